@@ -1,0 +1,31 @@
+//! The rules of chess: an 8x8 mailbox with per-colour piece maps, legal moves, and notation.
+
+pub mod attacks;
+mod bitboard;
+mod castling;
+mod exchange;
+mod keys;
+mod legality;
+mod movegen;
+mod moves;
+pub mod notation;
+mod perft;
+mod piece;
+mod play;
+mod position;
+mod record;
+mod setup;
+mod square;
+
+pub use bitboard::Bitboard;
+pub use castling::{Variant, Wing, castling_targets};
+pub use keys::{Key, StructureKeys};
+pub use movegen::{Selection, Sink};
+pub use moves::{MAX_MOVES, Move, MoveList};
+pub use perft::perft;
+pub use piece::{Color, Kind, Piece};
+pub use play::{Changes, Placement};
+pub use position::Position;
+pub use record::{FIFTY_MOVES, Outcome, Record, result_text};
+pub use setup::{Setup, SetupError};
+pub use square::Square;

@@ -1,0 +1,169 @@
+//! Legal move generation.
+//!
+//! The generator hands whole sets of targets to a [`Sink`], so counting moves needs no list.
+//! It is inlined into its callers, where the selection and the sink fold away.
+
+use super::{Bitboard, Color, Kind, Move, MoveList, Position, Square, attacks};
+
+/// Which of the legal moves to generate.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    All,
+    /// Captures and queen promotions.
+    Noisy,
+    Quiet,
+}
+
+/// Receives generated moves.
+pub trait Sink {
+    fn one(&mut self, mv: Move);
+
+    #[inline(always)]
+    fn piece_moves(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.one(Move::new(from, to));
+        }
+    }
+
+    /// Each target is reached by the pawn that stands `step` before it.
+    #[inline(always)]
+    fn pawn_moves(&mut self, step: i8, targets: Bitboard) {
+        for to in targets {
+            self.one(Move::new(to.offset(-step), to));
+        }
+    }
+}
+
+impl<F: FnMut(Move)> Sink for F {
+    #[inline(always)]
+    fn one(&mut self, mv: Move) {
+        self(mv);
+    }
+}
+
+impl Position {
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.generate(Selection::All, &mut |mv| moves.push(mv));
+        moves
+    }
+
+    pub fn has_legal_move(&self) -> bool {
+        !self.legal_moves().is_empty()
+    }
+
+    #[inline(always)]
+    pub fn generate(&self, selection: Selection, sink: &mut impl Sink) {
+        let us = self.side_to_move;
+        let wanted = match selection {
+            Selection::All => !self.of_color(us),
+            Selection::Noisy => self.of_color(!us),
+            Selection::Quiet => !self.occupied(),
+        };
+        if !self.checkers.several() {
+            let answers = self.answers_to_check();
+            match us {
+                Color::White => self.generate_pawn_moves(Color::White, selection, answers, sink),
+                Color::Black => self.generate_pawn_moves(Color::Black, selection, answers, sink),
+            }
+            self.generate_officer_moves(wanted & answers, sink);
+        }
+        self.generate_king_moves(wanted, sink);
+        if selection != Selection::Noisy {
+            for rook in self.castling_rooks & self.of_color(us) {
+                let castling = Move::castling(self.king(us), rook);
+                if self.castling_path_is_clear(castling) && self.castling_is_safe(castling) {
+                    sink.one(castling);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn generate_officer_moves(&self, targets: Bitboard, sink: &mut impl Sink) {
+        let (us, occupied) = (self.side_to_move, self.occupied());
+        for from in self.pieces(us, Kind::Knight) & !self.pinned {
+            sink.piece_moves(from, attacks::knight(from) & targets);
+        }
+        for from in self.diagonal_sliders(us) {
+            sink.piece_moves(from, attacks::bishop(from, occupied) & targets & self.leash(from));
+        }
+        for from in self.orthogonal_sliders(us) {
+            sink.piece_moves(from, attacks::rook(from, occupied) & targets & self.leash(from));
+        }
+    }
+
+    #[inline(always)]
+    fn generate_king_moves(&self, wanted: Bitboard, sink: &mut impl Sink) {
+        let king = self.king(self.side_to_move);
+        let mut targets = attacks::king(king) & wanted;
+        for to in targets {
+            if !self.king_step_is_safe(to) {
+                targets ^= to.bit();
+            }
+        }
+        sink.piece_moves(king, targets);
+    }
+
+    #[inline(always)]
+    fn generate_pawn_moves(
+        &self,
+        us: Color,
+        selection: Selection,
+        answers: Bitboard,
+        sink: &mut impl Sink,
+    ) {
+        let pawns = self.pieces(us, Kind::Pawn);
+        self.advance_pawns(us, pawns & !self.pinned, selection, answers, sink);
+        for from in pawns & self.pinned {
+            self.advance_pawns(us, from.bit(), selection, answers & self.leash(from), sink);
+        }
+        if let Some(target) = self.en_passant.filter(|_| selection != Selection::Quiet) {
+            for from in attacks::pawn(!us, target) & pawns {
+                if self.en_passant_is_safe(from, target) {
+                    sink.one(Move::en_passant(from, target));
+                }
+            }
+        }
+    }
+
+    /// The pushes, captures and promotions of `pawns` that land on `allowed`.
+    #[inline(always)]
+    fn advance_pawns(
+        &self,
+        us: Color,
+        pawns: Bitboard,
+        selection: Selection,
+        allowed: Bitboard,
+        sink: &mut impl Sink,
+    ) {
+        let up = if us == Color::White { 8 } else { -8 };
+        let (empty, enemies) = (!self.occupied(), self.of_color(!us));
+        let ahead = pawns.forward(us);
+        let pushes = ahead & empty & allowed;
+        let west = ahead.west() & enemies & allowed;
+        let east = ahead.east() & enemies & allowed;
+        if selection != Selection::Quiet {
+            sink.pawn_moves(up - 1, west & !Bitboard::BACK_RANKS);
+            sink.pawn_moves(up + 1, east & !Bitboard::BACK_RANKS);
+        }
+        if selection != Selection::Noisy {
+            let leaps = (ahead & empty & Bitboard::rank(us.relative_rank(2))).forward(us);
+            sink.pawn_moves(up, pushes & !Bitboard::BACK_RANKS);
+            sink.pawn_moves(2 * up, leaps & empty & allowed);
+        }
+        if (ahead & Bitboard::BACK_RANKS).is_empty() {
+            return;
+        }
+        for (step, targets) in [(up, pushes), (up - 1, west), (up + 1, east)] {
+            for to in targets & Bitboard::BACK_RANKS {
+                for kind in Kind::PROMOTIONS {
+                    let is_noisy = step != up || kind == Kind::Queen;
+                    if selection == Selection::All || is_noisy == (selection == Selection::Noisy) {
+                        sink.one(Move::promoting(to.offset(-step), to, kind));
+                    }
+                }
+            }
+        }
+    }
+}

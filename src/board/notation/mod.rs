@@ -1,0 +1,9 @@
+//! Positions and moves as text.
+
+mod fen;
+mod read_move;
+mod refusal;
+mod write_move;
+
+pub use fen::FenError;
+pub use refusal::MoveError;

@@ -1,0 +1,149 @@
+//! Making moves. Positions are copied, so nothing is ever unmade.
+
+use super::castling::castling_targets;
+use super::keys::{self, Key};
+use super::{Bitboard, Color, Kind, Move, Piece, Position, Square, attacks};
+
+pub type Placement = (Piece, Square);
+
+/// The pieces that a move changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Changes {
+    pub left: Placement,
+    /// The mover on its new square, or what it was promoted to.
+    pub arrived: Placement,
+    /// A captured piece, or the castling rook on its old square.
+    pub also_left: Option<Placement>,
+    /// The castling rook on its new square.
+    pub also_arrived: Option<Placement>,
+}
+
+impl Position {
+    /// What the legal move `mv` would change.
+    #[inline]
+    pub fn changes(&self, mv: Move) -> Changes {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let mover = self.mover(mv);
+        let mut changes = Changes {
+            left: (mover, from),
+            arrived: (mover, to),
+            also_left: self.piece_at(to).map(|piece| (piece, to)),
+            also_arrived: None,
+        };
+        if mv.is_plain() {
+            return changes;
+        }
+        if let Some(kind) = mv.promotion() {
+            changes.arrived.0 = Piece::new(us, kind);
+        } else if mv.is_castling() {
+            let (king_target, rook_target) = castling_targets(mv);
+            changes.arrived.1 = king_target;
+            changes.also_arrived = Some((Piece::new(us, Kind::Rook), rook_target));
+        } else {
+            changes.also_left = Some((Piece::new(!us, Kind::Pawn), from.with_file(to.file())));
+        }
+        changes
+    }
+
+    /// The position after the legal move `mv`.
+    #[inline]
+    #[must_use]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play(mv);
+        next
+    }
+
+    /// Makes the legal move `mv`.
+    #[inline(always)] // so that perft's copy is compiled for the CPU that it runs on
+    pub fn play(&mut self, mv: Move) -> Changes {
+        let changes = self.changes(mv);
+        let (us, (mover, from)) = (self.side_to_move, changes.left);
+        self.lift(mover, from);
+        if let Some((piece, square)) = changes.also_left {
+            self.lift(piece, square);
+        }
+        self.put(changes.arrived.0, changes.arrived.1);
+        if let Some((piece, square)) = changes.also_arrived {
+            self.put(piece, square);
+        }
+
+        let spoiled = match mover.kind() {
+            Kind::King => Bitboard::rank(us.relative_rank(0)) | mv.to().bit(),
+            _ => from.bit() | mv.to().bit(),
+        };
+        self.revoke_castling(spoiled);
+        self.hand_over();
+
+        let is_pawn = mover.kind() == Kind::Pawn;
+        if is_pawn || (changes.also_left.is_some() && !mv.is_castling()) {
+            self.halfmove_clock = 0;
+        }
+        if is_pawn && from.index() ^ mv.to().index() == 16 {
+            self.offer_en_passant(Square::from_index((from.index() + mv.to().index()) / 2));
+        }
+        changes
+    }
+
+    /// The position after a null move. The side to move must not be in check.
+    #[must_use]
+    pub fn after_pass(&self) -> Self {
+        debug_assert!(!self.in_check());
+        let mut next = self.clone();
+        next.hand_over();
+        next
+    }
+
+    /// The key after `mv` if it is plain and changes no rights: good enough to prefetch by.
+    pub fn likely_key_after(&self, mv: Move) -> Key {
+        let mover = self.mover(mv);
+        let captured = self.piece_at(mv.to()).map_or(0, |piece| keys::piece(piece, mv.to()));
+        let moved = keys::piece(mover, mv.from()) ^ keys::piece(mover, mv.to());
+        self.key ^ keys::BLACK_TO_MOVE ^ moved ^ captured
+    }
+
+    #[inline]
+    pub(super) fn revoke_castling(&mut self, rooks: Bitboard) {
+        self.key ^= keys::castling(self.castling_rooks & rooks);
+        self.castling_rooks &= !rooks;
+    }
+
+    #[inline]
+    pub(super) fn offer_en_passant(&mut self, target: Square) {
+        let us = self.side_to_move;
+        let capturers = attacks::pawn(!us, target) & self.pieces(us, Kind::Pawn);
+        if capturers.into_iter().any(|from| self.en_passant_is_safe(from, target)) {
+            self.en_passant = Some(target);
+            self.key ^= keys::en_passant(self.en_passant);
+        }
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self) {
+        self.key ^= keys::BLACK_TO_MOVE ^ keys::en_passant(self.en_passant.take());
+        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        let ends_move = self.side_to_move == Color::Black;
+        self.move_number = self.move_number.saturating_add(u32::from(ends_move));
+        self.side_to_move = !self.side_to_move;
+        self.find_checks_and_pins();
+    }
+
+    #[inline(always)]
+    pub(super) fn find_checks_and_pins(&mut self) {
+        let (us, them) = (self.side_to_move, !self.side_to_move);
+        let king = self.king(us);
+        self.checkers = attacks::pawn(us, king) & self.pieces(them, Kind::Pawn)
+            | attacks::knight(king) & self.pieces(them, Kind::Knight);
+        self.pinned = Bitboard::EMPTY;
+        let snipers = attacks::diagonals(king) & self.diagonal_sliders(them)
+            | attacks::orthogonals(king) & self.orthogonal_sliders(them);
+        for sniper in snipers {
+            let shields = attacks::between(king, sniper) & self.occupied();
+            if shields.is_empty() {
+                self.checkers |= sniper.bit();
+            } else if !shields.several() {
+                self.pinned |= shields & self.of_color(us);
+            }
+        }
+    }
+}

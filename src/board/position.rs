@@ -1,0 +1,173 @@
+//! A position and the questions that it answers.
+
+use super::keys::{self, Key, StructureKeys};
+use super::{Bitboard, Color, Kind, Move, Piece, Square, attacks};
+
+/// Where one side's pieces stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct PieceMaps {
+    by_kind: [Bitboard; 6],
+    all: Bitboard,
+}
+
+/// An 8x8 mailbox and each side's piece maps. Only `put` and `lift` change them, so they agree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub(super) mailbox: [Option<Piece>; Square::COUNT],
+    pub(super) maps: [PieceMaps; 2],
+    pub(super) side_to_move: Color,
+    /// The rooks that may still castle.
+    pub(super) castling_rooks: Bitboard,
+    /// Set only when the capture is legal, so that equal positions have equal keys.
+    pub(super) en_passant: Option<Square>,
+    pub(super) halfmove_clock: u32,
+    pub(super) move_number: u32,
+    pub(super) key: Key,
+    pub(super) structure_keys: StructureKeys,
+    pub(super) checkers: Bitboard,
+    /// The pieces of the side to move that shield their king from a slider.
+    pub(super) pinned: Bitboard,
+}
+
+impl Position {
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.mailbox[square.index()]
+    }
+
+    pub fn pieces(&self, color: Color, kind: Kind) -> Bitboard {
+        self.maps[color.index()].by_kind[kind.index()]
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> Bitboard {
+        self.pieces(Color::White, kind) | self.pieces(Color::Black, kind)
+    }
+
+    pub fn of_color(&self, color: Color) -> Bitboard {
+        self.maps[color.index()].all
+    }
+
+    pub fn occupied(&self) -> Bitboard {
+        self.of_color(Color::White) | self.of_color(Color::Black)
+    }
+
+    /// Every piece with its square, from a1 to h8.
+    pub fn placements(&self) -> impl Iterator<Item = (Piece, Square)> {
+        self.occupied().into_iter().filter_map(|square| Some((self.piece_at(square)?, square)))
+    }
+
+    pub fn king(&self, color: Color) -> Square {
+        Square::from_index(self.pieces(color, Kind::King).0.trailing_zeros() as usize)
+    }
+
+    pub fn diagonal_sliders(&self, color: Color) -> Bitboard {
+        self.pieces(color, Kind::Bishop) | self.pieces(color, Kind::Queen)
+    }
+
+    pub fn orthogonal_sliders(&self, color: Color) -> Bitboard {
+        self.pieces(color, Kind::Rook) | self.pieces(color, Kind::Queen)
+    }
+
+    /// Whether `color` has anything besides pawns and its king.
+    pub fn has_officers(&self, color: Color) -> bool {
+        (self.of_color(color) ^ self.pieces(color, Kind::Pawn)).several()
+    }
+
+    pub fn side_to_move(&self) -> Color {
+        self.side_to_move
+    }
+
+    pub fn castling_rooks(&self) -> Bitboard {
+        self.castling_rooks
+    }
+
+    pub fn en_passant(&self) -> Option<Square> {
+        self.en_passant
+    }
+
+    /// Half-moves since the last capture or pawn move.
+    pub fn halfmove_clock(&self) -> u32 {
+        self.halfmove_clock
+    }
+
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    pub fn structure_keys(&self) -> StructureKeys {
+        self.structure_keys
+    }
+
+    pub fn in_check(&self) -> bool {
+        self.checkers.any()
+    }
+
+    /// The piece that `mv` moves, which must exist.
+    pub fn mover(&self, mv: Move) -> Piece {
+        self.piece_at(mv.from()).expect("a move starts from a piece")
+    }
+
+    pub fn victim(&self, mv: Move) -> Option<Kind> {
+        match self.piece_at(mv.to()) {
+            Some(piece) if !mv.is_castling() => Some(piece.kind()),
+            _ => mv.is_en_passant().then_some(Kind::Pawn),
+        }
+    }
+
+    /// Captures and queen promotions are noisy; every other move is quiet.
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        self.victim(mv).is_some() || mv.promotion() == Some(Kind::Queen)
+    }
+
+    /// The pieces of `color` that attack `square` when `occupied` blocks the sliders.
+    #[inline]
+    pub fn attackers(&self, color: Color, square: Square, occupied: Bitboard) -> Bitboard {
+        attacks::pawn(!color, square) & self.pieces(color, Kind::Pawn)
+            | attacks::knight(square) & self.pieces(color, Kind::Knight)
+            | attacks::king(square) & self.pieces(color, Kind::King)
+            | attacks::bishop(square, occupied) & self.diagonal_sliders(color)
+            | attacks::rook(square, occupied) & self.orthogonal_sliders(color)
+    }
+
+    pub fn is_attacked_by(&self, color: Color, square: Square) -> bool {
+        self.attackers(color, square, self.occupied()).any()
+    }
+
+    /// Every square that the pieces of one kind and colour attack.
+    #[inline]
+    pub fn attacks_by(&self, color: Color, kind: Kind) -> Bitboard {
+        let pieces = self.pieces(color, kind);
+        if kind == Kind::Pawn {
+            return attacks::pawns(color, pieces);
+        }
+        let attacks_from = |from| attacks::of(color, kind, from, self.occupied());
+        pieces.into_iter().fold(Bitboard::EMPTY, |all, from| all | attacks_from(from))
+    }
+
+    #[inline]
+    pub(super) fn put(&mut self, piece: Piece, square: Square) {
+        debug_assert_eq!(self.piece_at(square), None);
+        self.mailbox[square.index()] = Some(piece);
+        self.toggle(piece, square);
+    }
+
+    #[inline]
+    pub(super) fn lift(&mut self, piece: Piece, square: Square) {
+        debug_assert_eq!(self.piece_at(square), Some(piece));
+        self.mailbox[square.index()] = None;
+        self.toggle(piece, square);
+    }
+
+    #[inline]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        let maps = &mut self.maps[piece.color().index()];
+        maps.by_kind[piece.kind().index()] ^= square.bit();
+        maps.all ^= square.bit();
+        let key = keys::piece(piece, square);
+        self.key ^= key;
+        self.structure_keys.toggle(piece, key);
+    }
+}

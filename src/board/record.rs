@@ -1,0 +1,128 @@
+//! A game so far, and the ways in which it ends.
+
+use std::fmt;
+
+use super::{Bitboard, Color, Key, Kind, Move, Position};
+
+/// Half-moves without a capture or pawn move that draw the game.
+pub const FIFTY_MOVES: u32 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Checkmate { winner: Color },
+    Stalemate,
+    DeadMaterial,
+    FiftyMoves,
+    Repetition,
+}
+
+impl Outcome {
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::Checkmate { winner } => Some(winner),
+            _ => None,
+        }
+    }
+
+    /// Whether the draw must be claimed, so that play may also go on.
+    pub fn needs_claim(self) -> bool {
+        matches!(self, Self::FiftyMoves | Self::Repetition)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Checkmate { .. } => "checkmate",
+            Self::Stalemate => "stalemate",
+            Self::DeadMaterial => "insufficient material",
+            Self::FiftyMoves => "fifty-move rule",
+            Self::Repetition => "threefold repetition",
+        })
+    }
+}
+
+/// A finished game's result, as PGN and XBoard write it.
+pub fn result_text(winner: Option<Color>) -> &'static str {
+    winner.map_or("1/2-1/2", |color| ["1-0", "0-1"][color.index()])
+}
+
+impl Position {
+    /// Bare kings, a lone knight, or bishops that all stand on one colour.
+    pub fn is_dead(&self) -> bool {
+        let others = self.occupied() ^ self.of_kind(Kind::King);
+        let (knights, bishops) = (self.of_kind(Kind::Knight), self.of_kind(Kind::Bishop));
+        let light = bishops & Bitboard::LIGHT_SQUARES;
+        (others == knights && !knights.several())
+            || (others == bishops && (light == bishops || light.is_empty()))
+    }
+
+    /// How the game ends here, leaving repetition aside. Mate outranks every draw.
+    pub fn outcome(&self) -> Option<Outcome> {
+        if !self.has_legal_move() {
+            let mate = Outcome::Checkmate { winner: !self.side_to_move };
+            Some(if self.in_check() { mate } else { Outcome::Stalemate })
+        } else if self.is_dead() {
+            Some(Outcome::DeadMaterial)
+        } else {
+            (self.halfmove_clock >= FIFTY_MOVES).then_some(Outcome::FiftyMoves)
+        }
+    }
+}
+
+/// A starting position and the moves played from it.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// Each earlier position with the move that was played in it.
+    past: Vec<(Position, Move)>,
+    current: Position,
+}
+
+impl Record {
+    pub fn new(start: Position) -> Self {
+        Self { past: Vec::new(), current: start }
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.current
+    }
+
+    pub fn start(&self) -> &Position {
+        self.past.first().map_or(&self.current, |(position, _)| position)
+    }
+
+    /// Each move with the position in which it was played.
+    pub fn history(&self) -> &[(Position, Move)] {
+        &self.past
+    }
+
+    pub fn plies(&self) -> usize {
+        self.past.len()
+    }
+
+    pub fn play(&mut self, mv: Move) {
+        let next = self.current.after(mv);
+        self.past.push((std::mem::replace(&mut self.current, next), mv));
+    }
+
+    pub fn undo(&mut self) -> Option<Move> {
+        let (position, mv) = self.past.pop()?;
+        self.current = position;
+        Some(mv)
+    }
+
+    /// The keys of the earlier positions that could still recur, oldest first.
+    pub fn repeatable_keys(&self) -> impl Iterator<Item = Key> {
+        let first = self.past.len().saturating_sub(self.current.halfmove_clock as usize);
+        self.past[first..].iter().map(|(position, _)| position.key)
+    }
+
+    /// How often the current position has stood on the board, this time included.
+    pub fn occurrences(&self) -> usize {
+        1 + self.repeatable_keys().filter(|&key| key == self.current.key).count()
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.current.outcome().or_else(|| (self.occurrences() >= 3).then_some(Outcome::Repetition))
+    }
+}

@@ -1,0 +1,39 @@
+//! Random starts for games.
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use crate::board::{Kind, Position, Record, Setup};
+
+const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 3..=8;
+const CHESS960_SHARE: f64 = 0.1;
+
+/// A few random moves from the standard start or from a double Chess960 one.
+pub fn random_opening(rng: &mut impl Rng) -> Record {
+    let mut record = Record::new(if rng.random_bool(CHESS960_SHARE) {
+        let first_ranks = [chess960_rank(rng), chess960_rank(rng)];
+        Setup::start(first_ranks).finish().expect("every Chess960 start is valid")
+    } else {
+        Position::default()
+    });
+    for _ in 0..rng.random_range(RANDOM_PLIES) {
+        if let Some(&mv) = record.position().legal_moves().choose(rng) {
+            record.play(mv);
+        }
+    }
+    record
+}
+
+/// Shuffles until the bishops differ in colour and the king stands between the rooks.
+fn chess960_rank(rng: &mut impl Rng) -> [Kind; 8] {
+    use Kind::{Bishop, King, Knight, Queen, Rook};
+    let mut kinds = [Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook];
+    loop {
+        kinds.shuffle(rng);
+        let dark_bishops = kinds.iter().step_by(2).filter(|&&kind| kind == Bishop).count();
+        let castlers = kinds.into_iter().filter(|kind| matches!(kind, Rook | King));
+        if dark_bishops == 1 && castlers.eq([Rook, King, Rook]) {
+            return kinds;
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The UCI engine whose printed scores become labels.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use crate::board::{Move, Position};
+
+/// A line of play as the teacher reports it.
+pub struct Line {
+    /// For the side to move at the start; `None` for a mate.
+    pub centipawns: Option<i32>,
+    pub first_move: Move,
+    pub end: Position,
+}
+
+pub struct Teacher {
+    process: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    lines_wanted: u32,
+    reply: String,
+}
+
+impl Teacher {
+    pub fn start(program: &Path) -> io::Result<Self> {
+        let mut process =
+            Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let input = process.stdin.take().expect("stdin was piped");
+        let output =
+            BufReader::with_capacity(1 << 16, process.stdout.take().expect("it was piped"));
+        let mut teacher = Self { process, input, output, lines_wanted: 1, reply: String::new() };
+        teacher.exchange("uci\n", "uciok")?;
+        // The searches are tiny, and a small table is quick to clear.
+        let options = "setoption name Hash value 1\nsetoption name UCI_Chess960 value true\n";
+        teacher.input.write_all(options.as_bytes())?;
+        Ok(teacher)
+    }
+
+    /// Makes the teacher forget earlier games, so that each game depends on its seed alone.
+    pub fn new_game(&mut self) -> io::Result<()> {
+        self.exchange("ucinewgame\nisready\n", "readyok")
+    }
+
+    /// The best `lines` lines at `depth`, best first.
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        depth: u32,
+        lines: u32,
+    ) -> io::Result<Vec<Line>> {
+        let mut request = String::new();
+        if std::mem::replace(&mut self.lines_wanted, lines) != lines {
+            request = format!("setoption name MultiPV value {lines}\n");
+        }
+        // A zero half-move clock keeps the teacher from damping its scores.
+        request += &format!("position fen {} 0 1\ngo depth {depth}\n", position.epd());
+        self.exchange(&request, "bestmove")?;
+
+        let mut found = Vec::new();
+        for text in self.reply.lines().rev().filter(|text| text.contains(" pv ")) {
+            found.extend(read_line(position, text));
+            if text.contains(" multipv 1 ") || !text.contains(" multipv ") {
+                break;
+            }
+        }
+        found.reverse();
+        Ok(found)
+    }
+
+    /// Sends `request` and collects the reply up to the line that starts with `last`.
+    fn exchange(&mut self, request: &str, last: &str) -> io::Result<()> {
+        self.input.write_all(request.as_bytes())?;
+        self.reply.clear();
+        loop {
+            let start = self.reply.len();
+            if self.output.read_line(&mut self.reply)? == 0 {
+                return Err(io::Error::other(format!("the teacher ended before `{last}`")));
+            }
+            if self.reply[start..].starts_with(last) {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Drop for Teacher {
+    fn drop(&mut self) {
+        // Failure means that it has ended already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn read_line(start: &Position, info: &str) -> Option<Line> {
+    let (head, variation) = info.split_once(" pv ")?;
+    let centipawns =
+        head.split_once(" score cp ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+    let (mut end, mut first_move) = (start.clone(), None);
+    for text in variation.split_whitespace() {
+        let mv = end.parse_move(text).ok()?;
+        first_move.get_or_insert(mv);
+        end = end.after(mv);
+    }
+    Some(Line { centipawns, first_move: first_move?, end })
+}

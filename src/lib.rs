@@ -1,0 +1,3 @@
+pub mod board;
+#[cfg(feature = "lab")]
+pub mod lab;

@@ -1,3 +1,26 @@
-pub mod board;
+//! Rocada, a chess engine that speaks XBoard and UCI.
+//!
+//! The product is the `engine` binary, and this library is only its body. `docs/architecture.md`
+//! is the map.
+
+mod board;
+mod cli;
+mod facade;
+mod files;
+mod game;
 #[cfg(feature = "lab")]
-pub mod lab;
+mod lab;
+
+/// Runs `engine` with the arguments of the process.
+pub use cli::main as engine_main;
+/// Runs `lab` with the arguments of the process.
+#[cfg(feature = "lab")]
+pub use lab::main as lab_main;
+
+/// What this package's own tests and benchmarks reach into. It is no API, and changes freely.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::board::*;
+    pub use crate::game::*;
+}

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    rocada::lab::main()
+    rocada::lab_main()
 }

@@ -23,8 +23,12 @@ impl Wing {
         if castling.to() > castling.from() { Self::King } else { Self::Queen }
     }
 
+    pub fn nearest_to(square: Square) -> Self {
+        if square.file() >= 4 { Self::King } else { Self::Queen }
+    }
+
     /// The squares of the king's rank on this side of it.
-    pub(super) fn beside(self, king: Square) -> Bitboard {
+    pub fn beside(self, king: Square) -> Bitboard {
         attacks::through(king, king.with_file(if self == Self::King { 7 } else { 0 }))
     }
 

@@ -45,6 +45,11 @@ impl Setup {
         }
     }
 
+    /// The pieces of `position`, without its rights and counters.
+    pub fn of_pieces(position: &Position) -> Self {
+        Self { mailbox: position.mailbox, ..Self::empty(position.side_to_move) }
+    }
+
     /// The start of a game with these first ranks, White's and then Black's.
     pub fn start(first_ranks: [[Kind; 8]; 2]) -> Self {
         let mut setup = Self::empty(Color::White);

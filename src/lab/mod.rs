@@ -5,6 +5,7 @@ mod label;
 mod opening;
 mod sample;
 mod teacher;
+mod train;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,8 @@ use thiserror::Error;
 enum Command {
     /// Have a UCI engine score positions from quick games
     Label(label::Arguments),
+    /// Fit a network to labelled positions
+    Train(train::Arguments),
 }
 
 #[derive(Debug, Error)]
@@ -27,6 +30,8 @@ enum LabError {
     Io { path: PathBuf, source: io::Error },
     #[error("cannot use {path}: {reason}")]
     Unusable { path: PathBuf, reason: String },
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
 impl LabError {
@@ -50,6 +55,7 @@ fn progress_bar(done: u64, total: u64) -> ProgressBar {
 pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Label(arguments) => label::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -42,19 +42,23 @@ impl Teacher {
         self.exchange("ucinewgame\nisready\n", "readyok")
     }
 
-    /// The best `lines` lines at `depth`, best first.
+    /// The best `lines` lines at `depth`, best first, `among` these moves if any are given.
     pub fn analyse(
         &mut self,
         position: &Position,
         depth: u32,
         lines: u32,
+        among: &[Move],
     ) -> io::Result<Vec<Line>> {
         let mut request = String::new();
         if std::mem::replace(&mut self.lines_wanted, lines) != lines {
             request = format!("setoption name MultiPV value {lines}\n");
         }
         // A zero half-move clock keeps the teacher from damping its scores.
-        request += &format!("position fen {} 0 1\ngo depth {depth}\n", position.epd());
+        request += &format!("position fen {} 0 1\ngo depth {depth}", position.epd());
+        request.extend((!among.is_empty()).then_some(" searchmoves"));
+        request.extend(among.iter().map(|mv| format!(" {mv}")));
+        request.push('\n');
         self.exchange(&request, "bestmove")?;
 
         let mut found = Vec::new();

@@ -1,5 +1,6 @@
 //! Positions and moves as text.
 
+mod diagram;
 mod fen;
 mod read_move;
 mod refusal;

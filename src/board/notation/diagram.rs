@@ -1,0 +1,21 @@
+//! A position as a small text diagram.
+
+use crate::board::{Piece, Position, Square};
+
+impl Position {
+    /// Nine lines, with the letters of FEN.
+    pub fn diagram(&self) -> String {
+        let mut text = String::new();
+        for rank in (0..8).rev() {
+            text.push(Square::new(0, rank).rank_digit());
+            for file in 0..8 {
+                text.extend([
+                    ' ',
+                    self.piece_at(Square::new(file, rank)).map_or('.', Piece::letter),
+                ]);
+            }
+            text.push('\n');
+        }
+        text + "  a b c d e f g h\n"
+    }
+}

@@ -1,0 +1,37 @@
+//! `engine bench`.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use super::{Failure, OptionArguments, print_speed};
+use crate::board::{Position, Record};
+use crate::game::{Control, Limits, MAX_DEPTH, Purpose, Request};
+
+/// Openings, middlegames and endings, most of them from the engine's own games.
+const POSITIONS: &str = include_str!("bench.fen");
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The depth of each search
+    #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: u32,
+    #[command(flatten)]
+    options: OptionArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let mut engine = arguments.options.engine()?;
+    let (mut nodes, started) = (0, Instant::now());
+    for fen in POSITIONS.lines() {
+        let record = Record::new(Position::from_fen(fen)?);
+        let control = Control::new(Instant::now());
+        engine.decide(
+            &Request::new(record, Limits::depth(arguments.depth), Purpose::Analyse),
+            &control,
+            drop,
+        );
+        writeln!(io::stdout(), "{:>9}  {fen}", control.nodes())?;
+        nodes += control.nodes();
+    }
+    Ok(print_speed(nodes, started)?)
+}

@@ -1,0 +1,42 @@
+//! `engine eval`.
+
+use std::io::{self, Write};
+
+use super::{Failure, OptionArguments, PositionArgument};
+use crate::board::Color;
+use crate::game::Assessment;
+use crate::game::eval::classic::{Term, Terms};
+use crate::game::eval::network::Kernel;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    position: PositionArgument,
+    #[command(flatten)]
+    options: OptionArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let (position, engine) = (arguments.position.get(), arguments.options.engine()?);
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}\n{}\n", position.diagram(), position.fen())?;
+
+    let [white, black] = Color::ALL.map(|color| Terms::of(&position, color));
+    let terms = Term::ALL.iter().map(|&term| (term.name(), white.get(term), black.get(term)));
+    writeln!(out, "{:<22}{:>7}{:>7}{:>12}", "term", "White", "Black", "difference")?;
+    for (name, white, black) in terms.chain([("total", white.total(), black.total())]) {
+        writeln!(out, "{name:<22}{white:>7}{black:>7}{:>12}", white - black)?;
+    }
+
+    let classic = Assessment::Centipawns(white.total() - black.total());
+    let network = engine.network_assessment(&position).for_white(position.side_to_move());
+    writeln!(out, "\nclassic {classic:+} for White")?;
+    writeln!(out, "network {network:+} for White ({} kernel)", Kernel::fastest().name())?;
+    if let Some(tablebase) = engine.tablebase()
+        && let (Some(distance), Some(verdict)) =
+            (tablebase.distance(&position)?, tablebase.verdict(&position))
+    {
+        writeln!(out, "tablebase wdl {} dtz {distance} for the side to move", verdict as i32)?;
+    }
+    Ok(())
+}

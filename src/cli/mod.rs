@@ -1,0 +1,133 @@
+//! The command line of `engine`.
+
+mod bench;
+mod eval;
+mod perft;
+
+use std::error::Error;
+use std::fs::OpenOptions;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::thread;
+use std::time::Instant;
+
+use clap::{Parser, Subcommand};
+use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
+
+use crate::board::Position;
+use crate::game::options::OptionError;
+use crate::game::{Engine, STACK_BYTES, nodes_per_second};
+use crate::{facade, files};
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+/// Rocada, a chess engine. Without a command it speaks XBoard or UCI on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "engine", version)]
+struct Arguments {
+    /// Append the dialogue and the engine's decisions to FILE
+    #[arg(long, global = true, value_name = "FILE")]
+    log: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show a position's classic terms and the network's score
+    Eval(eval::Arguments),
+    /// Count the legal move sequences of a given length
+    Perft(perft::Arguments),
+    /// Search fixed positions; the node count identifies the search and the network
+    Bench(bench::Arguments),
+}
+
+#[derive(clap::Args)]
+struct PositionArgument {
+    /// The position, in FEN, X-FEN or Shredder-FEN [default: the start]
+    #[arg(long, value_parser = Position::from_fen)]
+    fen: Option<Position>,
+}
+
+impl PositionArgument {
+    fn get(&self) -> Position {
+        self.fen.clone().unwrap_or_default()
+    }
+}
+
+#[derive(clap::Args)]
+struct OptionArguments {
+    /// Set an engine option, such as SyzygyPath=DIR or EvalFile=FILE; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    options: Vec<String>,
+}
+
+impl OptionArguments {
+    fn engine(&self) -> Result<Engine, OptionError> {
+        let mut engine = Engine::default();
+        for option in &self.options {
+            let (name, value) = option.split_once('=').unwrap_or((option, ""));
+            engine.set_option(name, value)?;
+        }
+        Ok(engine)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    // The main thread's stack is too small for a search on some systems.
+    let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
+    let joined =
+        thread.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    match joined.unwrap_or_else(|error| Err(error.into())) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&*error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // With stderr gone too, the exit status is all that is left.
+            let _ = writeln!(io::stderr(), "engine: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<(), Failure> {
+    if let Some(path) = &arguments.log {
+        start_log(path)?;
+    }
+    match arguments.command {
+        None => Ok(facade::serve()?),
+        Some(Command::Eval(arguments)) => eval::run(&arguments),
+        Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
+    }
+}
+
+/// A reader such as `head` that has seen enough is no failure.
+fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
+    let is_closed =
+        error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe);
+    is_closed || error.source().is_some_and(is_closed_pipe)
+}
+
+fn start_log(path: &Path) -> Result<(), Failure> {
+    let file = OpenOptions::new().create(true).append(true).open(path);
+    let file = file.map_err(|error| {
+        format!("cannot write the log {}: {}", path.display(), files::describe(&error))
+    })?;
+    let mut config = ConfigBuilder::new();
+    config
+        .set_time_format_rfc3339()
+        .set_thread_level(LevelFilter::Off)
+        .set_target_level(LevelFilter::Off);
+    Ok(WriteLogger::init(
+        LevelFilter::Debug,
+        config.add_filter_allow_str("rocada").build(),
+        io::LineWriter::new(file),
+    )?)
+}
+
+/// The last line of `perft` and `bench`, in the form that testing frameworks read.
+fn print_speed(nodes: u64, started: Instant) -> io::Result<()> {
+    writeln!(io::stdout(), "{nodes} nodes {} nps", nodes_per_second(nodes, started.elapsed()))
+}

@@ -1,0 +1,35 @@
+//! The XBoard and UCI protocols on stdin and stdout. The first command chooses between them.
+
+mod dialogue;
+mod input;
+mod output;
+mod thinker;
+mod uci;
+mod xboard;
+
+use std::io;
+use std::sync::mpsc;
+
+use dialogue::{Dialogue, Event};
+use output::Output;
+use thinker::Thinker;
+
+/// Speaks with a client until it quits, or until its input has ended and been dealt with.
+pub fn serve() -> io::Result<()> {
+    let (sender, events) = mpsc::channel();
+    input::start_reading(sender.clone())?;
+    let (thinker, output) = (Thinker::new(sender), Output::default());
+    let Ok(Event::Line(first)) = events.recv() else { return Ok(()) };
+    if first.text.as_deref().is_some_and(uci::opens_dialogue) {
+        Dialogue::new(uci::Uci::new(thinker, &output), &output).run(first, &events);
+    } else {
+        Dialogue::new(xboard::Xboard::new(thinker, &output), &output).run(first, &events);
+    }
+    Ok(())
+}
+
+/// A command's first word and the rest.
+fn split_word(line: &str) -> (&str, &str) {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word, rest.trim_start())
+}

@@ -1,0 +1,85 @@
+//! Runs the engine on a background thread, one search at a time.
+
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use super::dialogue::Event;
+use crate::game::{Control, Decision, Engine, Report, Request, STACK_BYTES};
+
+pub enum Finding {
+    Report(Report),
+    Decision(Decision),
+}
+
+/// Tells the findings of the current search from those of a cancelled one.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct SearchId(u64);
+
+pub struct Thinker {
+    engine: Arc<Mutex<Engine>>,
+    events: Sender<Event>,
+    current: SearchId,
+    control: Arc<Control>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Thinker {
+    pub fn new(events: Sender<Event>) -> Self {
+        let control = Arc::new(Control::new(Instant::now()));
+        Self { engine: Arc::default(), events, current: SearchId::default(), control, thread: None }
+    }
+
+    /// Starts a search whose clock has been running since `started`, in place of any other.
+    pub fn start(&mut self, request: Request, started: Instant) {
+        self.cancel();
+        self.control = Arc::new(Control::new(started));
+        let (engine, control) = (Arc::clone(&self.engine), Arc::clone(&self.control));
+        let (events, id) = (self.events.clone(), self.current);
+        let search = move || {
+            // Sending fails only when the program is ending.
+            let send = |finding| drop(events.send(Event::Search(id, finding)));
+            let decision =
+                lock(&engine).decide(&request, &control, |report| send(Finding::Report(report)));
+            send(Finding::Decision(decision));
+        };
+        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(search.clone());
+        // Without a thread to be had, searching on this one at least yields a move.
+        self.thread = spawned.map_err(|_| (self.control.stop(), search())).ok();
+    }
+
+    /// Ends the search, and disowns whatever it has sent that has not been handled yet.
+    pub fn cancel(&mut self) {
+        self.control.stop();
+        if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join) {
+            std::panic::resume_unwind(panic);
+        }
+        self.current.0 += 1;
+    }
+
+    /// The engine, for which any search is cancelled.
+    pub fn engine(&mut self) -> MutexGuard<'_, Engine> {
+        self.cancel();
+        lock(&self.engine)
+    }
+
+    /// The handle of the latest search.
+    pub fn control(&self) -> &Control {
+        &self.control
+    }
+
+    pub fn is_current(&self, id: SearchId) -> bool {
+        id == self.current
+    }
+}
+
+impl Drop for Thinker {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+fn lock(engine: &Mutex<Engine>) -> MutexGuard<'_, Engine> {
+    engine.lock().expect("a search that panics ends the program")
+}

@@ -1,0 +1,65 @@
+//! The lines that the engine sends.
+
+use crate::board::{Move, Variant};
+use crate::game::options::{Kind, OPTIONS, Offered, Spec};
+use crate::game::{Assessment, Decision, Report, nodes_per_second};
+
+pub fn greeting() -> impl Iterator<Item = String> {
+    let names =
+        [concat!("id name Rocada ", env!("CARGO_PKG_VERSION")), "id author the Rocada developers"];
+    let offered = OPTIONS.iter().filter(|spec| spec.offered != Offered::Xboard);
+    let options = offered.map(|spec| format!("option name {} type {}", spec.name, control(spec)));
+    names.map(String::from).into_iter().chain(options).chain(["uciok".to_owned()])
+}
+
+fn control(spec: &Spec) -> String {
+    match spec.kind {
+        Kind::Check { default, .. } => format!("check default {default}"),
+        Kind::Spin { default, min, max, .. } => {
+            format!("spin default {default} min {min} max {max}")
+        }
+        Kind::Combo { choices, .. } => {
+            format!("combo default {} var {}", choices[0], choices.join(" var "))
+        }
+        Kind::Path { .. } => "string default <empty>".to_owned(),
+        Kind::Button(_) => "button".to_owned(),
+    }
+}
+
+pub fn score(assessment: Assessment) -> String {
+    match assessment {
+        Assessment::Centipawns(centipawns) => format!("cp {centipawns}"),
+        Assessment::Mates(moves) => format!("mate {moves}"),
+        Assessment::Mated(moves) => format!("mate {}", -i64::from(moves)),
+    }
+}
+
+pub fn info(report: &Report, variant: Variant, shows_wdl: bool) -> impl Iterator<Item = String> {
+    (1..).zip(&report.lines).map(move |(number, line)| {
+        let [win, draw, loss] = line.assessment.outcome_permille();
+        let moves: Vec<_> = line.moves.iter().map(|mv| mv.coordinates(variant)).collect();
+        format!(
+            "info depth {} seldepth {} multipv {number} score {}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
+            line.depth,
+            report.deepest_ply.max(line.moves.len()),
+            score(line.assessment),
+            if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() },
+            report.nodes,
+            nodes_per_second(report.nodes, report.elapsed),
+            report.table_permille,
+            report.tablebase_hits,
+            report.elapsed.as_millis(),
+            moves.join(" "),
+        )
+    })
+}
+
+pub fn best_move(decision: &Decision, variant: Variant) -> String {
+    let text = |mv: Move| mv.coordinates(variant);
+    let reply = decision.expected_reply().map(|mv| format!(" ponder {}", text(mv)));
+    format!(
+        "bestmove {}{}",
+        decision.best().map_or("0000".to_owned(), text),
+        reply.unwrap_or_default()
+    )
+}

@@ -1,0 +1,202 @@
+//! The Universal Chess Interface.
+
+mod command;
+mod format;
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::dialogue::{Protocol, Timing};
+use super::output::{Output, one_line};
+use super::split_word;
+use super::thinker::{Finding, Thinker};
+use crate::board::{Record, Variant};
+use crate::game::{Assessment, Decision, Purpose, Request, TimeLimit};
+use command::{Command, Go};
+
+/// Whether a first command can only be UCI's.
+pub fn opens_dialogue(line: &str) -> bool {
+    ["uci", "isready", "ucinewgame", "setoption", "position"].contains(&split_word(line).0)
+}
+
+/// A `go` that has not had its `bestmove` yet.
+struct Search {
+    is_infinite: bool,
+    is_pondering: bool,
+    /// The limit that `ponderhit` brings into force.
+    time: Option<TimeLimit>,
+    /// A search that has run out keeps its move until the client asks for it.
+    done: Option<Decision>,
+}
+
+impl Search {
+    fn is_open_ended(&self) -> bool {
+        self.is_infinite || self.is_pondering
+    }
+}
+
+pub struct Uci<'a> {
+    thinker: Thinker,
+    output: &'a Output,
+    record: Record,
+    search: Option<Search>,
+    variant: Variant,
+    shows_wdl: bool,
+}
+
+impl<'a> Uci<'a> {
+    pub fn new(thinker: Thinker, output: &'a Output) -> Self {
+        let (record, variant) = (Record::default(), Variant::Standard);
+        Self { thinker, output, record, search: None, variant, shows_wdl: false }
+    }
+
+    fn tell(&self, text: &str) {
+        self.output.send(format_args!("info string {}", one_line(text)));
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        let mut engine = self.thinker.engine();
+        let outcome = engine.set_option(name, value);
+        self.variant =
+            if engine.settings().is_chess960 { Variant::Chess960 } else { Variant::Standard };
+        self.shows_wdl = engine.settings().shows_wdl;
+        drop(engine);
+        if let Err(error) = outcome {
+            self.tell(&error.to_string());
+        }
+    }
+
+    fn set_position(&mut self, text: &str) {
+        match command::parse_position(text, self.variant) {
+            Ok(record) => self.record = record,
+            Err(reason) => self.tell(&format!("the position stays as it was: {reason}")),
+        }
+    }
+
+    fn go(&mut self, text: &str, received: Instant) {
+        let position = self.record.position();
+        let Go { limits, is_infinite, other_words } = Go::parse(text, position.side_to_move());
+        let mut chosen = Vec::new();
+        for word in other_words {
+            match position.parse_move(word) {
+                Ok(mv) => chosen.push(mv),
+                Err(_) => self.tell(&format!("go ignores {word}")),
+            }
+        }
+        if !position.has_legal_move() {
+            let standing =
+                if position.in_check() { Assessment::Mated(0) } else { Assessment::DRAW };
+            self.output.send(format_args!("info depth 0 score {}", format::score(standing)));
+        }
+        let is_pondering = limits.is_ponder;
+        self.search = Some(Search { is_infinite, is_pondering, time: limits.time, done: None });
+        let purpose = if is_infinite && !is_pondering { Purpose::Analyse } else { Purpose::Play };
+        let mut request = Request::new(self.record.clone(), limits, purpose);
+        if !chosen.is_empty() {
+            request
+                .excluded
+                .extend(position.legal_moves().iter().filter(|mv| !chosen.contains(mv)));
+        }
+        self.thinker.start(request, received);
+    }
+
+    fn stop(&mut self) {
+        if let Some(search) = &mut self.search {
+            (search.is_infinite, search.is_pondering) = (false, false);
+            self.thinker.control().stop();
+            self.answer_if_due();
+        }
+    }
+
+    fn hit_ponder(&mut self, received: Instant) {
+        if let Some(search) = self.search.as_mut().filter(|search| search.is_pondering) {
+            search.is_pondering = false;
+            self.thinker.control().hit_ponder(received, search.time);
+            self.answer_if_due();
+        }
+    }
+
+    fn answer_if_due(&mut self) {
+        let due = self.search.take_if(|search| search.done.is_some() && !search.is_open_ended());
+        if let Some(decision) = due.and_then(|search| search.done) {
+            if let Some(warning) = &decision.warning {
+                self.tell(warning);
+            }
+            self.output.send(format::best_move(&decision, self.variant));
+        }
+    }
+
+    fn is_open_ended(&self) -> bool {
+        self.search.as_ref().is_some_and(Search::is_open_ended)
+    }
+}
+
+impl Protocol for Uci<'_> {
+    fn thinker(&self) -> &Thinker {
+        &self.thinker
+    }
+
+    fn owes_move(&self) -> bool {
+        self.search.is_some()
+    }
+
+    fn timing(&self, line: &str) -> Timing {
+        match Command::parse(line) {
+            // The move is on its way, and whatever follows is meant for after it.
+            _ if self.thinker.control().is_stopped() => Timing::AfterMove,
+            Some(Command::Stop | Command::PonderHit | Command::IsReady | Command::Ignored) => {
+                Timing::Now
+            }
+            Some(Command::Quit) => Timing::Abort,
+            // Nothing else would end the search that they wait for.
+            Some(Command::Go(_) | Command::NewGame) if self.is_open_ended() => Timing::Abort,
+            _ => Timing::AfterMove,
+        }
+    }
+
+    fn execute(&mut self, line: &str, received: Instant) -> ControlFlow<()> {
+        match Command::parse(line) {
+            None => self.tell(&format!("unknown command: {line}")),
+            Some(Command::Ignored) => {}
+            Some(Command::Uci) => format::greeting().for_each(|line| self.output.send(line)),
+            Some(Command::IsReady) => self.output.send("readyok"),
+            Some(Command::SetOption { name, value }) => self.set_option(name, value),
+            Some(Command::NewGame) => self.thinker.engine().new_game(),
+            Some(Command::Position(text)) => self.set_position(text),
+            Some(Command::Go(text)) => self.go(text, received),
+            Some(Command::Stop) => self.stop(),
+            Some(Command::PonderHit) => self.hit_ponder(received),
+            Some(Command::Quit) => return ControlFlow::Break(()),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn refuse(&mut self, reason: &str) {
+        self.tell(reason);
+    }
+
+    fn handle(&mut self, finding: Finding) {
+        match (finding, &mut self.search) {
+            (Finding::Report(report), _) => {
+                format::info(&report, self.variant, self.shows_wdl)
+                    .for_each(|line| self.output.send(line));
+            }
+            (Finding::Decision(decision), Some(search)) => {
+                search.done = Some(decision);
+                self.answer_if_due();
+            }
+            (Finding::Decision(_), None) => {}
+        }
+    }
+
+    /// Even an aborted `go` gets its `bestmove`.
+    fn abort(&mut self) {
+        self.stop();
+    }
+
+    fn wind_down(&mut self) {
+        if self.is_open_ended() {
+            self.stop();
+        }
+    }
+}

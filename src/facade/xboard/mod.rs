@@ -1,0 +1,263 @@
+//! The XBoard protocol (CECP), as a state machine.
+//!
+//! `execute` below says what each command does. A command that disturbs a background search
+//! cancels it, and `resume` then starts whichever one the new state calls for.
+
+mod clock;
+mod command;
+mod edit;
+mod format;
+mod queries;
+mod setup;
+mod turn;
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::dialogue::{Protocol, Timing};
+use super::output::Output;
+use super::thinker::{Finding, Thinker};
+use crate::board::{Color, Move, Record, Variant};
+use crate::game::{Assessment, Decision};
+use clock::Clock;
+use command::{ClockCommand, Command};
+use edit::Editor;
+
+/// Who moves the pieces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Force,
+    Playing(Color),
+    Analyze,
+}
+
+/// What the background thread is doing.
+enum Activity {
+    Idle,
+    /// Searching for the engine's move, on a clock that has run `since` then.
+    Thinking {
+        since: Instant,
+    },
+    /// Searching the position after the opponent's likeliest move, or `done` with it.
+    Pondering {
+        guess: Move,
+        done: Option<Decision>,
+    },
+    Analysing {
+        best: Option<Move>,
+    },
+}
+
+/// Everything that `new` resets.
+#[derive(Default)]
+struct Game {
+    record: Record,
+    variant: Variant,
+    /// The client shows a position that cannot be played, so `record` is stale.
+    is_invalid: bool,
+    /// The side that `white` or `black` has put on move. XBoard sends both in a row, so this
+    /// takes effect only with the next move or search.
+    declared_mover: Option<Color>,
+    depth_limit: Option<u32>,
+    is_varied: bool,
+    excluded: Vec<Move>,
+    /// Whether the game is under way with the engine in it.
+    may_ponder: bool,
+    expected_reply: Option<Move>,
+    /// How the engine judged its last move, while that still describes the board.
+    standing: Option<Assessment>,
+    is_draw_offered: bool,
+}
+
+pub struct Xboard<'a> {
+    thinker: Thinker,
+    output: &'a Output,
+    mode: Mode,
+    activity: Activity,
+    editor: Option<Editor>,
+    game: Game,
+    clock: Clock,
+    posts: bool,
+    ponders: bool,
+}
+
+impl<'a> Xboard<'a> {
+    pub fn new(thinker: Thinker, output: &'a Output) -> Self {
+        Self {
+            thinker,
+            output,
+            mode: Mode::Playing(Color::Black),
+            activity: Activity::Idle,
+            editor: None,
+            game: Game::default(),
+            clock: Clock::default(),
+            posts: false,
+            ponders: false,
+        }
+    }
+
+    /// The error is the reason for an `Error` reply.
+    fn obey(&mut self, command: Command, received: Instant) -> Result<(), &'static str> {
+        match command {
+            Command::Ignored | Command::Quit | Command::Protover(..2) => {}
+            Command::Protover(_) => format::features().for_each(|line| self.output.send(line)),
+            Command::Ping(token) => {
+                self.output.send(format!("pong {}", format::defused(token)).trim_end())
+            }
+            Command::Post(is_on) => self.posts = is_on,
+            Command::Random => self.game.is_varied = !self.game.is_varied,
+            Command::Clock(command) => self.set_clock(command),
+            Command::Depth(depth) => {
+                self.stop_pondering();
+                self.game.depth_limit = Some(depth).filter(|&depth| depth > 0);
+            }
+            Command::Ponder(is_on) => {
+                self.ponders = is_on;
+                if !is_on {
+                    self.stop_pondering();
+                }
+            }
+            Command::SetOption { name, value } => self.set_option(name, value),
+            Command::SyzygyPath(folders) => self.set_syzygy_path(folders),
+
+            Command::New => self.new_game(),
+            Command::Variant(variant) => self.set_variant(variant),
+            Command::SetBoard(fen) => self.set_board(fen),
+            Command::Edit => self.begin_editing(),
+            Command::TakeBack(plies) => self.take_back(plies)?,
+            Command::UserMove(text) => self.user_move(text, received),
+            Command::Bare(text) if self.looks_like_move(text) => self.user_move(text, received),
+            Command::Bare(_) => return Err("unknown command"),
+
+            Command::Force if self.mode == Mode::Analyze => {}
+            Command::Force => self.enter(Mode::Force),
+            Command::Go => self.go(received)?,
+            Command::PlayOther => self.play_other(),
+            Command::OnMove(color) => self.declare_mover(color),
+            Command::MoveNow if self.owes_move() => self.thinker.control().stop(),
+            Command::MoveNow => {}
+            Command::Draw => self.consider_draw(),
+            Command::Result => self.end_game(),
+
+            Command::Analyze => self.enter(Mode::Analyze),
+            Command::Exit if self.mode == Mode::Analyze => self.enter(Mode::Force),
+            Command::Exit => {}
+            Command::Restrict { is_excluded, moves } => self.restrict(is_excluded, moves)?,
+            Command::Status => self.show_status(),
+            Command::Hint => self.show_hint(),
+            Command::Book => self.show_book(),
+            Command::ShowBoard => self.show_board(),
+            Command::ShowMoves => self.show_moves(),
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, mode: Mode) {
+        self.halt();
+        self.mode = mode;
+    }
+
+    /// Cancels whatever is being searched.
+    fn halt(&mut self) {
+        self.thinker.cancel();
+        self.activity = Activity::Idle;
+    }
+
+    fn stop_pondering(&mut self) {
+        if let Activity::Pondering { .. } = self.activity {
+            self.halt();
+        }
+    }
+
+    fn set_clock(&mut self, command: ClockCommand) {
+        if let ClockCommand::NodesPerSecond(_) = command {
+            self.stop_pondering();
+        }
+        self.clock.set(command, self.game.record.plies());
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        self.halt();
+        let outcome = self.thinker.engine().set_option(name, value);
+        if let Err(error) = outcome {
+            self.tell_user(&error.to_string());
+        }
+    }
+
+    /// XBoard names a default folder that most users lack, which is not worth a dialog.
+    fn set_syzygy_path(&mut self, folders: &str) {
+        if std::env::split_paths(folders)
+            .any(|folder| folder.read_dir().is_ok_and(|mut files| files.next().is_some()))
+        {
+            self.set_option("SyzygyPath", folders);
+        } else {
+            self.comment(&format!("no Syzygy tables were loaded: {folders} is missing or empty"));
+        }
+    }
+
+    fn tell_user(&self, message: &str) {
+        self.output.send(format_args!("tellusererror {}", format::defused(message)));
+    }
+
+    fn comment(&self, text: &str) {
+        self.output.send(format_args!("# {}", format::defused(text)));
+    }
+
+    fn complain(&self, reason: &str, line: &str) {
+        self.output.send(format_args!("Error ({reason}): {}", format::defused(line)));
+    }
+}
+
+impl Protocol for Xboard<'_> {
+    fn thinker(&self) -> &Thinker {
+        &self.thinker
+    }
+
+    fn owes_move(&self) -> bool {
+        matches!(self.activity, Activity::Thinking { .. })
+    }
+
+    fn timing(&self, line: &str) -> Timing {
+        match Command::parse(line).map_or(Timing::AfterMove, Command::timing) {
+            // The move is on its way, and a second `?` is meant for a later search.
+            Timing::Now | Timing::Aside if self.thinker.control().is_stopped() => Timing::AfterMove,
+            // These mean something else in `edit`, which may be waiting before them.
+            _ if line == "#" || line == "." => Timing::AfterMove,
+            timing => timing,
+        }
+    }
+
+    fn execute(&mut self, line: &str, received: Instant) -> ControlFlow<()> {
+        if !self.edit(line) {
+            let command = Command::parse(line);
+            if command == Ok(Command::Quit) {
+                return ControlFlow::Break(());
+            }
+            if let Err(reason) = command.and_then(|command| self.obey(command, received)) {
+                self.complain(reason, line);
+            }
+        }
+        self.resume();
+        ControlFlow::Continue(())
+    }
+
+    fn refuse(&mut self, reason: &str) {
+        self.complain(reason, "[..]");
+    }
+
+    fn handle(&mut self, finding: Finding) {
+        match finding {
+            Finding::Report(report) => self.post(&report),
+            Finding::Decision(decision) => self.conclude(decision),
+        }
+        self.resume();
+    }
+
+    fn abort(&mut self) {
+        self.halt();
+    }
+
+    fn wind_down(&mut self) {
+        self.ponders = false;
+    }
+}

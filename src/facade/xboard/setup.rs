@@ -1,0 +1,111 @@
+//! Commands that replace the position or go back in the game.
+
+use super::edit::Editor;
+use super::{Game, Mode, Xboard, format};
+use crate::board::notation::FenError;
+use crate::board::{Color, Position, Record, Setup, Variant};
+
+impl Xboard<'_> {
+    pub(super) fn new_game(&mut self) {
+        self.enter(if self.mode == Mode::Analyze {
+            Mode::Analyze
+        } else {
+            Mode::Playing(Color::Black)
+        });
+        self.thinker.engine().new_game();
+        self.clock.new_game();
+        (self.game, self.editor) = (Game::default(), None);
+    }
+
+    pub(super) fn set_variant(&mut self, variant: Variant) {
+        self.game.variant = variant;
+        if self.game.record.position().implied_variant() == Variant::Chess960 {
+            self.set_position(self.game.record.position().clone());
+        }
+    }
+
+    /// Text that is no FEN leaves the game as it was. An impossible position, though, is what the
+    /// client now shows, so no move is taken until it sends another.
+    pub(super) fn set_board(&mut self, fen: &str) {
+        match Position::from_fen(fen) {
+            Ok(position) => self.set_position(position),
+            Err(error) => self.refuse_position(fen, &error),
+        }
+    }
+
+    fn refuse_position(&mut self, shown: &str, error: &FenError) {
+        if let FenError::Setup(_) = error {
+            self.leave_position();
+            self.game.is_invalid = true;
+        }
+        let details = format::defused(&format!("{shown} ({error})"));
+        self.output.send(format_args!("tellusererror Illegal position: {details}"));
+    }
+
+    fn set_position(&mut self, position: Position) {
+        self.leave_position();
+        self.game.record = Record::new(position.restricted_to(self.game.variant));
+        self.game.is_invalid = false;
+        self.clock.rewind(0);
+    }
+
+    /// Forgets all that belonged to the position on the board.
+    fn leave_position(&mut self) {
+        self.halt();
+        let Game { variant, is_invalid, depth_limit, is_varied, .. } = self.game;
+        let record = std::mem::take(&mut self.game.record);
+        self.game = Game { record, variant, is_invalid, depth_limit, is_varied, ..Game::default() };
+    }
+
+    pub(super) fn take_back(&mut self, plies: usize) -> Result<(), &'static str> {
+        if self.game.is_invalid || self.game.record.plies() < plies {
+            return Err("no move to take back");
+        }
+        self.leave_position();
+        for _ in 0..plies {
+            self.game.record.undo();
+        }
+        self.clock.rewind(self.game.record.plies());
+        Ok(())
+    }
+
+    pub(super) fn declare_mover(&mut self, color: Color) {
+        if self.mode != Mode::Analyze {
+            self.enter(Mode::Playing(!color));
+        }
+        (self.game.declared_mover, self.game.may_ponder) = (Some(color), false);
+    }
+
+    /// Hands the move to the side that `white` or `black` named, if the rules allow it.
+    pub(super) fn settle_mover(&mut self) {
+        let position = self.game.record.position();
+        let declared =
+            self.game.declared_mover.take().filter(|&color| color != position.side_to_move());
+        if let Some(side_to_move) = declared.filter(|_| !self.game.is_invalid) {
+            let castling_rooks = position.castling_rooks();
+            match (Setup { side_to_move, castling_rooks, ..Setup::of_pieces(position) }).finish() {
+                Ok(position) => self.set_position(position),
+                Err(error) => self.tell_user(&format!("cannot change the side on move: {error}")),
+            }
+        }
+    }
+
+    pub(super) fn begin_editing(&mut self) {
+        self.halt();
+        let position = self.game.record.position();
+        let side_to_move = self.game.declared_mover.unwrap_or(position.side_to_move());
+        self.editor = Some(Editor::new(position, side_to_move));
+    }
+
+    /// Whether `line` was a command of the editor.
+    pub(super) fn edit(&mut self, line: &str) -> bool {
+        let Some(editor) = self.editor.take_if(|_| line == ".") else {
+            return self.editor.as_mut().is_some_and(|editor| editor.obey(line));
+        };
+        match editor.finish(self.game.variant) {
+            Ok(position) => self.set_position(position),
+            Err(error) => self.refuse_position("as edited", &error.into()),
+        }
+        true
+    }
+}

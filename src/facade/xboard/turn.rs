@@ -1,0 +1,231 @@
+//! Taking turns: the opponent's move, the engine's search, its move and claims, and pondering.
+
+use std::time::Instant;
+
+use super::{Activity, Mode, Xboard, format};
+use crate::board::notation::MoveError;
+use crate::board::{Move, Record};
+use crate::game::{Decision, Level, Limits, Pace, Purpose, Report, Request};
+
+/// Enough to guess a reply that the last search did not foresee.
+const GUESS_NODES: u64 = 2000;
+
+impl Xboard<'_> {
+    pub(super) fn looks_like_move(&self, text: &str) -> bool {
+        text == "@@@@" || self.game.record.position().parse_move(text) != Err(MoveError::Unreadable)
+    }
+
+    pub(super) fn user_move(&mut self, text: &str, received: Instant) {
+        self.settle_mover();
+        let mv = match self.game.record.position().parse_move(text) {
+            _ if self.game.is_invalid => {
+                return self.refuse_move(text, "there is no valid position");
+            }
+            Err(error) => return self.refuse_move(text, &error.to_string()),
+            Ok(mv) => mv,
+        };
+        self.play(mv);
+        match std::mem::replace(&mut self.activity, Activity::Idle) {
+            Activity::Pondering { guess, done } if guess == mv => {
+                self.activity = Activity::Thinking { since: received };
+                let limit = self.clock.limit(self.game.record.plies());
+                self.thinker.control().hit_ponder(received, Some(limit));
+                if let Some(decision) = done {
+                    self.conclude(decision);
+                }
+            }
+            _ if matches!(self.mode, Mode::Playing(_)) => self.think(received),
+            _ => {
+                self.halt();
+                (self.game.standing, self.game.is_draw_offered) = (None, false);
+            }
+        }
+    }
+
+    fn refuse_move(&self, text: &str, reason: &str) {
+        self.output.send(format_args!("Illegal move: {}", format::defused(text)));
+        self.comment(reason);
+    }
+
+    fn play(&mut self, mv: Move) {
+        self.game.record.play(mv);
+        self.game.excluded.clear();
+        self.game.expected_reply = None;
+    }
+
+    pub(super) fn go(&mut self, received: Instant) -> Result<(), &'static str> {
+        if self.game.is_invalid {
+            return Err("there is no valid position");
+        }
+        self.settle_mover();
+        self.think(received);
+        Ok(())
+    }
+
+    pub(super) fn play_other(&mut self) {
+        self.settle_mover();
+        self.enter(Mode::Playing(!self.game.record.position().side_to_move()));
+        self.game.may_ponder = true;
+    }
+
+    pub(super) fn end_game(&mut self) {
+        self.enter(if self.mode == Mode::Analyze { Mode::Force } else { self.mode });
+        self.game.may_ponder = false;
+    }
+
+    /// Takes the side on move, and searches for its move unless the game is over.
+    fn think(&mut self, since: Instant) {
+        self.enter(Mode::Playing(self.game.record.position().side_to_move()));
+        if self.announce_end() {
+            return;
+        }
+        let mut request = self.request(self.game.record.clone());
+        request.limits.time = Some(self.clock.limit(self.game.record.plies()));
+        // A move is owed, so excluding them all cannot hold.
+        if self.game.excluded.len() < self.game.record.position().legal_moves().len() {
+            request.excluded.clone_from(&self.game.excluded);
+        }
+        self.thinker.start(request, since);
+        self.activity = Activity::Thinking { since };
+    }
+
+    fn request(&self, record: Record) -> Request {
+        let limits =
+            Limits { depth: self.game.depth_limit, pace: self.clock.pace, ..Limits::default() };
+        Request::new(
+            record,
+            limits,
+            if self.game.is_varied { Purpose::PlayVaried } else { Purpose::Play },
+        )
+    }
+
+    /// Sends the result if the game has ended without anyone's claim.
+    fn announce_end(&self) -> bool {
+        let outcome = self.game.record.outcome().filter(|outcome| !outcome.needs_claim());
+        outcome.inspect(|&outcome| self.output.send(format::result(outcome))).is_some()
+    }
+
+    /// Starts the background search that the state calls for, if none is running.
+    pub(super) fn resume(&mut self) {
+        if !matches!(self.activity, Activity::Idle) || self.game.is_invalid || self.editor.is_some()
+        {
+            return;
+        }
+        let waiting_side = !self.game.record.position().side_to_move();
+        if self.mode == Mode::Analyze {
+            self.settle_mover();
+            let mut request =
+                Request::new(self.game.record.clone(), Limits::default(), Purpose::Analyse);
+            request.excluded.clone_from(&self.game.excluded);
+            self.thinker.start(request, Instant::now());
+            self.activity = Activity::Analysing { best: None };
+        } else if self.mode == Mode::Playing(waiting_side) && self.ponders && self.game.may_ponder {
+            self.ponder();
+        }
+    }
+
+    fn ponder(&mut self) {
+        let mut engine = self.thinker.engine();
+        // Levels and counted time promise the same play on every machine, which pondering breaks.
+        if engine.settings().playing_level() < Level::FULL || self.clock.pace != Pace::Wall {
+            return;
+        }
+        let mut record = self.game.record.clone();
+        let guess = self.game.expected_reply.or_else(|| {
+            engine
+                .decide_quietly(&Request::new(
+                    record.clone(),
+                    Limits::nodes(GUESS_NODES),
+                    Purpose::Analyse,
+                ))
+                .best()
+        });
+        drop(engine);
+        self.game.expected_reply = guess;
+        let Some(guess) = guess else { return };
+        record.play(guess);
+        if record.outcome().is_none() {
+            let mut request = self.request(record);
+            request.limits.is_ponder = true;
+            self.thinker.start(request, Instant::now());
+            self.activity = Activity::Pondering { guess, done: None };
+        }
+    }
+
+    pub(super) fn post(&mut self, report: &Report) {
+        let guess = match &mut self.activity {
+            Activity::Analysing { best } => {
+                *best = Some(report.lines[0].moves[0]);
+                None
+            }
+            _ if !self.posts => return,
+            Activity::Pondering { guess, .. } => Some(*guess),
+            Activity::Thinking { .. } | Activity::Idle => None,
+        };
+        // Clients take the last line for the engine's opinion, so the best one comes last.
+        for line in report.lines.iter().rev() {
+            self.output.send(format::thinking(report, line, guess, self.game.variant));
+        }
+    }
+
+    pub(super) fn conclude(&mut self, decision: Decision) {
+        match &mut self.activity {
+            Activity::Pondering { done, .. } => *done = Some(decision),
+            Activity::Thinking { since } => {
+                let (used, nodes) = (since.elapsed(), self.thinker.control().nodes());
+                self.clock.charge(self.game.record.plies(), used, nodes);
+                self.halt();
+                self.move_or_resign(&decision);
+            }
+            Activity::Analysing { .. } | Activity::Idle => {}
+        }
+    }
+
+    fn move_or_resign(&mut self, decision: &Decision) {
+        if let Some(warning) = &decision.warning {
+            self.tell_user(warning);
+        }
+        let settings = self.thinker.engine().settings().clone();
+        let is_lost =
+            decision.assessment.is_some_and(|it| it.ordinal() <= -settings.resign_centipawns);
+        let could_claim = self.game.record.outcome().is_some();
+        let mv = decision.best().expect("the engine thinks only when it has a move");
+        self.play(mv);
+        let outcome = self.game.record.outcome();
+        let is_offered = std::mem::take(&mut self.game.is_draw_offered);
+        let accepts = is_offered
+            && decision.assessment.is_some_and(|it| it.welcomes_draw(self.game.record.position()));
+        if outcome.map_or(could_claim || accepts, |outcome| outcome.needs_claim()) {
+            self.output.send("offer draw");
+        } else if settings.resigns && is_lost && outcome.is_none() {
+            self.game.record.undo();
+            self.game.may_ponder = false;
+            return self.output.send("resign");
+        }
+        self.output.send(format_args!("move {}", format::move_text(mv, self.game.variant)));
+        self.game.may_ponder = !self.announce_end();
+        (self.game.standing, self.game.expected_reply) =
+            (decision.assessment, decision.expected_reply());
+    }
+
+    /// Answers at once while it is the opponent's turn, and otherwise with the next move.
+    pub(super) fn consider_draw(&mut self) {
+        let position = self.game.record.position();
+        if self.mode != Mode::Playing(!position.side_to_move()) || self.game.is_invalid {
+            self.game.is_draw_offered = true;
+            return;
+        }
+        if self.game.standing.is_none() {
+            self.halt();
+            self.game.standing =
+                self.thinker.engine().glance(&self.game.record).assessment.map(|theirs| -theirs);
+        }
+        if self
+            .game
+            .standing
+            .is_some_and(|standing| standing.welcomes_draw(self.game.record.position()))
+        {
+            self.output.send("offer draw");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Careful reading and writing of users' files.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// The cause of an I/O error, in words that XBoard does not take for a failure to start.
+pub fn describe(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "it does not exist".to_owned(),
+        ErrorKind::PermissionDenied => "access to it is refused".to_owned(),
+        ErrorKind::IsADirectory => "it is a folder".to_owned(),
+        ErrorKind::NotADirectory => "it is not a folder".to_owned(),
+        _ => error.to_string(),
+    }
+}
+
+/// Reads a whole regular file of at most `max_bytes`.
+pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    // Asked before opening, because opening a named pipe can block for ever.
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > max_bytes {
+        return Err(io::Error::other(format!("it is larger than {} MB", max_bytes >> 20)));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A file that takes the place of its target only once it is complete.
+pub struct Replacement {
+    draft: BufWriter<NamedTempFile>,
+    target: PathBuf,
+}
+
+impl Replacement {
+    pub fn begin(target: &Path) -> io::Result<Self> {
+        // A link stays a link: the file behind it is replaced.
+        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+        let old = fs::metadata(&target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let folder = target.parent().unwrap_or(&target);
+        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { draft: BufWriter::new(draft), target })
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        let draft = self.draft.into_inner()?;
+        draft.as_file().sync_all()?;
+        draft.persist(&self.target)?;
+        Ok(())
+    }
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
+    }
+}

@@ -1,0 +1,98 @@
+//! Scores as people and protocols see them.
+
+use std::fmt;
+use std::ops::Neg;
+
+use super::score::Score;
+use crate::board::{Color, Position};
+
+/// Clients take scores from 9900 up for mates.
+const MAX_CENTIPAWNS: i32 = 9000;
+const TABLEBASE_WIN: i32 = 9800;
+/// How quickly the chance to win grows round +1.00, where it is one half. Fitted to self-play.
+const WIN_SPREAD: f64 = 25.0;
+/// An offer of a draw is welcome from this score down.
+const CLEARLY_WORSE: i32 = -40;
+/// It is also welcome up to this score, once few pieces are left or the game is long.
+const LEVEL: i32 = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assessment {
+    Centipawns(i32),
+    /// The side mates in so many moves.
+    Mates(u32),
+    /// The side is mated in so many moves; in none if it is mated already.
+    Mated(u32),
+}
+
+impl Assessment {
+    pub const DRAW: Self = Self::Centipawns(0);
+
+    pub(super) fn new(score: Score, units_per_pawn: i32) -> Self {
+        match score.plies_to_mate() {
+            Some(plies) if score.is_win() => Self::Mates(plies.div_ceil(2)),
+            Some(plies) => Self::Mated(plies / 2),
+            None if score.is_decisive() => Self::Centipawns(TABLEBASE_WIN * score.0.signum()),
+            None => Self::Centipawns(
+                (score.0 * 100 / units_per_pawn).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
+            ),
+        }
+    }
+
+    /// Turns an assessment for `side` into one for White.
+    #[must_use]
+    pub fn for_white(self, side: Color) -> Self {
+        if side == Color::White { self } else { -self }
+    }
+
+    /// Centipawns, with mates beyond every other score and quicker ones further out.
+    pub fn ordinal(self) -> i32 {
+        match self {
+            Self::Centipawns(centipawns) => centipawns,
+            Self::Mates(moves) => 20_000 - moves as i32,
+            Self::Mated(moves) => moves as i32 - 20_000,
+        }
+    }
+
+    /// The chances of a win, a draw and a loss in self-play, in thousandths.
+    pub fn outcome_permille(self) -> [u32; 3] {
+        let wins = |centipawns: i32| {
+            (1000.0 / (1.0 + (f64::from(100 - centipawns) / WIN_SPREAD).exp())).round() as u32
+        };
+        let (win, loss) = (wins(self.ordinal()), wins(-self.ordinal()));
+        [win, 1000 - win - loss, loss]
+    }
+
+    /// Whether a player who stands so in `position` should take a draw.
+    pub fn welcomes_draw(self, position: &Position) -> bool {
+        let is_played_out = position.occupied().len() <= 12 || position.move_number() >= 40;
+        self.ordinal() <= if is_played_out { LEVEL } else { CLEARLY_WORSE }
+    }
+}
+
+/// The same state of affairs, as the other side sees it.
+impl Neg for Assessment {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        match self {
+            Self::Centipawns(centipawns) => Self::Centipawns(-centipawns),
+            Self::Mates(moves) => Self::Mated(moves),
+            Self::Mated(moves) => Self::Mates(moves),
+        }
+    }
+}
+
+/// Pawns such as `-0.35`, or mates such as `#3` and `#-3`.
+impl fmt::Display for Assessment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Centipawns(centipawns) if f.sign_plus() => {
+                write!(f, "{:+.2}", f64::from(centipawns) / 100.0)
+            }
+            Self::Centipawns(centipawns) => write!(f, "{:.2}", f64::from(centipawns) / 100.0),
+            Self::Mates(moves) => write!(f, "#{moves}"),
+            Self::Mated(moves) => write!(f, "#-{moves}"),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! How much of the clock one move may use.
+
+use std::time::Duration;
+
+use super::request::TimeLimit;
+
+/// The rest of the clock is shared out as if at most this many moves were left.
+const HORIZON: u32 = 22;
+/// An iteration that starts near the soft limit overruns it, so the limit lies below the share.
+const SOFT_PART: f64 = 0.75;
+const HARD_PER_SOFT: u32 = 5;
+/// The most of the clock that a move may take, and the same for the last move of a period.
+const MOST: f64 = 0.6;
+const MOST_BEFORE_REFILL: f64 = 0.85;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// No iteration starts after this, scaled by how hard the move is.
+    pub soft: Option<Duration>,
+    /// The search is aborted here.
+    pub hard: Duration,
+}
+
+impl TimeLimit {
+    /// `overhead` is what each move loses on its way to the client's clock.
+    pub(super) fn budget(self, overhead: Duration) -> Budget {
+        match self {
+            Self::PerMove(time) => Budget { soft: None, hard: time - overhead.min(time / 2) },
+            Self::Clock { remaining, increment, moves_to_go } => {
+                let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
+                let usable = remaining.saturating_sub(overhead);
+                // Later moves bring their increments and pay their overheads.
+                let income =
+                    (usable + increment * (moves - 1)).saturating_sub(overhead * (moves - 1));
+                let most = usable.mul_f64(if moves == 1 { MOST_BEFORE_REFILL } else { MOST });
+                let soft = (income.max(usable / 8) / moves).mul_f64(SOFT_PART).min(most);
+                Budget { soft: Some(soft), hard: (soft * HARD_PER_SOFT).min(most) }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
+    /// Plays 200 moves that each take `spend(budget)` and half the overhead.
+    fn clocks(
+        base: u64,
+        increment: u64,
+        period: u32,
+        spend: fn(Budget) -> Duration,
+    ) -> Vec<Duration> {
+        let (base, increment) = (Duration::from_millis(base), Duration::from_millis(increment));
+        let mut remaining = base;
+        let play = |played: u32| {
+            let moves_to_go = (period > 0).then(|| period - played % period);
+            let budget = TimeLimit::Clock { remaining, increment, moves_to_go }.budget(OVERHEAD);
+            let left =
+                remaining.checked_sub(spend(budget) + OVERHEAD / 2).expect("the flag stays up");
+            remaining =
+                left + increment + if moves_to_go == Some(1) { base } else { Duration::ZERO };
+            left
+        };
+        (0..200).map(play).collect()
+    }
+
+    #[test]
+    fn no_control_runs_out_even_if_every_move_takes_its_hard_limit() {
+        for (base, increment, period) in
+            [(2000, 20, 0), (10_000, 0, 40), (1000, 0, 1), (500, 30_000, 0)]
+        {
+            assert_eq!(clocks(base, increment, period, |budget| budget.hard).len(), 200);
+        }
+    }
+
+    #[test]
+    fn ordinary_moves_last_through_sudden_death_and_use_up_each_period() {
+        let ordinary = |budget: Budget| budget.soft.unwrap().mul_f64(1.3).min(budget.hard);
+        assert!(clocks(60_000, 0, 0, ordinary)[59] > Duration::from_secs(3));
+        let left = clocks(300_000, 0, 40, ordinary);
+        assert!(left[19] > Duration::from_secs(100) && left[39] < Duration::from_secs(5));
+    }
+
+    #[test]
+    fn an_overhead_beyond_the_clock_leaves_no_time() {
+        let (remaining, increment) = (Duration::from_millis(5), Duration::from_secs(30));
+        let budget =
+            TimeLimit::Clock { remaining, increment, moves_to_go: Some(0) }.budget(OVERHEAD);
+        assert_eq!(budget, Budget { soft: Some(Duration::ZERO), hard: Duration::ZERO });
+    }
+}

@@ -1,0 +1,87 @@
+//! The handle by which another thread steers and watches a running search.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Instant;
+
+use super::request::TimeLimit;
+use crate::board::Move;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub depth: u32,
+    /// Root moves reached in this iteration, the current one included.
+    pub moves_begun: usize,
+    pub current: Option<Move>,
+}
+
+/// Each search gets a new one, so no stop can leak into the next.
+#[derive(Debug)]
+pub struct Control {
+    started: Instant,
+    is_stopped: AtomicBool,
+    ponder_hit: OnceLock<(Instant, Option<TimeLimit>)>,
+    nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
+    progress: Mutex<Progress>,
+}
+
+impl Control {
+    /// For a search whose clock began to run at `started`.
+    pub fn new(started: Instant) -> Self {
+        Self {
+            started,
+            is_stopped: AtomicBool::new(false),
+            ponder_hit: OnceLock::new(),
+            nodes: AtomicU64::new(0),
+            tablebase_hits: AtomicU64::new(0),
+            progress: Mutex::default(),
+        }
+    }
+
+    pub fn started(&self) -> Instant {
+        self.started
+    }
+
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+
+    /// The expected move was played `at`; the search goes on under `time`.
+    pub fn hit_ponder(&self, at: Instant, time: Option<TimeLimit>) {
+        self.ponder_hit.get_or_init(|| (at, time));
+    }
+
+    pub(super) fn ponder_hit(&self) -> Option<(Instant, Option<TimeLimit>)> {
+        self.ponder_hit.get().copied()
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Returns the new total.
+    pub(super) fn add_nodes(&self, nodes: u64) -> u64 {
+        self.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    pub(super) fn tablebase_hits(&self) -> u64 {
+        self.tablebase_hits.load(Relaxed)
+    }
+
+    pub(super) fn count_tablebase_hit(&self) {
+        self.tablebase_hits.fetch_add(1, Relaxed);
+    }
+
+    pub fn progress(&self) -> Progress {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn set_progress(&self, progress: Progress) {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+    }
+}

@@ -1,0 +1,159 @@
+//! The engine's resources, and how options change them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Assessment;
+use super::book::{Book, BookMove};
+use super::eval::Evaluator;
+use super::eval::network::Network;
+use super::options::{DEFAULT_HASH_MEGABYTES, OPTIONS, OptionError, Settings, Spec};
+use super::search::{Table, Worker};
+use super::tablebase::Tablebase;
+use crate::board::Position;
+
+const NO_MEMORY: &str = "there is not enough memory";
+
+/// Takes requests and gives decisions; see `Engine::decide`.
+pub struct Engine {
+    pub(super) settings: Settings,
+    pub(super) table: Table,
+    /// One for each thread.
+    pub(super) workers: Vec<Worker>,
+    pub(super) book: Option<Book>,
+    pub(super) tablebase: Option<Tablebase>,
+    /// Stands in for the `Seed` option while that is 0.
+    pub(super) game_seed: u64,
+    network: Arc<Network>,
+    is_classic: bool,
+    has_learnt: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        let mut engine = Self {
+            settings: Settings::default(),
+            table: Table::new(DEFAULT_HASH_MEGABYTES).expect("the default table fits in memory"),
+            workers: Vec::new(),
+            book: None,
+            tablebase: None,
+            game_seed: rand::random(),
+            network: Network::embedded(),
+            is_classic: false,
+            has_learnt: false,
+        };
+        for spec in OPTIONS {
+            spec.set_default(&mut engine).expect("the defaults fit in memory");
+        }
+        engine
+    }
+}
+
+impl Engine {
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Sets an option, or changes nothing.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let spec = Spec::find(name)?;
+        let refused =
+            |reason| OptionError::Refused { name: spec.name, value: value.to_owned(), reason };
+        spec.set(self, value.trim()).map_err(refused)?;
+        log::info!("{} is now {value:?}", spec.name);
+        Ok(())
+    }
+
+    pub fn new_game(&mut self) {
+        self.forget();
+        self.game_seed = rand::random();
+    }
+
+    pub fn book_moves(&self, position: &Position) -> Vec<BookMove> {
+        self.book.as_ref().map_or_else(Vec::new, |book| book.moves(position))
+    }
+
+    pub fn tablebase(&self) -> Option<&Tablebase> {
+        self.tablebase.as_ref()
+    }
+
+    /// The network's static score for the side to move, whichever evaluator is chosen.
+    pub fn network_assessment(&self, position: &Position) -> Assessment {
+        Evaluator::with_network(Arc::clone(&self.network)).assess(position)
+    }
+
+    pub(super) fn begin_search(&mut self) {
+        self.table.advance_age();
+        self.has_learnt = true;
+    }
+
+    pub(super) fn forget(&mut self) {
+        if std::mem::take(&mut self.has_learnt) {
+            self.table.clear();
+            self.workers.iter_mut().for_each(Worker::forget);
+        }
+    }
+
+    pub(super) fn units_per_pawn(&self) -> i32 {
+        self.workers[0].units_per_pawn()
+    }
+
+    fn evaluator(&self) -> Evaluator {
+        if self.is_classic {
+            Evaluator::Classic
+        } else {
+            Evaluator::with_network(Arc::clone(&self.network))
+        }
+    }
+
+    /// The tables hold the old evaluator's scores, so they go with it.
+    fn renew_evaluators(&mut self) {
+        for index in 0..self.workers.len() {
+            let evaluator = self.evaluator();
+            self.workers[index].set_evaluator(evaluator);
+        }
+        self.forget();
+    }
+
+    pub(super) fn resize_table(&mut self, megabytes: usize) -> Result<(), String> {
+        self.table.resize(megabytes).map_err(|_| NO_MEMORY.to_owned())
+    }
+
+    pub(super) fn set_threads(&mut self, count: usize) -> Result<(), String> {
+        let added = (self.workers.len()..count).map(|_| Worker::new(self.evaluator()));
+        let added: Vec<_> = added.collect::<Option<_>>().ok_or(NO_MEMORY)?;
+        self.workers.extend(added);
+        self.workers.truncate(count);
+        Ok(())
+    }
+
+    pub(super) fn use_classic(&mut self, is_classic: bool) {
+        if std::mem::replace(&mut self.is_classic, is_classic) != is_classic {
+            self.renew_evaluators();
+        }
+    }
+
+    pub(super) fn load_network(&mut self, path: Option<&str>) -> Result<(), String> {
+        let loaded = load(path, |path| Network::load(Path::new(path)))?;
+        self.network = loaded.map_or_else(Network::embedded, Arc::new);
+        self.renew_evaluators();
+        Ok(())
+    }
+
+    pub(super) fn load_book(&mut self, path: Option<&str>) -> Result<(), String> {
+        self.book = load(path, |path| Book::load(Path::new(path)))?;
+        Ok(())
+    }
+
+    pub(super) fn load_tablebase(&mut self, folders: Option<&str>) -> Result<(), String> {
+        self.tablebase = load(folders, Tablebase::open)?;
+        Ok(())
+    }
+}
+
+fn load<T, E: ToString>(
+    path: Option<&str>,
+    open: impl Fn(&str) -> Result<T, E>,
+) -> Result<Option<T>, String> {
+    path.map(open).transpose().map_err(|error| error.to_string())
+}

@@ -1,0 +1,67 @@
+//! Static evaluation: the neural network, or the classic sum of terms.
+
+pub mod classic;
+mod mop_up;
+pub mod network;
+
+use std::sync::Arc;
+
+use super::Assessment;
+use super::score::Score;
+use crate::board::{Changes, Position};
+use network::{Accumulators, Kernel, Network};
+
+/// The network score at which self-play is won half of the time; it is shown as +1.00.
+const NETWORK_UNITS_PER_PAWN: i32 = 200;
+
+/// Follows the search along its line, through `reset`, `push` and `pop`.
+pub enum Evaluator {
+    Classic,
+    Network(Box<Accumulators>),
+}
+
+impl Evaluator {
+    pub fn with_network(network: Arc<Network>) -> Self {
+        Self::Network(Box::new(Accumulators::new(network, Kernel::fastest())))
+    }
+
+    pub(super) fn units_per_pawn(&self) -> i32 {
+        match self {
+            Self::Classic => 100,
+            Self::Network(_) => NETWORK_UNITS_PER_PAWN,
+        }
+    }
+
+    pub(super) fn reset(&mut self, root: &Position) {
+        if let Self::Network(accumulators) = self {
+            accumulators.reset(root);
+        }
+    }
+
+    pub(super) fn push(&mut self, changes: Changes) {
+        if let Self::Network(accumulators) = self {
+            accumulators.push(changes);
+        }
+    }
+
+    pub(super) fn pop(&mut self) {
+        if let Self::Network(accumulators) = self {
+            accumulators.pop();
+        }
+    }
+
+    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
+        Score::estimate(match self {
+            Self::Classic => classic::evaluate(position),
+            Self::Network(accumulators) => {
+                mop_up::evaluate(position).unwrap_or_else(|| accumulators.evaluate(position))
+            }
+        })
+    }
+
+    /// The static score of any position, for the side to move.
+    pub fn assess(&mut self, position: &Position) -> Assessment {
+        self.reset(position);
+        Assessment::new(self.evaluate(position), self.units_per_pawn())
+    }
+}

@@ -1,0 +1,25 @@
+//! The engine proper: requests in, reports and decisions out. It knows no protocol and never prints.
+
+mod assessment;
+mod book;
+mod clock;
+mod control;
+mod decide;
+mod engine;
+pub mod eval;
+mod foreign;
+pub mod options;
+mod report;
+mod request;
+mod score;
+mod search;
+mod skill;
+mod tablebase;
+
+pub use assessment::Assessment;
+pub use control::Control;
+pub use engine::Engine;
+pub use report::{Decision, Line, Report, nodes_per_second};
+pub use request::{Limits, MAX_DEPTH, Pace, Purpose, Request, TimeLimit};
+pub use search::STACK_BYTES;
+pub use skill::Level;

@@ -1,0 +1,51 @@
+//! What the engine answers, in no protocol's terms.
+
+use std::time::Duration;
+
+use super::assessment::Assessment;
+use crate::board::Move;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// Never empty.
+    pub moves: Vec<Move>,
+    /// For the side to move.
+    pub assessment: Assessment,
+    pub depth: u32,
+}
+
+/// The state of a search, after each depth and at its end.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Best first, and never empty.
+    pub lines: Vec<Line>,
+    pub deepest_ply: usize,
+    pub nodes: u64,
+    pub tablebase_hits: u64,
+    pub table_permille: usize,
+    pub elapsed: Duration,
+}
+
+pub fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {
+    (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Decision {
+    /// The move to play and the play expected after it; empty only if there was no move.
+    pub moves: Vec<Move>,
+    /// `None` for a move that was not searched, such as one from the book.
+    pub assessment: Option<Assessment>,
+    /// A fault that the user should hear of, though play goes on.
+    pub warning: Option<String>,
+}
+
+impl Decision {
+    pub fn best(&self) -> Option<Move> {
+        self.moves.first().copied()
+    }
+
+    pub fn expected_reply(&self) -> Option<Move> {
+        self.moves.get(1).copied()
+    }
+}

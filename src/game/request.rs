@@ -1,0 +1,82 @@
+//! What the engine is asked, in no protocol's terms.
+
+use std::num::NonZeroU64;
+use std::time::Duration;
+
+use crate::board::{Move, Record};
+
+/// The deepest iteration, in plies.
+pub const MAX_DEPTH: u32 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeLimit {
+    PerMove(Duration),
+    /// The increment and the next period arrive only after the move.
+    Clock {
+        remaining: Duration,
+        increment: Duration,
+        moves_to_go: Option<u32>,
+    },
+}
+
+/// What makes time pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    #[default]
+    Wall,
+    Processor,
+    /// So many nodes count as a second.
+    Nodes(NonZeroU64),
+}
+
+/// A search ends at the first of its limits; with none it runs until it is stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// Stop on finding a mate in this many moves.
+    pub mate: Option<u32>,
+    pub time: Option<TimeLimit>,
+    pub pace: Pace,
+    /// No time limit applies until `Control::hit_ponder` supplies one.
+    pub is_ponder: bool,
+}
+
+impl Limits {
+    pub fn depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    pub fn time(per_move: Duration) -> Self {
+        Self { time: Some(TimeLimit::PerMove(per_move)), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Choose a move as a player would: from the book, and at the set level.
+    Play,
+    /// The same, with slightly varied taste in the opening.
+    PlayVaried,
+    /// Find the truth, at full strength.
+    Analyse,
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub record: Record,
+    pub limits: Limits,
+    pub purpose: Purpose,
+    /// Legal moves that must not be chosen.
+    pub excluded: Vec<Move>,
+}
+
+impl Request {
+    pub fn new(record: Record, limits: Limits, purpose: Purpose) -> Self {
+        Self { record, limits, purpose, excluded: Vec::new() }
+    }
+}

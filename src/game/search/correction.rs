@@ -1,0 +1,49 @@
+//! Learning how far the evaluator errs in positions of a similar structure.
+
+use bytemuck::Zeroable;
+
+use super::history::{PieceSquare, Statistic};
+use super::node::Depth;
+use super::params::CORRECTION_DIVISOR;
+use super::searcher::Searcher;
+use crate::board::{Position, StructureKeys};
+
+const LIMIT: i32 = 1024;
+const SLOTS: usize = 16384;
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct Corrections {
+    /// By the part of the position, its key, and the side to move.
+    by_structure: [[[Statistic<LIMIT>; 2]; SLOTS]; StructureKeys::COUNT],
+    by_last_moves: [[Statistic<LIMIT>; PieceSquare::COUNT]; PieceSquare::COUNT],
+}
+
+impl Searcher<'_> {
+    fn last_moves(&self) -> Option<(usize, usize)> {
+        Some((self.frame(-2).played?.arrival.index(), self.frame(-1).played?.arrival.index()))
+    }
+
+    /// What to add to the evaluation of `position`.
+    #[inline(always)]
+    pub fn correction(&self, position: &Position) -> i32 {
+        let (tables, side) = (&self.memory.corrections, position.side_to_move().index());
+        let parts = tables.by_structure.iter().zip(position.structure_keys().parts());
+        let by_structure: i32 =
+            parts.map(|(table, key)| table[usize::from(key) % SLOTS][side].get()).sum();
+        let by_moves =
+            self.last_moves().map_or(0, |(ours, theirs)| tables.by_last_moves[ours][theirs].get());
+        (by_structure + by_moves) / CORRECTION_DIVISOR
+    }
+
+    /// Notes that a search of `depth` scored `position` higher than its evaluation by `error`.
+    pub fn learn_correction(&mut self, position: &Position, error: i32, depth: Depth) {
+        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        if let Some((ours, theirs)) = self.last_moves() {
+            self.memory.corrections.by_last_moves[ours][theirs].add(bonus);
+        }
+        let tables = &mut self.memory.corrections.by_structure;
+        for (table, key) in tables.iter_mut().zip(position.structure_keys().parts()) {
+            table[usize::from(key) % SLOTS][position.side_to_move().index()].add(bonus);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Iterative deepening: each depth starts from what the last one left in the tables.
+
+use std::cmp::Reverse;
+
+use super::node::{Depth, Node, Root, Searched, Window};
+use super::params::*;
+use super::root::Variation;
+use super::searcher::Searcher;
+use crate::game::request::MAX_DEPTH;
+use crate::game::score::Score;
+
+impl Searcher<'_> {
+    /// Deepens until a limit is reached, calling `report` after each depth. Returns the best
+    /// lines, best first; there are none if it was stopped before any move was searched.
+    pub fn deepen(&mut self, mut report: impl FnMut(&mut Self, &[Variation])) -> Vec<Variation> {
+        let mut lines = Vec::new();
+        for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            (self.root.depth, self.deepest_ply) = (depth as Depth, 0);
+            let Ok(deeper) = self.search_lines(&lines) else {
+                self.salvage(&mut lines);
+                break;
+            };
+            lines = deeper;
+            report(self, &lines);
+            if self.has_searched_enough(&lines[0]) || self.poll().is_err() {
+                break;
+            }
+        }
+        lines
+    }
+
+    /// One iteration. Each line is the best among the moves that no earlier line has taken.
+    fn search_lines(&mut self, earlier: &[Variation]) -> Searched<Vec<Variation>> {
+        let mut lines = Vec::new();
+        for index in 0..self.task.lines.clamp(1, self.task.moves.len()) {
+            self.root.begin_line(self.task.moves, &lines, earlier);
+            self.aspire(earlier.get(index).map(|line| line.score))?;
+            lines.push(self.root.leader.take().expect("a score above alpha has a move"));
+        }
+        let rank = |line: &Variation| {
+            self.task.moves.iter().find(|ranked| ranked.mv == line.moves[0]).map(|it| it.rank)
+        };
+        lines.sort_by_key(|line| Reverse((rank(line), line.score)));
+        Ok(lines)
+    }
+
+    /// Searches a narrow window round the `expected` score, and widens it until the score fits.
+    fn aspire(&mut self, expected: Option<Score>) -> Searched<()> {
+        let (mut window, mut width, mut depth) = (Window::FULL, 0, self.root.depth);
+        if let Some(score) = expected.filter(|_| depth >= ASPIRATION_DEPTH) {
+            width = ASPIRATION_WINDOW + (score.0 * score.0 / ASPIRATION_SCORE_DIVISOR).min(500);
+            window.alpha = (score - width).max(Window::FULL.alpha);
+            window.beta = (score + width).min(Window::FULL.beta);
+        }
+        loop {
+            let root = Node::new(self.task.record.position(), window, depth, false);
+            let score = self.search::<Root>(root)?;
+            if score <= window.alpha {
+                window.beta = Score((window.alpha.0 + window.beta.0) / 2).max(window.alpha + 1);
+                window.alpha = (score - width).max(Window::FULL.alpha);
+                depth = self.root.depth;
+            } else if score >= window.beta {
+                window.beta = (score + width).min(Window::FULL.beta);
+                // A move that is better than expected needs less proof, unless it mates.
+                depth = (depth - i32::from(!score.is_decisive())).max(self.root.depth - 3).max(1);
+            } else {
+                return Ok(());
+            }
+            width = (width + width / 2).min(Score::INFINITE.0);
+        }
+    }
+
+    /// Keeps a better move from an unfinished iteration. A loss is not believed, since the moves
+    /// that were not searched may escape it.
+    fn salvage(&mut self, lines: &mut Vec<Variation>) {
+        let leader = self.root.leader.take();
+        if let Some(leader) = leader.filter(|line| self.task.lines <= 1 && !line.score.is_loss()) {
+            *lines = vec![leader];
+        }
+    }
+
+    fn has_searched_enough(&mut self, best: &Variation) -> bool {
+        let (nodes, share) = (self.publish_nodes(), self.root.effort_share(best.moves[0]));
+        let is_forced = self.task.moves.len() == 1;
+        self.timer.as_mut().is_some_and(|timer| timer.is_satisfied(best, share, is_forced, nodes))
+    }
+}

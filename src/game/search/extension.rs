@@ -1,0 +1,55 @@
+//! Searching a move more deeply when it is the only good one.
+
+use super::node::{Depth, Node, NodeKind, NonPv, Searched, Window};
+use super::params::*;
+use super::searcher::Searcher;
+use crate::game::score::Score;
+
+pub enum Singularity {
+    /// Plies to add to the table's move; negative if other moves are about as good.
+    Extend(Depth),
+    /// Another move reaches beta as well, so the node will surely fail high (multi-cut).
+    Cutoff(Score),
+}
+
+impl Searcher<'_> {
+    /// Searches every move but the table's at half depth, to see whether any comes close to it.
+    #[inline(always)]
+    pub fn test_singularity<N: NodeKind>(&mut self, node: &Node) -> Searched<Singularity> {
+        let (Some(entry), Some(mv)) = (node.entry, node.table_move) else {
+            return Ok(Singularity::Extend(0));
+        };
+        if N::ROOT
+            || node.excluded.is_some()
+            || node.depth < SINGULAR_DEPTH + i32::from(node.was_pv)
+            || entry.depth < node.depth - 3
+            || !entry.bound.allows(true)
+            || entry.score.is_decisive()
+            || self.ply as Depth >= 2 * self.root.depth
+        {
+            return Ok(Singularity::Extend(0));
+        }
+        let margin =
+            SINGULAR_MARGIN_PER_16_DEPTHS * node.depth * (1 + i32::from(node.was_pv && !N::PV));
+        let close = entry.score - margin / 16;
+        let mut others = Node::new(
+            node.position,
+            Window::reaching(close),
+            (node.depth - 1) / 2,
+            node.expects_cutoff,
+        );
+        others.excluded = Some(mv);
+        let score = self.search::<NonPv>(others)?;
+
+        let beta = node.window.beta;
+        Ok(if score < close {
+            let gap = close - score - DOUBLE_EXTENSION_PV_MARGIN * i32::from(N::PV);
+            let is_triple = gap > TRIPLE_EXTENSION_MARGIN && !node.position.is_noisy(mv);
+            Singularity::Extend(1 + i32::from(gap > DOUBLE_EXTENSION_MARGIN) + i32::from(is_triple))
+        } else if !N::PV && score >= beta && !score.is_decisive() {
+            Singularity::Cutoff(score)
+        } else {
+            Singularity::Extend(if entry.score >= beta || node.expects_cutoff { -2 } else { 0 })
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! Hints to the hardware and the system that make the table faster. None changes a result.
+
+/// Starts loading `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    let address = std::ptr::from_ref(value);
+    cfg_select! {
+        target_arch = "x86_64" => {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: every x86-64 CPU has SSE, and a prefetch accesses nothing.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        }
+        _ => { let _ = address; }
+    }
+}
+
+/// Asks for large pages behind `memory`, which spares most misses in address translation.
+pub fn prefer_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    cfg_select! {
+        target_os = "linux" => {
+            // SAFETY: the range is empty or lies within `memory`, whose contents this advice keeps.
+            unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+        _ => { let _ = length; }
+    }
+}

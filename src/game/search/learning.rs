@@ -1,0 +1,74 @@
+//! What a finished node teaches the histories, the corrections and the table.
+
+use super::negamax::Tally;
+use super::node::{Depth, Node, NodeKind};
+use super::params::*;
+use super::searcher::Searcher;
+use super::table::Entry;
+
+fn bonus(depth: Depth) -> i32 {
+    (HISTORY_BONUS_PER_DEPTH * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT)
+}
+
+fn penalty(depth: Depth) -> i32 {
+    -(HISTORY_PENALTY_PER_DEPTH * depth - HISTORY_PENALTY_OFFSET).min(HISTORY_PENALTY_LIMIT)
+}
+
+impl Searcher<'_> {
+    #[inline(always)]
+    pub fn learn<N: NodeKind>(&mut self, node: &Node, tally: &Tally) {
+        self.learn_ordering(node, tally);
+        // A search of only some moves says nothing about the position itself.
+        if node.excluded.is_some() || (N::ROOT && self.root.is_partial()) {
+            return;
+        }
+        let (position, score) = (node.position, tally.score);
+        let bound = node.window.bound_of(score);
+        if let Some(eval) = node.eval
+            && bound.allows(score > eval.corrected)
+            && !tally.best.is_some_and(|mv| position.is_noisy(mv))
+        {
+            self.learn_correction(position, score - eval.corrected, node.depth);
+        }
+        let (eval, was_pv) = (node.eval.map(|eval| eval.raw), node.was_pv);
+        let entry = Entry { mv: tally.best, score, eval, depth: node.depth, bound, was_pv };
+        self.task.table.store(position, self.ply, entry);
+    }
+
+    /// Rewards the best move and punishes those tried before it. If there is no best move,
+    /// the opponent's last one has refuted them all.
+    fn learn_ordering(&mut self, node: &Node, tally: &Tally) {
+        let (position, depth) = (node.position, node.depth);
+        let Some(best) = tally.best else {
+            let parent = *self.frame(-1);
+            if let Some(last) =
+                parent.played.filter(|last| last.is_quiet && node.excluded.is_none())
+            {
+                // A refutation that was ordered late has more to teach.
+                let reward = bonus(depth) * (1 + i32::from(parent.moves_before >= 4)) / 2;
+                self.add_to_quiet(-1, last.mv, last.arrival, reward / 2);
+                self.add_to_continuations(-1, last.arrival, reward / 2);
+            }
+            return;
+        };
+        self.add_to_history(position, best, bonus(depth));
+        let is_best_quiet = !position.is_noisy(best);
+        for &mv in tally.failures.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
+            self.add_to_history(position, mv, penalty(depth));
+        }
+    }
+
+    /// Credits the opponent's last quiet move with what it did to the evaluation.
+    #[inline(always)]
+    pub fn learn_from_eval(&mut self, node: &Node) {
+        let parent = *self.frame(-1);
+        if let (Some(last), Some(before), Some(now)) = (parent.played, parent.eval, node.eval)
+            && last.is_quiet
+            && node.excluded.is_none()
+        {
+            let gain = HISTORY_PER_EVAL_GAIN * (-now.corrected - before);
+            let gain = gain.clamp(-HISTORY_EVAL_GAIN_LIMIT, HISTORY_EVAL_GAIN_LIMIT);
+            self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + HISTORY_EVAL_GAIN_LIMIT / 6);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The search. Start reading at `negamax`, whose `search` names every step of a node.
+
+mod correction;
+mod deepening;
+mod extension;
+mod hints;
+mod history;
+mod learning;
+mod lookup;
+mod negamax;
+mod node;
+mod params;
+mod picker;
+mod pruning;
+mod quiescence;
+mod reduction;
+mod root;
+mod rules;
+mod searcher;
+mod table;
+mod threads;
+mod threats;
+mod timer;
+
+pub use root::Variation;
+pub use searcher::Task;
+pub use table::Table;
+pub use threads::{STACK_BYTES, Worker, search};

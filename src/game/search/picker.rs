@@ -1,0 +1,138 @@
+//! Move ordering. Moves are generated in stages, because most nodes end after the first few.
+
+use arrayvec::ArrayVec;
+
+use super::params::*;
+use super::searcher::Searcher;
+use super::threats::Threats;
+use crate::board::{MAX_MOVES, Move, MoveList, Position, Selection};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    TableMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Quiet,
+    BadNoisy,
+}
+
+/// Room for an index into the move list, below the score in a rank.
+const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
+
+pub struct Picker {
+    stage: Stage,
+    table_move: Option<Move>,
+    wants_quiets: bool,
+    /// Whether captures that lose material are held back until after the quiet moves.
+    defers_losers: bool,
+    /// The moves of the current stage.
+    moves: MoveList,
+    /// The moves still to pick in this stage, each as a score with an index into `moves`.
+    ranks: ArrayVec<i32, MAX_MOVES>,
+    /// The captures held back; any beyond its capacity are tried at once.
+    losers: ArrayVec<Move, 32>,
+}
+
+impl Picker {
+    pub fn new(table_move: Option<Move>) -> Self {
+        Self {
+            stage: Stage::TableMove,
+            table_move,
+            wants_quiets: true,
+            defers_losers: true,
+            moves: MoveList::new(),
+            ranks: ArrayVec::new(),
+            losers: ArrayVec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn noisy_only(position: &Position, table_move: Option<Move>) -> Self {
+        let mut picker = Self::new(table_move.filter(|&mv| position.is_noisy(mv)));
+        (picker.wants_quiets, picker.defers_losers) = (false, false);
+        picker
+    }
+
+    pub fn skip_quiets(&mut self) {
+        self.wants_quiets = false;
+    }
+
+    pub fn next(
+        &mut self,
+        searcher: &Searcher,
+        position: &Position,
+        threats: &Threats,
+    ) -> Option<Move> {
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::GenerateNoisy;
+            if self.table_move.is_some() {
+                return self.table_move;
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            self.generate(position, Selection::Noisy, |mv| {
+                ORDER_VICTIM_WEIGHT * position.immediate_gain(mv)
+                    + searcher.memory.histories.of_noisy(position, mv)
+            });
+        }
+        if self.stage == Stage::GoodNoisy {
+            while let Some((mv, score)) = self.take_best() {
+                let loses = self.defers_losers
+                    && !position.exchange_wins(mv, -score / ORDER_EXCHANGE_DIVISOR);
+                if !loses || self.losers.try_push(mv).is_err() {
+                    return Some(mv);
+                }
+            }
+            self.losers.reverse();
+            self.stage = Stage::Quiet;
+            if self.wants_quiets {
+                let history = searcher.quiet_ordering(position, threats.all);
+                self.generate(position, Selection::Quiet, |mv| {
+                    history(mv) + tactical_bonus(position, threats, mv)
+                });
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if self.wants_quiets
+                && let Some((mv, _)) = self.take_best()
+            {
+                return Some(mv);
+            }
+            self.stage = Stage::BadNoisy;
+        }
+        self.losers.pop()
+    }
+
+    #[inline(always)]
+    fn generate(&mut self, position: &Position, selection: Selection, score: impl Fn(Move) -> i32) {
+        self.moves.clear();
+        position.generate(selection, &mut |mv| self.moves.push(mv));
+        for (index, &mv) in (0..).zip(&self.moves) {
+            if Some(mv) != self.table_move {
+                self.ranks.push(score(mv) << INDEX_BITS | index);
+            }
+        }
+    }
+
+    /// A scan without branches beats sorting, since few moves are usually needed.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<(Move, i32)> {
+        let mut best = self.ranks.pop()?;
+        for rank in &mut self.ranks {
+            (best, *rank) = (best.max(*rank), best.min(*rank));
+        }
+        Some((self.moves[best as usize % (1 << INDEX_BITS)], best >> INDEX_BITS))
+    }
+}
+
+/// Favours safe checks and escapes from cheaper attackers, and shuns walking into them.
+#[inline(always)]
+fn tactical_bonus(position: &Position, threats: &Threats, mv: Move) -> i32 {
+    let kind = position.mover(mv).kind();
+    let danger = threats.by_cheaper[kind.index()];
+    let escapes = i32::from(danger.has(mv.from())) - i32::from(danger.has(mv.to()));
+    let checks_safely = threats.is_checking(position, mv) & !threats.all.has(mv.to());
+    ORDER_THREAT_PER_VALUE * kind.exchange_value() * escapes
+        + ORDER_CHECK * i32::from(checks_safely)
+}

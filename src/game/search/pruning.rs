@@ -1,0 +1,213 @@
+//! Bets that a node or a move is not worth searching. None of them may return an unproven mate.
+
+use super::node::{Eval, Node, NodeKind, NonPv, Searched, Window};
+use super::params::*;
+use super::picker::Picker;
+use super::reduction::Candidate;
+use super::searcher::Searcher;
+use super::table::{Bound, Entry};
+use super::threats::Threats;
+use crate::game::score::Score;
+
+pub enum Verdict {
+    Search,
+    Skip,
+    /// Skip this move and every later quiet one.
+    SkipQuiets,
+}
+
+impl Searcher<'_> {
+    /// A score for the whole node, if one of the bets is on.
+    #[inline(always)]
+    pub fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Searched<Option<Score>> {
+        if N::PV || node.excluded.is_some() || node.window.beta.is_decisive() {
+            return Ok(None);
+        }
+        let Some(eval) = node.eval else { return Ok(table_probcut(node)) };
+        if let Some(score) = reverse_futility(node, eval) {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.razor(node, eval)? {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.null_move(node, eval)? {
+            return Ok(Some(score));
+        }
+        Ok(self.probcut(node, eval)?.or_else(|| table_probcut(node)))
+    }
+
+    /// Far below alpha and near the leaves, only a capture could help. Misses quiet mates.
+    fn razor(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
+        let margin = RAZOR_BASE + RAZOR_PER_DEPTH_SQUARED * node.depth * node.depth;
+        if node.depth > RAZOR_DEPTH || eval.refined + margin > node.window.alpha {
+            return Ok(None);
+        }
+        self.quiesce::<NonPv>(node.position, node.window).map(Some)
+    }
+
+    /// If passing still reaches beta, some move will. That is false in zugzwang, so it needs
+    /// pieces on the board, and at high depth a second search that may not pass.
+    fn null_move(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
+        let (position, beta) = (node.position, node.window.beta);
+        let margin = NULL_MOVE_MARGIN - NULL_MOVE_MARGIN_PER_DEPTH * node.depth;
+        if node.depth < NULL_MOVE_DEPTH
+            || !node.expects_cutoff
+            || eval.refined < beta
+            || eval.corrected < beta + margin
+            || self.frame(-1).played.is_none()
+            || self.ply < self.null_move_floor
+            || !position.has_officers(position.side_to_move())
+        {
+            return Ok(None);
+        }
+        let surplus = ((eval.refined - beta) / NULL_MOVE_SURPLUS_DIVISOR).min(3);
+        let depth =
+            node.depth - NULL_MOVE_REDUCTION - node.depth / NULL_MOVE_DEPTH_DIVISOR - surplus;
+        let score =
+            self.pass(position, |searcher, next| searcher.scout(next, beta, depth, false))?;
+        if score < beta {
+            return Ok(None);
+        }
+        let score = if score.is_win() { beta } else { score };
+        if node.depth < NULL_MOVE_VERIFICATION_DEPTH || self.null_move_floor > 0 {
+            return Ok(Some(score));
+        }
+        self.null_move_floor = self.ply + 1 + depth.max(0) as usize * 3 / 4;
+        let verified = self.search::<NonPv>(Node::new(position, node.window, depth, false));
+        self.null_move_floor = 0;
+        Ok((verified? >= beta).then_some(score))
+    }
+
+    /// A capture that beats beta by a margin in a shallow search will beat it in a deep one.
+    fn probcut(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
+        let margin = PROBCUT_MARGIN - PROBCUT_IMPROVING * i32::from(node.improving);
+        let (position, raised) = (node.position, node.window.beta + margin);
+        if node.depth < PROBCUT_DEPTH
+            || raised.is_decisive()
+            || node.entry.is_some_and(|entry| entry.bound != Bound::None && entry.score < raised)
+        {
+            return Ok(None);
+        }
+        let depth = node.depth - PROBCUT_REDUCTION;
+        let mut picker = Picker::noisy_only(position, node.table_move);
+        while let Some(mv) = picker.next(self, position, &Threats::UNKNOWN) {
+            if !position.exchange_wins(mv, (raised - eval.corrected) * 2 / 3) {
+                continue;
+            }
+            let score = self.descend(position, mv, |searcher, next| {
+                let quick = -searcher.quiesce::<NonPv>(next, Window::reaching(raised).flipped())?;
+                if quick < raised {
+                    return Ok(quick);
+                }
+                searcher.scout(next, raised, depth, !node.expects_cutoff)
+            })?;
+            if score >= raised {
+                let (mv, eval, was_pv) = (Some(mv), Some(eval.raw), node.was_pv);
+                let entry =
+                    Entry { mv, score, eval, depth: depth + 1, bound: Bound::Lower, was_pv };
+                self.task.table.store(position, self.ply, entry);
+                return Ok(Some(if score.is_win() { score } else { score - margin }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether to search a move. Nothing is pruned until some move has escaped being mated.
+    #[inline(always)]
+    pub fn prune_move<N: NodeKind>(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        alpha: Score,
+        best_score: Score,
+    ) -> Verdict {
+        let position = node.position;
+        // The root has to yield a move, so its first one is never overlooked.
+        let may_overlook = node.eval.is_some() && !(N::ROOT && candidate.number == 1);
+        if may_overlook
+            && self.task.lapses.overlooks(
+                position,
+                candidate.mv,
+                self.frame(-1).played.map(|last| last.mv),
+            )
+        {
+            return Verdict::Skip;
+        }
+        if N::ROOT || best_score.is_loss() || !position.has_officers(position.side_to_move()) {
+            return Verdict::Search;
+        }
+        if candidate.is_quiet
+            && (is_late(node, candidate) || is_futile_quiet(node, candidate, alpha))
+        {
+            return if candidate.checks && !is_late(node, candidate) {
+                Verdict::Search
+            } else {
+                Verdict::SkipQuiets
+            };
+        }
+        let is_hopeless = if candidate.is_quiet {
+            has_bad_history(node, candidate)
+        } else {
+            is_futile_capture(node, candidate, alpha)
+        };
+        if is_hopeless || sheds_material(node, candidate) { Verdict::Skip } else { Verdict::Search }
+    }
+}
+
+/// Far above beta and near the leaves, the opponent will not catch up. Misses deep threats.
+fn reverse_futility(node: &Node, eval: Eval) -> Option<Score> {
+    let margin = REVERSE_FUTILITY_PER_DEPTH * node.depth
+        - REVERSE_FUTILITY_IMPROVING * i32::from(node.improving)
+        + eval.doubt / 2;
+    let is_safe = eval.refined - margin.max(REVERSE_FUTILITY_MINIMUM) >= node.window.beta;
+    (is_safe && !node.was_pv && node.depth <= REVERSE_FUTILITY_DEPTH)
+        .then(|| eval.refined.towards(node.window.beta))
+}
+
+/// The bet of ProbCut, on a shallower result that the table already holds.
+fn table_probcut(node: &Node) -> Option<Score> {
+    let (entry, raised) = (node.entry?, node.window.beta + TABLE_PROBCUT_MARGIN);
+    let is_convincing = entry.bound.allows(true) && entry.depth >= node.depth - PROBCUT_REDUCTION;
+    (is_convincing && entry.score >= raised && !entry.score.is_decisive()).then_some(raised)
+}
+
+/// With good ordering, a quiet move far down the list is hardly ever the best.
+fn is_late(node: &Node, candidate: &Candidate) -> bool {
+    candidate.number > (LATE_MOVE_BASE + node.depth * node.depth) / (2 - i32::from(node.improving))
+}
+
+/// A quiet move will not lift an evaluation that lies far below alpha.
+fn is_futile_quiet(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
+    let margin = FUTILITY_BASE
+        + FUTILITY_PER_DEPTH * candidate.likely_depth
+        + candidate.history / FUTILITY_HISTORY_DIVISOR;
+    candidate.likely_depth <= FUTILITY_DEPTH
+        && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
+}
+
+/// Nor will a capture of too small a piece.
+fn is_futile_capture(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
+    let margin = NOISY_FUTILITY_BASE
+        + NOISY_FUTILITY_PER_DEPTH * candidate.likely_depth
+        + 2 * node.position.immediate_gain(candidate.mv);
+    candidate.likely_depth <= NOISY_FUTILITY_DEPTH
+        && !candidate.checks
+        && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
+}
+
+/// A move that keeps failing elsewhere will fail here.
+fn has_bad_history(node: &Node, candidate: &Candidate) -> bool {
+    node.depth <= HISTORY_PRUNING_DEPTH
+        && candidate.history < -HISTORY_PRUNING_PER_DEPTH * node.depth
+}
+
+/// A sacrifice needs depth to pay off, and a large one needs more.
+fn sheds_material(node: &Node, candidate: &Candidate) -> bool {
+    let affordable = if candidate.is_quiet && !candidate.checks {
+        QUIET_EXCHANGE_PER_DEPTH_SQUARED * candidate.likely_depth * candidate.likely_depth
+    } else {
+        (NOISY_EXCHANGE_PER_DEPTH * node.depth + candidate.history / EXCHANGE_HISTORY_DIVISOR)
+            .max(0)
+    };
+    !node.position.exchange_wins(candidate.mv, -affordable)
+}

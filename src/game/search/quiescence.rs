@@ -1,0 +1,89 @@
+//! The search beyond the horizon: captures and answers to check, until the position is quiet.
+
+use super::node::{Node, NodeKind, Searched, Window};
+use super::params::*;
+use super::picker::Picker;
+use super::searcher::Searcher;
+use super::table::{Bound, Entry};
+use super::threats::Threats;
+use crate::board::{Move, Position};
+use crate::game::score::Score;
+
+impl Searcher<'_> {
+    pub fn quiesce<N: NodeKind>(&mut self, position: &Position, window: Window) -> Searched {
+        let mut node = Node::new(position, window, 0, false);
+        if let Some(score) = self.settle_by_rules::<N>(&mut node) {
+            return Ok(score);
+        }
+        if let Some(score) = self.consult_table::<N>(&mut node) {
+            return Ok(score);
+        }
+        self.assess(&mut node);
+        // The side to move may decline every capture, but it may not stay in check.
+        let standing = node.eval.map_or(Score::mated_at(self.ply), |eval| eval.refined);
+        if standing >= node.window.beta {
+            return Ok(standing.towards(node.window.beta));
+        }
+        let (score, mv) = self.search_captures::<N>(&node, standing)?;
+        let bound = if score >= node.window.beta { Bound::Lower } else { Bound::Upper };
+        let eval = node.eval.map(|eval| eval.raw);
+        let was_pv = node.entry.is_some_and(|entry| entry.was_pv);
+        self.task.table.store(
+            position,
+            self.ply,
+            Entry { mv, score, eval, depth: 0, bound, was_pv },
+        );
+        Ok(score)
+    }
+
+    #[inline(always)]
+    fn search_captures<N: NodeKind>(
+        &mut self,
+        node: &Node,
+        standing: Score,
+    ) -> Searched<(Score, Option<Move>)> {
+        let (position, mut window) = (node.position, node.window);
+        let (mut best_score, mut best, mut searched) = (standing, None, 0);
+        window.alpha = window.alpha.max(standing);
+        let mut picker = match node.eval {
+            Some(_) => Picker::noisy_only(position, node.table_move),
+            None => Picker::new(node.table_move),
+        };
+        while let Some(mv) = picker.next(self, position, &Threats::UNKNOWN) {
+            if !best_score.is_loss() && self.skips_capture(node, mv, window.alpha, searched) {
+                continue;
+            }
+            searched += 1;
+            let score = -self.descend(position, mv, |searcher, next| {
+                searcher.quiesce::<N>(next, window.flipped())
+            })?;
+            best_score = best_score.max(score);
+            if !best_score.is_loss() {
+                picker.skip_quiets();
+            }
+            if score > window.alpha {
+                (best, window.alpha) = (Some(mv), score);
+                if N::PV {
+                    self.extend_variation(mv);
+                }
+                if score >= window.beta {
+                    return Ok((score.towards(window.beta), best));
+                }
+            }
+        }
+        Ok((best_score, best))
+    }
+
+    /// Skips captures that lose material and, recaptures aside, late or too small ones.
+    #[inline(always)]
+    fn skips_capture(&self, node: &Node, mv: Move, alpha: Score, searched: i32) -> bool {
+        let (position, last) = (node.position, self.frame(-1).played.map(|last| last.mv));
+        let is_urgent = last.is_some_and(|last| last.to() == mv.to()) || mv.promotion().is_some();
+        let is_far_behind =
+            node.eval.is_some_and(|eval| eval.corrected + QUIESCENCE_FUTILITY <= alpha);
+        let needed = if is_far_behind && !is_urgent { 1 } else { QUIESCENCE_EXCHANGE };
+        (searched >= QUIESCENCE_MOVES && !is_urgent)
+            || !position.exchange_wins(mv, needed)
+            || self.task.lapses.overlooks(position, mv, last)
+    }
+}

@@ -1,0 +1,112 @@
+//! Searching unpromising moves and nodes less deeply.
+
+use super::node::{Depth, Node, NodeKind};
+use super::params::*;
+use super::searcher::Searcher;
+use super::threats::Threats;
+use crate::board::{Move, Position};
+
+const ONE_PLY: i32 = 1024;
+
+/// 32 times the natural logarithm, in integers so that every CPU agrees.
+const LOG: [i32; 64] = {
+    let mut table = [0; 64];
+    // The logarithm of n / (n - 1) is close to 2 / (2n - 1).
+    let (mut sum, mut n) = (0, 2);
+    while n < 64 {
+        sum += (64 << 16) / (2 * n - 1);
+        table[n as usize] = (sum + (1 << 16)) >> 16;
+        n += 1;
+    }
+    table
+};
+
+/// A move about to be pruned or searched.
+pub struct Candidate {
+    pub mv: Move,
+    /// Its place in the order of moves, from 1.
+    pub number: i32,
+    pub is_quiet: bool,
+    /// Whether the moved piece itself gives check.
+    pub checks: bool,
+    pub history: i32,
+    /// The part of its reduction that is known before it is played.
+    base_reduction: i32,
+    /// Roughly the depth at which it would be searched.
+    pub likely_depth: Depth,
+}
+
+impl Searcher<'_> {
+    #[inline(always)]
+    pub fn candidate(&self, node: &Node, threats: &Threats, mv: Move, number: i32) -> Candidate {
+        let position = node.position;
+        let is_quiet = !position.is_noisy(mv);
+        let (history, base) = if is_quiet {
+            (self.quiet_history(position, mv), REDUCTION_QUIET_BASE)
+        } else {
+            (self.memory.histories.of_noisy(position, mv), REDUCTION_NOISY_BASE)
+        };
+        let log = |value: i32| LOG[value.min(63) as usize];
+        let base_reduction = base
+            + REDUCTION_PER_LOG_PRODUCT * log(node.depth) * log(number) / 1024
+            + REDUCTION_NOT_IMPROVING * i32::from(!node.improving)
+            - history / REDUCTION_HISTORY_DIVISOR;
+        let likely_depth = (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth);
+        let checks = threats.is_checking(position, mv);
+        Candidate { mv, number, is_quiet, checks, history, base_reduction, likely_depth }
+    }
+
+    /// Late moves seldom matter, so they are searched shallower first. A mistake costs only
+    /// time if the shallow search notices it. Called from the child's ply.
+    #[inline(always)]
+    pub fn late_move_reduction<N: NodeKind>(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        next: &Position,
+    ) -> Depth {
+        let has_noisy_favourite = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let reduction = candidate.base_reduction
+            - REDUCTION_PV * i32::from(N::PV)
+            - REDUCTION_FORMER_PV * i32::from(node.was_pv)
+            - REDUCTION_CHECK * i32::from(next.in_check())
+            - REDUCTION_PER_CORRECTION * node.eval.map_or(0, |eval| eval.doubt)
+            + REDUCTION_CUT_NODE * i32::from(node.expects_cutoff)
+            + REDUCTION_NOISY_TABLE_MOVE * i32::from(has_noisy_favourite)
+            + REDUCTION_EASY_CUTOFFS * i32::from(self.frame(0).cutoffs > 2);
+        reduction / ONE_PLY
+    }
+
+    #[inline(always)]
+    pub fn revise_depth<N: NodeKind>(&self, node: &mut Node) {
+        if !N::ROOT && node.excluded.is_none() {
+            node.depth += self.hindsight(node) - internal_reduction::<N>(node);
+            node.depth = node.depth.max(1);
+        }
+    }
+
+    /// Takes back some of the parent's reduction if its move turned out well, and adds to it
+    /// if the move turned out badly.
+    fn hindsight(&self, node: &Node) -> Depth {
+        let parent = self.frame(-1);
+        let (Some(now), Some(before)) = (node.eval, parent.eval) else { return 0 };
+        let our_gain = now.corrected - -before;
+        if parent.reduction >= HINDSIGHT_EXTENSION_REDUCTION && our_gain < 0 {
+            1
+        } else {
+            -i32::from(parent.reduction >= 1 && our_gain > HINDSIGHT_REDUCTION_MARGIN)
+        }
+    }
+}
+
+/// An important node that the table has no move for is badly ordered, and likely new.
+fn internal_reduction<N: NodeKind>(node: &Node) -> Depth {
+    let is_important = N::PV || node.expects_cutoff;
+    i32::from(is_important && node.depth >= INTERNAL_REDUCTION_DEPTH && node.table_move.is_none())
+}
+
+/// The depth at which to confirm a move that beat the best one by `lead` at `reduced` depth.
+pub fn depth_after_reduced_success(depth: Depth, reduced: Depth, lead: i32) -> Depth {
+    let is_clear = reduced < depth && lead > DEEPER_MARGIN + depth;
+    (depth + i32::from(is_clear) - i32::from(lead < SHALLOWER_MARGIN)).max(1)
+}

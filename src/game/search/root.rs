@@ -1,0 +1,100 @@
+//! The moves at the root: which are to be searched, and what is known of them.
+
+use super::node::{Depth, Window};
+use super::reduction::Candidate;
+use super::searcher::{Searcher, Task};
+use crate::board::Move;
+use crate::game::control::Progress;
+use crate::game::score::Score;
+use crate::game::tablebase::RankedMove;
+
+/// A root move with its score and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variation {
+    /// Never empty.
+    pub moves: Vec<Move>,
+    pub score: Score,
+    pub depth: Depth,
+}
+
+pub(super) struct RootMoves {
+    /// The depth of the current iteration.
+    pub depth: Depth,
+    /// The move to search first.
+    pub favourite: Option<Move>,
+    /// The last move to beat alpha in this iteration, which is always fully searched.
+    pub leader: Option<Variation>,
+    /// The moves that compete for the current line.
+    admitted: Vec<Move>,
+    legal_count: usize,
+    /// The nodes spent on each move.
+    effort: Vec<(Move, u64)>,
+}
+
+impl RootMoves {
+    pub fn new(task: &Task) -> Self {
+        Self {
+            depth: 0,
+            favourite: None,
+            leader: None,
+            admitted: Vec::new(),
+            legal_count: task.record.position().legal_moves().len(),
+            effort: task.moves.iter().map(|ranked| (ranked.mv, 0)).collect(),
+        }
+    }
+
+    /// Starts on the line after the `finished` ones, among the best-ranked moves that are left.
+    pub fn begin_line(
+        &mut self,
+        moves: &[RankedMove],
+        finished: &[Variation],
+        earlier: &[Variation],
+    ) {
+        let left =
+            moves.iter().filter(|ranked| finished.iter().all(|line| line.moves[0] != ranked.mv));
+        let best_rank = left.clone().map(|ranked| ranked.rank).max();
+        self.admitted =
+            left.filter(|ranked| Some(ranked.rank) == best_rank).map(|it| it.mv).collect();
+        self.favourite = earlier.iter().map(|line| line.moves[0]).find(|&mv| self.admits(mv));
+        self.leader = None;
+    }
+
+    pub fn admits(&self, mv: Move) -> bool {
+        self.admitted.contains(&mv)
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.admitted.len() < self.legal_count
+    }
+
+    /// The part of all nodes that went into `mv`.
+    pub fn effort_share(&self, mv: Move) -> f64 {
+        let total: u64 = self.effort.iter().map(|&(_, nodes)| nodes).sum();
+        let own =
+            self.effort.iter().find(|&&(other, _)| other == mv).map_or(0, |&(_, nodes)| nodes);
+        own as f64 / total.max(1) as f64
+    }
+}
+
+impl Searcher<'_> {
+    pub fn announce_root_move(&self, candidate: &Candidate) {
+        if self.timer.is_some() {
+            self.task.control.set_progress(Progress {
+                depth: self.root.depth as u32,
+                moves_begun: candidate.number as usize,
+                current: Some(candidate.mv),
+            });
+        }
+    }
+
+    pub fn finish_root_move(&mut self, mv: Move, score: Score, window: Window, nodes_before: u64) {
+        if let Some((_, nodes)) = self.root.effort.iter_mut().find(|(other, _)| *other == mv) {
+            *nodes += self.nodes - nodes_before;
+        }
+        if score > window.alpha {
+            let moves = self.variations[0].to_vec();
+            self.root.leader = Some(Variation { moves, score, depth: self.root.depth });
+            self.root.favourite = Some(mv);
+        }
+    }
+}

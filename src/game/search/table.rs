@@ -1,0 +1,206 @@
+//! The transposition table, which all threads share without locks.
+//!
+//! A key and its data are separate atomics, so a reader may get another position's entry, just as
+//! after a key collision. That is harmless as long as the entry's move is checked.
+
+use std::collections::TryReserveError;
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use super::hints;
+use super::node::{Depth, Window};
+use crate::board::{FIFTY_MOVES, Key, Move, Position};
+use crate::game::score::{Ply, Score};
+
+const SLOTS: usize = 3;
+const AGES: u8 = 32;
+const NO_EVAL: i16 = i16::MIN;
+/// Added to a depth, so that the data of an entry is never zero.
+const DEPTH_OFFSET: Depth = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The entry holds no score.
+    None,
+    Upper,
+    Lower,
+    Exact,
+}
+
+impl Bound {
+    /// Whether the true score is at least the stored one (`upwards`), or else at most.
+    pub fn allows(self, upwards: bool) -> bool {
+        self == Self::Exact || self == if upwards { Self::Lower } else { Self::Upper }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub mv: Option<Move>,
+    pub score: Score,
+    /// The evaluator's score, never a corrected one.
+    pub eval: Option<Score>,
+    pub depth: Depth,
+    pub bound: Bound,
+    pub was_pv: bool,
+}
+
+impl Entry {
+    pub fn only_eval(eval: Score, was_pv: bool) -> Self {
+        Self {
+            mv: None,
+            score: Score::DRAW,
+            eval: Some(eval),
+            depth: -1,
+            bound: Bound::None,
+            was_pv,
+        }
+    }
+
+    /// Whether the entry answers a search of `depth` with the null `window`.
+    pub fn settles(self, window: Window, depth: Depth) -> bool {
+        self.depth >= depth && self.bound.allows(self.score >= window.beta)
+    }
+
+    fn pack(self, age: u8) -> u64 {
+        let flags = self.bound as u8 | u8::from(self.was_pv) << 2 | age << 3;
+        u64::from(self.mv.map_or(0, Move::bits))
+            | u64::from(self.score.0 as u16) << 16
+            | u64::from(self.eval.map_or(NO_EVAL, |eval| eval.0 as i16) as u16) << 32
+            | ((self.depth + DEPTH_OFFSET).min(255) as u64) << 48
+            | u64::from(flags) << 56
+    }
+
+    fn unpack(data: u64) -> Self {
+        let (eval, flags) = ((data >> 32) as i16, (data >> 56) as u8);
+        Self {
+            mv: Move::from_bits(data as u16),
+            score: Score(((data >> 16) as i16).into()),
+            eval: (eval != NO_EVAL).then_some(Score(eval.into())),
+            depth: Depth::from((data >> 48) as u8) - DEPTH_OFFSET,
+            bound: match flags & 3 {
+                0 => Bound::None,
+                1 => Bound::Upper,
+                2 => Bound::Lower,
+                _ => Bound::Exact,
+            },
+            was_pv: flags & 4 != 0,
+        }
+    }
+}
+
+#[derive(Default)]
+#[repr(align(32))]
+struct Cluster {
+    data: [AtomicU64; SLOTS],
+    keys: [AtomicU16; SLOTS],
+}
+
+impl Cluster {
+    fn find(&self, key: Key) -> Option<usize> {
+        self.keys.iter().position(|stored| stored.load(Relaxed) == key as u16)
+    }
+}
+
+pub struct Table {
+    clusters: Vec<Cluster>,
+    age: u8,
+}
+
+impl Table {
+    pub fn new(megabytes: usize) -> Result<Self, TryReserveError> {
+        let mut table = Self { clusters: Vec::new(), age: 0 };
+        table.resize(megabytes)?;
+        Ok(table)
+    }
+
+    /// Keeps the old table if the memory cannot be had, and never fills both at once.
+    pub fn resize(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
+        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
+        if count != self.clusters.len() {
+            let mut clusters = Vec::new();
+            clusters.try_reserve_exact(count)?;
+            *self = Self { clusters, age: 0 };
+            hints::prefer_huge_pages(self.clusters.spare_capacity_mut());
+            self.clusters.resize_with(count, Cluster::default);
+        }
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.clusters.fill_with(Cluster::default);
+        self.age = 0;
+    }
+
+    /// Begins a search, whose entries will displace those of earlier ones.
+    pub fn advance_age(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    fn cluster(&self, key: Key) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    pub(super) fn prefetch(&self, key: Key) {
+        hints::prefetch(self.cluster(key));
+    }
+
+    /// How many searches ago the entry `data` was written.
+    fn staleness(&self, data: u64) -> i32 {
+        i32::from((AGES + self.age - (data >> 59) as u8) % AGES)
+    }
+
+    #[inline(always)]
+    pub(super) fn probe(&self, position: &Position, ply: Ply) -> Option<Entry> {
+        let cluster = self.cluster(position.key());
+        let data = cluster.data[cluster.find(position.key())?].load(Relaxed);
+        let mut entry = (data != 0).then(|| Entry::unpack(data))?;
+        if entry.score.is_decisive() {
+            // The fifty-move rule may come first here, though it did not where this was stored.
+            let plies_left = FIFTY_MOVES.saturating_sub(position.halfmove_clock());
+            if entry.score.plies_to_mate().is_some_and(|plies| plies > plies_left) {
+                entry.bound = Bound::None;
+            }
+            entry.score = entry.score.postponed(ply as i32);
+        }
+        Some(entry)
+    }
+
+    /// Proven scores are stored as distances from the node, which may recur at another ply.
+    #[inline(always)]
+    pub(super) fn store(&self, position: &Position, ply: Ply, mut entry: Entry) {
+        let cluster = self.cluster(position.key());
+        let same = cluster.find(position.key());
+        let slot = same.unwrap_or_else(|| {
+            let worth = |slot: &usize| {
+                let data = cluster.data[*slot].load(Relaxed);
+                if data == 0 {
+                    i32::MIN
+                } else {
+                    Entry::unpack(data).depth - 4 * self.staleness(data)
+                }
+            };
+            (0..SLOTS).min_by_key(worth).unwrap_or(0)
+        });
+        entry.score = entry.score.postponed(-(ply as i32));
+        if same.is_some() {
+            let data = cluster.data[slot].load(Relaxed);
+            let old = Entry::unpack(data);
+            let is_much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth;
+            entry.mv = entry.mv.or(old.mv);
+            if is_much_shallower && entry.bound != Bound::Exact && self.staleness(data) == 0 {
+                entry = Entry { mv: entry.mv, ..old };
+            }
+        }
+        cluster.keys[slot].store(position.key() as u16, Relaxed);
+        cluster.data[slot].store(entry.pack(self.age), Relaxed);
+    }
+
+    /// How much of the table this search has filled, in thousandths.
+    pub fn permille_full(&self) -> usize {
+        let sample = self.clusters.iter().flat_map(|cluster| &cluster.data).take(1000);
+        sample
+            .map(|data| data.load(Relaxed))
+            .filter(|&data| data != 0 && self.staleness(data) == 0)
+            .count()
+    }
+}

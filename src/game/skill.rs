@@ -1,0 +1,140 @@
+//! Playing levels. A weaker level thinks less, overlooks moves and misjudges positions, but it
+//! always plays the best move that it has seen.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use crate::board::{Key, Move, Position};
+
+/// What a level can do, and the rating that it was measured at.
+struct Step {
+    nodes: u64,
+    /// The chance in a hundred to overlook an ordinary move.
+    blindness: u64,
+    /// The largest error in judging a position, in score units.
+    noise: i32,
+    elo: i64,
+}
+
+const fn step(nodes: u64, blindness: u64, noise: i32, elo: i64) -> Step {
+    Step { nodes, blindness, noise, elo }
+}
+
+/// Levels 1 to 19.
+const STEPS: [Step; 19] = [
+    step(6, 92, 2000, 100),
+    step(10, 86, 1400, 200),
+    step(16, 78, 1000, 300),
+    step(30, 70, 800, 400),
+    step(50, 60, 640, 500),
+    step(80, 50, 520, 600),
+    step(120, 41, 420, 700),
+    step(180, 33, 340, 800),
+    step(260, 26, 270, 900),
+    step(380, 20, 210, 1000),
+    step(550, 15, 165, 1100),
+    step(800, 11, 130, 1200),
+    step(1100, 8, 100, 1300),
+    step(1600, 5, 75, 1400),
+    step(2300, 3, 55, 1500),
+    step(3300, 2, 35, 1600),
+    step(5000, 1, 20, 1700),
+    step(8000, 0, 10, 1800),
+    step(16_000, 0, 5, 1900),
+];
+
+/// The noise that varies the opening at full strength, and the moves for which it lasts.
+const VARIETY_NOISE: i32 = 24;
+const VARIETY_MOVES: u32 = 6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Level(pub(super) u8);
+
+impl Level {
+    pub const RANDOM: Self = Self(0);
+    pub const FULL: Self = Self(20);
+    pub const NAMES: [(&str, u8); 8] = [
+        ("random", 0),
+        ("beginner", 2),
+        ("casual", 5),
+        ("improver", 8),
+        ("club", 11),
+        ("expert", 14),
+        ("master", 17),
+        ("full", 20),
+    ];
+    pub const MIN_ELO: i64 = STEPS[0].elo;
+    pub const MAX_ELO: i64 = STEPS[STEPS.len() - 1].elo;
+
+    /// The level whose measured rating is nearest.
+    pub fn nearest_to(elo: i64) -> Self {
+        let nearest = (1..).zip(&STEPS).min_by_key(|(_, step)| step.elo.abs_diff(elo));
+        nearest.map_or(Self::FULL, |(number, _)| Self(number))
+    }
+
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    fn step(self) -> Option<&'static Step> {
+        STEPS.get(usize::from(self.0).checked_sub(1)?)
+    }
+
+    pub(super) fn node_limit(self) -> Option<u64> {
+        self.step().map(|step| step.nodes)
+    }
+}
+
+/// Level 0 castles when it can, and otherwise plays any move.
+pub(super) fn random_move(moves: &[Move], rng: &mut impl Rng) -> Option<Move> {
+    let castlings: Vec<_> = moves.iter().copied().filter(|mv| mv.is_castling()).collect();
+    if castlings.is_empty() { moves } else { &castlings }.choose(rng).copied()
+}
+
+/// One search's blind spots. They depend on the position, so looking again does not help.
+#[derive(Clone, Copy, Default)]
+pub struct Lapses {
+    blindness: u64,
+    noise: i32,
+    salt: u64,
+}
+
+impl Lapses {
+    pub fn new(level: Level, is_varied: bool, position: &Position, salt: u64) -> Self {
+        let (blindness, noise) = level.step().map_or((0, 0), |step| (step.blindness, step.noise));
+        let is_opening = is_varied && position.move_number() <= VARIETY_MOVES;
+        Self { blindness, noise: noise.max(if is_opening { VARIETY_NOISE } else { 0 }), salt }
+    }
+
+    fn roll(self, key: Key, sides: u64) -> u64 {
+        ((key ^ self.salt).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % sides
+    }
+
+    /// People see a reply to the move just played, and miss retreats and long moves.
+    #[inline(always)]
+    pub fn overlooks(&self, position: &Position, mv: Move, last: Option<Move>) -> bool {
+        self.blindness > 0 && !position.in_check() && self.misses(position, mv, last)
+    }
+
+    #[cold]
+    fn misses(self, position: &Position, mv: Move, last: Option<Move>) -> bool {
+        let us = position.side_to_move();
+        let retreats = mv.to().relative_to(us).rank() < mv.from().relative_to(us).rank();
+        let obscurity = match last {
+            Some(last) if last.to() == mv.to() => 1,
+            _ if retreats || mv.from().distance(mv.to()) >= 4 => 6,
+            _ => 3,
+        };
+        // The odds of missing the move grow with its obscurity, of which 3 is ordinary.
+        let (missing, seeing) = (self.blindness * obscurity, (100 - self.blindness) * 3);
+        self.roll(position.likely_key_after(mv).rotate_left(17), missing + seeing) < missing
+    }
+
+    #[inline(always)]
+    pub fn misjudgement(&self, position: &Position) -> i32 {
+        if self.noise == 0 {
+            return 0;
+        }
+        self.roll(position.key(), 2 * self.noise as u64 + 1) as i32 - self.noise
+    }
+}

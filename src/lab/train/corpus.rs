@@ -1,0 +1,77 @@
+//! The labelled positions in memory, and the order in which they are trained on.
+
+use std::path::PathBuf;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::lab::LabError;
+use crate::lab::dataset::GameReader;
+use crate::lab::sample::Sample;
+
+/// Positions of one game are alike, so whole games are held out: one in this many.
+const HOLD_OUT_EVERY: u64 = 100;
+
+#[derive(Default)]
+pub struct Corpus {
+    pub training: Vec<Sample>,
+    pub held_out: Vec<Sample>,
+    pub games: u64,
+}
+
+impl Corpus {
+    /// Keeps `per_game` positions of a game that has more, evenly spread.
+    pub fn load(paths: &[PathBuf], per_game: u16) -> Result<Self, LabError> {
+        let (mut corpus, mut game) = (Self::default(), Vec::new());
+        for path in paths {
+            let mut reader = GameReader::open(path)?;
+            for index in 1.. {
+                if !reader.next_game(&mut game).map_err(LabError::at(path))? {
+                    break;
+                }
+                let count = game.len().min(per_game.into());
+                let kept = (0..count).map(|nth| game[nth * game.len() / count]);
+                let is_held_out = index % HOLD_OUT_EVERY == 0;
+                if is_held_out { &mut corpus.held_out } else { &mut corpus.training }.extend(kept);
+                corpus.games += 1;
+            }
+        }
+        if corpus.training.is_empty() {
+            return Err(LabError::unusable(&paths[0], "it holds no positions"));
+        }
+        Ok(corpus)
+    }
+
+    /// Samples `first..first + count` of an endless series of passes over the training set.
+    ///
+    /// Each pass strides through the set with its own large step, which mixes the games and,
+    /// unlike a shuffle, needs no state to resume.
+    pub fn draw(&self, seed: u64, first: u64, count: usize) -> Vec<Sample> {
+        let size = self.training.len() as u64;
+        let (start, stride) = pass_order(seed ^ (first / size) << 32, size);
+        let mut index =
+            ((u128::from(first) * u128::from(stride)) % u128::from(size)) as u64 + start;
+        let next = |_| {
+            index = (index + stride) % size;
+            self.training[index as usize]
+        };
+        let mut samples: Vec<_> = (0..count).map(next).collect();
+        // Equal lengths in a row make the inner loops predictable.
+        samples.sort_by_cached_key(|sample| sample.occupied().len());
+        samples
+    }
+}
+
+/// A start, and a stride that visits every index.
+fn pass_order(seed: u64, size: u64) -> (u64, u64) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let (start, near) = (rng.random_range(0..size), rng.random_range(size / 4..=size / 2));
+    let is_coprime = |&stride: &u64| {
+        let (mut a, mut b) = (stride, size);
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    (start, (near..).find(is_coprime).expect("size + 1 is coprime"))
+}

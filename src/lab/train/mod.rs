@@ -1,0 +1,161 @@
+//! `lab train`: fits a network to labelled positions.
+
+mod corpus;
+mod gradient;
+mod model;
+mod optimiser;
+mod passes;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::{LabError, progress_bar};
+use crate::files::Replacement;
+use crate::game::eval::network::{MAX_WIDTH, WIDTH_STEP};
+use corpus::Corpus;
+use gradient::Backprop;
+use model::Model;
+use optimiser::Optimiser;
+
+const BATCH: usize = 8192;
+const WARM_UP_STEPS: f32 = 200.0;
+/// How often a run reports its losses and saves a checkpoint.
+const REPORTS: u64 = 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files of labelled games
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network file. A stopped run goes on from FILE.checkpoint
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// How many positions to train on, repeats included
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..1 << 50))]
+    samples: u64,
+    /// Hidden neurons for each side
+    #[arg(long, default_value_t = 512, value_parser = parse_width)]
+    width: usize,
+    /// The peak learning rate, which falls linearly to zero
+    #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
+    rate: f32,
+    /// Decides the first weights and the order of the positions
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+    /// Use at most this many positions of a game, so that long games do not dominate
+    #[arg(long, value_name = "N", default_value_t = u16::MAX, value_parser = clap::value_parser!(u16).range(1..))]
+    per_game: u16,
+    /// Start from the weights of another run
+    #[arg(long, value_name = "CHECKPOINT")]
+    from: Option<PathBuf>,
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=64))]
+    threads: u16,
+}
+
+fn parse_width(text: &str) -> Result<usize, String> {
+    let is_valid =
+        |width: &usize| (1..=MAX_WIDTH).contains(width) && width.is_multiple_of(WIDTH_STEP);
+    let refusal = || format!("it must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}");
+    text.parse().ok().filter(is_valid).ok_or_else(refusal)
+}
+
+fn parse_rate(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|&rate| 0.0 < rate && rate < 1.0).ok_or("it must lie between 0 and 1")
+}
+
+impl Arguments {
+    fn steps(&self) -> u64 {
+        self.samples.div_ceil(BATCH as u64)
+    }
+
+    fn rate_at(&self, step: u64) -> f32 {
+        let warmth = ((step + 1) as f32 / WARM_UP_STEPS).min(1.0);
+        self.rate * warmth * (1.0 - step as f32 / self.steps() as f32)
+    }
+
+    fn checkpoint(&self) -> PathBuf {
+        self.output.with_added_extension("checkpoint")
+    }
+
+    /// What a resumed run must share with its checkpoint.
+    fn run_name(&self) -> String {
+        format!("--samples {} --rate {} --seed {}", self.samples, self.rate, self.seed)
+    }
+
+    fn starting_state(&self) -> Result<Optimiser, LabError> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.into());
+        let mut optimiser = Optimiser::new(Model::random(self.width, &mut rng));
+        if self.checkpoint().exists() {
+            let run = optimiser.restore(&self.checkpoint())?;
+            if run != self.run_name() {
+                return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
+            }
+        } else if let Some(other) = &self.from {
+            optimiser.restore(other)?;
+            optimiser.step = 0;
+        }
+        Ok(optimiser)
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), LabError> {
+    let mut optimiser = arguments.starting_state()?;
+    let corpus = Corpus::load(&arguments.data, arguments.per_game)?;
+    let (training, held_out) = (corpus.training.len(), corpus.held_out.len());
+    println!("{} games: {training} positions to train on, {held_out} held out", corpus.games);
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
+    pool.install(|| fit(arguments, &corpus, &mut optimiser))?;
+    let written = Replacement::begin(&arguments.output).and_then(|mut file| {
+        file.write_all(&optimiser.model.export())?;
+        file.finish()
+    });
+    written.map_err(LabError::at(&arguments.output))
+}
+
+fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Result<(), LabError> {
+    let mut threads: Vec<_> =
+        (0..arguments.threads).map(|_| Backprop::new(arguments.width)).collect();
+    let (steps, checkpoint) = (arguments.steps(), arguments.checkpoint());
+    let seen = |optimiser: &Optimiser| optimiser.step * BATCH as u64;
+    let progress = progress_bar(seen(optimiser), steps * BATCH as u64);
+    while optimiser.step < steps {
+        let stage_steps = steps.div_ceil(REPORTS).min(steps - optimiser.step);
+        let mut loss = 0.0;
+        for _ in 0..stage_steps {
+            loss += train_on_batch(arguments, corpus, optimiser, &mut threads);
+            progress.set_position(seen(optimiser));
+        }
+        optimiser.save(&checkpoint, &arguments.run_name()).map_err(LabError::at(&checkpoint))?;
+        let mut report =
+            format!("{} samples: training loss {:.6}", seen(optimiser), loss / stage_steps as f64);
+        if !corpus.held_out.is_empty() {
+            let loss = threads[0].loss(&optimiser.model, &corpus.held_out);
+            report += &format!(", held-out loss {:.6}", loss / corpus.held_out.len() as f64);
+        }
+        progress.suspend(|| println!("{report}"));
+    }
+    progress.finish_and_clear();
+    Ok(())
+}
+
+/// Takes one step and returns the batch's mean loss.
+fn train_on_batch(
+    arguments: &Arguments,
+    corpus: &Corpus,
+    optimiser: &mut Optimiser,
+    threads: &mut [Backprop],
+) -> f64 {
+    let share = BATCH / threads.len();
+    let losses = threads.par_iter_mut().enumerate().map(|(index, thread)| {
+        let first = optimiser.step * BATCH as u64 + (index * share) as u64;
+        thread.accumulate(&optimiser.model, &corpus.draw(arguments.seed.into(), first, share))
+    });
+    let loss = losses.sum::<f64>() / (share * threads.len()) as f64;
+    optimiser.descend(threads, arguments.rate_at(optimiser.step));
+    loss
+}

@@ -1,10 +1,8 @@
 //! Careful reading and writing of users' files.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 /// The cause of an I/O error, in words that XBoard does not take for a failure to start.
 pub fn describe(error: &io::Error) -> String {
@@ -37,7 +35,8 @@ pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
 
 /// A file that takes the place of its target only once it is complete.
 pub struct Replacement {
-    draft: BufWriter<NamedTempFile>,
+    /// It has no name, so nothing is left behind if the process is killed.
+    draft: BufWriter<File>,
     target: PathBuf,
 }
 
@@ -45,22 +44,24 @@ impl Replacement {
     pub fn begin(target: &Path) -> io::Result<Self> {
         // A link stays a link: the file behind it is replaced.
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
-        let old = fs::metadata(&target).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
+        if fs::metadata(&target).is_ok_and(|old| !old.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let folder = target.parent().unwrap_or(&target);
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
+        let draft = tempfile::tempfile_in(target.parent().unwrap_or(&target))?;
         Ok(Self { draft: BufWriter::new(draft), target })
     }
 
     pub fn finish(self) -> io::Result<()> {
-        let draft = self.draft.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.target)?;
+        let folder = self.target.parent().unwrap_or(&self.target);
+        let mut named = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&self.target) {
+            named.as_file().set_permissions(old.permissions())?;
+        }
+        let mut draft = self.draft.into_inner()?;
+        draft.rewind()?;
+        io::copy(&mut draft, named.as_file_mut())?;
+        named.as_file().sync_all()?;
+        named.persist(&self.target)?;
         Ok(())
     }
 }

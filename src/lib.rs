@@ -3,13 +3,16 @@
 //! The product is the `engine` binary, and this library is only its body. `docs/architecture.md`
 //! is the map.
 
+mod analysis;
 mod board;
 mod cli;
+mod console;
 mod facade;
 mod files;
 mod game;
 #[cfg(feature = "lab")]
 mod lab;
+mod text;
 
 /// Runs `engine` with the arguments of the process.
 pub use cli::main as engine_main;

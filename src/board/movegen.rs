@@ -119,7 +119,7 @@ impl Position {
             self.advance_pawns(us, from.bit(), selection, answers & self.leash(from), sink);
         }
         if let Some(target) = self.en_passant.filter(|_| selection != Selection::Quiet) {
-            for from in attacks::pawn(!us, target) & pawns {
+            for from in self.pawns_attacking(target) {
                 if self.en_passant_is_safe(from, target) {
                     sink.one(Move::en_passant(from, target));
                 }

@@ -57,7 +57,7 @@ impl Position {
     /// Makes the legal move `mv`.
     #[inline(always)] // so that perft's copy is compiled for the CPU that it runs on
     pub fn play(&mut self, mv: Move) -> Changes {
-        let changes = self.changes(mv);
+        let (changes, crossed) = (self.changes(mv), self.double_step_target(mv));
         let (us, (mover, from)) = (self.side_to_move, changes.left);
         self.lift(mover, from);
         if let Some((piece, square)) = changes.also_left {
@@ -75,14 +75,22 @@ impl Position {
         self.revoke_castling(spoiled);
         self.hand_over();
 
-        let is_pawn = mover.kind() == Kind::Pawn;
-        if is_pawn || (changes.also_left.is_some() && !mv.is_castling()) {
+        if mover.kind() == Kind::Pawn || (changes.also_left.is_some() && !mv.is_castling()) {
             self.halfmove_clock = 0;
         }
-        if is_pawn && from.index() ^ mv.to().index() == 16 {
-            self.offer_en_passant(Square::from_index((from.index() + mv.to().index()) / 2));
+        if let Some(target) = crossed {
+            self.offer_en_passant(target);
         }
         changes
+    }
+
+    /// The position after a pseudo-legal move, in a game where a king may stand in check.
+    #[must_use]
+    pub fn after_ignoring_checks(&self, mv: Move) -> Self {
+        let mut next = self.after(mv);
+        let crossed = self.double_step_target(mv).filter(|_| next.en_passant.is_none());
+        next.set_en_passant(crossed.filter(|&target| next.pawns_attacking(target).any()));
+        next
     }
 
     /// The position after a null move. The side to move must not be in check.
@@ -109,13 +117,28 @@ impl Position {
     }
 
     #[inline]
+    fn double_step_target(&self, mv: Move) -> Option<Square> {
+        let (from, to) = (mv.from().index(), mv.to().index());
+        (from ^ to == 16 && self.mover(mv).kind() == Kind::Pawn)
+            .then_some(Square::from_index((from + to) / 2))
+    }
+
+    /// The pawns of the side to move that attack `target`.
+    pub(super) fn pawns_attacking(&self, target: Square) -> Bitboard {
+        attacks::pawn(!self.side_to_move, target) & self.pieces(self.side_to_move, Kind::Pawn)
+    }
+
+    #[inline]
     pub(super) fn offer_en_passant(&mut self, target: Square) {
-        let us = self.side_to_move;
-        let capturers = attacks::pawn(!us, target) & self.pieces(us, Kind::Pawn);
-        if capturers.into_iter().any(|from| self.en_passant_is_safe(from, target)) {
-            self.en_passant = Some(target);
-            self.key ^= keys::en_passant(self.en_passant);
-        }
+        let mut capturers = self.pawns_attacking(target).into_iter();
+        self.set_en_passant(
+            capturers.any(|from| self.en_passant_is_safe(from, target)).then_some(target),
+        );
+    }
+
+    fn set_en_passant(&mut self, target: Option<Square>) {
+        self.en_passant = self.en_passant.or(target);
+        self.key ^= keys::en_passant(target);
     }
 
     #[inline(always)]

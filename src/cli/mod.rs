@@ -1,8 +1,12 @@
 //! The command line of `engine`.
 
+mod annotate;
+mod batch;
 mod bench;
 mod eval;
 mod perft;
+mod play;
+mod solve;
 
 use std::error::Error;
 use std::fs::OpenOptions;
@@ -35,6 +39,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play chess in the terminal
+    Play(play::Arguments),
+    /// List the finished terminal games, newest first
+    Logs(play::DatabaseArgument),
+    /// Write terminal games as PGN
+    Export(play::ExportArguments),
+    /// Mark the mistakes in the games of a PGN file
+    Annotate(annotate::Arguments),
+    /// Solve the positions of an EPD test suite
+    Solve(solve::Arguments),
     /// Show a position's classic terms and the network's score
     Eval(eval::Arguments),
     /// Count the legal move sequences of a given length
@@ -97,6 +111,11 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     match arguments.command {
         None => Ok(facade::serve()?),
+        Some(Command::Play(arguments)) => play::run(&arguments),
+        Some(Command::Logs(database)) => play::logs(&database),
+        Some(Command::Export(arguments)) => play::export(&arguments),
+        Some(Command::Annotate(arguments)) => annotate::run(&arguments),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Eval(arguments)) => eval::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),

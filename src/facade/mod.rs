@@ -27,9 +27,3 @@ pub fn serve() -> io::Result<()> {
     }
     Ok(())
 }
-
-/// A command's first word and the rest.
-fn split_word(line: &str) -> (&str, &str) {
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    (word, rest.trim_start())
-}

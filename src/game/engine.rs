@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Assessment;
 use super::book::{Book, BookMove};
 use super::eval::Evaluator;
 use super::eval::network::Network;
 use super::options::{DEFAULT_HASH_MEGABYTES, OPTIONS, OptionError, Settings, Spec};
 use super::search::{Table, Worker};
 use super::tablebase::Tablebase;
+use super::{Assessment, Level};
 use crate::board::Position;
 
 const NO_MEMORY: &str = "there is not enough memory";
@@ -62,6 +62,10 @@ impl Engine {
         spec.set(self, value.trim()).map_err(refused)?;
         log::info!("{} is now {value:?}", spec.name);
         Ok(())
+    }
+
+    pub fn set_level(&mut self, level: Level) {
+        self.settings.level = level;
     }
 
     pub fn new_game(&mut self) {

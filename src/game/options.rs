@@ -143,7 +143,7 @@ pub const OPTIONS: &[Spec] = &[
             max: Level::FULL.0 as i64,
             names: &Level::NAMES,
             set: |engine, number| {
-                engine.settings.level = Level(number as u8);
+                engine.set_level(Level(number as u8));
                 Ok(())
             },
         },

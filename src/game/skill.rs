@@ -66,6 +66,15 @@ impl Level {
     pub const MIN_ELO: i64 = STEPS[0].elo;
     pub const MAX_ELO: i64 = STEPS[STEPS.len() - 1].elo;
 
+    /// Reads a level's number or name.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let number = text.parse().ok().or(named.map(|(_, number)| number));
+        number.map(Self).filter(|&level| level <= Self::FULL).ok_or_else(|| {
+            format!("it takes 0 to 20, or one of {}", Self::NAMES.map(|(name, _)| name).join(", "))
+        })
+    }
+
     /// The level whose measured rating is nearest.
     pub fn nearest_to(elo: i64) -> Self {
         let nearest = (1..).zip(&STEPS).min_by_key(|(_, step)| step.elo.abs_diff(elo));

@@ -9,17 +9,17 @@ use crate::board::{Bitboard, Kind, Position, Square, Wing};
 pub enum MoveError {
     #[error("that is not a move")]
     Unreadable,
-    #[error("there is no piece on {0}")]
+    #[error("no piece there: {0} is empty")]
     NoPiece(Square),
     #[error("you have no such {0}")]
     NoSuchPiece(Kind),
-    #[error("the piece on {0} is not your piece")]
+    #[error("not your piece: the one on {0} is your opponent's")]
     NotYourPiece(Square),
-    #[error("your own piece stands on {0}")]
+    #[error("your own piece stands there, on {0}")]
     OwnPiece(Square),
     #[error("the path is blocked")]
     PathBlocked,
-    #[error("a {0} does not move so")]
+    #[error("that piece does not move so: {}", how_it_moves(*.0))]
     CannotMoveSo(Kind),
     #[error("your king would be in check")]
     KingInCheck,
@@ -33,6 +33,17 @@ pub enum MoveError {
     NoCastlingRight,
     #[error("your king would be in check: it cannot castle out of, through or into check")]
     CastlingThroughCheck,
+}
+
+fn how_it_moves(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Pawn => "a pawn steps forward, and captures diagonally",
+        Kind::Knight => "a knight leaps two squares one way and one the other",
+        Kind::Bishop => "a bishop keeps to its diagonals",
+        Kind::Rook => "a rook keeps to its rank and file",
+        Kind::Queen => "a queen keeps to its rank, file and diagonals",
+        Kind::King => "a king takes one step",
+    }
 }
 
 impl Position {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::board::{Color, Position, Record, Variant};
-use crate::facade::split_word;
 use crate::game::{Limits, MAX_DEPTH, TimeLimit};
+use crate::text::split_word;
 
 /// Longer than any game, and short enough that no sum of times overflows.
 const MAX_MILLIS: u64 = 1 << 50;

@@ -7,11 +7,11 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::dialogue::{Protocol, Timing};
-use super::output::{Output, one_line};
-use super::split_word;
+use super::output::Output;
 use super::thinker::{Finding, Thinker};
 use crate::board::{Record, Variant};
 use crate::game::{Assessment, Decision, Purpose, Request, TimeLimit};
+use crate::text::{one_line, split_word};
 use command::{Command, Go};
 
 /// Whether a first command can only be UCI's.

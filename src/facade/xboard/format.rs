@@ -1,9 +1,9 @@
 //! The lines that the engine sends.
 
 use crate::board::{Color, Move, Outcome, Variant, Wing, result_text};
-use crate::facade::output::one_line;
 use crate::game::options::{Kind, OPTIONS, Offered, Spec};
 use crate::game::{Assessment, Line, Report};
+use crate::text::one_line;
 
 const MATE: i64 = 100_000;
 

@@ -1,0 +1,92 @@
+//! Judging a move by the winning chances that it gives away. `docs/analysis.md` has the formulas.
+
+use crate::game::Assessment;
+
+/// The slope that Lichess fitted to people's games. People convert a lead less surely than
+/// engines do, so the curve is flatter than that of self-play.
+const CHANCES_PER_CENTIPAWN: f64 = 0.003_682_08;
+/// Each loss of this many points halves a move's accuracy.
+const HALVING_LOSS: f64 = 15.0;
+
+/// The expected result in percent.
+pub fn winning_chances(assessment: Assessment) -> f64 {
+    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(assessment.ordinal())).exp())
+}
+
+pub fn accuracy(loss: f64) -> f64 {
+    100.0 * (-loss / HALVING_LOSS).exp2()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Fault {
+    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
+    /// `loss` is in percentage points.
+    pub fn of(loss: f64) -> Option<Self> {
+        Self::ALL.into_iter().rfind(|&fault| loss >= [5.0, 10.0, 15.0][fault as usize])
+    }
+
+    pub fn name(self) -> &'static str {
+        ["inaccuracy", "mistake", "blunder"][self as usize]
+    }
+
+    pub fn plural(self) -> &'static str {
+        ["inaccuracies", "mistakes", "blunders"][self as usize]
+    }
+
+    pub fn nag(self) -> u8 {
+        [6, 2, 4][self as usize]
+    }
+
+    pub fn sign(self) -> &'static str {
+        ["?!", "?", "??"][self as usize]
+    }
+}
+
+/// The length of a mate that a move let slip, and of one that it walked into. Both assessments
+/// are the mover's.
+pub fn mates(before: Assessment, after: Assessment) -> (Option<u32>, Option<u32>) {
+    use Assessment::{Mated, Mates};
+    let missed = match (before, after) {
+        // A slower mate counts as missing one only if it could have been given on the spot.
+        (Mates(moves), Mates(later)) if moves > 1 || later == 0 => None,
+        (Mates(moves), _) => Some(moves),
+        _ => None,
+    };
+    let allowed = match (before, after) {
+        (Mated(_), _) => None,
+        (_, Mated(moves)) => Some(moves),
+        _ => None,
+    };
+    (missed, allowed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fault(before: i32, after: i32) -> Option<Fault> {
+        let [before, after] = [before, after].map(Assessment::Centipawns).map(winning_chances);
+        Fault::of(before - after)
+    }
+
+    #[test]
+    fn the_same_centipawns_weigh_less_in_a_decided_game() {
+        assert_eq!(fault(0, -50), None);
+        assert_eq!(fault(0, -60), Some(Fault::Inaccuracy));
+        assert_eq!(fault(0, -120), Some(Fault::Mistake));
+        assert_eq!(fault(0, -200), Some(Fault::Blunder));
+        assert_eq!(fault(1000, 800), None);
+    }
+
+    #[test]
+    fn accuracy_halves_with_each_blunders_worth() {
+        assert_eq!([0.0, 15.0, 30.0].map(accuracy), [100.0, 50.0, 25.0]);
+    }
+}

@@ -1,0 +1,13 @@
+//! Annotating games and solving test suites.
+
+mod attempt;
+mod jobs;
+mod judgement;
+mod notes;
+mod report;
+mod review;
+
+pub use attempt::Attempt;
+pub use jobs::in_order;
+pub use report::Format;
+pub use review::Review;

@@ -1,0 +1,155 @@
+//! The HTML report: one file, with no scripts and nothing to fetch. The templates escape all text.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{diagram, graph};
+use crate::analysis::judgement::Fault;
+use crate::analysis::review::{MoveReview, Review};
+use crate::board::notation::pgn::{Damage, Game, GameText, Line, Note, Turn};
+use crate::board::{Color, Position};
+
+pub fn opening(title: &str) -> String {
+    let opening = html! {
+        (DOCTYPE) (PreEscaped("<html lang=\"en\">"))
+        head {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "Rocada: " (title) }
+            style { (PreEscaped(include_str!("report.css"))) }
+        }
+        (PreEscaped("<body>")) (PreEscaped(include_str!("pieces.svg")))
+    };
+    opening.into_string()
+}
+
+pub fn damaged(game: &GameText, damage: &Damage) -> Markup {
+    html! {
+        article {
+            h1 { "Game " (game.number) " is damaged" }
+            p.blunder { (damage) }
+            pre { (game.text.trim()) }
+        }
+    }
+}
+
+/// The id of the diagram for a move, or of the move itself if it has none.
+pub fn anchor(game: u64, ply: usize) -> String {
+    format!("game{game}-ply{}", ply + 1)
+}
+
+pub fn label(review: &MoveReview) -> String {
+    format!(
+        "{}\u{a0}{}{}",
+        review.position.move_label(),
+        review.san,
+        review.fault().map_or("", Fault::sign)
+    )
+}
+
+fn is_turning_point(review: &MoveReview) -> bool {
+    review.fault() >= Some(Fault::Mistake) || review.missed_mate.or(review.allowed_mate).is_some()
+}
+
+fn player(game: &Game, color: Color) -> String {
+    game.tag(&color.to_string())
+        .filter(|name| !["", "?"].contains(name))
+        .map_or(color.to_string(), str::to_owned)
+}
+
+pub fn game(number: u64, review: &Review) -> Markup {
+    let game = &review.game;
+    let is_known = |value: &&str| value.contains(char::is_alphanumeric);
+    let facts: Vec<_> = ["Event", "Site", "Date"]
+        .into_iter()
+        .filter_map(|name| game.tag(name))
+        .filter(is_known)
+        .collect();
+    let turns = || game.main.turns.iter().zip(&review.moves).enumerate();
+    html! {
+        article {
+            h1 { (player(game, Color::White)) " – " (player(game, Color::Black)) " " span.result { (game.result()) } }
+            p.facts { "Game " (number) @for fact in facts { " · " (fact) } }
+            (summaries(review))
+            @if !review.moves.is_empty() { (graph::graph(number, &review.moves)) }
+            @if review.moves.iter().any(is_turning_point) {
+                h2 { "Turning points" }
+                div.points {
+                    @for (ply, (turn, review)) in turns().filter(|(_, (_, review))| is_turning_point(review)) {
+                        (turning_point(&anchor(number, ply), turn, review))
+                    }
+                }
+            }
+            h2 { "Moves" }
+            p.moves {
+                (users_notes(&game.main.preface, &game.start))
+                @for (ply, (turn, review)) in turns() { (one_move(&anchor(number, ply), turn, review)) }
+                b { (game.result()) }
+            }
+        }
+    }
+}
+
+fn summaries(review: &Review) -> Markup {
+    html! {
+        table {
+            tr { th { "Player" } th { "Accuracy" } @for fault in Fault::ALL { th.(fault.name()) { (fault.plural()) } } }
+            @for color in Color::ALL {
+                @let summary = review.summary(color);
+                tr {
+                    td { (player(&review.game, color)) }
+                    td { (summary.accuracy.map_or("–".to_owned(), |accuracy| format!("{accuracy:.1}%"))) }
+                    @for count in summary.faults { td { (count) } }
+                }
+            }
+        }
+    }
+}
+
+fn turning_point(id: &str, turn: &Turn, review: &MoveReview) -> Markup {
+    html! {
+        figure id=(id) {
+            (diagram::diagram(&review.position, turn.mv, review.best_line.first().copied()))
+            figcaption {
+                p { b.played { (label(review)) } " " (format!("{:+}", review.eval)) ": " (review.criticism().unwrap_or_default()) "." }
+                p { b.better { "Better" } " " (format!("{:+}", review.best_eval)) ": " (better_line(review)) }
+            }
+        }
+    }
+}
+
+fn better_line(review: &MoveReview) -> String {
+    Line::of(review.best_line.iter().copied()).movetext(&review.position).replace(". ", ".\u{a0}")
+}
+
+fn one_move(id: &str, turn: &Turn, review: &MoveReview) -> Markup {
+    let class = review.fault().map_or("sound", Fault::name);
+    let is_bare = review.position.side_to_move() == Color::Black && review.fault().is_none();
+    let text = if is_bare { review.san.clone() } else { label(review) };
+    let eval = format!("{:+}", review.eval);
+    html! {
+        @if is_turning_point(review) {
+            a.(class) href={ "#" (id) } title=(eval) { (text) }
+        } @else {
+            span.(class) id=(id) title=(eval) { (text) }
+            @if review.fault().is_some() { " " span.aside { "(better: " (better_line(review)) ")" } }
+        }
+        " " (users_notes(&turn.notes, &review.position))
+    }
+}
+
+fn users_notes(notes: &[Note], position: &Position) -> Markup {
+    html! {
+        @for note in notes {
+            @match note {
+                Note::Comment(text) => { @if !prose(text).is_empty() { q { (prose(text)) } " " } }
+                Note::Variation(line) => { span.aside { "(" (line.movetext(position)) ")" } " " }
+                Note::Nag(_) => {}
+            }
+        }
+    }
+}
+
+/// A comment without its commands for programs, such as clock times.
+fn prose(comment: &str) -> String {
+    crate::analysis::notes::without(comment, "[%", "]").trim().to_owned()
+}

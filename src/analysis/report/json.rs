@@ -1,0 +1,90 @@
+//! The JSON report.
+
+use serde_json::{Map, Value, json};
+
+use crate::analysis::judgement::Fault;
+use crate::analysis::review::{MoveReview, Review};
+use crate::board::notation::pgn::{Damage, GameText, Line, Note, Turn};
+use crate::board::{Color, Position};
+use crate::game::Assessment;
+
+pub fn score(assessment: Assessment) -> Value {
+    match assessment {
+        Assessment::Centipawns(centipawns) => json!({ "cp": centipawns }),
+        Assessment::Mates(moves) => json!({ "mate": moves }),
+        Assessment::Mated(moves) => json!({ "mate": -i64::from(moves) }),
+    }
+}
+
+fn tenths(value: f64) -> f64 {
+    (value * 10.0).round() / 10.0
+}
+
+pub fn game(number: u64, review: &Review) -> Value {
+    let game = &review.game;
+    let tags: Map<_, _> =
+        game.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+    let moves: Vec<_> = game
+        .main
+        .turns
+        .iter()
+        .zip(&review.moves)
+        .map(|(turn, review)| one_move(turn, review))
+        .collect();
+    json!({
+        "number": number,
+        "tags": tags,
+        "result": game.result(),
+        "white": player(review, Color::White),
+        "black": player(review, Color::Black),
+        "comments": comments(&game.main.preface),
+        "moves": moves,
+    })
+}
+
+pub fn damaged(game: &GameText, damage: &Damage) -> Value {
+    json!({ "number": game.number, "error": damage.reason, "line": damage.line, "text": game.text })
+}
+
+fn player(review: &Review, color: Color) -> Value {
+    let summary = review.summary(color);
+    let [inaccuracies, mistakes, blunders] = summary.faults;
+    json!({ "accuracy": summary.accuracy.map(tenths), "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders })
+}
+
+fn one_move(turn: &Turn, review: &MoveReview) -> Value {
+    let position = &review.position;
+    let best = Line::of(review.best_line.iter().copied());
+    let nags = turn
+        .notes
+        .iter()
+        .filter_map(|note| if let Note::Nag(nag) = note { Some(nag) } else { None });
+    json!({
+        "fen": position.fen(),
+        "san": review.san,
+        "eval": score(review.eval),
+        "loss": review.loss.map(tenths),
+        "judgement": review.fault().map(Fault::name),
+        "missed_mate": review.missed_mate,
+        "allowed_mate": review.allowed_mate,
+        "best_eval": score(review.best_eval),
+        "best_line": best.walk(position).map(|(position, turn)| turn.san(&position)).collect::<Vec<_>>(),
+        "nags": nags.collect::<Vec<_>>(),
+        "comments": comments(&turn.notes),
+        "variations": variations(&turn.notes, position),
+    })
+}
+
+fn comments(notes: &[Note]) -> Vec<&String> {
+    notes
+        .iter()
+        .filter_map(|note| if let Note::Comment(text) = note { Some(text) } else { None })
+        .collect()
+}
+
+fn variations(notes: &[Note], position: &Position) -> Vec<String> {
+    let movetext = |note: &Note| {
+        if let Note::Variation(line) = note { Some(line.movetext(position)) } else { None }
+    };
+    notes.iter().filter_map(movetext).collect()
+}

@@ -1,0 +1,73 @@
+//! What `annotate` and `solve` share: their limits, their input and their jobs.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
+
+use super::{Failure, OptionArguments};
+use crate::files;
+use crate::game::{Engine, Limits};
+
+#[derive(clap::Args)]
+pub struct BatchArguments {
+    /// The file to read; - is stdin
+    pub file: PathBuf,
+    /// Nodes for each position, which gives the same result on every run
+    #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Seconds for each position
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time: Option<Duration>,
+    /// How many to work on at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    #[command(flatten)]
+    options: OptionArguments,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("it takes a number from 0.001 to 1000000")
+}
+
+impl BatchArguments {
+    pub fn limits(&self, default: Limits) -> Limits {
+        self.nodes.map(Limits::nodes).or(self.time.map(Limits::time)).unwrap_or(default)
+    }
+
+    /// One for each job.
+    pub fn engines(&self) -> Result<Vec<Engine>, Failure> {
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let new_engine = |_| {
+            let mut engine = self.options.engine()?;
+            // No GUI's clock is running.
+            engine.set_option("Move Overhead", "0")?;
+            Ok(engine)
+        };
+        (0..self.jobs.map_or(cores, usize::from)).map(new_engine).collect()
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.file == Path::new("-")
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
+        if self.is_stdin() {
+            return Ok(Box::new(io::stdin()));
+        }
+        Ok(Box::new(
+            File::open(&self.file).map_err(|error| self.unreadable(files::describe(&error)))?,
+        ))
+    }
+
+    pub fn name(&self) -> String {
+        if self.is_stdin() { "stdin".to_owned() } else { self.file.display().to_string() }
+    }
+
+    pub fn unreadable(&self, reason: impl std::fmt::Display) -> Failure {
+        format!("cannot read {}: {reason}", self.name()).into()
+    }
+}

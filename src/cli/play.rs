@@ -1,0 +1,95 @@
+//! `engine play`, `engine logs` and `engine export`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use super::{Failure, OptionArguments, PositionArgument};
+use crate::console::{self, Lineup, Player, Rules, Session, Store, Terminal};
+use crate::game::Level;
+
+#[derive(clap::Args)]
+pub struct DatabaseArgument {
+    /// The file of saved games [default: rocada/games.db in your data folder]
+    #[arg(long, value_name = "PATH")]
+    db: Option<PathBuf>,
+}
+
+impl DatabaseArgument {
+    fn path(&self) -> Result<PathBuf, Failure> {
+        Ok(self.db.clone().map_or_else(Store::default_path, Ok)?)
+    }
+
+    fn open_to_read(&self) -> Result<Store, Failure> {
+        let path = self.path()?;
+        if !path.exists() {
+            writeln!(io::stderr(), "engine: no games have been saved in {} yet", path.display())?;
+        }
+        Ok(Store::open_to_read(&path)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Who has White
+    #[arg(long, default_value = "human")]
+    white: Player,
+    /// Who has Black [default: the engine, unless it has White or the rules are king-capture]
+    #[arg(long)]
+    black: Option<Player>,
+    /// 0 to 20, or random, beginner, casual, improver, club, expert, master or full
+    #[arg(long, default_value = "casual", value_name = "N", value_parser = Level::parse)]
+    level: Level,
+    #[arg(long, default_value = "standard")]
+    rules: Rules,
+    #[command(flatten)]
+    position: PositionArgument,
+    #[command(flatten)]
+    database: DatabaseArgument,
+    /// Draw the board in letters, as on a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    options: OptionArguments,
+}
+
+#[derive(clap::Args)]
+pub struct ExportArguments {
+    /// The game's number in the log [default: every game]
+    id: Option<i64>,
+    #[command(flatten)]
+    database: DatabaseArgument,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let Arguments { white, black, level, rules, .. } = *arguments;
+    let wants_engine = white == Player::Human && rules == Rules::Standard;
+    let black = black.unwrap_or(if wants_engine { Player::Engine } else { Player::Human });
+    let lineup = Lineup { players: [white, black], level, rules };
+    if !lineup.is_playable() {
+        return Err(
+            "king-capture is for two people; the engine plays only the standard rules".into()
+        );
+    }
+    let engine = arguments.options.engine()?;
+    let store = Store::open_to_write(&arguments.database.path()?)?;
+    Ok(Session::new(
+        Terminal::open(arguments.plain)?,
+        store,
+        engine,
+        lineup,
+        arguments.position.get(),
+    )
+    .run()?)
+}
+
+pub fn logs(database: &DatabaseArgument) -> Result<(), Failure> {
+    Ok(console::print_log(&database.open_to_read()?, &mut BufWriter::new(io::stdout()))?)
+}
+
+pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
+    Ok(console::export(
+        &arguments.database.open_to_read()?,
+        arguments.id,
+        &mut BufWriter::new(io::stdout()),
+    )?)
+}

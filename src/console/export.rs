@@ -1,0 +1,64 @@
+//! Saved games as PGN.
+
+use std::io::Write;
+
+use super::rules::Rules;
+use super::saved::SavedGame;
+use super::{ConsoleError, Store};
+use crate::board::notation::pgn::{Game, Line, Note};
+use crate::board::{Color, Move, Position, Variant};
+
+/// Writes one game, or all of them from the oldest.
+pub fn export(store: &Store, id: Option<i64>, out: &mut impl Write) -> Result<(), ConsoleError> {
+    for id in id.map_or_else(|| store.ids(), |id| Ok(vec![id]))? {
+        write!(out, "{}", to_pgn(&store.load(id)?))?;
+    }
+    Ok(out.flush()?)
+}
+
+pub fn to_pgn(saved: &SavedGame) -> Game {
+    let (heading, start) = (&saved.heading, saved.record.start());
+    let mut game = Game { start: start.clone(), main: movetext(saved), ..Game::default() };
+    let (result, ending) =
+        heading.end.as_ref().map_or(("*", "unfinished"), |(result, ending)| (result, ending));
+    game.set_tag("Event", &format!("Terminal game {}", heading.id));
+    game.set_tag("Site", "?");
+    game.set_tag("Date", &heading.started_as("%Y.%m.%d"));
+    game.set_tag("Round", "-");
+    game.set_tag("White", &heading.lineup.name(Color::White));
+    game.set_tag("Black", &heading.lineup.name(Color::Black));
+    game.set_tag("Result", result);
+    game.set_tag("Time", &heading.started_as("%H:%M:%S"));
+    game.set_tag("Ending", ending);
+    if heading.lineup.rules == Rules::KingCapture {
+        game.set_tag("Rules", "king-capture");
+    }
+    if start.implied_variant() == Variant::Chess960 {
+        game.set_tag("Variant", "Chess960");
+    }
+    if *start != Position::default() {
+        game.set_tag("SetUp", "1");
+        game.set_tag("FEN", &start.fen());
+    }
+    game
+}
+
+/// PGN holds only standard chess, so a king-capture game goes on in a comment from the first
+/// move that standard chess would forbid or end the game with.
+fn movetext(saved: &SavedGame) -> Line {
+    let (history, rules) = (saved.record.history(), saved.heading.lineup.rules);
+    let is_standard = |(position, mv): &&(Position, Move)| {
+        rules == Rules::Standard || (position.is_legal(*mv) && position.after(*mv).has_legal_move())
+    };
+    let mut line = Line::of(history.iter().take_while(is_standard).map(|&(_, mv)| mv));
+    let rest: Vec<_> = history[line.turns.len()..]
+        .iter()
+        .map(|(position, mv)| format!("{}{}", position.move_label(), rules.san(position, *mv)))
+        .collect();
+    if !rest.is_empty() {
+        let comment =
+            Note::Comment(format!("Under king-capture rules the game went on: {}", rest.join(" ")));
+        line.turns.last_mut().map_or(&mut line.preface, |turn| &mut turn.notes).push(comment);
+    }
+    line
+}

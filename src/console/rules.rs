@@ -1,0 +1,91 @@
+//! The two sets of rules, and the ways in which a terminal game ends.
+
+use crate::board::notation::MoveError;
+use crate::board::{
+    Color, FIFTY_MOVES, Kind, Move, MoveList, Outcome, Position, Record, result_text,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Rules {
+    Standard,
+    /// A king may stand in check, and capturing it wins
+    KingCapture,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    ByRule(Outcome),
+    KingCaptured { winner: Color },
+    Resignation { winner: Color },
+    Agreement,
+    Abandoned,
+}
+
+impl Ending {
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::ByRule(outcome) => outcome.winner(),
+            Self::KingCaptured { winner } | Self::Resignation { winner } => Some(winner),
+            Self::Agreement | Self::Abandoned => None,
+        }
+    }
+
+    pub fn result(self) -> &'static str {
+        if self == Self::Abandoned { "*" } else { result_text(self.winner()) }
+    }
+
+    /// How it ended, in the words that are stored and listed.
+    pub fn reason(self) -> String {
+        match self {
+            Self::ByRule(outcome) => return outcome.to_string(),
+            Self::KingCaptured { .. } => "king capture",
+            Self::Resignation { .. } => "resignation",
+            Self::Agreement => "agreement",
+            Self::Abandoned => "abandoned",
+        }
+        .to_owned()
+    }
+}
+
+impl Rules {
+    pub fn moves(self, position: &Position) -> MoveList {
+        match self {
+            Self::Standard => position.legal_moves(),
+            Self::KingCapture => position.pseudo_legal_moves(),
+        }
+    }
+
+    pub fn parse_move(self, position: &Position, text: &str) -> Result<Move, MoveError> {
+        position.parse_move_among(text, &self.moves(position))
+    }
+
+    pub fn san(self, position: &Position, mv: Move) -> String {
+        match self {
+            Self::Standard => position.san(mv),
+            Self::KingCapture => position.san_among(mv, &self.moves(position)),
+        }
+    }
+
+    pub fn play(self, record: &mut Record, mv: Move) {
+        match self {
+            Self::Standard => record.play(mv),
+            Self::KingCapture => record.play_ignoring_checks(mv),
+        }
+    }
+
+    /// Repetition and fifty moves end the game without a claim.
+    pub fn ending(self, record: &Record) -> Option<Ending> {
+        let position = record.position();
+        let outcome = match self {
+            Self::Standard => record.outcome()?,
+            _ if position.pieces(position.side_to_move(), Kind::King).is_empty() => {
+                return Some(Ending::KingCaptured { winner: !position.side_to_move() });
+            }
+            _ if self.moves(position).is_empty() => Outcome::Stalemate,
+            _ if position.halfmove_clock() >= FIFTY_MOVES => Outcome::FiftyMoves,
+            _ if record.occurrences() >= 3 => Outcome::Repetition,
+            Self::KingCapture => return None,
+        };
+        Some(Ending::ByRule(outcome))
+    }
+}

@@ -1,0 +1,70 @@
+//! A game as it is stored.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::rules::Rules;
+use crate::board::{Color, Record};
+use crate::game::Level;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Player {
+    Human,
+    Engine,
+}
+
+/// Who plays, and by which rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lineup {
+    /// White and Black.
+    pub players: [Player; 2],
+    pub level: Level,
+    pub rules: Rules,
+}
+
+impl Lineup {
+    pub fn player(self, color: Color) -> Player {
+        self.players[color.index()]
+    }
+
+    pub fn name(self, color: Color) -> String {
+        match self.player(color) {
+            Player::Human => "Human".to_owned(),
+            Player::Engine => format!("Rocada level {}", self.level.number()),
+        }
+    }
+
+    /// The engine knows only the standard rules.
+    pub fn is_playable(self) -> bool {
+        self.rules == Rules::Standard || !self.has_engine()
+    }
+
+    pub fn has_engine(self) -> bool {
+        self.players.contains(&Player::Engine)
+    }
+}
+
+/// All that the log says of a game.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub id: i64,
+    pub started: Timestamp,
+    pub lineup: Lineup,
+    /// The result and how the game ended; `None` while it is unfinished.
+    pub end: Option<(String, String)>,
+}
+
+impl Heading {
+    /// The start in local time, in a `strftime` format.
+    pub fn started_as(&self, format: &str) -> String {
+        self.started.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SavedGame {
+    pub heading: Heading,
+    pub record: Record,
+    /// Counts the changes, so that a terminal notices those of another.
+    pub revision: i64,
+}

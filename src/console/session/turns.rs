@@ -1,0 +1,162 @@
+//! The commands inside a game. Whatever changes the game is stored first and shown second.
+
+use std::time::Duration;
+
+use super::{Done, Session};
+use crate::board::notation::MoveError;
+use crate::board::{Kind, Move, Record, Square};
+use crate::console::command;
+use crate::console::picture::{self, Look};
+use crate::console::points::points;
+use crate::console::rules::Ending;
+use crate::console::saved::Player;
+use crate::game::{Level, Limits, Purpose, Request};
+use crate::text::{counted, one_line};
+
+/// At full strength. The other levels count nodes, and answer at once.
+const THINKING_TIME: Duration = Duration::from_secs(1);
+const MOVES_PER_LINE: usize = 12;
+
+impl Session {
+    pub(super) fn human_move(&mut self, words: &str) -> Done {
+        let (game, text) = (self.game(), command::move_text(words));
+        match game.heading.lineup.rules.parse_move(game.record.position(), &text) {
+            Ok(mv) => self.play(mv),
+            Err(MoveError::PromotionMissing) => {
+                self.unfinished_move = Some(text);
+                self.say("Promote to which piece? Type queen, rook, bishop or knight (q, r, b, n).")
+            }
+            Err(MoveError::Unreadable) => {
+                self.say(format!("\"{}\" is not a move. Try move e2 e4, or Nf3.", one_line(words)))
+            }
+            Err(reason) => self.say(format!("Cannot play {}: {reason}.", one_line(words))),
+        }
+    }
+
+    pub(super) fn engine_move(&mut self) -> Done {
+        let game = self.game();
+        let is_full_strength = game.heading.lineup.level == Level::FULL;
+        let limits = if is_full_strength { Limits::time(THINKING_TIME) } else { Limits::default() };
+        let request = Request::new(game.record.clone(), limits, Purpose::PlayVaried);
+        let decision = self.engine.decide_quietly(&request);
+        if let Some(warning) = &decision.warning {
+            self.say(format!("Note: {warning}."))?;
+        }
+        self.play(decision.best().expect("an unfinished game has a move"))
+    }
+
+    fn play(&mut self, mv: Move) -> Done {
+        let (rules, mut record) = (self.game().heading.lineup.rules, self.game().record.clone());
+        rules.play(&mut record, mv);
+        let ending = rules.ending(&record);
+        self.commit(record, ending)?;
+        self.show()
+    }
+
+    fn commit(&mut self, record: Record, ending: Option<Ending>) -> Done {
+        let game = self.game.as_mut().expect("only a game is changed");
+        Ok(self.store.update(game, record, ending)?)
+    }
+
+    fn finish(&mut self, ending: Ending) -> Done {
+        self.commit(self.game().record.clone(), Some(ending))?;
+        self.say(self.state_of_play())
+    }
+
+    /// The last move, the board, and whose turn it is or who has won.
+    pub(super) fn show(&mut self) -> Done {
+        let (game, look) = (self.game(), self.terminal.look);
+        let mut parts = Vec::from_iter((look != Look::Plain).then(String::new));
+        parts.extend(game.record.history().last().map(|(before, mv)| {
+            format!("{} {}", before.move_label(), game.heading.lineup.rules.san(before, *mv))
+        }));
+        parts.extend([picture::draw(&game.record, look, self.bottom), self.state_of_play()]);
+        self.say(parts.join("\n"))
+    }
+
+    fn state_of_play(&self) -> String {
+        let position = self.game().record.position();
+        let Some((result, reason)) = &self.game().heading.end else {
+            let check = if picture::is_in_check(position, position.side_to_move()) {
+                ", in check"
+            } else {
+                ""
+            };
+            return format!("{} to move{check}.", position.side_to_move());
+        };
+        let verdict = match result.as_str() {
+            "1-0" => format!("White wins by {reason}"),
+            "0-1" => format!("Black wins by {reason}"),
+            "*" => format!("it was {reason}"),
+            _ => format!("a draw by {reason}"),
+        };
+        format!("Game over, {result}: {verdict}. Type start to play again, or pgn, logs or end.")
+    }
+
+    /// Against the engine, its reply goes too.
+    pub(super) fn undo(&mut self) -> Done {
+        let plies = if self.game().heading.lineup.has_engine() { 2 } else { 1 };
+        let mut record = self.game().record.clone();
+        if !(0..plies).all(|_| record.undo().is_some()) {
+            return self.say("There is no move to take back.");
+        }
+        self.commit(record, None)?;
+        self.say(format!("Took back {}.", counted(plies, "move", "moves")))?;
+        self.show()
+    }
+
+    pub(super) fn resign(&mut self) -> Done {
+        self.finish(Ending::Resignation { winner: !self.game().record.position().side_to_move() })
+    }
+
+    pub(super) fn tie(&mut self) -> Done {
+        let (lineup, record) = (self.game().heading.lineup, self.game().record.clone());
+        if lineup.player(!record.position().side_to_move()) == Player::Engine {
+            let ours = self.engine.glance(&record).assessment;
+            if !ours.is_some_and(|ours| (-ours).welcomes_draw(record.position())) {
+                return self.say("The engine declines the draw and plays on.");
+            }
+        }
+        self.finish(Ending::Agreement)
+    }
+
+    pub(super) fn status(&mut self) -> Done {
+        let position = self.game().record.position();
+        let mover = position.side_to_move();
+        let [first, second] =
+            [mover, !mover].map(|color| format!("{color} {}", points(position, color)));
+        self.say(format!("Points: {first}, {second}"))
+    }
+
+    pub(super) fn list_moves(&mut self, origin: &str) -> Done {
+        let from = Square::parse(origin);
+        if from.is_none() && !origin.is_empty() {
+            return self.say("moves takes a square, such as moves g1.");
+        }
+        let (rules, position) = (self.game().heading.lineup.rules, self.game().record.position());
+        let wanted = rules
+            .moves(position)
+            .into_iter()
+            .filter(|mv| from.is_none_or(|from| from == mv.from()));
+        let mut moves: Vec<_> = wanted.map(|mv| rules.san(position, mv)).collect();
+        moves.sort();
+        let lines: Vec<_> = moves.chunks(MOVES_PER_LINE).map(|line| line.join(" ")).collect();
+        self.say(if lines.is_empty() {
+            format!("You have no move from {origin}.")
+        } else {
+            lines.join("\n")
+        })
+    }
+
+    pub(super) fn hint(&mut self) -> Done {
+        let (rules, position) =
+            (self.game().heading.lineup.rules, self.game().record.position().clone());
+        let moves = rules.moves(&position);
+        // The engine knows only standard chess, where no king can be taken or left in check.
+        let regicide = moves.iter().copied().find(|&mv| position.victim(mv) == Some(Kind::King));
+        let record = self.game().record.clone();
+        let mv = regicide.or_else(|| self.engine.glance(&record).best()).unwrap_or(moves[0]);
+        let (san, to) = (rules.san(&position, mv), position.changes(mv).arrived.1);
+        self.say(format!("Hint: {san} ({} to {to})", mv.from()))
+    }
+}

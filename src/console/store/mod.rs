@@ -1,0 +1,190 @@
+//! Saved games, in SQLite. Every change is one transaction.
+
+mod rows;
+mod schema;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use etcetera::{AppStrategy, AppStrategyArgs};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, params};
+use thiserror::Error;
+
+use super::rules::Ending;
+use super::saved::{Heading, Lineup, SavedGame};
+use crate::board::{Position, Record};
+use crate::files;
+
+#[derive(Debug, Error)]
+#[error("cannot use the database {path}: {fault}")]
+pub struct StoreError {
+    path: PathBuf,
+    pub(super) fault: Fault,
+}
+
+#[derive(Debug, Error)]
+pub enum Fault {
+    #[error("it is damaged ({0})")]
+    Damaged(String),
+    #[error("it is locked by another program")]
+    Locked,
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("it has schema version {0}, which needs a newer Rocada")]
+    Newer(i32),
+    #[error("it belongs to another program")]
+    Foreign,
+    #[error("it is not a file")]
+    NotAFile,
+    #[error("it has no game {0}")]
+    NoSuchGame(i64),
+    #[error("another terminal has changed the game")]
+    Overtaken,
+    #[error("{}", files::describe(.0))]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Other(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Fault {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
+            Some(ErrorCode::ReadOnly) => Self::ReadOnly,
+            // Our statements are fixed, so one that does not fit the file shows damage too.
+            None
+            | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
+                Self::Damaged(error.to_string())
+            }
+            Some(_) => Self::Other(error),
+        }
+    }
+}
+
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Store {
+    /// Where games are kept unless the user names a file.
+    pub fn default_path() -> Result<PathBuf, &'static str> {
+        let name = || "rocada".to_owned();
+        let application = AppStrategyArgs {
+            top_level_domain: "org".to_owned(),
+            author: name(),
+            app_name: name(),
+        };
+        let folders = etcetera::choose_app_strategy(application);
+        Ok(folders
+            .map_err(|_| "there is no home folder: name a database with --db")?
+            .in_data_dir("games.db"))
+    }
+
+    pub fn open_to_write(path: &Path) -> Result<Self, StoreError> {
+        Self::open(path, schema::open_to_write)
+    }
+
+    pub fn open_to_read(path: &Path) -> Result<Self, StoreError> {
+        Self::open(path, schema::open_to_read)
+    }
+
+    fn open(path: &Path, open: fn(&Path) -> Result<Connection, Fault>) -> Result<Self, StoreError> {
+        // An absolute path cannot be one of SQLite's special names, such as `:memory:`.
+        match std::path::absolute(path).map_err(Fault::from).and_then(|path| open(&path)) {
+            Ok(connection) => Ok(Self { connection, path: path.to_owned() }),
+            Err(fault) => Err(StoreError { path: path.to_owned(), fault }),
+        }
+    }
+
+    fn transact<T>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce(&Connection) -> Result<T, Fault>,
+    ) -> Result<T, StoreError> {
+        let attempt = || {
+            let transaction = Transaction::new_unchecked(&self.connection, behavior)?;
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        };
+        attempt().map_err(|fault| StoreError { path: self.path.clone(), fault })
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, StoreError> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    pub(super) fn unfinished(&self) -> Result<Option<i64>, StoreError> {
+        self.read(rows::unfinished)
+    }
+
+    pub(super) fn load(&self, id: i64) -> Result<SavedGame, StoreError> {
+        self.read(|connection| rows::load(connection, id))
+    }
+
+    pub(super) fn ids(&self) -> Result<Vec<i64>, StoreError> {
+        self.read(|connection| {
+            let mut statement = connection.prepare("SELECT id FROM games ORDER BY id")?;
+            Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Finished games older than game `before`, newest first.
+    pub(super) fn finished(
+        &self,
+        before: i64,
+        skipped: i64,
+        count: u32,
+    ) -> Result<Vec<Heading>, StoreError> {
+        self.read(|connection| {
+            let sql = "SELECT * FROM games WHERE result IS NOT NULL AND id < ? ORDER BY id DESC LIMIT ? OFFSET ?";
+            connection.prepare(sql)?.query_and_then(params![before, count, skipped], rows::heading)?.collect()
+        })
+    }
+
+    /// The unfinished game, unless there is none or it is to be abandoned; and whether it is new.
+    pub(super) fn begin(
+        &self,
+        lineup: Lineup,
+        start: &Position,
+        is_afresh: bool,
+    ) -> Result<(SavedGame, bool), StoreError> {
+        self.transact(TransactionBehavior::Immediate, |connection| {
+            match rows::unfinished(connection)? {
+                Some(id) if is_afresh => rows::finish(connection, id, Ending::Abandoned)?,
+                Some(id) => return Ok((rows::load(connection, id)?, false)),
+                None => {}
+            }
+            let id = rows::insert(connection, lineup, start)?;
+            if let Some(ending) = lineup.rules.ending(&Record::new(start.clone())) {
+                rows::finish(connection, id, ending)?;
+            }
+            Ok((rows::load(connection, id)?, true))
+        })
+    }
+
+    /// Stores `record`, which extends or shortens the game, and only then changes `game` to match.
+    pub(super) fn update(
+        &self,
+        game: &mut SavedGame,
+        record: Record,
+        ending: Option<Ending>,
+    ) -> Result<(), StoreError> {
+        let id = game.heading.id;
+        self.transact(TransactionBehavior::Immediate, |connection| {
+            let claim = "UPDATE games SET revision = revision + 1 WHERE id = ? AND revision = ? AND result IS NULL";
+            if connection.execute(claim, [id, game.revision])? == 0 {
+                return Err(Fault::Overtaken);
+            }
+            connection.execute("DELETE FROM moves WHERE game = ? AND ply > ?", [id, record.plies() as i64])?;
+            for (ply, (_, mv)) in (1..).zip(record.history()).skip(game.record.plies()) {
+                connection.execute("INSERT INTO moves VALUES (?, ?, ?)", params![id, ply, mv.to_string()])?;
+            }
+            ending.map_or(Ok(()), |ending| rows::finish(connection, id, ending))
+        })?;
+        game.heading.end = ending.map(|ending| (ending.result().to_owned(), ending.reason()));
+        (game.record, game.revision) = (record, game.revision.wrapping_add(1));
+        Ok(())
+    }
+}

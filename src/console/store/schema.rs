@@ -1,0 +1,114 @@
+//! Opening a database, and bringing its schema up to date.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use super::Fault;
+
+/// "Rcda", which tells our files from other programs' databases.
+const APPLICATION_ID: i32 = 0x5263_6461;
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+/// How long another terminal may hold the lock; ours hold it for milliseconds.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Step `n` leads from version `n` to `n + 1`. A released step never changes.
+const MIGRATIONS: [&str; 1] = ["
+    CREATE TABLE games (
+        id        INTEGER PRIMARY KEY,
+        started   INTEGER NOT NULL,
+        white     TEXT NOT NULL,
+        black     TEXT NOT NULL,
+        level     INTEGER NOT NULL,
+        rules     TEXT NOT NULL,
+        start_fen TEXT NOT NULL,
+        result    TEXT,
+        ending    TEXT,
+        revision  INTEGER NOT NULL DEFAULT 0,
+        CHECK ((result IS NULL) = (ending IS NULL))
+    ) STRICT;
+    CREATE UNIQUE INDEX one_unfinished_game ON games (ifnull(result, '')) WHERE result IS NULL;
+    CREATE TABLE moves (
+        game INTEGER NOT NULL REFERENCES games (id),
+        ply  INTEGER NOT NULL,
+        move TEXT NOT NULL,
+        PRIMARY KEY (game, ply)
+    ) STRICT, WITHOUT ROWID;
+"];
+
+/// Opens the database to play in, creating it if need be.
+pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
+    if check_file(path)? {
+        if fs::metadata(path)?.permissions().readonly() {
+            return Err(Fault::ReadOnly);
+        }
+    } else if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+    // Taking the write lock finds a locked or read-only file before any game begins.
+    migrate(&mut connection)?;
+    Ok(connection)
+}
+
+/// Opens the database to list or export games. One that does not exist yet reads as empty.
+pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
+    let stored = check_file(path)?.then(|| connect(path, OpenFlags::empty())).transpose()?;
+    let mut connection = match stored.as_ref().map(version).transpose()? {
+        None | Some(0) => Connection::open_in_memory()?,
+        Some(_) => stored.expect("it has a version"),
+    };
+    if version(&connection)? < MIGRATIONS.len() {
+        migrate(&mut connection)?;
+    }
+    Ok(connection)
+}
+
+/// Whether the file exists. SQLite would take a very short file for an empty one and overwrite it.
+fn check_file(path: &Path) -> Result<bool, Fault> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        Ok(metadata) if !metadata.is_file() => return Err(Fault::NotAFile),
+        other => other?,
+    };
+    let mut head = Vec::new();
+    File::open(path)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut head)?;
+    if head.is_empty() || head == SQLITE_MAGIC {
+        Ok(true)
+    } else {
+        Err(Fault::Damaged("it is not an SQLite file".to_owned()))
+    }
+}
+
+/// Even a reader asks to write, because it may have to undo what a killed writer left half done.
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
+    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.busy_timeout(PATIENCE)?;
+    Ok(connection)
+}
+
+fn version(connection: &Connection) -> Result<usize, Fault> {
+    let facts = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                 FROM pragma_application_id, pragma_user_version";
+    match connection.query_one(facts, [], |row| <(i32, i32, i32)>::try_from(row))? {
+        (0, 0, 0) => Ok(0),
+        (APPLICATION_ID, version @ 1.., _) if version as usize <= MIGRATIONS.len() => {
+            Ok(version as usize)
+        }
+        (APPLICATION_ID, version @ 1.., _) => Err(Fault::Newer(version)),
+        _ => Err(Fault::Foreign),
+    }
+}
+
+fn migrate(connection: &mut Connection) -> Result<(), Fault> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for (index, step) in MIGRATIONS.iter().enumerate().skip(version(&transaction)?) {
+        transaction.execute_batch(step)?;
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", index as i32 + 1)?;
+    }
+    Ok(transaction.commit()?)
+}

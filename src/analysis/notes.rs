@@ -63,7 +63,10 @@ fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
         turn.notes.push(Note::Variation(line));
     }
     let after_nags = turn.notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count();
-    turn.notes.insert(after_nags, Note::Comment(comment));
+    match turn.notes.get_mut(after_nags) {
+        Some(Note::Comment(users)) => *users = format!("{comment} {users}"),
+        _ => turn.notes.insert(after_nags, Note::Comment(comment)),
+    }
 }
 
 /// Removes our notes, and any other program's evaluations of the main line.

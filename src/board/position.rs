@@ -72,6 +72,11 @@ impl Position {
         (self.of_color(color) ^ self.pieces(color, Kind::Pawn)).several()
     }
 
+    /// A side that has only its king left.
+    pub fn bare_king(&self) -> Option<Color> {
+        Color::ALL.into_iter().find(|&color| !self.of_color(color).several())
+    }
+
     pub fn side_to_move(&self) -> Color {
         self.side_to_move
     }

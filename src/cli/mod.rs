@@ -4,6 +4,7 @@ mod annotate;
 mod batch;
 mod bench;
 mod eval;
+mod options;
 mod perft;
 mod play;
 mod solve;
@@ -51,6 +52,8 @@ enum Command {
     Solve(solve::Arguments),
     /// Show a position's classic terms and the network's score
     Eval(eval::Arguments),
+    /// List the options of both protocols
+    Options,
     /// Count the legal move sequences of a given length
     Perft(perft::Arguments),
     /// Search fixed positions; the node count identifies the search and the network
@@ -117,6 +120,7 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Annotate(arguments)) => annotate::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Eval(arguments)) => eval::run(&arguments),
+        Some(Command::Options) => options::run(),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
     }

@@ -6,6 +6,8 @@ use super::request::TimeLimit;
 
 /// The rest of the clock is shared out as if at most this many moves were left.
 const HORIZON: u32 = 22;
+/// In sudden death, the overhead is kept back for this many moves.
+const RESERVED_MOVES: u32 = 80;
 /// An iteration that starts near the soft limit overruns it, so the limit lies below the share.
 const SOFT_PART: f64 = 0.75;
 const HARD_PER_SOFT: u32 = 5;
@@ -30,10 +32,12 @@ impl TimeLimit {
                 let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
                 let usable = remaining.saturating_sub(overhead);
                 // Later moves bring their increments and pay their overheads.
-                let income =
-                    (usable + increment * (moves - 1)).saturating_sub(overhead * (moves - 1));
+                let reserved = moves_to_go.unwrap_or(RESERVED_MOVES).clamp(1, RESERVED_MOVES) - 1;
+                let gains = increment.saturating_sub(overhead) * (moves - 1);
+                let losses = overhead.saturating_sub(increment) * reserved;
+                let income = (usable + gains).saturating_sub(losses);
                 let most = usable.mul_f64(if moves == 1 { MOST_BEFORE_REFILL } else { MOST });
-                let soft = (income.max(usable / 8) / moves).mul_f64(SOFT_PART).min(most);
+                let soft = (income.max(usable / 16) / moves).mul_f64(SOFT_PART).min(most);
                 Budget { soft: Some(soft), hard: (soft * HARD_PER_SOFT).min(most) }
             }
         }

@@ -46,6 +46,7 @@ impl Engine {
         }
         let lapses =
             Lapses::new(level, request.purpose == Purpose::PlayVaried, position, rng.random());
+        let moves = lapses.noticed(&request.record, &moves, &mut rng);
         let decision = self.search(request, &moves, level, lapses, control, on_report);
         log::info!(
             "{:?} at {:?} after {} nodes and {:.3?} in {} under {:?}",

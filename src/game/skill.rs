@@ -4,7 +4,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::board::{Key, Move, Position};
+use crate::board::{Key, Move, Position, Record};
 
 /// What a level can do, and the rating that it was measured at.
 struct Step {
@@ -22,25 +22,25 @@ const fn step(nodes: u64, blindness: u64, noise: i32, elo: i64) -> Step {
 
 /// Levels 1 to 19.
 const STEPS: [Step; 19] = [
-    step(6, 92, 2000, 100),
-    step(10, 86, 1400, 200),
-    step(16, 78, 1000, 300),
-    step(30, 70, 800, 400),
-    step(50, 60, 640, 500),
-    step(80, 50, 520, 600),
-    step(120, 41, 420, 700),
-    step(180, 33, 340, 800),
-    step(260, 26, 270, 900),
-    step(380, 20, 210, 1000),
-    step(550, 15, 165, 1100),
-    step(800, 11, 130, 1200),
-    step(1100, 8, 100, 1300),
-    step(1600, 5, 75, 1400),
-    step(2300, 3, 55, 1500),
-    step(3300, 2, 35, 1600),
-    step(5000, 1, 20, 1700),
-    step(8000, 0, 10, 1800),
-    step(16_000, 0, 5, 1900),
+    step(4, 94, 1500, 100),
+    step(8, 87, 1100, 200),
+    step(14, 77, 850, 300),
+    step(24, 66, 680, 400),
+    step(40, 56, 550, 500),
+    step(65, 47, 460, 600),
+    step(100, 39, 390, 700),
+    step(150, 32, 320, 800),
+    step(220, 25, 260, 900),
+    step(330, 19, 210, 1000),
+    step(500, 14, 165, 1100),
+    step(750, 10, 125, 1200),
+    step(1100, 7, 95, 1300),
+    step(1600, 4, 70, 1400),
+    step(2300, 2, 50, 1500),
+    step(3300, 1, 30, 1600),
+    step(5000, 0, 15, 1700),
+    step(9000, 0, 8, 1800),
+    step(18000, 0, 5, 1900),
 ];
 
 /// The noise that varies the opening at full strength, and the moves for which it lasts.
@@ -117,6 +117,17 @@ impl Lapses {
 
     fn roll(self, key: Key, sides: u64) -> u64 {
         ((key ^ self.salt).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % sides
+    }
+
+    /// The root moves that come to mind; there is always one.
+    pub fn noticed(&self, record: &Record, moves: &[Move], rng: &mut impl Rng) -> Vec<Move> {
+        let last = record.history().last().map(|&(_, mv)| mv);
+        let seen: Vec<_> = moves
+            .iter()
+            .copied()
+            .filter(|&mv| !self.overlooks(record.position(), mv, last))
+            .collect();
+        if seen.is_empty() { moves.choose(rng).copied().into_iter().collect() } else { seen }
     }
 
     /// People see a reply to the move just played, and miss retreats and long moves.

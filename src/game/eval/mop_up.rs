@@ -9,7 +9,7 @@ const WON: i32 = 4000;
 /// The score for the side to move, if one king is bare and the other side can force mate.
 #[inline]
 pub fn evaluate(position: &Position) -> Option<i32> {
-    let weak = Color::ALL.into_iter().find(|&color| !position.of_color(color).several())?;
+    let weak = position.bare_king()?;
     let score = drive_to_mate(position, !weak)?;
     Some(match position.side_to_move() == weak {
         true if !position.has_legal_move() => 0,
@@ -28,7 +28,7 @@ fn drive_to_mate(position: &Position, strong: Color) -> Option<i32> {
     } else if bishops.any() && position.of_kind(Kind::Knight).any() {
         // Mate can be forced only in a corner of the bishop's colour.
         let file = if dark.any() { prey.file() } else { 7 - prey.file() };
-        160 * i32::from((file + prey.rank()).abs_diff(7)) + 20 * from_centre(prey)
+        240 * i32::from((file + prey.rank()).abs_diff(7)) + 20 * from_centre(prey)
     } else {
         // Without pawns, what is left cannot force mate; with them, the network knows best.
         return position.of_kind(Kind::Pawn).is_empty().then_some(0);

@@ -6,6 +6,7 @@ use super::node::{Depth, Node, Root, Searched, Window};
 use super::params::*;
 use super::root::Variation;
 use super::searcher::Searcher;
+use crate::board::Record;
 use crate::game::request::MAX_DEPTH;
 use crate::game::score::Score;
 
@@ -74,8 +75,25 @@ impl Searcher<'_> {
     /// that were not searched may escape it.
     fn salvage(&mut self, lines: &mut Vec<Variation>) {
         let leader = self.root.leader.take();
-        if let Some(leader) = leader.filter(|line| self.task.lines <= 1 && !line.score.is_loss()) {
+        let leader = leader.filter(|line| self.task.lines <= 1 && !line.score.is_loss());
+        if let Some(mut leader) = leader {
+            self.extend_from_table(&mut leader);
             *lines = vec![leader];
+        }
+    }
+
+    /// A move that failed high has no line after it yet, but the table knows a likely one.
+    fn extend_from_table(&self, line: &mut Variation) {
+        let mut record = Record::new(self.task.record.position().clone());
+        line.moves.iter().for_each(|&mv| record.play(mv));
+        while record.plies() < line.depth as usize
+            && record.occurrences() == 1
+            && record.outcome().is_none()
+        {
+            let stored = self.task.table.probe(record.position(), 0).and_then(|entry| entry.mv);
+            let Some(mv) = stored.filter(|&mv| record.position().is_legal(mv)) else { break };
+            record.play(mv);
+            line.moves.push(mv);
         }
     }
 

@@ -4,7 +4,7 @@ use super::node::{Eval, Node, NodeKind};
 use super::params::FIFTY_MOVE_HORIZON;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
-use crate::board::FIFTY_MOVES;
+use crate::board::{FIFTY_MOVES, Position};
 use crate::game::score::Score;
 
 /// From this half-move count on, a stored score may stem from a line that the rule would cut.
@@ -71,8 +71,7 @@ impl Searcher<'_> {
         if node.entry.is_none() {
             self.task.table.store(position, self.ply, Entry::only_eval(raw, node.was_pv));
         }
-        // An advantage that makes no progress fades towards the fifty-move draw.
-        let time_left = FIFTY_MOVE_HORIZON - position.halfmove_clock().min(FIFTY_MOVES) as i32;
+        let time_left = FIFTY_MOVE_HORIZON - idle_plies(position);
         let correction = self.correction(position);
         let misjudgement = self.task.lapses.misjudgement(position);
         let corrected =
@@ -83,4 +82,10 @@ impl Searcher<'_> {
         let refined = closer.map_or(corrected, |entry| entry.score);
         Eval { raw, corrected, refined, doubt: correction.abs() }
     }
+}
+
+/// An advantage that makes no progress fades towards the fifty-move draw. Mating a bare king
+/// takes many such moves, though, and there the fading would hide the progress.
+fn idle_plies(position: &Position) -> i32 {
+    if position.bare_king().is_some() { 0 } else { position.halfmove_clock().min(FIFTY_MOVES) as i32 }
 }

@@ -26,3 +26,6 @@ pub use root::Variation;
 pub use searcher::Task;
 pub use table::Table;
 pub use threads::{STACK_BYTES, Worker, search};
+
+#[cfg(test)]
+mod tests;

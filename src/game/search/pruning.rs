@@ -122,15 +122,8 @@ impl Searcher<'_> {
         best_score: Score,
     ) -> Verdict {
         let position = node.position;
-        // The root has to yield a move, so its first one is never overlooked.
-        let may_overlook = node.eval.is_some() && !(N::ROOT && candidate.number == 1);
-        if may_overlook
-            && self.task.lapses.overlooks(
-                position,
-                candidate.mv,
-                self.frame(-1).played.map(|last| last.mv),
-            )
-        {
+        let last = self.frame(-1).played.map(|last| last.mv);
+        if !N::ROOT && self.task.lapses.overlooks(position, candidate.mv, last) {
             return Verdict::Skip;
         }
         if N::ROOT || best_score.is_loss() || !position.has_officers(position.side_to_move()) {

@@ -89,7 +89,13 @@ impl Parser<'_> {
                     return Err(damage(&format!("the game is longer than {MAX_PLIES} half-moves")));
                 }
                 Token::Move(_) | Token::NullMove => {
-                    let turn = read_turn(&position, token).map_err(|reason| damage(&reason))?;
+                    let mut turn = read_turn(&position, token).map_err(|reason| damage(&reason))?;
+                    if line.turns.is_empty() {
+                        // Other programs accept a NAG only after a move.
+                        turn.notes.extend(
+                            line.preface.extract_if(.., |note| matches!(note, Note::Nag(_))),
+                        );
+                    }
                     let next = turn.played_in(&position);
                     before_last = Some(std::mem::replace(&mut position, next));
                     line.turns.push(turn);

@@ -59,6 +59,10 @@ fn add_notes(notes: &[Note], position: &Position, chunks: &mut Vec<String>) {
         match note {
             Note::Nag(nag) => chunks.push(format!("${nag}")),
             Note::Comment(text) => add_comment(text, chunks),
+            // Other programs refuse a variation without moves.
+            Note::Variation(line) if line.turns.is_empty() => {
+                add_notes(&line.preface, position, chunks)
+            }
             Note::Variation(line) => {
                 chunks.push("(".to_owned());
                 line.add_chunks(position, chunks);

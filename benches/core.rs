@@ -1,0 +1,67 @@
+//! Move generation, evaluation and search, each on its own.
+
+use divan::counter::ItemsCount;
+use divan::{Bencher, black_box};
+use rocada::internals::eval::classic;
+use rocada::internals::eval::network::{Accumulators, Kernel, Network};
+use rocada::internals::{Engine, Limits, Position, Purpose, Record, Request, perft};
+
+const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
+const SEARCH_NODES: u64 = 200_000;
+
+fn main() {
+    divan::main();
+}
+
+fn position() -> Position {
+    Position::from_fen(KIWIPETE).expect("it is valid")
+}
+
+#[divan::bench]
+fn move_list(bencher: Bencher) {
+    let position = position();
+    bencher.bench(|| black_box(&position).legal_moves().len());
+}
+
+#[divan::bench]
+fn perft_4(bencher: Bencher) {
+    let position = position();
+    bencher.counter(ItemsCount::new(perft(&position, 4))).bench(|| perft(black_box(&position), 4));
+}
+
+#[divan::bench]
+fn classic_evaluation(bencher: Bencher) {
+    let position = position();
+    bencher.bench(|| classic::evaluate(black_box(&position)));
+}
+
+/// An incremental update and an evaluation for each legal move.
+#[divan::bench(args = Kernel::available())]
+fn network_evaluation(bencher: Bencher, kernel: Kernel) {
+    let (root, mut accumulators) = (position(), Accumulators::new(Network::embedded(), kernel));
+    let children: Vec<_> =
+        root.legal_moves().iter().map(|&mv| (root.changes(mv), root.after(mv))).collect();
+    accumulators.reset(&root);
+    bencher.counter(ItemsCount::new(children.len())).bench_local(|| {
+        for (changes, child) in &children {
+            accumulators.push(*changes);
+            black_box(accumulators.evaluate(child));
+            accumulators.pop();
+        }
+    });
+}
+
+#[divan::bench(args = ["network", "classic"], sample_count = 10)]
+fn search(bencher: Bencher, evaluator: &str) {
+    let request =
+        Request::new(Record::new(position()), Limits::nodes(SEARCH_NODES), Purpose::Analyse);
+    let fresh_engine = || {
+        let mut engine = Engine::default();
+        engine.set_option("Evaluator", evaluator).expect("both exist");
+        engine
+    };
+    bencher
+        .counter(ItemsCount::new(SEARCH_NODES))
+        .with_inputs(fresh_engine)
+        .bench_refs(|engine| engine.decide_quietly(&request));
+}

@@ -1,0 +1,33 @@
+//! `engine options`: the option table as Markdown, which is also how the manual gets it.
+
+use std::io::{self, Write};
+
+use super::Failure;
+use crate::game::options::{Kind, OPTIONS, Offered};
+
+pub fn run() -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "| UCI | XBoard | Values | Default | Meaning |\n|---|---|---|---|---|")?;
+    for spec in OPTIONS {
+        let name = |name: &str, unless| {
+            if spec.offered == unless { String::new() } else { format!("`{name}`") }
+        };
+        let (uci, xboard) =
+            (name(spec.name, Offered::Xboard), name(&spec.compact_name(), Offered::Uci));
+        let (values, default) = match spec.kind {
+            Kind::Check { default, .. } => {
+                ("on or off".to_owned(), if default { "on" } else { "off" }.to_owned())
+            }
+            Kind::Spin { default, min, max, .. } => {
+                (format!("{min} to {max}"), default.to_string())
+            }
+            Kind::Combo { choices, .. } => (choices.join(", "), choices[0].to_owned()),
+            Kind::Path { is_folder, .. } => {
+                (if is_folder { "folders" } else { "a file" }.to_owned(), "none".to_owned())
+            }
+            Kind::Button(_) => ("a button".to_owned(), String::new()),
+        };
+        writeln!(out, "| {uci} | {xboard} | {values} | {default} | {} |", spec.help)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,199 @@
+//! `engine annotate`.
+
+use serde_json::Value;
+
+use crate::process::{Finished, Sandbox};
+
+const GAME: &str = "[Event \"Café <b>open</b>\"]\n[White \"A \\\"B\\\" & C\"]\n\n\
+    {Before.} 1. e4 {[%clk 0:05:00] [%eval 9.99]} e5 $1 (1... c5 {Sicilian} (1... e6)) {</p><script>}\n\
+    2. Qh5 Nc6 3. Bc4 Nf6 4. Qf3 Nd4 5. Qe3 Nxc2+ 0-1\n";
+const DAMAGED: &str = "[Event \"damaged\"]\n\n1. e4   e5\n2. Ke3 Nc6 1-0";
+
+fn annotate(input: impl AsRef<[u8]>, options: &str) -> Finished {
+    let arguments: Vec<_> =
+        "annotate - --nodes 3000".split(' ').chain(options.split_whitespace()).collect();
+    Sandbox::new().run(&arguments, input)
+}
+
+fn flat(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn json(input: &str) -> Vec<Value> {
+    serde_json::from_str(&annotate(input, "--format json").stdout).unwrap()
+}
+
+fn moves(game: &Value) -> String {
+    game["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|mv| mv["san"].as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn mistakes_and_mates_are_named_and_every_move_has_an_eval() {
+    let output = flat(&annotate(GAME, "").success());
+    assert!(
+        output.contains("3... Nf6 $4 { [%eval #1] [%rocada $4] Rocada: blunder, allows mate in 1;"),
+        "{output}"
+    );
+    assert!(
+        output.contains("blunder, misses mate in 1; Qxf7# was best. } ( 4. Qxf7# {"),
+        "{output}"
+    );
+    assert!(output.contains("Rocada: accuracy of White "));
+    assert_eq!(output.matches("[%eval").count() - output.matches("the better line").count(), 10);
+}
+
+#[test]
+fn the_users_notes_survive_and_ours_do_not_double() {
+    let once = annotate(GAME, "").success();
+    for kept in [
+        "[White \"A \\\"B\\\" & C\"]",
+        "{ Before. }",
+        "[%clk 0:05:00]",
+        "e5 $1",
+        "( 1... c5 { Sicilian } ( 1... e6 ) )",
+    ] {
+        assert!(flat(&once).contains(kept), "{kept} is not in {once}");
+    }
+    assert!(!once.contains("9.99"));
+    assert_eq!(annotate(&once, "").success(), once);
+    let shallow = Sandbox::new().run(&["annotate", "-", "--nodes", "5"], GAME).success();
+    assert_eq!(annotate(shallow, "").success(), once);
+    let edited =
+        flat(&annotate(once.replace("( 4. Qxf7#", "( {Of course!} 4. Qxf7#"), "").success());
+    assert!(edited.contains("( { Of course! } 4. Qxf7# )"), "{edited}");
+}
+
+#[test]
+fn json_has_each_move_and_each_players_figures() {
+    let game = &json(GAME)[0];
+    assert_eq!((&game["tags"]["White"], &game["result"]), (&"A \"B\" & C".into(), &"0-1".into()));
+    assert_eq!(
+        (&game["moves"][5]["judgement"], &game["moves"][5]["allowed_mate"]),
+        (&"blunder".into(), &1.into())
+    );
+    assert_eq!(
+        (&game["moves"][6]["missed_mate"], &game["moves"][6]["best_line"][0]),
+        (&1.into(), &"Qxf7#".into())
+    );
+    assert!(
+        game["white"]["blunders"].as_u64() >= Some(1)
+            && game["white"]["accuracy"].as_f64() < Some(80.0)
+    );
+}
+
+#[test]
+fn html_stands_alone_and_keeps_text_as_text() {
+    let page =
+        annotate(format!("{GAME}\n[Event \"<i>\"]\n1. <u>\n"), "--format html").failure("game 2");
+    assert!(
+        page.contains("Café &lt;b&gt;open&lt;/b&gt;") && page.contains("&lt;/p&gt;&lt;script&gt;")
+    );
+    assert!(["<script", "<i>", "<u>", "http", "src="].iter().all(|markup| !page.contains(markup)));
+    assert!(page.contains("class=\"graph\"") && page.contains("<figure id=\"game1-ply6\">"));
+    assert_eq!(page.matches("arrow played").count(), page.matches("<figure").count());
+}
+
+#[test]
+fn encodings_line_ends_and_spacing_make_no_difference() {
+    let clean = annotate(GAME, "").success();
+    let latin1: Vec<u8> = GAME.chars().map(|letter| letter as u8).collect();
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{GAME}").encode_utf16().flat_map(order).collect()
+    };
+    let texts = [
+        GAME.replace('\n', "\r\n"),
+        GAME.replace('\n', "\r"),
+        GAME.replace('\n', " "),
+        format!("\u{feff}\n\n{}\u{1a}", GAME.replace('\n', " \t\n\n  ")),
+        GAME.replace(". ", ".").replace("0-1", "0–1").replace("Nc6", "♞c6"),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([
+        latin1,
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ]) {
+        assert_eq!(annotate(bytes, "").success(), clean);
+    }
+}
+
+#[test]
+fn odd_games_are_read_and_split_rightly() {
+    let games = json(
+        "% exported\n1.e4 d5 2.e5 f5 3.exf6 e.p. +/= Z0 ; rest of line\n4. g1f3 --*\n\
+         1. d4 d5 2. c4\n\n1. c4 {a [Event \"x\"] \\} b} 1/2 {agreed}\n\
+         [Event \"no moves\"]\n[Event \"say \"hi\"\"]\n\n[Variant \"chess 960\"][FEN \"1r3kr1/8/8/8/8/8/8/1R1K3R b HBgb -\"]\n\
+         1... 0-0 2. Kc1 1-0",
+    );
+    assert_eq!(
+        games.iter().map(moves).collect::<Vec<_>>(),
+        ["e4 d5 e5 f5 exf6 -- Nf3 --", "d4 d5 c4", "c4", "", "O-O Kc1"]
+    );
+    assert_eq!(
+        (&games[2]["result"], &games[2]["moves"][0]["comments"][1]),
+        (&"1/2-1/2".into(), &"agreed".into())
+    );
+    assert_eq!(games[4]["tags"]["Event"], "say \"hi\"");
+}
+
+#[test]
+fn a_damaged_game_is_reported_and_copied_while_the_others_are_annotated() {
+    let clean = annotate(GAME, "").success();
+    let output = annotate(format!("{GAME}{DAMAGED}\n{GAME}"), "")
+        .failure("stdin: game 2, line 9: move 2.Ke3: ");
+    assert_eq!(output, format!("{clean}{DAMAGED}\n\n{clean}"));
+    for (movetext, cause) in [
+        ("1. e4 {open".to_owned(), "a comment is not closed"),
+        ("1. e4 (1. d4".to_owned(), "a variation is not closed"),
+        ("1. e4 ) *".to_owned(), "closes no variation"),
+        ("[FEN \"8/8 w\"] *".to_owned(), "the FEN tag: "),
+        ("[Variant \"Atomic\"] *".to_owned(), "the variant Atomic is not supported"),
+        ("[White Nobody]\n1. e4 *".to_owned(), "a tag is not of the form"),
+        ("1. e4 f5 2. Qh5+ -- *".to_owned(), "a null move leaves the king in check"),
+        (format!("1. e4 {}", "(1. d4 ".repeat(100_000)), "nested more than 100 deep"),
+        (format!("1. {}", "e".repeat(1 << 20)), "a word is longer than 255 bytes"),
+        (format!("1. e4 {{{}}}", "e".repeat(2 << 20)), "a comment is longer than"),
+        ("Nf3 Nf6 Ng1 Ng8 ".repeat(3001), "longer than 12000 half-moves"),
+    ] {
+        let output = annotate(format!("[Event \"?\"]\n{movetext}\n\n{GAME}"), "").failure(cause);
+        assert!(output.ends_with(&clean) && output.contains(movetext.trim()), "{cause}");
+    }
+}
+
+#[test]
+fn jobs_and_shards_do_not_change_a_game() {
+    let games: Vec<_> = ["e4 e5 Nf3", "d4", "c4 c5 g3 g6 Bg2", "f3 e5 g4 Qh4#", "Nf3"]
+        .map(|moves| format!("{moves} *\n"))
+        .into();
+    let alone: Vec<_> = games.iter().map(|game| annotate(game, "").success()).collect();
+    for jobs in ["--jobs 1", "--jobs 3"] {
+        assert_eq!(annotate(games.concat(), jobs).success(), alone.concat());
+    }
+    assert_eq!(
+        annotate(games.concat(), "--shard 2/3").success(),
+        [&*alone[1], &*alone[4]].concat()
+    );
+    annotate("", "--shard 4/3").failure("K from 1 to N");
+}
+
+#[test]
+fn the_output_file_is_whole_or_untouched_and_never_the_input() {
+    let sandbox = Sandbox::new();
+    let run =
+        |input, output| sandbox.run(&["annotate", input, "--nodes", "3000", "-o", output], "");
+    sandbox.write("in.pgn", GAME);
+    run("in.pgn", "./in.pgn").failure("it is the input file");
+    run("in.pgn", "missing/out.pgn").failure("cannot write missing/out.pgn: it does not exist");
+    run("in.pgn", "out.pgn").success();
+    sandbox.write("huge.pgn", format!("{GAME}\n[Event \"?\"]\n{}", "x".repeat(17 << 20)));
+    run("huge.pgn", "out.pgn").failure("line 8 is longer than");
+    run("missing.pgn", "out.pgn").failure("cannot read missing.pgn: it does not exist");
+    assert_eq!(sandbox.read("out.pgn"), annotate(GAME, "").success().as_bytes());
+    assert_eq!(sandbox.read("in.pgn"), GAME.as_bytes());
+    assert_eq!(std::fs::read_dir(sandbox.path(".")).unwrap().count(), 3);
+}

@@ -1,0 +1,65 @@
+//! Labelling and training, with our own engine as the teacher.
+
+use crate::process::{ENGINE, Finished, Sandbox, tests_path};
+
+fn lab(sandbox: &Sandbox, line: &str) -> Finished {
+    let arguments: Vec<_> =
+        line.split(' ').map(|word| if word == "ENGINE" { ENGINE } else { word }).collect();
+    sandbox.run_program(env!("CARGO_BIN_EXE_lab"), &arguments, b"")
+}
+
+fn training_losses(report: &str) -> Vec<f64> {
+    let losses = report.lines().filter_map(|line| line.split_once("training loss "));
+    losses.map(|(_, rest)| rest.split(',').next().unwrap().parse().unwrap()).collect()
+}
+
+#[test]
+fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
+    for mode in ["--seed 3", "--own-depth 2"] {
+        let sandbox = Sandbox::new();
+        let label = |file: &str| {
+            lab(&sandbox, &format!("label {file} --teacher ENGINE --positions 1500 {mode}"))
+        };
+        label("whole").success();
+        let whole = sandbox.read("whole");
+        sandbox.write("torn", &whole[..whole.len() * 2 / 3]);
+        label("torn").success();
+        assert!(sandbox.read("torn") == whole);
+        lab(&sandbox, "label whole --teacher ENGINE --positions 9 --seed 4")
+            .failure("it was begun with seed");
+    }
+}
+
+#[test]
+fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_plays() {
+    let sandbox = Sandbox::new();
+    std::fs::copy(tests_path("fixtures/format-1.games"), sandbox.path("data")).unwrap();
+    let train = |rest: &str| {
+        lab(&sandbox, &format!("train data --width 32 --rate 0.02 --threads 2 {rest}"))
+    };
+    let losses = training_losses(&train("--samples 300000 -o first").success());
+    assert!(losses[losses.len() - 1] < losses[0] / 2.0, "{losses:?}");
+    train("--samples 300000 -o second").success();
+    assert!(sandbox.read("first") == sandbox.read("second"));
+
+    std::fs::remove_file(sandbox.path("second")).unwrap();
+    assert!(training_losses(&train("--samples 300000 -o second").success()).is_empty());
+    assert!(sandbox.read("first") == sandbox.read("second"));
+    train("--samples 9 -o second").failure("it is from --samples 300000");
+    assert!(
+        training_losses(&train("--samples 9 -o third --from first.checkpoint").success())[0]
+            < losses[0] / 2.0
+    );
+    assert!(sandbox.run(&[], "option EvalFile=first\nsd 3\ngo\n").success().starts_with("move "));
+}
+
+#[test]
+fn foreign_files_are_refused_and_left_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes", "my notes, which are longer than a header");
+    lab(&sandbox, "label notes --teacher ENGINE --positions 9")
+        .failure("not a file of labelled games");
+    lab(&sandbox, "train notes -o net --samples 9").failure("not a file of labelled games");
+    lab(&sandbox, "label data --teacher ./nobody --positions 9").failure("nobody");
+    assert_eq!(sandbox.read("notes"), b"my notes, which are longer than a header");
+}

@@ -1,0 +1,72 @@
+//! The network: incremental updates, kernels and files.
+
+use proptest::prelude::*;
+use rocada::internals::eval::network::{Accumulators, Kernel, Network};
+use rocada::internals::{Position, Record};
+
+use crate::process::{Sandbox, tests_path};
+use crate::properties::{games, seeded};
+
+fn fresh(position: &Position) -> i32 {
+    let mut accumulators =
+        Accumulators::new(Network::embedded(), Kernel::available().next().unwrap());
+    accumulators.reset(position);
+    accumulators.evaluate(position)
+}
+
+/// Walks down the game and back, evaluating at every `stride`th ply.
+fn assert_no_drift(game: &Record, stride: usize) {
+    for kernel in Kernel::available() {
+        let mut accumulators = Accumulators::new(Network::embedded(), kernel);
+        accumulators.reset(game.start());
+        for (ply, (position, mv)) in game.history().iter().enumerate() {
+            accumulators.push(position.changes(*mv));
+            let next = position.after(*mv);
+            assert!(
+                ply % stride != 0 || accumulators.evaluate(&next) == fresh(&next),
+                "{}",
+                next.fen()
+            );
+        }
+        for (position, _) in game.history().iter().rev() {
+            accumulators.pop();
+            assert_eq!(accumulators.evaluate(position), fresh(position), "{}", position.fen());
+        }
+    }
+}
+
+#[test]
+fn special_moves_and_the_mirror_line_cause_no_drift() {
+    let mut game =
+        Record::new(Position::from_fen("r3k2r/1P1p4/8/4P3/8/8/6p1/R3K2R w KQkq -").unwrap());
+    for text in "O-O-O d5 exd6 O-O bxa8=N g1=Q Kd2 Kf7 Ke2 Ke6 Kd3 Kxd6".split(' ') {
+        game.play(game.position().parse_move(text).unwrap());
+    }
+    (1..5).for_each(|stride| assert_no_drift(&game, stride));
+}
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn incremental_equals_fresh_with_every_kernel(game in games(80), stride in 1..6usize) {
+        assert_no_drift(&game, stride);
+    }
+}
+
+#[test]
+fn a_network_file_of_format_1_still_gives_its_scores() {
+    let network = Network::load(&tests_path("fixtures/format-1.nnue")).unwrap();
+    let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
+    let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
+    accumulators.reset(&position);
+    assert_eq!(accumulators.evaluate(&position), -671);
+}
+
+#[test]
+fn eval_file_replaces_the_embedded_network() {
+    let option = format!("EvalFile={}", tests_path("fixtures/format-1.nnue").display());
+    let eval = |arguments: &[&str]| Sandbox::new().run(arguments, "").success();
+    let fen = "r3k3/pp6/8/8/8/8/PP3N2/1K5R b";
+    assert_ne!(eval(&["eval", "--fen", fen, "--option", &option]), eval(&["eval", "--fen", fen]));
+}

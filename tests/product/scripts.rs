@@ -1,0 +1,83 @@
+//! Runs the transcripts in `tests/scripts`.
+//!
+//! `$ engine ARGUMENTS` starts a run, and each `> LINE` after it is piped in. The other lines are
+//! the whole output, in which `*` stands for any text and `...` for any lines. `//` starts a remark.
+//! All the runs of one file share a folder.
+
+use std::fs;
+
+use crate::process::{Sandbox, tests_path};
+
+/// Whether `items` fit `patterns`, among which `is_gap` ones stand for any number of items.
+fn fits<P, T>(
+    patterns: &[P],
+    items: &[T],
+    is_gap: &impl Fn(&P) -> bool,
+    agree: &impl Fn(&P, &T) -> bool,
+) -> bool {
+    match patterns.split_first() {
+        None => items.is_empty(),
+        Some((first, rest)) if is_gap(first) => {
+            (0..=items.len()).any(|skip| fits(rest, &items[skip..], is_gap, agree))
+        }
+        Some((first, rest)) => {
+            items.first().is_some_and(|item| agree(first, item))
+                && fits(rest, &items[1..], is_gap, agree)
+        }
+    }
+}
+
+fn line_fits(pattern: &&str, line: &&str) -> bool {
+    fits(pattern.as_bytes(), line.trim_end().as_bytes(), &|&byte| byte == b'*', &u8::eq)
+}
+
+/// Splits at spaces, except between single quotes.
+fn words(line: &str) -> Vec<&str> {
+    let parts = line.split('\'').enumerate();
+    parts
+        .flat_map(
+            |(index, part)| {
+                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
+            },
+        )
+        .collect()
+}
+
+fn run_folder(folder: &str) {
+    let files: Vec<_> = fs::read_dir(tests_path("scripts").join(folder)).unwrap().collect();
+    assert!(!files.is_empty());
+    let mut failures = Vec::new();
+    for path in files.into_iter().map(|entry| entry.unwrap().path()) {
+        let (text, sandbox) = (fs::read_to_string(&path).unwrap(), Sandbox::new());
+        for run in text.split("$ engine").skip(1) {
+            let mut lines = run.lines().filter(|line| !line.starts_with("//"));
+            let arguments = words(lines.next().unwrap());
+            let (input, mut expected): (Vec<_>, Vec<_>) =
+                lines.partition(|line| line.starts_with("> "));
+            expected.retain(|line| !line.is_empty());
+            let input: String = input.iter().flat_map(|line| [&line[2..], "\n"]).collect();
+            let output = sandbox.run(&arguments, &input).success();
+            let found: Vec<_> = output.lines().filter(|line| !line.is_empty()).collect();
+            if !fits(&expected, &found, &|&line| line == "...", &line_fits) {
+                failures
+                    .push(format!("{}:\n$ engine{run}\nbut it printed:\n{output}", path.display()));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn xboard_scripts() {
+    run_folder("xboard");
+}
+
+#[test]
+fn uci_scripts() {
+    run_folder("uci");
+}
+
+#[test]
+fn terminal_game_scripts() {
+    run_folder("play");
+}

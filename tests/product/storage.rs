@@ -1,0 +1,187 @@
+//! The database of saved games: old versions, bad files, two terminals, and kills.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rocada::internals::Record;
+use rusqlite::Connection;
+
+use crate::process::{Sandbox, tests_path};
+
+const PLAY: &[&str] = &["play", "--db", "games.db", "--black", "human"];
+
+fn with_fixture() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.db", fs::read(tests_path("fixtures/schema-1.db")).unwrap());
+    sandbox
+}
+
+fn connect(sandbox: &Sandbox) -> Connection {
+    Connection::open(sandbox.path("games.db")).unwrap()
+}
+
+#[test]
+fn a_database_of_schema_1_opens_whole() {
+    let sandbox = with_fixture();
+    for (command, expected) in
+        [("logs", "fixtures/schema-1.log"), ("export", "fixtures/schema-1.pgn")]
+    {
+        let expected = fs::read_to_string(tests_path(expected)).unwrap().replace('\r', "");
+        assert_eq!(sandbox.run(&[command, "--db", "games.db"], "").success(), expected);
+    }
+    assert!(
+        sandbox
+            .run(PLAY, "start\nfen\n")
+            .success()
+            .contains("rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R b")
+    );
+}
+
+#[test]
+fn start_times_are_local() {
+    let sandbox = with_fixture();
+    connect(&sandbox).execute("UPDATE games SET started = 0", []).unwrap();
+    let mut command = sandbox.command(crate::process::ENGINE, &["logs", "--db", "games.db"]);
+    let log = command.env("TZ", "XYZ-5:30").output().unwrap().stdout;
+    assert!(String::from_utf8(log).unwrap().contains("1970-01-01 05:30"));
+}
+
+#[test]
+fn a_bad_database_is_named_and_never_overwritten() {
+    type Spoil = fn(&Sandbox);
+    let cases: [(Spoil, &str); 7] = [
+        (|sandbox| sandbox.write("games.db", "x"), "it is damaged"),
+        (|sandbox| sandbox.write("games.db", &sandbox.read("games.db")[..5000]), "it is damaged"),
+        (
+            |sandbox| connect(sandbox).execute_batch("UPDATE moves SET move = 'a1h8'").unwrap(),
+            "impossible move",
+        ),
+        (|sandbox| connect(sandbox).execute_batch("DROP TABLE moves").unwrap(), "it is damaged"),
+        (
+            |sandbox| connect(sandbox).execute_batch("PRAGMA user_version = 99").unwrap(),
+            "needs a newer Rocada",
+        ),
+        (
+            |sandbox| connect(sandbox).execute_batch("PRAGMA application_id = 0").unwrap(),
+            "another program",
+        ),
+        (
+            |sandbox| {
+                let mut permissions = fs::metadata(sandbox.path("games.db")).unwrap().permissions();
+                permissions.set_readonly(true);
+                fs::set_permissions(sandbox.path("games.db"), permissions).unwrap();
+                sandbox.run(&["logs", "--db", "games.db"], "").success();
+            },
+            "it is read-only",
+        ),
+    ];
+    for (spoil, cause) in cases {
+        let sandbox = with_fixture();
+        spoil(&sandbox);
+        let before = sandbox.read("games.db");
+        sandbox.run(PLAY, "start\nd6\n").failure(cause);
+        assert!(sandbox.read("games.db") == before, "{cause}");
+    }
+}
+
+#[test]
+fn a_lock_refuses_the_start_or_one_move_and_play_goes_on() {
+    let sandbox = with_fixture();
+    let mut terminal = sandbox.start(PLAY);
+    terminal.send("start");
+    terminal.until("Black to move");
+    let other = connect(&sandbox);
+    other.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    terminal.send("d6");
+    sandbox.run(PLAY, "start\n").failure("it is locked");
+    assert_eq!(
+        terminal.until("Nothing"),
+        ["Nothing changed: cannot use the database games.db: it is locked by another program."]
+    );
+    drop(other);
+    terminal.send("Nc6");
+    assert_eq!(terminal.until("White to move")[0], "2... Nc6");
+}
+
+#[test]
+fn a_terminal_that_has_been_overtaken_catches_up_instead_of_writing() {
+    let sandbox = Sandbox::new();
+    let mut slow = sandbox.start(PLAY);
+    slow.send("start;e4");
+    slow.until("Black to move");
+    // The game has the same length afterwards, so only the revision tells.
+    sandbox.run(PLAY, "start\nundo\nd4\n").success();
+    slow.send("e5");
+    assert!(slow.until("Black to move")[..2].join("|").ends_with("stands so:|1. d4"));
+    sandbox.run(PLAY, "start\nresign\n").success();
+    slow.send("d5");
+    slow.until("Game over, 1-0");
+    assert!(
+        sandbox.run(&["export", "1", "--db", "games.db"], "").success().contains("\n1. d4 1-0\n")
+    );
+    sandbox.run(&["export", "2", "--db", "games.db"], "").failure("it has no game 2");
+}
+
+#[test]
+fn games_go_to_the_data_folder_and_protocol_mode_never_opens_it() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&[], "xboard\nsd 1\ngo\n").success();
+    assert_eq!(sandbox.run(&["export"], "").stdout, "");
+    assert!(!sandbox.path("data").exists());
+    sandbox.run(&["play"], "start\nresign\n").success();
+    assert!(sandbox.path("data").exists());
+    assert_eq!(sandbox.run(&["logs"], "").success().lines().count(), 2);
+}
+
+#[test]
+fn the_log_has_pages() {
+    let output = Sandbox::new()
+        .run(PLAY, format!("{}logs\nlogs 2\n", "start\nresign\n".repeat(21)))
+        .success();
+    let (first, second) = output.split_once("Type logs 2 for older games.\n").unwrap();
+    assert_eq!([first, second].map(|page| page.matches("0-1      resignation").count()), [20, 1]);
+}
+
+#[test]
+fn two_hundred_kills_lose_no_move_that_was_shown() {
+    let (sandbox, mut rng) = (Sandbox::new(), Xoshiro256PlusPlus::seed_from_u64(5));
+    let (mut record, mut shown, mut total_shown) = (Record::default(), 0, 0);
+    for _ in 0..200 {
+        let mut terminal = sandbox.start(PLAY);
+        terminal.send("start;fen;status");
+        let resumed = terminal.until("Points");
+        while record.position().fen() != resumed[resumed.len() - 2] {
+            assert!(record.plies() > shown, "a shown move is lost: {resumed:#?}");
+            record.undo();
+        }
+        if record.plies() > 60 {
+            terminal.send("new;status");
+            terminal.until("Points");
+            record = Record::default();
+        }
+        shown = record.plies();
+        for _ in 0..8 {
+            let mut moves = record.position().legal_moves();
+            moves.retain(|mv| {
+                record.position().after(*mv).outcome().is_none()
+                    && !record
+                        .repeatable_keys()
+                        .any(|key| key == record.position().after(*mv).key())
+            });
+            let Some(&mv) = moves.choose(&mut rng) else { break };
+            terminal.send(&mv.to_string());
+            record.play(mv);
+        }
+        thread::sleep(Duration::from_micros(rng.random_range(0..15_000)));
+        let new = terminal
+            .kill()
+            .iter()
+            .filter(|line| line.starts_with(|first: char| first.is_ascii_digit()))
+            .count();
+        (shown, total_shown) = (shown + new, total_shown + new);
+    }
+    assert!(total_shown > 0);
+}

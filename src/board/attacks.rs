@@ -90,10 +90,14 @@ static PAWN: [[u64; 64]; 2] = [
     table!(64, 0, |from| leaps(from, &[(-1, 1), (1, 1)])),
     table!(64, 0, |from| leaps(from, &[(-1, -1), (1, -1)])),
 ];
-/// The diagonal, the anti-diagonal, the rank and the file through each square, without it.
-static LINES: [[u64; 4]; 64] = table!(64, [0; 4], |from| table!(4, 0, |line| {
-    both_ways(from, [(1, 1), (1, -1), (1, 0), (0, 1)][line], 0)
+/// The diagonal, the anti-diagonal and the rank through each square, without it.
+static LINES: [[u64; 3]; 64] = table!(64, [0; 3], |from| table!(3, 0, |line| {
+    both_ways(from, [(1, 1), (1, -1), (1, 0)][line], 0)
 }));
+static DIAGONALS: [u64; 64] =
+    table!(64, 0, |from| both_ways(from, (1, 1), 0) | both_ways(from, (1, -1), 0));
+static ORTHOGONALS: [u64; 64] =
+    table!(64, 0, |from| both_ways(from, (1, 0), 0) | both_ways(from, (0, 1), 0));
 /// The files that a slider reaches, by its own file and the gathered occupancy.
 static REACHED_FILES: [[u64; 64]; 8] = table!(8, [0; 64], |file| table!(64, 0, |inner| {
     both_ways(file, (1, 0), (inner as u64) << 1) * FILE_A
@@ -148,12 +152,12 @@ pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 
 /// What a bishop attacks on an empty board.
 pub fn diagonals(from: Square) -> Bitboard {
-    Bitboard(LINES[from.index()][0] | LINES[from.index()][1])
+    Bitboard(DIAGONALS[from.index()])
 }
 
 /// What a rook attacks on an empty board.
 pub fn orthogonals(from: Square) -> Bitboard {
-    Bitboard(LINES[from.index()][2] | LINES[from.index()][3])
+    Bitboard(ORTHOGONALS[from.index()])
 }
 
 #[inline]

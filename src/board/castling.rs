@@ -71,7 +71,7 @@ impl Position {
         let occupied = self.occupied() ^ king.bit() ^ castling.to().bit();
         let mut path = (attacks::between(king, king_target) | king_target.bit()).into_iter();
         !self.in_check()
-            && path.all(|square| self.attackers(!self.side_to_move, square, occupied).is_empty())
+            && path.all(|square| !self.is_attacked_through(!self.side_to_move, square, occupied))
     }
 
     /// The rooks whose castling right could not exist in standard chess.

@@ -85,7 +85,7 @@ impl Position {
     #[inline(always)]
     pub(super) fn king_step_is_safe(&self, to: Square) -> bool {
         let without_king = self.occupied() ^ self.pieces(self.side_to_move, Kind::King);
-        self.attackers(!self.side_to_move, to, without_king).is_empty()
+        !self.is_attacked_through(!self.side_to_move, to, without_king)
     }
 
     /// Two pawns leave their squares at once, which no pin describes, so the capture is tried.

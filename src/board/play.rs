@@ -158,9 +158,7 @@ impl Position {
         self.checkers = attacks::pawn(us, king) & self.pieces(them, Kind::Pawn)
             | attacks::knight(king) & self.pieces(them, Kind::Knight);
         self.pinned = Bitboard::EMPTY;
-        let snipers = attacks::diagonals(king) & self.diagonal_sliders(them)
-            | attacks::orthogonals(king) & self.orthogonal_sliders(them);
-        for sniper in snipers {
+        for sniper in self.aligned_sliders(them, king) {
             let shields = attacks::between(king, sniper) & self.occupied();
             if shields.is_empty() {
                 self.checkers |= sniper.bit();

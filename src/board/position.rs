@@ -138,7 +138,30 @@ impl Position {
     }
 
     pub fn is_attacked_by(&self, color: Color, square: Square) -> bool {
-        self.attackers(color, square, self.occupied()).any()
+        self.is_attacked_through(color, square, self.occupied())
+    }
+
+    /// Whether `attackers` would find any. Few sliders are even aligned with a square, so this
+    /// looks at those alone.
+    #[inline(always)]
+    pub(super) fn is_attacked_through(
+        &self,
+        color: Color,
+        square: Square,
+        occupied: Bitboard,
+    ) -> bool {
+        let leapers = attacks::pawn(!color, square) & self.pieces(color, Kind::Pawn)
+            | attacks::knight(square) & self.pieces(color, Kind::Knight)
+            | attacks::king(square) & self.pieces(color, Kind::King);
+        let is_unblocked = |slider| (attacks::between(square, slider) & occupied).is_empty();
+        leapers.any() || self.aligned_sliders(color, square).into_iter().any(is_unblocked)
+    }
+
+    /// The sliders of `color` that would attack `square` on an empty board.
+    #[inline(always)]
+    pub(super) fn aligned_sliders(&self, color: Color, square: Square) -> Bitboard {
+        attacks::diagonals(square) & self.diagonal_sliders(color)
+            | attacks::orthogonals(square) & self.orthogonal_sliders(color)
     }
 
     /// Every square that the pieces of one kind and colour attack.

@@ -1,7 +1,8 @@
 //! Learning how far the evaluator errs in positions of a similar structure.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
+use super::hints;
 use super::history::{PieceSquare, Statistic};
 use super::node::Depth;
 use super::params::CORRECTION_DIVISOR;
@@ -11,7 +12,8 @@ use crate::board::{Position, StructureKeys};
 const LIMIT: i32 = 1024;
 const SLOTS: usize = 16384;
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Corrections {
     /// By the part of the position, its key, and the side to move.
     by_structure: [[[Statistic<LIMIT>; 2]; SLOTS]; StructureKeys::COUNT],
@@ -21,6 +23,18 @@ pub struct Corrections {
 impl Searcher<'_> {
     fn last_moves(&self) -> Option<(usize, usize)> {
         Some((self.frame(-2).played?.arrival.index(), self.frame(-1).played?.arrival.index()))
+    }
+
+    /// Starts loading what `correction` will read, while the table is being read.
+    #[inline(always)]
+    pub fn prefetch_correction(&self, position: &Position) {
+        let tables = &self.memory.corrections;
+        for (table, key) in tables.by_structure.iter().zip(position.structure_keys().parts()) {
+            hints::prefetch(&table[usize::from(key) % SLOTS]);
+        }
+        if let Some((ours, theirs)) = self.last_moves() {
+            hints::prefetch(&tables.by_last_moves[ours][theirs]);
+        }
     }
 
     /// What to add to the evaluation of `position`.

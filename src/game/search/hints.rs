@@ -1,5 +1,7 @@
 //! Hints to the hardware and the system that make the table faster. None changes a result.
 
+pub const HUGE_PAGE: usize = 2 << 20;
+
 /// Starts loading `value` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
@@ -16,7 +18,6 @@ pub fn prefetch<T>(value: &T) {
 
 /// Asks for large pages behind `memory`, which spares most misses in address translation.
 pub fn prefer_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
     let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;

@@ -1,6 +1,6 @@
 //! Statistics on which moves cause cutoffs, in several contexts.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::searcher::Searcher;
 use crate::board::{Bitboard, Move, Piece, Position, Square};
@@ -10,7 +10,8 @@ const PAWN_STRUCTURES: usize = 512;
 const CONTINUATIONS: [isize; 3] = [1, 2, 4];
 
 /// A running score that drifts towards its limit ever more slowly, so recent results count most.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Statistic<const LIMIT: i32>(i16);
 
 impl<const LIMIT: i32> Statistic<LIMIT> {
@@ -42,7 +43,8 @@ impl PieceSquare {
 
 type ByArrival<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
 
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Histories {
     /// By colour, by which of its two squares are attacked, and by those squares.
     quiet: [[[Statistic<8192>; 64 * 64]; 4]; 2],

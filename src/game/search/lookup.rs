@@ -17,6 +17,7 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn consult_table<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let position = node.position;
+        self.prefetch_correction(position);
         node.entry = self.task.table.probe(position, self.ply);
         node.was_pv = N::PV || node.entry.is_some_and(|entry| entry.was_pv);
         if let Some(entry) = node.entry
@@ -87,5 +88,9 @@ impl Searcher<'_> {
 /// An advantage that makes no progress fades towards the fifty-move draw. Mating a bare king
 /// takes many such moves, though, and there the fading would hide the progress.
 fn idle_plies(position: &Position) -> i32 {
-    if position.bare_king().is_some() { 0 } else { position.halfmove_clock().min(FIFTY_MOVES) as i32 }
+    if position.bare_king().is_some() {
+        0
+    } else {
+        position.halfmove_clock().min(FIFTY_MOVES) as i32
+    }
 }

@@ -21,11 +21,13 @@ mod table;
 mod threads;
 mod threats;
 mod timer;
+mod worker;
 
 pub use root::Variation;
 pub use searcher::Task;
 pub use table::Table;
-pub use threads::{STACK_BYTES, Worker, search};
+pub use threads::{STACK_BYTES, search};
+pub use worker::Worker;
 
 #[cfg(test)]
 mod tests;

@@ -3,14 +3,13 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
 
-use super::correction::Corrections;
-use super::history::{Histories, PieceSquare};
+use super::history::PieceSquare;
 use super::node::{Aborted, Frame, Played, Searched};
 use super::root::RootMoves;
 use super::table::Table;
 use super::timer::Timer;
+use super::worker::{Memory, Worker};
 use crate::board::{Key, Move, Position, Record};
 use crate::game::control::Control;
 use crate::game::eval::Evaluator;
@@ -25,13 +24,6 @@ const POLL_INTERVAL: u64 = 1024;
 const FIRST_ITERATION_NODES: u64 = 4096;
 /// Frames before the root and after the last ply, so that no look back or ahead needs a test.
 const MARGIN: usize = 6;
-
-/// What a thread learns in one search and keeps for the next.
-#[derive(Clone, Copy, Zeroable)]
-pub struct Memory {
-    pub(super) histories: Histories,
-    pub(super) corrections: Corrections,
-}
 
 /// The question that all threads work on, and what they share.
 pub struct Task<'a> {
@@ -72,11 +64,11 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(
         task: &'a Task<'a>,
-        memory: &'a mut Memory,
-        evaluator: &'a mut Evaluator,
+        worker: &'a mut Worker,
         timer: Option<Timer<'a>>,
         is_done: &'a AtomicBool,
     ) -> Self {
+        let (memory, evaluator) = worker.parts();
         evaluator.reset(task.record.position());
         let keys: Vec<_> = task.record.repeatable_keys().collect();
         let mut frames = [Frame::default(); MAX_PLY + 2 * MARGIN];

@@ -43,9 +43,8 @@ fn with_searcher<T>(record: &Record, test: impl FnOnce(&mut Searcher, &Position)
         tablebase: None,
         control: &Control::new(Instant::now()),
     };
-    let (mut memory, mut evaluator, is_done) =
-        (bytemuck::zeroed_box(), Evaluator::Classic, AtomicBool::new(false));
-    test(&mut Searcher::new(&task, &mut memory, &mut evaluator, None, &is_done), record.position())
+    let (mut worker, is_done) = (Worker::new(Evaluator::Classic).unwrap(), AtomicBool::new(false));
+    test(&mut Searcher::new(&task, &mut worker, None, &is_done), record.position())
 }
 
 fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {

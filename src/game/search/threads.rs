@@ -5,37 +5,12 @@ use std::thread;
 use std::time::Duration;
 
 use super::root::Variation;
-use super::searcher::{Memory, Searcher, Task};
+use super::searcher::{Searcher, Task};
 use super::timer::Timer;
-use crate::game::eval::Evaluator;
+use super::worker::Worker;
 
 /// Enough for the longest line, with room to spare in an unoptimised build.
 pub const STACK_BYTES: usize = 8 << 20;
-
-/// What one thread keeps from search to search.
-pub struct Worker {
-    memory: Box<Memory>,
-    evaluator: Evaluator,
-}
-
-impl Worker {
-    /// `None` if there is no memory for it.
-    pub fn new(evaluator: Evaluator) -> Option<Self> {
-        Some(Self { memory: bytemuck::allocation::try_zeroed_box().ok()?, evaluator })
-    }
-
-    pub fn set_evaluator(&mut self, evaluator: Evaluator) {
-        self.evaluator = evaluator;
-    }
-
-    pub fn units_per_pawn(&self) -> i32 {
-        self.evaluator.units_per_pawn()
-    }
-
-    pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.memory);
-    }
-}
 
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the deepest ply reached: after each depth, and at the end.
@@ -48,8 +23,8 @@ pub fn search(
     let (main, helpers) = workers.split_first_mut().expect("there is at least one worker");
     let is_done = &AtomicBool::new(false);
     thread::scope(|scope| {
-        let start_helper = |Worker { memory, evaluator }: &'_ mut Worker| {
-            let mut searcher = Searcher::new(task, memory, evaluator, None, is_done);
+        let start_helper = |worker: &mut Worker| {
+            let mut searcher = Searcher::new(task, worker, None, is_done);
             searcher.deepen(|_, _| {});
             searcher.publish_nodes();
         };
@@ -63,8 +38,7 @@ pub fn search(
         }
 
         let timer = Some(Timer::new(task, overhead));
-        let mut searcher =
-            Searcher::new(task, &mut main.memory, &mut main.evaluator, timer, is_done);
+        let mut searcher = Searcher::new(task, main, timer, is_done);
         let mut reported_nodes = 0;
         let lines = searcher.deepen(|searcher, lines| {
             searcher.publish_nodes();

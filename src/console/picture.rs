@@ -14,8 +14,8 @@ pub enum Look {
 }
 
 /// Mid tones, dark square first, on which both white and black pieces stand out.
-const SQUARES: [u8; 2] = [94, 137];
-const LAST_MOVE: [u8; 2] = [64, 106];
+const SQUARES: [u8; 2] = [66, 109];
+const LAST_MOVE: [u8; 2] = [100, 143];
 const CHECK: u8 = 160;
 const PIECES: [u8; 2] = [231, 16];
 

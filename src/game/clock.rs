@@ -10,6 +10,8 @@ const HORIZON: u32 = 22;
 const RESERVED_MOVES: u32 = 80;
 /// An iteration that starts near the soft limit overruns it, so the limit lies below the share.
 const SOFT_PART: f64 = 0.75;
+/// Counting on less than the whole increment leaves a cushion against lag in long games.
+const INCREMENT_PART: f64 = 0.75;
 const HARD_PER_SOFT: u32 = 5;
 /// The most of the clock that a move may take, and the same for the last move of a period.
 const MOST: f64 = 0.6;
@@ -33,7 +35,7 @@ impl TimeLimit {
                 let usable = remaining.saturating_sub(overhead);
                 // Later moves bring their increments and pay their overheads.
                 let reserved = moves_to_go.unwrap_or(RESERVED_MOVES).clamp(1, RESERVED_MOVES) - 1;
-                let gains = increment.saturating_sub(overhead) * (moves - 1);
+                let gains = increment.saturating_sub(overhead).mul_f64(INCREMENT_PART) * (moves - 1);
                 let losses = overhead.saturating_sub(increment) * reserved;
                 let income = (usable + gains).saturating_sub(losses);
                 let most = usable.mul_f64(if moves == 1 { MOST_BEFORE_REFILL } else { MOST });

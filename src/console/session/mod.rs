@@ -83,7 +83,7 @@ impl Session {
 
     fn prompt(&self) -> String {
         self.playing()
-            .map_or("> ".to_owned(), |game| format!("{} ", game.record.position().move_label()))
+            .map_or("> ".to_owned(), |game| format!("{}> ", game.record.position().side_to_move()))
     }
 
     fn is_engines_turn(&self) -> bool {

@@ -129,6 +129,9 @@ fn annotate(arguments: &Arguments, out: &mut impl Write) -> Result<usize, Failur
         },
     )?;
     progress.finish_and_clear();
+    if count == 0 {
+        writeln!(io::stderr(), "{}: there is no game to annotate", batch.name())?;
+    }
     out.write_all(format.closing().as_bytes())?;
     out.flush()?;
     Ok(damaged)

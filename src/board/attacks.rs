@@ -9,7 +9,7 @@ use super::{Bitboard, Color, Kind, Square};
 /// A step in files and ranks.
 type Step = (i8, i8);
 
-pub const KING_STEPS: [Step; 8] =
+const KING_STEPS: [Step; 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 const KNIGHT_STEPS: [Step; 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];

@@ -48,7 +48,7 @@ pub trait Protocol {
     fn handle(&mut self, finding: Finding);
     /// Ends the search for a command of `Timing::Abort`.
     fn abort(&mut self);
-    /// No more input will come, so a search that would wait for some has to end.
+    /// Ends any search that only further input could end, and starts no pondering.
     fn wind_down(&mut self);
 }
 
@@ -127,17 +127,15 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
                 break;
             }
         }
-        if self.has_ended {
+        // A script cannot stop an endless search that its next command waits for.
+        if self.has_ended || (self.is_script && !self.waiting.is_empty()) {
             self.protocol.wind_down();
-            if !self.protocol.owes_move() {
-                return if self.waiting.is_empty() {
-                    ControlFlow::Break(())
-                } else {
-                    self.advance()
-                };
-            }
         }
-        ControlFlow::Continue(())
+        match (self.protocol.owes_move(), self.waiting.is_empty()) {
+            (false, false) => self.advance(),
+            (false, true) if self.has_ended => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
     }
 
     fn next_command(&mut self, is_live: bool) -> Option<Line> {

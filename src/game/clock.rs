@@ -35,7 +35,8 @@ impl TimeLimit {
                 let usable = remaining.saturating_sub(overhead);
                 // Later moves bring their increments and pay their overheads.
                 let reserved = moves_to_go.unwrap_or(RESERVED_MOVES).clamp(1, RESERVED_MOVES) - 1;
-                let gains = increment.saturating_sub(overhead).mul_f64(INCREMENT_PART) * (moves - 1);
+                let gains =
+                    increment.saturating_sub(overhead).mul_f64(INCREMENT_PART) * (moves - 1);
                 let losses = overhead.saturating_sub(increment) * reserved;
                 let income = (usable + gains).saturating_sub(losses);
                 let most = usable.mul_f64(if moves == 1 { MOST_BEFORE_REFILL } else { MOST });

@@ -121,6 +121,8 @@ fn a_script_longer_than_the_read_ahead_runs_in_order() {
     let output = Sandbox::new().run(&[], script).success();
     assert!(output.starts_with("move ") && output.ends_with("pong 2\n"));
     assert_eq!(output.lines().count(), 40_002);
+    let endless = format!("uci\ngo infinite\n{}isready\n", "position startpos\n".repeat(40_000));
+    assert!(Sandbox::new().run(&[], endless).success().ends_with("readyok\n"));
 }
 
 #[test]

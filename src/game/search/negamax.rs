@@ -27,7 +27,7 @@ impl Searcher<'_> {
     /// The score of a node. It is exact inside the window, and outside it a bound.
     pub fn search<N: NodeKind>(&mut self, mut node: Node) -> Searched {
         if node.depth <= 0 {
-            return self.quiesce::<N>(node.position, node.window);
+            return self.quiesce::<N>(node.position, node.window, self.forcing_at_horizon());
         }
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
@@ -83,8 +83,8 @@ impl Searcher<'_> {
             match self.prune_move::<N>(node, &candidate, window.alpha, tally.score) {
                 Verdict::Search => {}
                 Verdict::Skip => continue,
-                Verdict::SkipQuiets => {
-                    picker.skip_quiets();
+                Verdict::SkipAndLimit(quiets) => {
+                    picker.limit_quiets(quiets);
                     continue;
                 }
             }

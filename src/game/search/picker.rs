@@ -16,13 +16,21 @@ enum Stage {
     BadNoisy,
 }
 
+/// Which quiet moves are still wanted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Quiets {
+    None,
+    Checks,
+    All,
+}
+
 /// Room for an index into the move list, below the score in a rank.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
 
 pub struct Picker {
     stage: Stage,
     table_move: Option<Move>,
-    wants_quiets: bool,
+    quiets: Quiets,
     /// Whether captures that lose material are held back until after the quiet moves.
     defers_losers: bool,
     /// The moves of the current stage.
@@ -38,7 +46,7 @@ impl Picker {
         Self {
             stage: Stage::TableMove,
             table_move,
-            wants_quiets: true,
+            quiets: Quiets::All,
             defers_losers: true,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
@@ -49,12 +57,12 @@ impl Picker {
     #[inline(always)]
     pub fn noisy_only(position: &Position, table_move: Option<Move>) -> Self {
         let mut picker = Self::new(table_move.filter(|&mv| position.is_noisy(mv)));
-        (picker.wants_quiets, picker.defers_losers) = (false, false);
+        (picker.quiets, picker.defers_losers) = (Quiets::None, false);
         picker
     }
 
-    pub fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+    pub fn limit_quiets(&mut self, wanted: Quiets) {
+        self.quiets = self.quiets.min(wanted);
     }
 
     pub fn next(
@@ -86,7 +94,7 @@ impl Picker {
             }
             self.losers.reverse();
             self.stage = Stage::Quiet;
-            if self.wants_quiets {
+            if self.quiets != Quiets::None {
                 let history = searcher.quiet_ordering(position, threats.all);
                 self.generate(position, Selection::Quiet, |mv| {
                     history(mv) + tactical_bonus(position, threats, mv)
@@ -94,7 +102,11 @@ impl Picker {
             }
         }
         if self.stage == Stage::Quiet {
-            if self.wants_quiets
+            if self.quiets == Quiets::Checks {
+                self.ranks
+                    .retain(|&mut rank| threats.is_checking(position, self.moves[index_of(rank)]));
+            }
+            if self.quiets != Quiets::None
                 && let Some((mv, _)) = self.take_best()
             {
                 return Some(mv);
@@ -122,8 +134,12 @@ impl Picker {
         for rank in &mut self.ranks {
             (best, *rank) = (best.max(*rank), best.min(*rank));
         }
-        Some((self.moves[best as usize % (1 << INDEX_BITS)], best >> INDEX_BITS))
+        Some((self.moves[index_of(best)], best >> INDEX_BITS))
     }
+}
+
+fn index_of(rank: i32) -> usize {
+    rank as usize % (1 << INDEX_BITS)
 }
 
 /// Favours safe checks and escapes from cheaper attackers, and shuns walking into them.

@@ -2,7 +2,8 @@
 
 use super::node::{Eval, Node, NodeKind, NonPv, Searched, Window};
 use super::params::*;
-use super::picker::Picker;
+use super::picker::{Picker, Quiets};
+use super::quiescence::Forcing;
 use super::reduction::Candidate;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
@@ -12,8 +13,8 @@ use crate::game::score::Score;
 pub enum Verdict {
     Search,
     Skip,
-    /// Skip this move and every later quiet one.
-    SkipQuiets,
+    /// Skip this move, and of the later quiet ones all but these.
+    SkipAndLimit(Quiets),
 }
 
 impl Searcher<'_> {
@@ -24,7 +25,7 @@ impl Searcher<'_> {
             return Ok(None);
         }
         let Some(eval) = node.eval else { return Ok(table_probcut(node)) };
-        if let Some(score) = reverse_futility(node, eval) {
+        if let Some(score) = reverse_futility(node, eval, self.caution()) {
             return Ok(Some(score));
         }
         if let Some(score) = self.razor(node, eval)? {
@@ -36,13 +37,18 @@ impl Searcher<'_> {
         Ok(self.probcut(node, eval)?.or_else(|| table_probcut(node)))
     }
 
+    /// The factor on the margins that a sacrifice has to get past.
+    fn caution(&self) -> i32 {
+        if self.root.is_hunting { HUNTING_CAUTION } else { 1 }
+    }
+
     /// Far below alpha and near the leaves, only a capture could help. Misses quiet mates.
     fn razor(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let margin = RAZOR_BASE + RAZOR_PER_DEPTH_SQUARED * node.depth * node.depth;
-        if node.depth > RAZOR_DEPTH || eval.refined + margin > node.window.alpha {
+        if node.depth > RAZOR_DEPTH || eval.refined + margin * self.caution() > node.window.alpha {
             return Ok(None);
         }
-        self.quiesce::<NonPv>(node.position, node.window).map(Some)
+        self.quiesce::<NonPv>(node.position, node.window, self.forcing_at_horizon()).map(Some)
     }
 
     /// If passing still reaches beta, some move will. That is false in zugzwang, so it needs
@@ -95,7 +101,11 @@ impl Searcher<'_> {
                 continue;
             }
             let score = self.descend(position, mv, |searcher, next| {
-                let quick = -searcher.quiesce::<NonPv>(next, Window::reaching(raised).flipped())?;
+                let quick = -searcher.quiesce::<NonPv>(
+                    next,
+                    Window::reaching(raised).flipped(),
+                    Forcing::Captures,
+                )?;
                 if quick < raised {
                     return Ok(quick);
                 }
@@ -129,27 +139,33 @@ impl Searcher<'_> {
         if N::ROOT || best_score.is_loss() || !position.has_officers(position.side_to_move()) {
             return Verdict::Search;
         }
-        if candidate.is_quiet
-            && (is_late(node, candidate) || is_futile_quiet(node, candidate, alpha))
-        {
-            return if candidate.checks && !is_late(node, candidate) {
-                Verdict::Search
-            } else {
-                Verdict::SkipQuiets
-            };
+        if candidate.is_quiet {
+            let is_hunting = self.root.is_hunting;
+            let is_too_late = is_late(node, candidate) && !(is_hunting && candidate.checks);
+            if is_too_late || (!candidate.checks && is_futile_quiet(node, candidate, alpha)) {
+                return Verdict::SkipAndLimit(if is_hunting {
+                    Quiets::Checks
+                } else {
+                    Quiets::None
+                });
+            }
         }
         let is_hopeless = if candidate.is_quiet {
             has_bad_history(node, candidate)
         } else {
             is_futile_capture(node, candidate, alpha)
         };
-        if is_hopeless || sheds_material(node, candidate) { Verdict::Skip } else { Verdict::Search }
+        if is_hopeless || sheds_material(node, candidate, self.caution()) {
+            Verdict::Skip
+        } else {
+            Verdict::Search
+        }
     }
 }
 
 /// Far above beta and near the leaves, the opponent will not catch up. Misses deep threats.
-fn reverse_futility(node: &Node, eval: Eval) -> Option<Score> {
-    let margin = REVERSE_FUTILITY_PER_DEPTH * node.depth
+fn reverse_futility(node: &Node, eval: Eval, caution: i32) -> Option<Score> {
+    let margin = REVERSE_FUTILITY_PER_DEPTH * node.depth * caution
         - REVERSE_FUTILITY_IMPROVING * i32::from(node.improving)
         + eval.doubt / 2;
     let is_safe = eval.refined - margin.max(REVERSE_FUTILITY_MINIMUM) >= node.window.beta;
@@ -195,12 +211,12 @@ fn has_bad_history(node: &Node, candidate: &Candidate) -> bool {
 }
 
 /// A sacrifice needs depth to pay off, and a large one needs more.
-fn sheds_material(node: &Node, candidate: &Candidate) -> bool {
+fn sheds_material(node: &Node, candidate: &Candidate, caution: i32) -> bool {
     let affordable = if candidate.is_quiet && !candidate.checks {
         QUIET_EXCHANGE_PER_DEPTH_SQUARED * candidate.likely_depth * candidate.likely_depth
     } else {
         (NOISY_EXCHANGE_PER_DEPTH * node.depth + candidate.history / EXCHANGE_HISTORY_DIVISOR)
             .max(0)
     };
-    !node.position.exchange_wins(candidate.mv, -affordable)
+    !node.position.exchange_wins(candidate.mv, -affordable * caution)
 }

@@ -1,17 +1,34 @@
 //! The search beyond the horizon: captures and answers to check, until the position is quiet.
 
-use super::node::{Node, NodeKind, Searched, Window};
+use super::node::{Depth, Node, NodeKind, Searched, Window};
 use super::params::*;
-use super::picker::Picker;
+use super::picker::{Picker, Quiets};
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
-use super::threats::Threats;
+use super::threats::{Threats, safe_quiet_checks};
 use crate::board::{Move, Position};
 use crate::game::score::Score;
 
+/// Which moves a quiescence node tries. The values are the depths under which the table files it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Forcing {
+    /// Quiet checks too, which find the mates behind sacrifices.
+    WithChecks = 0,
+    Captures = -1,
+}
+
 impl Searcher<'_> {
-    pub fn quiesce<N: NodeKind>(&mut self, position: &Position, window: Window) -> Searched {
-        let mut node = Node::new(position, window, 0, false);
+    pub fn forcing_at_horizon(&self) -> Forcing {
+        if self.root.is_hunting { Forcing::WithChecks } else { Forcing::Captures }
+    }
+
+    pub fn quiesce<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        forcing: Forcing,
+    ) -> Searched {
+        let mut node = Node::new(position, window, forcing as Depth, false);
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
         }
@@ -24,20 +41,20 @@ impl Searcher<'_> {
         if standing >= node.window.beta {
             return Ok(standing.towards(node.window.beta));
         }
-        let (score, mv) = self.search_captures::<N>(&node, standing)?;
+        let (score, mv) = self.search_forcing_moves::<N>(&node, standing)?;
         let bound = if score >= node.window.beta { Bound::Lower } else { Bound::Upper };
         let eval = node.eval.map(|eval| eval.raw);
         let was_pv = node.entry.is_some_and(|entry| entry.was_pv);
         self.task.table.store(
             position,
             self.ply,
-            Entry { mv, score, eval, depth: 0, bound, was_pv },
+            Entry { mv, score, eval, depth: node.depth, bound, was_pv },
         );
         Ok(score)
     }
 
     #[inline(always)]
-    fn search_captures<N: NodeKind>(
+    fn search_forcing_moves<N: NodeKind>(
         &mut self,
         node: &Node,
         standing: Score,
@@ -49,17 +66,21 @@ impl Searcher<'_> {
             Some(_) => Picker::noisy_only(position, node.table_move),
             None => Picker::new(node.table_move),
         };
-        while let Some(mv) = picker.next(self, position, &Threats::UNKNOWN) {
-            if !best_score.is_loss() && self.skips_capture(node, mv, window.alpha, searched) {
+        let wants_checks = node.depth == Forcing::WithChecks as Depth && node.eval.is_some();
+        let mut checks = wants_checks.then_some(position).into_iter().flat_map(safe_quiet_checks);
+        while let Some(mv) =
+            picker.next(self, position, &Threats::UNKNOWN).or_else(|| checks.next())
+        {
+            if !best_score.is_loss() && self.skips_forcing_move(node, mv, window.alpha, searched) {
                 continue;
             }
             searched += 1;
             let score = -self.descend(position, mv, |searcher, next| {
-                searcher.quiesce::<N>(next, window.flipped())
+                searcher.quiesce::<N>(next, window.flipped(), Forcing::Captures)
             })?;
             best_score = best_score.max(score);
             if !best_score.is_loss() {
-                picker.skip_quiets();
+                picker.limit_quiets(Quiets::None);
             }
             if score > window.alpha {
                 (best, window.alpha) = (Some(mv), score);
@@ -76,14 +97,19 @@ impl Searcher<'_> {
 
     /// Skips captures that lose material and, recaptures aside, late or too small ones.
     #[inline(always)]
-    fn skips_capture(&self, node: &Node, mv: Move, alpha: Score, searched: i32) -> bool {
+    fn skips_forcing_move(&self, node: &Node, mv: Move, alpha: Score, searched: i32) -> bool {
         let (position, last) = (node.position, self.frame(-1).played.map(|last| last.mv));
+        if self.task.lapses.overlooks(position, mv, last) {
+            return true;
+        }
+        if node.eval.is_some() && !position.is_noisy(mv) {
+            // A check, which was generated only because it is safe.
+            return false;
+        }
         let is_urgent = last.is_some_and(|last| last.to() == mv.to()) || mv.promotion().is_some();
         let is_far_behind =
             node.eval.is_some_and(|eval| eval.corrected + QUIESCENCE_FUTILITY <= alpha);
         let needed = if is_far_behind && !is_urgent { 1 } else { QUIESCENCE_EXCHANGE };
-        (searched >= QUIESCENCE_MOVES && !is_urgent)
-            || !position.exchange_wins(mv, needed)
-            || self.task.lapses.overlooks(position, mv, last)
+        (searched >= QUIESCENCE_MOVES && !is_urgent) || !position.exchange_wins(mv, needed)
     }
 }

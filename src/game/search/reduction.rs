@@ -67,6 +67,7 @@ impl Searcher<'_> {
     ) -> Depth {
         let has_noisy_favourite = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
         let reduction = candidate.base_reduction
+            - REDUCTION_HUNTING_ROOT * i32::from(N::ROOT && self.root.is_hunting)
             - REDUCTION_PV * i32::from(N::PV)
             - REDUCTION_FORMER_PV * i32::from(node.was_pv)
             - REDUCTION_CHECK * i32::from(next.in_check())

@@ -1,6 +1,7 @@
 //! The moves at the root: which are to be searched, and what is known of them.
 
 use super::node::{Depth, Window};
+use super::params::HUNTING_SCORE;
 use super::reduction::Candidate;
 use super::searcher::{Searcher, Task};
 use crate::board::Move;
@@ -20,6 +21,10 @@ pub struct Variation {
 pub(super) struct RootMoves {
     /// The depth of the current iteration.
     pub depth: Depth,
+    /// Whether the game is all but won, so that the search can afford to hunt for a combination:
+    /// it prunes less, tries checks at the horizon, and reduces less at the root.
+    /// In level positions that loses more depth than it gains.
+    pub is_hunting: bool,
     /// The move to search first.
     pub favourite: Option<Move>,
     /// The last move to beat alpha in this iteration, which is always fully searched.
@@ -35,6 +40,7 @@ impl RootMoves {
     pub fn new(task: &Task) -> Self {
         Self {
             depth: 0,
+            is_hunting: false,
             favourite: None,
             leader: None,
             admitted: Vec::new(),
@@ -56,6 +62,7 @@ impl RootMoves {
         self.admitted =
             left.filter(|ranked| Some(ranked.rank) == best_rank).map(|it| it.mv).collect();
         self.favourite = earlier.iter().map(|line| line.moves[0]).find(|&mv| self.admits(mv));
+        self.is_hunting = earlier.first().is_some_and(|line| line.score >= Score(HUNTING_SCORE));
         self.leader = None;
     }
 

@@ -15,7 +15,7 @@ const SLOTS: usize = 3;
 const AGES: u8 = 32;
 const NO_EVAL: i16 = i16::MIN;
 /// Added to a depth, so that the data of an entry is never zero.
-const DEPTH_OFFSET: Depth = 2;
+const DEPTH_OFFSET: Depth = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -50,7 +50,7 @@ impl Entry {
             mv: None,
             score: Score::DRAW,
             eval: Some(eval),
-            depth: -1,
+            depth: -2,
             bound: Bound::None,
             was_pv,
         }

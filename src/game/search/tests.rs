@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::history::Statistic;
 use super::node::{Aborted, Node, NonPv, Pv, Root, Window};
+use super::quiescence::Forcing;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use super::*;
@@ -272,7 +273,7 @@ fn an_instant_stop_still_yields_a_legal_move_and_does_not_reach_the_next_search(
 fn quiescence_does_not_stand_pat_in_check_and_a_checked_ply_has_no_eval() {
     at("R5k1/5ppp/8/8/7r/7r/7r/K7 b - - 0 1", |searcher, root| {
         assert_eq!(
-            searcher.quiesce::<NonPv>(root, Window::reaching(Score(0))),
+            searcher.quiesce::<NonPv>(root, Window::reaching(Score(0)), Forcing::Captures),
             Ok(Score::mated_at(0))
         );
         let mut node = Node::new(root, Window::FULL, 3, false);
@@ -280,6 +281,17 @@ fn quiescence_does_not_stand_pat_in_check_and_a_checked_ply_has_no_eval() {
         searcher.assess(&mut node);
         assert!(searcher.frame(0).eval.is_none() && !node.improving);
     });
+}
+
+#[test]
+fn quiet_checks_are_tried_in_quiescence_only_on_request() {
+    let score = |forcing| {
+        at("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1", |searcher, root| {
+            searcher.quiesce::<Pv>(root, Window::FULL, forcing).unwrap()
+        })
+    };
+    assert_eq!(score(Forcing::WithChecks), Score::mate_at(1));
+    assert!(!score(Forcing::Captures).is_decisive());
 }
 
 #[test]

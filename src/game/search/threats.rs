@@ -1,5 +1,7 @@
 //! The attacked squares that move ordering and pruning look at.
 
+use arrayvec::ArrayVec;
+
 use crate::board::{Bitboard, Kind, Move, Position, attacks};
 
 pub struct Threats {
@@ -26,14 +28,11 @@ impl Threats {
         let pawns = by(Kind::Pawn);
         let minors = pawns | by(Kind::Knight) | by(Kind::Bishop);
         let rooks = minors | by(Kind::Rook);
-        let (king, occupied, none) = (position.king(them), position.occupied(), Bitboard::EMPTY);
-        let (diagonal, orthogonal) =
-            (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let (by_pawn, by_knight) = (attacks::pawn(them, king), attacks::knight(king));
+        let none = Bitboard::EMPTY;
         Self {
             all: rooks | by(Kind::Queen) | by(Kind::King),
             by_cheaper: [none, pawns, pawns, minors, rooks, none],
-            checking: [by_pawn, by_knight, diagonal, orthogonal, diagonal | orthogonal, none],
+            checking: checking_squares(position),
         }
     }
 
@@ -41,4 +40,37 @@ impl Threats {
     pub fn is_checking(&self, position: &Position, mv: Move) -> bool {
         self.checking[position.mover(mv).kind().index()].has(mv.to())
     }
+}
+
+#[inline(always)]
+fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let them = !position.side_to_move();
+    let (king, occupied) = (position.king(them), position.occupied());
+    let (diagonal, orthogonal) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        orthogonal,
+        diagonal | orthogonal,
+        Bitboard::EMPTY,
+    ]
+}
+
+/// A few direct checks by officers that capture nothing and lose nothing.
+pub fn safe_quiet_checks(position: &Position) -> ArrayVec<Move, 4> {
+    let (us, occupied, checking) =
+        (position.side_to_move(), position.occupied(), checking_squares(position));
+    let mut checks = ArrayVec::new();
+    for kind in Kind::PROMOTIONS {
+        for from in position.pieces(us, kind) {
+            for to in attacks::of(us, kind, from, occupied) & checking[kind.index()] & !occupied {
+                let mv = Move::new(from, to);
+                if !checks.is_full() && position.exchange_wins(mv, 0) && position.is_legal(mv) {
+                    checks.push(mv);
+                }
+            }
+        }
+    }
+    checks
 }

@@ -115,5 +115,11 @@ pub fn comment_end(text: &str) -> Option<usize> {
 
 /// A comment's text with its spacing made regular.
 pub fn comment(text: &str) -> Token {
-    Token::Comment(text.replace("\\}", "}").replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" "))
+    Token::Comment(
+        text.replace("\\}", "}")
+            .replace(char::is_control, " ")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }

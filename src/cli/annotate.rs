@@ -15,10 +15,10 @@ use crate::files::{self, Replacement};
 use crate::game::{Engine, Limits};
 use crate::text::{counted, one_line};
 
-const DEFAULT_NODES: u64 = 100_000;
+const DEFAULT_NODES: u64 = 200_000;
 
 #[derive(clap::Args)]
-#[command(after_help = "Without --nodes or --time, each position gets 100000 nodes.")]
+#[command(after_help = "Without --nodes or --time, each position gets 200000 nodes.")]
 pub struct Arguments {
     #[command(flatten)]
     batch: BatchArguments,

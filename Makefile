@@ -36,3 +36,23 @@ bench: all
 
 strength: all
 	python3 benches/strength/match.py --engine cmd=$(ENGINE) proto=xboard --engine $(OPPONENT) --tc 2+0.02
+
+lab:
+	cargo build --release --features lab
+
+# The recipe of docs/network.md. Every step resumes if it is run again.
+LABEL = $(LAB) label --teacher $(TEACHER)
+OWN_MOVES := --call-every 3 --wide-percent 90
+TRAIN = $(LAB) train $(addprefix $(DATA)/,1.games 2.games 3.games 4.games) --width 512 --per-game 300
+
+network: lab
+	mkdir -p $(DATA)
+	$(LABEL) $(DATA)/1.games --seed 1 --positions 32317191
+	$(LABEL) $(DATA)/2.games --seed 2 --positions 42569344 --wide-percent 85
+	$(LABEL) $(DATA)/3.games --seed 3 --positions 12053698 --own-depth 3 $(OWN_MOVES)
+	$(LABEL) $(DATA)/4.games --seed 4 --positions 15172506 --own-depth 2 $(OWN_MOVES)
+	$(TRAIN) -o $(DATA)/first.nnue --samples 450000000
+	$(LABEL) $(DATA)/3.games --seed 3 --positions 14143287 --own-depth 3 $(OWN_MOVES)
+	$(LABEL) $(DATA)/4.games --seed 4 --positions 18094718 --own-depth 2 $(OWN_MOVES)
+	$(TRAIN) -o $(DATA)/default.nnue --samples 750000000 --rate 0.0012 --seed 2 \
+		--from $(DATA)/first.nnue.checkpoint

@@ -61,6 +61,8 @@ fn the_users_notes_survive_and_ours_do_not_double() {
         assert!(flat(&once).contains(kept), "{kept} is not in {once}");
     }
     assert!(!once.contains("9.99"));
+    let escaped = format!("{once}% for another program\n{once}");
+    assert_eq!(annotate(&escaped, "").success(), escaped);
     assert_eq!(annotate(&once, "").success(), once);
     let shallow = Sandbox::new().run(&["annotate", "-", "--nodes", "5"], GAME).success();
     assert_eq!(annotate(shallow, "").success(), once);

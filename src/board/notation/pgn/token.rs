@@ -27,6 +27,9 @@ const GLYPHS: [(&str, u8); 29] = [
 const WORD_GLYPHS: [(&str, u8); 6] =
     [("inf", 13), ("RR", 145), ("N", 146), ("TN", 146), ("D", 220), ("↑", 36)];
 
+/// How often `\"]` may stand inside a tag's value. A bound keeps reading a long line linear.
+const MAX_ESCAPED_ENDS: usize = 8;
+
 pub fn read_result(word: &str) -> Option<&'static str> {
     match plain(word).replace(' ', "").as_str() {
         "1-0" | "1:0" => Some("1-0"),
@@ -95,7 +98,7 @@ pub fn read_tag(text: &str) -> Option<(Token, usize)> {
     let first = ends.next()?;
     let is_unescaped = |(value, _): &(&str, &str)| !ends_with_escape(value);
     let (value, after) =
-        Some(first).filter(is_unescaped).or_else(|| ends.find(is_unescaped)).unwrap_or(first);
+        Some(first).filter(is_unescaped).or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped)).unwrap_or(first);
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
     Some((Token::Tag(name.to_owned(), parts.join("\\")), text.len() - after.len()))
 }

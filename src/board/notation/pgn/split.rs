@@ -48,7 +48,9 @@ impl GameText {
         match token {
             Token::Tag(name, _) => self.has_movetext || (self.has_event && name == "Event"),
             Token::FirstMoveNumber if starts_line && self.depth == 0 && self.main_moves > 2 => true,
-            Token::FirstMoveNumber | Token::Move(_) | Token::NullMove | Token::Escape(_) => self.has_result,
+            Token::FirstMoveNumber | Token::Move(_) | Token::NullMove | Token::Escape(_) => {
+                self.has_result
+            }
             _ => false,
         }
     }

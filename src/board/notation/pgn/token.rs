@@ -97,8 +97,10 @@ pub fn read_tag(text: &str) -> Option<(Token, usize)> {
     });
     let first = ends.next()?;
     let is_unescaped = |(value, _): &(&str, &str)| !ends_with_escape(value);
-    let (value, after) =
-        Some(first).filter(is_unescaped).or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped)).unwrap_or(first);
+    let (value, after) = Some(first)
+        .filter(is_unescaped)
+        .or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped))
+        .unwrap_or(first);
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
     Some((Token::Tag(name.to_owned(), parts.join("\\")), text.len() - after.len()))
 }

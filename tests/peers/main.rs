@@ -35,7 +35,7 @@ fn check_perft(file: &str, positions: usize) {
     for line in text.lines() {
         let (fen, counts) = line.split_once(";D").unwrap();
         for (depth, count) in counts.split(";D").map(|pair| pair.trim().split_once(' ').unwrap()) {
-            let (depth, count) = (depth.parse().unwrap(), count.parse().unwrap());
+            let (depth, count): (u32, u64) = (depth.parse().unwrap(), count.parse().unwrap());
             assert!(
                 count > MAX_PERFT || perft(record(fen).position(), depth) == count,
                 "{fen} at depth {depth}"

@@ -39,14 +39,11 @@ fn classic_evaluation(bencher: Bencher) {
 #[divan::bench(args = Kernel::available())]
 fn network_evaluation(bencher: Bencher, kernel: Kernel) {
     let (root, mut accumulators) = (position(), Accumulators::new(Network::embedded(), kernel));
-    let children: Vec<_> =
-        root.legal_moves().iter().map(|&mv| (root.changes(mv), root.after(mv))).collect();
-    accumulators.reset(&root);
+    let children: Vec<_> = root.legal_moves().iter().map(|&mv| root.after(mv)).collect();
+    accumulators.evaluate(&root, 0);
     bencher.counter(ItemsCount::new(children.len())).bench_local(|| {
-        for (changes, child) in &children {
-            accumulators.push(*changes);
-            black_box(accumulators.evaluate(child));
-            accumulators.pop();
+        for child in &children {
+            black_box(accumulators.evaluate(child, 1));
         }
     });
 }

@@ -57,6 +57,15 @@ impl Bitboard {
         }
     }
 
+    /// The squares, and all those ahead of them as `color` sees it.
+    pub fn fill_forward(self, color: Color) -> Self {
+        let spread = |set: u64, shift: u32| match color {
+            Color::White => set | set << shift,
+            Color::Black => set | set >> shift,
+        };
+        Self([8, 16, 32].into_iter().fold(self.0, spread))
+    }
+
     /// Every square moved one file towards the a-file.
     pub const fn west(self) -> Self {
         Self((self.0 & !Self::file(0).0) >> 1)

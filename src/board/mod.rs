@@ -24,7 +24,7 @@ pub use movegen::{Selection, Sink};
 pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::perft;
 pub use piece::{Color, Kind, Piece};
-pub use play::{Changes, Placement};
+pub use play::Placement;
 pub use position::Position;
 pub use record::{FIFTY_MOVES, Outcome, Record, result_text};
 pub use setup::{Setup, SetupError};

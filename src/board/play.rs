@@ -56,7 +56,7 @@ impl Position {
 
     /// Makes the legal move `mv`.
     #[inline(always)] // so that perft's copy is compiled for the CPU that it runs on
-    pub fn play(&mut self, mv: Move) -> Changes {
+    pub fn play(&mut self, mv: Move) {
         let (changes, crossed) = (self.changes(mv), self.double_step_target(mv));
         let (us, (mover, from)) = (self.side_to_move, changes.left);
         self.lift(mover, from);
@@ -81,7 +81,6 @@ impl Position {
         if let Some(target) = crossed {
             self.offer_en_passant(target);
         }
-        changes
     }
 
     /// The position after a pseudo-legal move, in a game where a king may stand in check.

@@ -34,6 +34,10 @@ impl Position {
         self.mailbox[square.index()]
     }
 
+    pub fn mailbox(&self) -> &[Option<Piece>; Square::COUNT] {
+        &self.mailbox
+    }
+
     pub fn pieces(&self, color: Color, kind: Kind) -> Bitboard {
         self.maps[color.index()].by_kind[kind.index()]
     }

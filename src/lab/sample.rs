@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::board::{Bitboard, Color, Piece, Placement, Position};
+use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position};
 
 /// A position turned so that White is on move, and the teacher's score for that side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -32,7 +32,7 @@ impl Sample {
         i16::from_le_bytes(self.centipawns)
     }
 
-    pub fn occupied(&self) -> Bitboard {
+    fn occupied(&self) -> Bitboard {
         Bitboard(u64::from_le_bytes(self.occupied))
     }
 
@@ -40,7 +40,9 @@ impl Sample {
     pub fn placements(&self) -> impl Iterator<Item = Placement> {
         let nibbles = u128::from_le_bytes(self.pieces);
         (0..32).zip(self.occupied()).map_while(move |(slot, square)| {
-            Some((*Piece::ALL.get((nibbles >> (4 * slot)) as usize & 15)?, square))
+            let piece = *Piece::ALL.get((nibbles >> (4 * slot)) as usize & 15)?;
+            let is_stranded = piece.kind() == Kind::Pawn && Bitboard::BACK_RANKS.has(square);
+            (!is_stranded).then_some((piece, square))
         })
     }
 }

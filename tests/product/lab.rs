@@ -34,20 +34,18 @@ fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
 fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_plays() {
     let sandbox = Sandbox::new();
     std::fs::copy(tests_path("fixtures/format-1.games"), sandbox.path("data")).unwrap();
-    let train = |rest: &str| {
-        lab(&sandbox, &format!("train data --width 32 --rate 0.02 --threads 2 {rest}"))
-    };
-    let losses = training_losses(&train("--samples 300000 -o first").success());
+    let train = |rest: &str| lab(&sandbox, &format!("train data --rate 0.02 --threads 2 {rest}"));
+    let losses = training_losses(&train("--width 32 --samples 600000 -o first").success());
     assert!(losses[losses.len() - 1] < losses[0] / 2.0, "{losses:?}");
-    train("--samples 300000 -o second").success();
+    train("--width 32 --samples 600000 -o second").success();
     assert!(sandbox.read("first") == sandbox.read("second"));
 
     std::fs::remove_file(sandbox.path("second")).unwrap();
-    assert!(training_losses(&train("--samples 300000 -o second").success()).is_empty());
+    assert!(training_losses(&train("--width 32 --samples 600000 -o second").success()).is_empty());
     assert!(sandbox.read("first") == sandbox.read("second"));
-    train("--samples 9 -o second").failure("it is from --samples 300000");
+    train("--width 32 --samples 9 -o second").failure("it is from --samples 600000");
     assert!(
-        training_losses(&train("--samples 9 -o third --from first.checkpoint").success())[0]
+        training_losses(&train("--samples 9 -o third --width 64 --from first").success())[0]
             < losses[0] / 2.0
     );
     assert!(sandbox.run(&[], "option EvalFile=first\nsd 3\ngo\n").success().starts_with("move "));

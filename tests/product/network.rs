@@ -8,29 +8,23 @@ use crate::process::{Sandbox, tests_path};
 use crate::properties::{games, seeded};
 
 fn fresh(position: &Position) -> i32 {
-    let mut accumulators =
-        Accumulators::new(Network::embedded(), Kernel::available().next().unwrap());
-    accumulators.reset(position);
-    accumulators.evaluate(position)
+    let scalar = Kernel::available().next().unwrap();
+    Accumulators::new(Network::embedded(), scalar).evaluate(position, 0)
 }
 
-/// Walks down the game and back, evaluating at every `stride`th ply.
+/// Walks down the game, evaluating at every `stride`th ply, and then back.
 fn assert_no_drift(game: &Record, stride: usize) {
+    let line: Vec<_> = game.history().iter().map(|(position, mv)| position.after(*mv)).collect();
+    let expected: Vec<_> = line.iter().map(fresh).collect();
     for kernel in Kernel::available() {
         let mut accumulators = Accumulators::new(Network::embedded(), kernel);
-        accumulators.reset(game.start());
-        for (ply, (position, mv)) in game.history().iter().enumerate() {
-            accumulators.push(position.changes(*mv));
-            let next = position.after(*mv);
-            assert!(
-                ply % stride != 0 || accumulators.evaluate(&next) == fresh(&next),
+        for ply in (0..line.len()).step_by(stride).chain((0..line.len()).rev()) {
+            assert_eq!(
+                accumulators.evaluate(&line[ply], ply),
+                expected[ply],
                 "{}",
-                next.fen()
+                line[ply].fen()
             );
-        }
-        for (position, _) in game.history().iter().rev() {
-            accumulators.pop();
-            assert_eq!(accumulators.evaluate(position), fresh(position), "{}", position.fen());
         }
     }
 }
@@ -59,8 +53,7 @@ fn a_network_file_of_format_1_still_gives_its_scores() {
     let network = Network::load(&tests_path("fixtures/format-1.nnue")).unwrap();
     let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
     let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
-    accumulators.reset(&position);
-    assert_eq!(accumulators.evaluate(&position), -671);
+    assert_eq!(accumulators.evaluate(&position, 0), -671);
 }
 
 #[test]

@@ -7,14 +7,13 @@ pub mod network;
 use std::sync::Arc;
 
 use super::Assessment;
-use super::score::Score;
-use crate::board::{Changes, Position};
+use super::score::{Ply, Score};
+use crate::board::Position;
 use network::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
 const NETWORK_UNITS_PER_PAWN: i32 = 222;
 
-/// Follows the search along its line, through `reset`, `push` and `pop`.
 pub enum Evaluator {
     Classic,
     Network(Box<Accumulators>),
@@ -32,36 +31,25 @@ impl Evaluator {
         }
     }
 
-    pub(super) fn reset(&mut self, root: &Position) {
+    /// Begins to evaluate `position`, which is worth doing while waiting for memory.
+    #[inline(always)]
+    pub(super) fn prepare(&mut self, position: &Position, ply: Ply) {
         if let Self::Network(accumulators) = self {
-            accumulators.reset(root);
+            accumulators.prepare(position, ply);
         }
     }
 
-    pub(super) fn push(&mut self, changes: Changes) {
-        if let Self::Network(accumulators) = self {
-            accumulators.push(changes);
-        }
-    }
-
-    pub(super) fn pop(&mut self) {
-        if let Self::Network(accumulators) = self {
-            accumulators.pop();
-        }
-    }
-
-    pub(super) fn evaluate(&mut self, position: &Position) -> Score {
+    pub(super) fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
         Score::estimate(match self {
             Self::Classic => classic::evaluate(position),
             Self::Network(accumulators) => {
-                mop_up::evaluate(position).unwrap_or_else(|| accumulators.evaluate(position))
+                mop_up::evaluate(position).unwrap_or_else(|| accumulators.evaluate(position, ply))
             }
         })
     }
 
     /// The static score of any position, for the side to move.
     pub fn assess(&mut self, position: &Position) -> Assessment {
-        self.reset(position);
-        Assessment::new(self.evaluate(position), self.units_per_pawn())
+        Assessment::new(self.evaluate(position, 0), self.units_per_pawn())
     }
 }

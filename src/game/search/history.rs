@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::hints::prefetch;
 use super::searcher::Searcher;
-use crate::board::{Bitboard, Move, Piece, Position, Square};
+use crate::board::{Bitboard, Kind, Move, Piece, Position, Square};
 
 const PAWN_STRUCTURES: usize = 512;
 /// How many plies back lie the moves that a quiet move is filed under.
@@ -83,6 +84,20 @@ impl Searcher<'_> {
         let earlier = self.frame(-plies_back).played;
         &self.memory.histories.continuation
             [earlier.map_or(PieceSquare::COUNT, |it| it.arrival.index())]
+    }
+
+    /// Starts loading the rows that `quiet_ordering` will read.
+    #[inline(always)]
+    pub fn prefetch_history(&self, position: &Position) {
+        let by_pawns = &self.memory.histories.by_pawns[pawn_index(position)];
+        let continuations = CONTINUATIONS.map(|plies_back| self.continuation(plies_back));
+        for kind in Kind::ALL {
+            let first = Piece::new(position.side_to_move(), kind).index() * Square::COUNT;
+            for index in [first, first + Square::COUNT / 2] {
+                prefetch(&by_pawns[index]);
+                continuations.iter().for_each(|row| prefetch(&row[index]));
+            }
+        }
     }
 
     /// The history by which a quiet move is pruned and reduced.

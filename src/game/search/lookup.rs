@@ -18,6 +18,10 @@ impl Searcher<'_> {
     pub fn consult_table<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let position = node.position;
         self.prefetch_correction(position);
+        // Beyond the horizon the table seldom has the evaluation, so that fills the wait for it.
+        if node.depth <= 0 && !position.in_check() {
+            self.evaluator.prepare(position, self.ply);
+        }
         node.entry = self.task.table.probe(position, self.ply);
         node.was_pv = N::PV || node.entry.is_some_and(|entry| entry.was_pv);
         if let Some(entry) = node.entry
@@ -68,7 +72,7 @@ impl Searcher<'_> {
     fn evaluate(&mut self, node: &Node) -> Eval {
         let position = node.position;
         let stored = node.entry.and_then(|entry| entry.eval);
-        let raw = stored.unwrap_or_else(|| self.evaluator.evaluate(position));
+        let raw = stored.unwrap_or_else(|| self.evaluator.evaluate(position, self.ply));
         if node.entry.is_none() {
             self.task.table.store(position, self.ply, Entry::only_eval(raw, node.was_pv));
         }

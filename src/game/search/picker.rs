@@ -65,7 +65,20 @@ impl Picker {
         self.quiets = self.quiets.min(wanted);
     }
 
+    /// Also starts loading the move's entry of the table, which takes longer than making it.
+    #[inline(always)]
     pub fn next(
+        &mut self,
+        searcher: &Searcher,
+        position: &Position,
+        threats: &Threats,
+    ) -> Option<Move> {
+        let mv = self.pick(searcher, position, threats)?;
+        searcher.task.table.prefetch(position.likely_key_after(mv));
+        Some(mv)
+    }
+
+    fn pick(
         &mut self,
         searcher: &Searcher,
         position: &Position,
@@ -95,6 +108,7 @@ impl Picker {
             self.losers.reverse();
             self.stage = Stage::Quiet;
             if self.quiets != Quiets::None {
+                searcher.prefetch_history(position);
                 let history = searcher.quiet_ordering(position, threats.all);
                 self.generate(position, Selection::Quiet, |mv| {
                     history(mv) + tactical_bonus(position, threats, mv)

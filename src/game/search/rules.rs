@@ -20,7 +20,7 @@ impl Searcher<'_> {
             return Some(Score::DRAW);
         }
         if self.ply >= MAX_PLY - 1 {
-            return Some(self.evaluator.evaluate(node.position));
+            return Some(self.evaluator.evaluate(node.position, self.ply));
         }
         // No line from here can beat a mate that was found nearer the root.
         let window = &mut node.window;

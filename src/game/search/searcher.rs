@@ -69,7 +69,6 @@ impl<'a> Searcher<'a> {
         is_done: &'a AtomicBool,
     ) -> Self {
         let (memory, evaluator) = worker.parts();
-        evaluator.reset(task.record.position());
         let keys: Vec<_> = task.record.repeatable_keys().collect();
         let mut frames = [Frame::default(); MAX_PLY + 2 * MARGIN];
         frames[MARGIN].plies_since_pass = keys.len();
@@ -109,16 +108,13 @@ impl<'a> Searcher<'a> {
         mv: Move,
         visit: impl FnOnce(&mut Self, &Position) -> Searched<T>,
     ) -> Searched<T> {
-        self.task.table.prefetch(position.likely_key_after(mv));
         self.count_node()?;
         let arrival = PieceSquare::of(position, mv);
         self.frame_mut(0).played = Some(Played { mv, arrival, is_quiet: !position.is_noisy(mv) });
         self.frame_mut(1).plies_since_pass = self.frame(0).plies_since_pass + 1;
         let mut next = position.clone();
-        self.evaluator.push(next.play(mv));
-        let result = self.one_ply_down(position, |searcher| visit(searcher, &next));
-        self.evaluator.pop();
-        result
+        next.play(mv);
+        self.one_ply_down(position, |searcher| visit(searcher, &next))
     }
 
     /// Like `descend`, with a null move.

@@ -226,7 +226,7 @@ fn the_table_gets_the_cutoff_move_and_the_raw_eval_and_keeps_the_move() {
         let (table, capture) = (searcher.task.table, root.parse_move("exd5").ok());
         let stored = table.probe(root, 0).unwrap();
         assert_eq!((stored.mv, stored.bound), (capture, Bound::Lower));
-        assert_eq!(stored.eval, Some(Evaluator::Classic.evaluate(root)));
+        assert_eq!(stored.eval, Some(Evaluator::Classic.evaluate(root, 0)));
         assert_ne!(stored.eval, searcher.frame(0).eval);
         table.store(root, 0, entry(Score(0), 9, Bound::Upper));
         assert_eq!(table.probe(root, 0).unwrap().mv, capture);

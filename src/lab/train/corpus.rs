@@ -55,10 +55,7 @@ impl Corpus {
             index = (index + stride) % size;
             self.training[index as usize]
         };
-        let mut samples: Vec<_> = (0..count).map(next).collect();
-        // Equal lengths in a row make the inner loops predictable.
-        samples.sort_by_cached_key(|sample| sample.occupied().len());
-        samples
+        (0..count).map(next).collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! `lab train`: fits a network to labelled positions.
 
+mod chunk;
 mod corpus;
 mod gradient;
 mod model;
@@ -15,13 +16,13 @@ use rayon::prelude::*;
 
 use super::{LabError, progress_bar};
 use crate::files::Replacement;
-use crate::game::eval::network::{MAX_WIDTH, WIDTH_STEP};
+use crate::game::eval::network::{MAX_WIDTH, Network, WIDTH_STEP};
 use corpus::Corpus;
 use gradient::Backprop;
 use model::Model;
 use optimiser::Optimiser;
 
-const BATCH: usize = 8192;
+const BATCH: usize = 16_384;
 const WARM_UP_STEPS: f32 = 200.0;
 /// How often a run reports its losses and saves a checkpoint.
 const REPORTS: u64 = 20;
@@ -49,8 +50,8 @@ pub struct Arguments {
     /// Use at most this many positions of a game, so that long games do not dominate
     #[arg(long, value_name = "N", default_value_t = u16::MAX, value_parser = clap::value_parser!(u16).range(1..))]
     per_game: u16,
-    /// Start from the weights of another run
-    #[arg(long, value_name = "CHECKPOINT")]
+    /// Start from this network, which may be narrower
+    #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=64))]
     threads: u16,
@@ -94,9 +95,13 @@ impl Arguments {
             if run != self.run_name() {
                 return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
             }
-        } else if let Some(other) = &self.from {
-            optimiser.restore(other)?;
-            optimiser.step = 0;
+        } else if let Some(path) = &self.from {
+            let network = Network::load(path)
+                .map_err(|error| LabError::unusable(path, &error.to_string()))?;
+            if network.blocks * WIDTH_STEP > self.width {
+                return Err(LabError::unusable(path, "it is wider than --width"));
+            }
+            optimiser.model.import(&network);
         }
         Ok(optimiser)
     }
@@ -111,7 +116,7 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
     pool.install(|| fit(arguments, &corpus, &mut optimiser))?;
     let written = Replacement::begin(&arguments.output).and_then(|mut file| {
-        file.write_all(&optimiser.model.export())?;
+        file.write_all(&optimiser.model.export().to_bytes())?;
         file.finish()
     });
     written.map_err(LabError::at(&arguments.output))

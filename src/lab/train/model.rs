@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use rand::{Rng, RngExt};
 
-use crate::game::eval::network::features::{self, BUCKETS};
-use crate::game::eval::network::{HIDDEN_ONE, Network, OUTPUT_ONE, WIDTH_STEP};
+use crate::game::eval::network::features::{BUCKETS, PLACEMENT_COUNT, RELATION_COUNT};
+use crate::game::eval::network::{Block, HIDDEN_ONE, NarrowBlock, Network, OUTPUT_ONE, WIDTH_STEP};
 
 /// Neurons that are trained together: their weights fit the nearest caches.
 pub const GROUP: usize = WIDTH_STEP;
-/// Keeps every quantised weight within what the engine's kernels take.
-pub const MAX_WEIGHT: f32 = 1.98;
+/// The placements, and then the relations.
+pub const INPUTS: usize = PLACEMENT_COUNT + RELATION_COUNT;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -19,7 +19,7 @@ pub struct Lanes(pub [f32; GROUP]);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Group {
-    pub hidden: [Lanes; features::COUNT],
+    pub hidden: [Lanes; INPUTS],
     pub hidden_biases: Lanes,
     /// By bucket, for the side to move and for the other side.
     pub output: [[Lanes; 2]; BUCKETS],
@@ -33,7 +33,7 @@ pub struct Model(pub Vec<Group>);
 
 impl Model {
     pub fn zeroed(width: usize) -> Self {
-        Self(vec![Group::zeroed(); width / GROUP])
+        Self(bytemuck::zeroed_vec(width / GROUP))
     }
 
     pub fn random(width: usize, rng: &mut impl Rng) -> Self {
@@ -43,7 +43,7 @@ impl Model {
             weights.for_each(|weight| *weight = rng.random_range(-limit..limit));
         };
         for group in &mut model.0 {
-            fill(&mut group.hidden, 0.1);
+            fill(&mut group.hidden[..PLACEMENT_COUNT], 0.1);
             group.hidden_biases = Lanes([0.1; GROUP]);
             // Buckets start alike, so that a neuron begins with one meaning in all of them.
             fill(&mut group.output[0], (width as f32).sqrt().recip());
@@ -52,24 +52,59 @@ impl Model {
         model
     }
 
-    /// The quantised network, as a file.
-    pub fn export(&self) -> Vec<u8> {
-        let mut weights = Vec::new();
-        let mut add_row = |one: i16, row_of: &dyn Fn(&Group) -> Lanes| {
-            let row = self.0.iter().flat_map(|group| row_of(group).0);
-            weights.extend(row.map(|weight| (weight * f32::from(one)).round_ties_even() as i16));
+    /// Takes over the neurons of a network that is no wider. Any others start out silent.
+    pub fn import(&mut self, network: &Network) {
+        let real = |weights: [i16; GROUP], one: i16| {
+            Lanes(weights.map(|weight| f32::from(weight) / f32::from(one)))
         };
-        for feature in 0..features::COUNT {
-            add_row(HIDDEN_ONE, &|group| group.hidden[feature]);
+        self.0.iter_mut().for_each(|group| group.output = Zeroable::zeroed());
+        for (index, group) in self.0.iter_mut().enumerate().take(network.blocks) {
+            let at = |row: usize| row * network.blocks + index;
+            for (input, row) in group.hidden.iter_mut().enumerate() {
+                let weights = match input.checked_sub(PLACEMENT_COUNT) {
+                    Some(relation) => network.relations[at(relation)].0.map(i16::from),
+                    None => network.placements[at(input)].0,
+                };
+                *row = real(weights, HIDDEN_ONE);
+            }
+            group.hidden_biases = real(network.placements[at(PLACEMENT_COUNT)].0, HIDDEN_ONE);
+            for (number, row) in group.output.as_flattened_mut().iter_mut().enumerate() {
+                *row = real(network.output[at(number)].0, OUTPUT_ONE);
+            }
         }
-        add_row(HIDDEN_ONE, &|group| group.hidden_biases);
-        for row in 0..2 * BUCKETS {
-            add_row(OUTPUT_ONE, &|group| group.output[row / 2][row % 2]);
+        for (bias, stored) in self.0[0].output_biases.0.iter_mut().zip(network.output_biases) {
+            *bias = stored as f32 / f32::from(HIDDEN_ONE * OUTPUT_ONE);
         }
-        let biases: [i32; BUCKETS] = std::array::from_fn(|bucket| {
-            let bias: f32 = self.0.iter().map(|group| group.output_biases.0[bucket]).sum();
-            (bias * f32::from(HIDDEN_ONE * OUTPUT_ONE)).round() as i32
-        });
-        Network::encode(self.0.len() * GROUP, &weights, &biases)
     }
+
+    pub fn export(&self) -> Network {
+        let hidden = |input| self.rounded_row(HIDDEN_ONE, move |group| group.hidden[input]);
+        let biases = self.rounded_row(HIDDEN_ONE, |group| group.hidden_biases);
+        let output = |row| self.rounded_row(OUTPUT_ONE, move |it| it.output.as_flattened()[row]);
+        let narrow = |block: Block| NarrowBlock(block.0.map(|weight| weight as i8));
+        Network {
+            blocks: self.0.len(),
+            placements: (0..PLACEMENT_COUNT).flat_map(hidden).chain(biases).collect(),
+            relations: (PLACEMENT_COUNT..INPUTS).flat_map(hidden).map(narrow).collect(),
+            output: (0..2 * BUCKETS).flat_map(output).collect(),
+            output_biases: std::array::from_fn(|bucket| {
+                let bias: f32 = self.0.iter().map(|group| group.output_biases.0[bucket]).sum();
+                (bias * f32::from(HIDDEN_ONE * OUTPUT_ONE)).round() as i32
+            }),
+        }
+    }
+
+    fn rounded_row(&self, one: i16, of: impl Fn(&Group) -> Lanes) -> impl Iterator<Item = Block> {
+        let round = move |weight: f32| (weight * f32::from(one)).round_ties_even() as i16;
+        self.0.iter().map(move |group| Block(of(group).0.map(round)))
+    }
+}
+
+impl Group {
+    /// The rows in their order, in stretches, each with the largest weight that the engine takes.
+    pub const LIMITS: [(usize, f32); 3] = {
+        let (wide, narrow) = (1.98, i8::MAX as f32 / HIDDEN_ONE as f32);
+        let other_rows = size_of::<Self>() / size_of::<Lanes>() - INPUTS;
+        [(PLACEMENT_COUNT, wide), (RELATION_COUNT, narrow), (other_rows, wide)]
+    };
 }

@@ -8,14 +8,14 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::gradient::Backprop;
-use super::model::{GROUP, Group, MAX_WEIGHT, Model};
+use super::model::{GROUP, Group, Model};
 use crate::files::Replacement;
 use crate::lab::LabError;
 
 const MAGIC: &[u8] = b"ROCADACP\x01\0\0\0";
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.02;
 /// Added where a moment would otherwise decay to a denormal, which is slow.
 const TINY: f32 = 1e-20;
 const EPSILON: f32 = 1e-5;
@@ -40,13 +40,21 @@ impl Optimiser {
         for thread in threads {
             gradients.iter_mut().zip(&mut thread.gradient.0).for_each(|(all, one)| all.push(one));
         }
+        // The variances start at zero, which makes the first steps too long.
+        let rate = rate * (1.0 - VARIANCE_MEMORY.powf((self.step + 1) as f32)).sqrt();
         let groups = (&mut self.model.0, &mut self.means.0, &mut self.variances.0, gradients);
         groups.into_par_iter().for_each(|(weights, means, variances, mut gradients)| {
             let (total, others) = gradients.split_first_mut().expect("there is a thread");
             for other in others {
                 drain_into(floats(total), floats(other));
             }
-            update(floats(weights), floats(means), floats(variances), floats(total), rate);
+            let mut rest = [weights, means, variances, total].map(floats);
+            for (rows, limit) in Group::LIMITS {
+                let [weights, means, variances, slopes] = rest.each_mut().map(|part| {
+                    part.split_off_mut(..rows * GROUP).expect("the stretches make up a group")
+                });
+                update(weights, means, variances, slopes, rate, limit);
+            }
         });
         self.step += 1;
     }
@@ -92,7 +100,6 @@ fn drain_into(total: &mut [f32], part: &mut [f32]) {
     }
 }
 
-/// The warm-up of the rate stands in for Adam's bias correction.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn update(
     weights: &mut [f32],
@@ -100,6 +107,7 @@ fn update(
     variances: &mut [f32],
     slopes: &mut [f32],
     rate: f32,
+    limit: f32,
 ) {
     for (((weight, mean), variance), slope) in
         weights.iter_mut().zip(means).zip(variances).zip(slopes)
@@ -108,6 +116,6 @@ fn update(
         *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope + TINY;
         *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope + TINY;
         let descent = *mean / (variance.sqrt() + EPSILON) + WEIGHT_DECAY * *weight;
-        *weight = (*weight - rate * descent).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        *weight = (*weight - rate * descent).max(-limit).min(limit);
     }
 }

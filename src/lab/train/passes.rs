@@ -1,31 +1,21 @@
 //! The forward and backward pass over one group of neurons.
 //!
 //! Nearly all the time goes into adding rows of the hidden layer, so those rows are 16-bit
-//! integers, which are twice as fast as floats and stay in the first cache. In the forward pass
+//! integers, which are twice as fast as floats and stay in a near cache. In the forward pass
 //! they are the very weights that the engine will use, so training makes up for their rounding.
 
-use std::array;
-
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use multiversion::multiversion;
 
+use super::chunk::{CHUNK, Chunk, Quad};
 use super::model::{GROUP, Group, Lanes};
-use crate::game::eval::network::{Block, HIDDEN_ONE, features};
+use crate::game::eval::network::{Block, HIDDEN_ONE};
 
-/// The most examples in one pass.
-pub const CHUNK: usize = 1024;
 /// What a neuron's rounded slopes may add up to, less the worst that rounding adds.
 const SLOPE_BUDGET: f32 = (i16::MAX as usize - CHUNK) as f32;
 
-pub type Rows = [Block; features::COUNT];
-
-pub struct Example {
-    /// Each piece's feature for the side to move and for the other side.
-    pub features: ArrayVec<[u16; 2], 32>,
-    pub bucket: usize,
-    pub target: f32,
-}
+/// Weights or slopes. There is a row for every `u16`, which spares the checks of bounds.
+pub type Rows = [Block; 1 << 16];
 
 #[inline(always)]
 fn lanes(value: impl Fn(usize) -> f32) -> Lanes {
@@ -42,8 +32,15 @@ fn add(sum: &mut Lanes, term: Lanes) {
 }
 
 #[inline(always)]
-fn add_row(sum: &mut Block, row: &Block) {
-    (0..GROUP).for_each(|lane| sum.0[lane] = sum.0[lane].wrapping_add(row.0[lane]));
+fn sum_rows(mut sum: Block, rows: &Rows, numbers: &[Quad]) -> Block {
+    for quad in numbers {
+        let [a, b, c, d] = quad.map(|number| &rows[usize::from(number)].0);
+        for lane in 0..GROUP {
+            let four = a[lane].wrapping_add(b[lane]).wrapping_add(c[lane].wrapping_add(d[lane]));
+            sum.0[lane] = sum.0[lane].wrapping_add(four);
+        }
+    }
+    sum
 }
 
 /// Rounds by pushing the fraction out of the mantissa, which unlike `as` compiles to vectors.
@@ -72,23 +69,20 @@ fn activation(clipped: &Block) -> Lanes {
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
 pub fn forward(
     group: &Group,
-    examples: &[Example],
+    chunk: &Chunk,
     rows: &mut Rows,
     clipped: &mut [[Block; 2]],
     terms: &mut [Lanes],
 ) {
+    let Chunk { examples, inputs, .. } = chunk;
     let scale = Lanes([HIDDEN_ONE.into(); GROUP]);
     for (row, weights) in rows.iter_mut().zip(one_by_one(&group.hidden)) {
         *row = rounded(weights, &scale);
     }
     let biases = rounded(&group.hidden_biases, &scale);
     for (example, clipped) in examples.iter().zip(&mut *clipped) {
-        let (mut ours, mut theirs) = (biases, biases);
-        for features in &example.features {
-            add_row(&mut ours, &rows[usize::from(features[0])]);
-            add_row(&mut theirs, &rows[usize::from(features[1])]);
-        }
-        for (clipped, sums) in clipped.iter_mut().zip([ours, theirs]) {
+        for (clipped, own) in clipped.iter_mut().zip(&example.inputs) {
+            let sums = sum_rows(biases, rows, &inputs[own.clone()]);
             (0..GROUP).for_each(|lane| clipped.0[lane] = sums.0[lane].clamp(0, HIDDEN_ONE));
         }
     }
@@ -102,56 +96,64 @@ pub fn forward(
     }
 }
 
-/// Adds the output layer's gradient, and passes each example's `slope` back to its hidden sums.
+/// The slope of the loss by one side's sums, given its `slope` by the output.
+#[inline(always)]
+fn by_sums(clipped: &Block, weights: &Lanes, slope: f32) -> Lanes {
+    let active = activation(clipped);
+    lanes(|lane| {
+        let unsaturated = if clipped.0[lane] < HIDDEN_ONE { active.0[lane] } else { 0.0 };
+        2.0 * slope * weights.0[lane] * unsaturated
+    })
+}
+
+/// Adds the gradient of all but the hidden weights. Returns for each neuron the scale at which no
+/// sum of its rounded slopes overflows.
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
 pub fn backward_to_sums(
     group: &Group,
     gradient: &mut Group,
-    examples: &[Example],
+    chunk: &Chunk,
     clipped: &[[Block; 2]],
     slopes: &[f32],
-    sum_slopes: &mut [[Lanes; 2]],
-) {
-    for (index, (example, &slope)) in examples.iter().zip(slopes).enumerate() {
+) -> Lanes {
+    let (mut total, mut magnitude) = (Lanes::zeroed(), Lanes([1e-12; GROUP]));
+    for ((example, clipped), &slope) in chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes) {
         gradient.output_biases.0[example.bucket] += slope;
-        for side in 0..2 {
-            let (clipped, weights) = (&clipped[index][side], &group.output[example.bucket][side]);
+        for (side, clipped) in clipped.iter().enumerate() {
             let active = activation(clipped);
-            let by_weight = lanes(|lane| slope * active.0[lane] * active.0[lane]);
-            add(&mut gradient.output[example.bucket][side], by_weight);
-            sum_slopes[index][side] = lanes(|lane| {
-                let unsaturated = if clipped.0[lane] < HIDDEN_ONE { active.0[lane] } else { 0.0 };
-                2.0 * slope * weights.0[lane] * unsaturated
-            });
+            let by_weights = lanes(|lane| slope * active.0[lane] * active.0[lane]);
+            add(&mut gradient.output[example.bucket][side], by_weights);
+            let by_sums = by_sums(clipped, &group.output[example.bucket][side], slope);
+            add(&mut total, by_sums);
+            add(&mut magnitude, lanes(|lane| by_sums.0[lane].abs()));
         }
     }
+    add(&mut gradient.hidden_biases, total);
+    // The worst case is an input that meets all the slopes of one sign.
+    lanes(|lane| 2.0 * SLOPE_BUDGET / (magnitude.0[lane] + total.0[lane].abs()))
 }
 
-/// Adds the hidden layer's gradient. Each neuron's slopes are scaled so that no sum overflows.
+/// Adds the gradient of the hidden weights.
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
-pub fn backward_to_features(
+pub fn backward_to_inputs(
+    group: &Group,
     gradient: &mut Group,
-    examples: &[Example],
-    sum_slopes: &[[Lanes; 2]],
+    chunk: &Chunk,
+    clipped: &[[Block; 2]],
+    slopes: &[f32],
+    scales: &Lanes,
     rows: &mut Rows,
 ) {
-    let (mut total, mut magnitude) = (Lanes::zeroed(), Lanes([1e-12; GROUP]));
-    for slopes in one_by_one(sum_slopes[..examples.len()].as_flattened()) {
-        add(&mut total, *slopes);
-        add(&mut magnitude, lanes(|lane| slopes.0[lane].abs()));
-    }
-    add(&mut gradient.hidden_biases, total);
-    let scales = Lanes(array::from_fn(|lane| SLOPE_BUDGET / magnitude.0[lane]));
-    rows.fill(Block::zeroed());
-    for (example, slopes) in examples.iter().zip(sum_slopes) {
-        let (ours, theirs) = (rounded(&slopes[0], &scales), rounded(&slopes[1], &scales));
-        for features in &example.features {
-            add_row(&mut rows[usize::from(features[0])], &ours);
-            add_row(&mut rows[usize::from(features[1])], &theirs);
+    let examples = chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes);
+    for (((example, clipped), &slope), rows) in examples.zip(rows.as_chunks_mut::<2>().0) {
+        for side in 0..2 {
+            let weights = &group.output[example.bucket][side];
+            rows[side] = rounded(&by_sums(&clipped[side], weights, slope), scales);
         }
     }
     let units = Lanes(scales.0.map(f32::recip));
-    for (weights, row) in gradient.hidden.iter_mut().zip(one_by_one(rows)) {
-        add(weights, lanes(|lane| f32::from(row.0[lane]) * units.0[lane]));
+    for (weights, users) in gradient.hidden.iter_mut().zip(&chunk.users_by_input) {
+        let sum = sum_rows(Block::zeroed(), rows, &chunk.users[users.clone()]);
+        add(weights, lanes(|lane| f32::from(sum.0[lane]) * units.0[lane]));
     }
 }

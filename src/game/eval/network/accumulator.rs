@@ -1,136 +1,118 @@
-//! The hidden layer's sums along the line being searched, updated only when a score is wanted.
+//! The hidden layer's sums, each derived from those of a similar position.
+//!
+//! A slot's sums always belong to its scene, so any slot is a valid start and nothing has to follow
+//! the search's moves. The ply only says where a near one is likely to be.
 
+use std::mem;
 use std::sync::Arc;
 
-use super::features::{self, View};
-use super::kernel::Block;
+use multiversion::multiversion;
+
+use super::features::{self, Features, View};
+use super::kernel::{Block, Update};
+use super::scene::Scene;
 use super::{Kernel, Network};
-use crate::board::{Bitboard, Changes, Color, Kind, Piece, Position};
+use crate::board::{Key, Position};
 use crate::game::score::{MAX_PLY, Ply};
 
-#[derive(Clone, Copy, Default)]
-struct Step {
-    /// The move that led here; `None` at the root.
-    changes: Option<Changes>,
-    is_current: [bool; 2],
+/// Slots before the root's, so that every ply has a parent and a grandparent.
+const MARGIN: usize = 2;
+/// What seeing the board in another way costs, in changed squares.
+const MIRRORING_DISTANCE: u32 = 8;
+
+#[derive(Clone)]
+struct Slot {
+    scene: Scene,
+    views: [View; 2],
+    /// White's row and then Black's.
+    sums: Box<[Block]>,
 }
 
-/// The sums for some earlier position, from which a few changes lead to any similar one.
-#[derive(Clone)]
-struct Snapshot {
-    pieces: [Bitboard; Piece::COUNT],
-    sums: Vec<Block>,
-    spare: Vec<Block>,
+/// How to get from a slot to a position.
+struct Route {
+    /// The position's; `None` once the slots have changed.
+    key: Option<Key>,
+    scene: Scene,
+    views: [View; 2],
+    start: usize,
+    added: Features,
+    removed: Features,
 }
 
 pub struct Accumulators {
     network: Arc<Network>,
     kernel: Kernel,
-    ply: Ply,
-    steps: [Step; MAX_PLY + 1],
-    /// For each colour, a row for each ply.
-    sums: [Vec<Block>; 2],
-    snapshots: [Snapshot; View::COUNT],
+    /// For each ply, the position that was last evaluated there.
+    slots: Vec<Slot>,
+    spare_sums: Box<[Block]>,
+    route: Route,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, kernel: Kernel) -> Self {
-        let biases = network.hidden_biases().to_vec();
-        let sums = biases.repeat(MAX_PLY + 1);
-        let pieces = [Bitboard::EMPTY; Piece::COUNT];
-        let empty_board = Snapshot { pieces, spare: biases.clone(), sums: biases };
-        Self {
-            network,
-            kernel,
-            ply: 0,
-            steps: [Step::default(); MAX_PLY + 1],
-            sums: [sums.clone(), sums],
-            snapshots: std::array::from_fn(|_| empty_board.clone()),
+        let (scene, views) = (Scene::EMPTY, View::both(&Scene::EMPTY));
+        let spare_sums: Box<[Block]> = network.hidden_biases().repeat(2).into();
+        let slots = vec![Slot { scene, views, sums: spare_sums.clone() }; MARGIN + MAX_PLY + 1];
+        let (added, removed) = Default::default();
+        let route = Route { key: None, scene, views, start: 0, added, removed };
+        Self { network, kernel, slots, spare_sums, route }
+    }
+
+    /// Does the first half of `evaluate` ahead of time.
+    pub fn prepare(&mut self, position: &Position, ply: Ply) {
+        plan(&mut self.route, &self.slots, position, MARGIN + ply);
+    }
+
+    /// The score for the side to move. It does not depend on `ply`, but the speed does.
+    pub fn evaluate(&mut self, position: &Position, ply: Ply) -> i32 {
+        if self.route.key != Some(position.key()) {
+            self.prepare(position, ply);
         }
-    }
+        self.follow_route();
+        let slot = &mut self.slots[MARGIN + ply];
+        (slot.scene, slot.views, self.route.key) = (self.route.scene, self.route.views, None);
+        mem::swap(&mut slot.sums, &mut self.spare_sums);
 
-    /// Starts a new line at `root`.
-    pub fn reset(&mut self, root: &Position) {
-        self.ply = 0;
-        for color in Color::ALL {
-            self.refresh(root, color);
-        }
-    }
-
-    pub fn push(&mut self, changes: Changes) {
-        self.ply += 1;
-        self.steps[self.ply] = Step { changes: Some(changes), is_current: [false; 2] };
-    }
-
-    pub fn pop(&mut self) {
-        self.ply -= 1;
-    }
-
-    /// The score of `position`, to which the pushed moves must lead.
-    pub fn evaluate(&mut self, position: &Position) -> i32 {
-        for color in Color::ALL {
-            match self.usable_ancestor(color) {
-                Some(ancestor) => {
-                    self.catch_up(ancestor, View::new(color, position.king(color)), color)
-                }
-                None => self.refresh(position, color),
-            }
-        }
-        let (us, blocks) = (position.side_to_move(), self.network.blocks);
-        let sums = [us, !us].map(|color| &self.sums[color.index()][self.ply * blocks..][..blocks]);
+        let (white, black) = slot.sums.split_at(self.network.blocks);
+        let us = position.side_to_move();
+        let sums = [us, !us].map(|color| [white, black][color.index()]);
         self.network.score(self.kernel, sums, features::bucket(position.occupied().len()))
     }
 
-    /// The nearest ply with current sums, unless the king has crossed the mirror line since.
-    fn usable_ancestor(&self, color: Color) -> Option<Ply> {
-        let mut ply = self.ply;
-        while !self.steps[ply].is_current[color.index()] {
-            let Changes { left: (piece, from), arrived: (_, to), .. } = self.steps[ply].changes?;
-            let is_our_king = piece == Piece::new(color, Kind::King);
-            if is_our_king && View::new(color, from) != View::new(color, to) {
-                return None;
+    /// Leaves the sums of the route's end in `spare_sums`.
+    fn follow_route(&mut self) {
+        let (network, route, blocks) = (&*self.network, &self.route, self.network.blocks);
+        let start = &self.slots[route.start];
+        for side in 0..2 {
+            let new = &mut self.spare_sums[side * blocks..][..blocks];
+            if route.views[side] == start.views[side] {
+                let old = &start.sums[side * blocks..][..blocks];
+                let (added, removed) = (&route.added, &route.removed);
+                self.kernel.update(new, &Update { network, side, old, added, removed });
+            } else {
+                // The king has crossed the mirror line, which renumbers all the inputs of its side.
+                let (mut added, removed) = (Features::default(), &Features::default());
+                added.gather(&route.scene, &Scene::EMPTY, route.views);
+                let (old, added) = (network.hidden_biases(), &added);
+                self.kernel.update(new, &Update { network, side, old, added, removed });
             }
-            ply -= 1;
         }
-        Some(ply)
     }
+}
 
-    fn catch_up(&mut self, ancestor: Ply, view: View, color: Color) {
-        let (kernel, blocks) = (self.kernel, self.network.blocks);
-        let row = |placement| self.network.hidden_row(view.feature(placement));
-        for ply in ancestor + 1..self.ply + 1 {
-            let step = &mut self.steps[ply];
-            step.is_current[color.index()] = true;
-            let changes = step.changes.expect("only the root has no move");
-            let (earlier, later) = self.sums[color.index()].split_at_mut(ply * blocks);
-            let (old, new) = (&earlier[(ply - 1) * blocks..], &mut later[..blocks]);
-            let (arrived, left) = (row(changes.arrived), row(changes.left));
-            match (changes.also_arrived, changes.also_left) {
-                (_, None) => kernel.combine(new, old, [arrived], [left]),
-                (None, Some(victim)) => kernel.combine(new, old, [arrived], [left, row(victim)]),
-                (Some(rook), Some(old_rook)) => {
-                    kernel.combine(new, old, [arrived, row(rook)], [left, row(old_rook)]);
-                }
-            }
-        }
+/// Starts from the parent's slot as a rule, or a sibling's or the grandparent's if that is nearer.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn plan(route: &mut Route, slots: &[Slot], position: &Position, slot: usize) {
+    let scene = Scene::of(position);
+    let views = View::both(&scene);
+    let mut nearest = u32::MAX;
+    for (candidate, other) in (slot as u32 - 2..).zip(&slots[slot - 2..slot + 1]) {
+        let mirroring = MIRRORING_DISTANCE * u32::from(other.views != views);
+        nearest = nearest.min((scene.differences(&other.scene).len() + mirroring) << 8 | candidate);
     }
-
-    fn refresh(&mut self, position: &Position, color: Color) {
-        let view = View::new(color, position.king(color));
-        let Snapshot { pieces, sums, spare } = &mut self.snapshots[view.index()];
-        for piece in Piece::ALL {
-            let now = position.pieces(piece.color(), piece.kind());
-            for square in now ^ std::mem::replace(&mut pieces[piece.index()], now) {
-                let row = self.network.hidden_row(view.feature((piece, square)));
-                if now.has(square) {
-                    self.kernel.combine(spare, sums, [row], []);
-                } else {
-                    self.kernel.combine(spare, sums, [], [row]);
-                }
-                std::mem::swap(sums, spare);
-            }
-        }
-        self.sums[color.index()][self.ply * sums.len()..][..sums.len()].copy_from_slice(sums);
-        self.steps[self.ply].is_current[color.index()] = true;
-    }
+    let start = nearest as usize & 0xFF;
+    route.added.gather(&scene, &slots[start].scene, views);
+    route.removed.gather(&slots[start].scene, &scene, views);
+    (route.key, route.scene, route.views, route.start) =
+        (Some(position.key()), scene, views, start);
 }

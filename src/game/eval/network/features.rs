@@ -1,32 +1,89 @@
 //! The network's inputs and output buckets, shared by the engine and the trainer.
 
-use crate::board::{Color, Placement, Square};
+use arrayvec::ArrayVec;
 
-/// Own or enemy, by kind, by square.
-pub const COUNT: usize = 2 * 6 * Square::COUNT;
+use super::scene::{PASSED, RELATIONS, Scene, can_relate};
+use crate::board::{Color, Kind, Piece, Square};
+
+/// Inputs for a piece on a square: own or enemy, by kind, by square.
+pub const PLACEMENT_COUNT: usize = Piece::COUNT * Square::COUNT;
+/// Inputs for a relation of a piece: for a pawn by its square, and else by its pair of squares.
+pub const RELATION_COUNT: usize = RELATION_LAYOUT.1;
 pub const BUCKETS: usize = 8;
 
-/// How one side sees the board: from its own first rank, with its king on files a to d.
+/// No piece gives rise to more than eight relations.
+pub(super) const MAX_RELATIONS: usize = 32 * 8;
+const PAWN_SQUARES: usize = 48;
+
+/// The first input of each relation and piece, for White and for Black, and the count of all.
+const RELATION_LAYOUT: ([[[u16; 2]; Piece::COUNT]; RELATIONS + 1], usize) = {
+    let mut firsts = [[[0; 2]; Piece::COUNT]; RELATIONS + 1];
+    let (mut count, mut index) = (0, 0);
+    while index < RELATIONS * Piece::COUNT {
+        let (relation, piece) = (index / Piece::COUNT, Piece::ALL[index % Piece::COUNT]);
+        if can_relate(relation, piece) {
+            let is_pawn = matches!(piece.kind(), Kind::Pawn);
+            // A pawn's squares begin on the second rank.
+            let first = (count as u16).wrapping_sub(if is_pawn { 8 } else { 0 });
+            let swapped = if relation < PASSED { relation ^ 1 } else { relation };
+            firsts[relation][piece.index()][0] = first;
+            firsts[swapped][piece.index() ^ 1][1] = first;
+            count += if is_pawn { PAWN_SQUARES } else { Square::COUNT / 2 };
+        }
+        index += 1;
+    }
+    (firsts, count)
+};
+
+/// How one side sees the squares: from its own first rank, with its king on files a to d.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct View {
-    color: Color,
-    is_mirrored: bool,
+    flipped_bits: u16,
 }
 
 impl View {
-    pub const COUNT: usize = 4;
-
-    pub fn new(color: Color, king: Square) -> Self {
-        Self { color, is_mirrored: king.file() >= 4 }
+    /// White's and Black's.
+    #[inline(always)]
+    pub fn both(scene: &Scene) -> [Self; 2] {
+        let view = |color: Color| {
+            let is_mirrored = scene.king(color).file() >= 4;
+            Self { flipped_bits: 56 * color.index() as u16 + 7 * u16::from(is_mirrored) }
+        };
+        [view(Color::White), view(Color::Black)]
     }
 
-    pub fn index(self) -> usize {
-        2 * self.color.index() + usize::from(self.is_mirrored)
+    fn see(self, square: Square) -> u16 {
+        square.index() as u16 ^ self.flipped_bits
     }
+}
 
-    pub fn feature(self, (piece, square): Placement) -> usize {
-        let seen = square.relative_to(self.color).index() ^ (7 * usize::from(self.is_mirrored));
-        (usize::from(piece.color() != self.color) * 6 + piece.kind().index()) * Square::COUNT + seen
+/// Some inputs, each as White and as Black number it.
+#[derive(Default)]
+pub struct Features {
+    pub placements: ArrayVec<[u16; 2], 32>,
+    pub relations: ArrayVec<[u16; 2], MAX_RELATIONS>,
+}
+
+impl Features {
+    /// Becomes the inputs that `scene` has and `other` lacks.
+    #[inline(always)]
+    pub fn gather(&mut self, scene: &Scene, other: &Scene, views: [View; 2]) {
+        static FIRSTS: [[[u16; 2]; Piece::COUNT]; RELATIONS + 1] = RELATION_LAYOUT.0;
+        self.placements.clear();
+        scene.placements_beyond(other, |(piece, square)| {
+            let input = |side: usize| {
+                let row = (piece.color().index() ^ side) * Kind::ALL.len() + piece.kind().index();
+                (row * Square::COUNT) as u16 + views[side].see(square)
+            };
+            self.placements.push([input(0), input(1)]);
+        });
+        self.relations.clear();
+        scene.relations_beyond(other, |relation, (piece, square)| {
+            let (firsts, shift) = (FIRSTS[relation][piece.index()], piece.kind() != Kind::Pawn);
+            let input =
+                |side: usize| firsts[side].wrapping_add(views[side].see(square) >> u8::from(shift));
+            self.relations.push([input(0), input(1)]);
+        });
     }
 }
 

@@ -1,15 +1,16 @@
-//! The neural evaluation: `(768 -> width) x 2 -> 1`, with one output for each range of material.
+//! The neural evaluation: `(inputs -> width) x 2 -> 1`, with one output for each range of material.
 
 mod accumulator;
 pub mod features;
 mod file;
 mod kernel;
+pub mod scene;
 
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Accumulators;
 use kernel::LANES;
-pub use kernel::{Block, Kernel};
+pub use kernel::{Block, Kernel, NarrowBlock};
 
 /// What a hidden weight of 1.0 is stored as, and so where an activation is clipped.
 pub const HIDDEN_ONE: i16 = 255;
@@ -27,12 +28,13 @@ static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
 
 /// Quantised weights. Each row is `blocks` blocks long.
 pub struct Network {
-    blocks: usize,
-    /// A row for each feature, then the row of biases.
-    hidden: Vec<Block>,
+    pub(crate) blocks: usize,
+    /// A row for each placement, then the row of biases.
+    pub(crate) placements: Vec<Block>,
+    pub(crate) relations: Vec<NarrowBlock>,
     /// For each bucket, a row for the side to move and a row for the other side.
-    output: Vec<Block>,
-    output_biases: [i32; features::BUCKETS],
+    pub(crate) output: Vec<Block>,
+    pub(crate) output_biases: [i32; features::BUCKETS],
 }
 
 impl Network {
@@ -40,12 +42,8 @@ impl Network {
         Arc::clone(&EMBEDDED)
     }
 
-    fn hidden_row(&self, feature: usize) -> &[Block] {
-        &self.hidden[feature * self.blocks..][..self.blocks]
-    }
-
     fn hidden_biases(&self) -> &[Block] {
-        self.hidden_row(features::COUNT)
+        &self.placements[features::PLACEMENT_COUNT * self.blocks..]
     }
 
     /// The score from the hidden sums of the side to move and of the other side.
@@ -54,5 +52,31 @@ impl Network {
         let squares = kernel.weigh_squares(sums, [row(0), row(1)]);
         let output = squares / i64::from(HIDDEN_ONE) + i64::from(self.output_biases[bucket]);
         (output * SCORE_SCALE / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sums wrap round, so a network that broke this would give absurd scores, but no crash.
+    #[test]
+    fn no_position_overflows_the_sums_of_the_embedded_network() {
+        let network = Network::embedded();
+        for (block, lane) in (0..network.blocks * LANES).map(|at| (at / LANES, at % LANES)) {
+            let largest = |count: usize, mut weights: Vec<i32>| -> i32 {
+                weights.sort_unstable_by_key(|weight| -weight.abs());
+                weights[..count].iter().map(|weight| weight.abs()).sum()
+            };
+            let placements = network.placements[block..].iter().step_by(network.blocks);
+            let relations = network.relations[block..].iter().step_by(network.blocks);
+            // Two neighbours can share an input, so each weight of a relation may count twice.
+            let bound = largest(33, placements.map(|row| row.0[lane].into()).collect())
+                + 2 * largest(
+                    features::MAX_RELATIONS / 2,
+                    relations.map(|row| row.0[lane].into()).collect(),
+                );
+            assert!(bound <= i16::MAX.into(), "neuron {block}.{lane} could reach {bound}");
+        }
     }
 }

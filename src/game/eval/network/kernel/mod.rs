@@ -3,10 +3,12 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
+mod update;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use bytemuck::{Pod, Zeroable};
+pub use update::Update;
 
 pub const LANES: usize = 32;
 
@@ -14,6 +16,11 @@ pub const LANES: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
+
+/// The same weights in half the memory.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct NarrowBlock(pub [i8; LANES]);
 
 #[derive(Clone, Copy, Debug)]
 enum InstructionSet {
@@ -53,23 +60,19 @@ impl Kernel {
         format!("{:?}", self.0).to_lowercase()
     }
 
-    /// Sets `new` to `old`, plus the `added` rows, minus the `removed` ones.
-    pub(super) fn combine<const A: usize, const R: usize>(
-        self,
-        new: &mut [Block],
-        old: &[Block],
-        added: [&[Block]; A],
-        removed: [&[Block]; R],
-    ) {
+    /// Sets `new` to the updated sums.
+    pub(super) fn update(self, new: &mut [Block], update: &Update) {
         match self.0 {
+            InstructionSet::Scalar => scalar::update(new, update),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a kernel exists only if its instruction set was detected.
-            InstructionSet::Avx2 => unsafe { x86::combine_avx2(new, old, added, removed) },
+            InstructionSet::Avx2 => unsafe { x86::update_avx2(new, update) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            InstructionSet::Avx512 => unsafe { x86::combine_avx512(new, old, added, removed) },
-            // NEON is part of the aarch64 baseline, so the plain loop is compiled to it.
-            _ => scalar::combine(new, old, added, removed),
+            InstructionSet::Avx512 => unsafe { x86::update_avx512(new, update) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: as above.
+            InstructionSet::Neon => unsafe { neon::update(new, update) },
         }
     }
 
@@ -99,18 +102,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kernel_equals_the_scalar_one() {
+    fn every_kernel_weighs_as_the_scalar_one_does() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
         let mut row = |limit: i16| -> Vec<Block> {
             let block = |_| Block(std::array::from_fn(|_| rng.random_range(-limit..=limit)));
             (0..5).map(block).collect()
         };
         for kernel in Kernel::available().flat_map(|kernel| [kernel; 20]) {
-            let [a, b, c, d] = [400; 4].map(&mut row);
-            let (mut expected, mut found) = (a.clone(), a.clone());
-            scalar::combine(&mut expected, &a, [&b], [&c, &d]);
-            kernel.combine(&mut found, &a, [&b], [&c, &d]);
-            assert_eq!(found, expected, "{kernel:?}");
+            let [a, b] = [400; 2].map(&mut row);
             let weights = [&row(127)[..], &row(127)[..]];
             let expected = scalar::weigh_squares([&a, &b], weights);
             assert_eq!(kernel.weigh_squares([&a, &b], weights), expected, "{kernel:?}");

@@ -6,6 +6,17 @@ use bytemuck::cast_slice;
 
 use super::super::HIDDEN_ONE;
 use super::Block;
+use super::update::{Arithmetic, Update};
+
+#[target_feature(enable = "neon")]
+pub fn update(new: &mut [Block], update: &Update) {
+    let math = Arithmetic {
+        add: |a, b| vaddq_s16(a, b),
+        subtract: |a, b| vsubq_s16(a, b),
+        widen: |narrow| vmovl_s8(narrow),
+    };
+    update.apply::<16, _, _>(new, math);
+}
 
 #[target_feature(enable = "neon")]
 pub fn weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {

@@ -1,28 +1,19 @@
 //! The kernels in plain Rust, which define the right results.
 
-use super::super::HIDDEN_ONE;
-use super::{Block, LANES};
+use std::array;
 
-/// Always inlined, so that each caller compiles it for its own instruction set.
-#[inline(always)]
-pub fn combine<const A: usize, const R: usize>(
-    new: &mut [Block],
-    old: &[Block],
-    added: [&[Block]; A],
-    removed: [&[Block]; R],
-) {
-    for (index, target) in new.iter_mut().enumerate() {
-        let mut block = old[index].0;
-        for row in added {
-            let weights = &row[index].0;
-            (0..LANES).for_each(|lane| block[lane] = block[lane].wrapping_add(weights[lane]));
-        }
-        for row in removed {
-            let weights = &row[index].0;
-            (0..LANES).for_each(|lane| block[lane] = block[lane].wrapping_sub(weights[lane]));
-        }
-        target.0 = block;
-    }
+use super::super::HIDDEN_ONE;
+use super::Block;
+use super::update::{Arithmetic, Update};
+
+pub fn update(new: &mut [Block], update: &Update) {
+    type Lanes = [i16; 8];
+    let math = Arithmetic {
+        add: |a: Lanes, b: Lanes| array::from_fn(|lane| a[lane].wrapping_add(b[lane])),
+        subtract: |a: Lanes, b: Lanes| array::from_fn(|lane| a[lane].wrapping_sub(b[lane])),
+        widen: |narrow: [i8; 8]| narrow.map(i16::from),
+    };
+    update.apply::<8, _, _>(new, math);
 }
 
 pub fn weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {

@@ -6,19 +6,22 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_slice};
 
 use super::super::HIDDEN_ONE;
-use super::{Block, scalar};
+use super::Block;
+use super::update::{Arithmetic, Update};
 
 macro_rules! kernels {
-    ($feature:literal, $vector:ty, $combine:ident, $weigh_squares:ident:
-     $splat:ident, $max:ident, $min:ident, $multiply:ident, $multiply_add:ident, $add:ident) => {
+    ($feature:literal, $vector:ty,
+     $update:ident in tiles of $tile:literal: $add_16:ident, $subtract_16:ident, $widen:ident;
+     $weigh_squares:ident: $splat:ident, $max:ident, $min:ident,
+     $multiply:ident, $multiply_add:ident, $add:ident) => {
         #[target_feature(enable = $feature)]
-        pub fn $combine<const A: usize, const R: usize>(
-            new: &mut [Block],
-            old: &[Block],
-            added: [&[Block]; A],
-            removed: [&[Block]; R],
-        ) {
-            scalar::combine(new, old, added, removed);
+        pub fn $update(new: &mut [Block], update: &Update) {
+            let math = Arithmetic {
+                add: |a, b| $add_16(a, b),
+                subtract: |a, b| $subtract_16(a, b),
+                widen: |narrow| $widen(narrow),
+            };
+            update.apply::<$tile, _, _>(new, math);
         }
 
         #[target_feature(enable = $feature)]
@@ -38,10 +41,12 @@ macro_rules! kernels {
     };
 }
 
-kernels!("avx2", __m256i, combine_avx2, weigh_squares_avx2:
-    _mm256_set1_epi16, _mm256_max_epi16, _mm256_min_epi16,
+kernels!("avx2", __m256i,
+    update_avx2 in tiles of 8: _mm256_add_epi16, _mm256_sub_epi16, _mm256_cvtepi8_epi16;
+    weigh_squares_avx2: _mm256_set1_epi16, _mm256_max_epi16, _mm256_min_epi16,
     _mm256_mullo_epi16, _mm256_madd_epi16, _mm256_add_epi32);
 
-kernels!("avx512bw", __m512i, combine_avx512, weigh_squares_avx512:
-    _mm512_set1_epi16, _mm512_max_epi16, _mm512_min_epi16,
+kernels!("avx512bw", __m512i,
+    update_avx512 in tiles of 16: _mm512_add_epi16, _mm512_sub_epi16, _mm512_cvtepi8_epi16;
+    weigh_squares_avx512: _mm512_set1_epi16, _mm512_max_epi16, _mm512_min_epi16,
     _mm512_mullo_epi16, _mm512_madd_epi16, _mm512_add_epi32);

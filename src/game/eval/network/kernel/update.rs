@@ -1,0 +1,71 @@
+//! Adding and removing the rows of inputs, written once for vectors of any size.
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+use super::super::Network;
+use super::super::features::Features;
+use super::Block;
+
+/// One side's sums, and the inputs by which the new ones differ.
+pub struct Update<'a> {
+    pub network: &'a Network,
+    /// Which of each input's two numbers to use.
+    pub side: usize,
+    pub old: &'a [Block],
+    pub added: &'a Features,
+    pub removed: &'a Features,
+}
+
+/// An instruction set's arithmetic on 16-bit lanes. `widen` makes them from 8-bit ones.
+pub struct Arithmetic<Add, Subtract, Widen> {
+    pub add: Add,
+    pub subtract: Subtract,
+    pub widen: Widen,
+}
+
+impl Update<'_> {
+    /// Works on `TILE` vectors at a time, as many as stay in the registers.
+    /// Always inlined, so that each caller compiles it for its own instruction set.
+    #[inline(always)]
+    pub fn apply<const TILE: usize, V: Pod, Narrow: Pod>(
+        &self,
+        new: &mut [Block],
+        math: Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
+    ) {
+        let (tiles, rest) = cast_slice_mut::<_, V>(new).as_chunks_mut::<TILE>();
+        for (index, tile) in tiles.iter_mut().enumerate() {
+            *tile = self.tile(index * TILE, &math);
+        }
+        for (index, vector) in rest.iter_mut().enumerate() {
+            [*vector] = self.tile(tiles.len() * TILE + index, &math);
+        }
+    }
+
+    #[inline(always)]
+    fn tile<const TILE: usize, V: Pod, Narrow: Pod>(
+        &self,
+        start: usize,
+        math: &Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
+    ) -> [V; TILE] {
+        let old: &[V] = cast_slice(self.old);
+        let placements: &[V] = cast_slice(&self.network.placements);
+        let relations: &[Narrow] = cast_slice(&self.network.relations);
+        let mut sums = *old[start..].first_chunk::<TILE>().expect("the rows are equally long");
+        macro_rules! take_in {
+            ($inputs:expr, $rows:ident, $operation:expr, $convert:expr) => {
+                for input in &$inputs {
+                    let first = usize::from(input[self.side % 2]) * old.len() + start;
+                    let weights = &$rows[first..first + TILE];
+                    for lane in 0..TILE {
+                        sums[lane] = $operation(sums[lane], $convert(weights[lane]));
+                    }
+                }
+            };
+        }
+        take_in!(self.added.placements, placements, math.add, std::convert::identity);
+        take_in!(self.removed.placements, placements, math.subtract, std::convert::identity);
+        take_in!(self.added.relations, relations, math.add, math.widen);
+        take_in!(self.removed.relations, relations, math.subtract, math.widen);
+        sums
+    }
+}

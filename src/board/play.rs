@@ -109,6 +109,20 @@ impl Position {
         self.key ^ keys::BLACK_TO_MOVE ^ moved ^ captured
     }
 
+    /// Whether a move that neither captures nor is a pawn's leads to the position with this `key`.
+    /// Pins and checks are ignored.
+    pub fn can_return_to(&self, key: Key) -> bool {
+        let (us, occupied) = (self.side_to_move, self.occupied());
+        let wanted = self.key ^ keys::BLACK_TO_MOVE ^ key;
+        (self.of_color(us) ^ self.pieces(us, Kind::Pawn)).into_iter().any(|from| {
+            let Some(piece) = self.piece_at(from) else { return false };
+            let targets = attacks::of(us, piece.kind(), from, occupied) & !occupied;
+            targets
+                .into_iter()
+                .any(|to| keys::piece(piece, from) ^ keys::piece(piece, to) == wanted)
+        })
+    }
+
     #[inline]
     pub(super) fn revoke_castling(&mut self, rooks: Bitboard) {
         self.key ^= keys::castling(self.castling_rooks & rooks);

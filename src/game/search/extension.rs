@@ -3,6 +3,7 @@
 use super::node::{Depth, Node, NodeKind, NonPv, Searched, Window};
 use super::params::*;
 use super::searcher::Searcher;
+use super::table::{Bound, Entry};
 use crate::game::score::Score;
 
 pub enum Singularity {
@@ -19,14 +20,13 @@ impl Searcher<'_> {
         let (Some(entry), Some(mv)) = (node.entry, node.table_move) else {
             return Ok(Singularity::Extend(0));
         };
-        if N::ROOT
-            || node.excluded.is_some()
-            || node.depth < SINGULAR_DEPTH + i32::from(node.was_pv)
-            || entry.depth < node.depth - 3
-            || !entry.bound.allows(true)
-            || entry.score.is_decisive()
-            || self.ply as Depth >= 2 * self.root.depth
-        {
+        if N::ROOT || node.excluded.is_some() || self.ply as Depth >= 2 * self.root.depth {
+            return Ok(Singularity::Extend(0));
+        }
+        if node.depth < SINGULAR_DEPTH + i32::from(node.was_pv) {
+            return Ok(Singularity::Extend(looks_singular(node, entry).into()));
+        }
+        if entry.depth < node.depth - 3 || !entry.bound.allows(true) || entry.score.is_decisive() {
             return Ok(Singularity::Extend(0));
         }
         let margin =
@@ -52,4 +52,13 @@ impl Searcher<'_> {
             Singularity::Extend(if entry.score >= beta || node.expects_cutoff { -2 } else { 0 })
         })
     }
+}
+
+/// Too near the leaves for a test: a move that cut off where the evaluation is poor is a lone hope.
+fn looks_singular(node: &Node, entry: Entry) -> bool {
+    node.expects_cutoff
+        && entry.bound == Bound::Lower
+        && node
+            .eval
+            .is_some_and(|eval| eval.corrected + SHALLOW_SINGULAR_MARGIN <= node.window.alpha)
 }

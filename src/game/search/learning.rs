@@ -30,7 +30,9 @@ impl Searcher<'_> {
         {
             self.learn_correction(position, score - eval.corrected, node.depth);
         }
-        let (eval, was_pv) = (node.eval.map(|eval| eval.raw), node.was_pv);
+        // If nothing helps here, the move that led here is likely to join the parent's line.
+        let is_promising = tally.best.is_none() && node.depth > 3 && self.frame(-1).was_pv;
+        let (eval, was_pv) = (node.eval.map(|eval| eval.raw), node.was_pv || is_promising);
         let entry = Entry { mv: tally.best, score, eval, depth: node.depth, bound, was_pv };
         self.task.table.store(position, self.ply, entry);
     }
@@ -51,10 +53,33 @@ impl Searcher<'_> {
             }
             return;
         };
+        let is_surprise = node.eval.is_some_and(|eval| eval.corrected <= node.window.alpha);
+        let depth = depth + i32::from(is_surprise);
         self.add_to_history(position, best, bonus(depth));
         let is_best_quiet = !position.is_noisy(best);
         for &mv in tally.failures.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
             self.add_to_history(position, mv, penalty(depth));
+        }
+    }
+
+    /// A cutoff by the table refutes the last move, which should not have been tried so early.
+    #[inline(always)]
+    pub fn learn_from_table(&mut self, node: &Node, entry: Entry) {
+        let parent = self.frame(-1);
+        if node.depth > 0
+            && entry.score >= node.window.beta
+            && parent.moves_before <= 2
+            && let Some(last) = parent.played.filter(|last| last.is_quiet)
+        {
+            self.add_to_continuations(-1, last.arrival, penalty(node.depth + 1));
+        }
+    }
+
+    /// Credits a late quiet move whose reduced search has beaten alpha. Called from the child's ply.
+    pub fn learn_from_research(&mut self, depth: Depth, has_held: bool) {
+        if let Some(last) = self.frame(-1).played.filter(|last| last.is_quiet) {
+            let credit = if has_held { bonus(depth) } else { penalty(depth) / 2 };
+            self.add_to_continuations(-1, last.arrival, credit);
         }
     }
 

@@ -30,6 +30,7 @@ impl Searcher<'_> {
             && entry.settles(node.window, node.depth)
             && position.halfmove_clock() < DISTRUSTED_CLOCK
         {
+            self.learn_from_table(node, entry);
             return Some(entry.score);
         }
         let stored = node.entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
@@ -63,7 +64,7 @@ impl Searcher<'_> {
     pub fn assess(&mut self, node: &mut Node) {
         node.eval = (!node.position.in_check()).then(|| self.evaluate(node));
         let now = node.eval.map(|eval| eval.corrected);
-        self.frame_mut(0).eval = now;
+        (self.frame_mut(0).eval, self.frame_mut(0).was_pv) = (now, node.was_pv);
         let before = self.frame(-2).eval.or(self.frame(-4).eval);
         node.improving = now.is_some_and(|now| before.is_none_or(|before| now > before));
     }

@@ -6,7 +6,7 @@ use super::extension::Singularity;
 use super::node::{Depth, Node, NodeKind, NonPv, Pv, Searched, Window};
 use super::picker::Picker;
 use super::pruning::Verdict;
-use super::reduction::{Candidate, depth_after_reduced_success};
+use super::reduction::{Candidate, depth_after_reduced_success, reduction_after_best};
 use super::searcher::Searcher;
 use super::threats::Threats;
 use crate::board::{Move, Position};
@@ -89,7 +89,8 @@ impl Searcher<'_> {
                 }
             }
 
-            let depth = node.depth - 1 + if Some(mv) == node.table_move { extension } else { 0 };
+            let depth = node.depth - 1 + if Some(mv) == node.table_move { extension } else { 0 }
+                - reduction_after_best::<N>(node, &tally);
             let nodes_before = self.begin_move::<N>(&candidate);
             let score = self.descend(position, mv, |searcher, next| {
                 searcher.search_child::<N>(node, &candidate, next, window, depth, tally.score)
@@ -109,6 +110,9 @@ impl Searcher<'_> {
             (tally.best, window.alpha) = (Some(mv), score);
             if score >= window.beta {
                 self.frame_mut(0).cutoffs += 1;
+                if !N::ROOT {
+                    tally.score = tempered(score, window.beta, node.depth);
+                }
                 break;
             }
         }
@@ -155,6 +159,7 @@ impl Searcher<'_> {
                 depth = depth_after_reduced_success(depth, reduced, score - best_score);
                 if depth > reduced {
                     score = self.scout(next, to_beat, depth, !node.expects_cutoff)?;
+                    self.learn_from_research(depth, score >= to_beat);
                 }
             }
         } else if !is_first || !N::PV {
@@ -175,4 +180,12 @@ impl Searcher<'_> {
             Some(_) => Score::DRAW,
         }
     }
+}
+
+/// The shallower a cutoff, the less of its margin over beta is believed.
+fn tempered(score: Score, beta: Score, depth: Depth) -> Score {
+    if score.is_decisive() || beta.is_decisive() {
+        return score;
+    }
+    score - (score - beta) / (depth + 1)
 }

@@ -132,6 +132,7 @@ pub struct Frame {
     pub played: Option<Played>,
     /// The corrected evaluation; `None` in check.
     pub eval: Option<Score>,
+    pub was_pv: bool,
     /// Where the quiet history files moves from this position.
     pub threatened: Bitboard,
     /// By how many plies the move being searched is reduced.

@@ -1,5 +1,6 @@
 //! Searching unpromising moves and nodes less deeply.
 
+use super::negamax::Tally;
 use super::node::{Depth, Node, NodeKind};
 use super::params::*;
 use super::searcher::Searcher;
@@ -104,6 +105,12 @@ impl Searcher<'_> {
 fn internal_reduction<N: NodeKind>(node: &Node) -> Depth {
     let is_important = N::PV || node.expects_cutoff;
     i32::from(is_important && node.depth >= INTERNAL_REDUCTION_DEPTH && node.table_move.is_none())
+}
+
+/// Once a move has raised alpha, the others are unlikely to raise it again.
+pub fn reduction_after_best<N: NodeKind>(node: &Node, tally: &Tally) -> Depth {
+    let is_fitting = (3..=SETTLED_REDUCTION_DEPTH).contains(&node.depth) && !N::ROOT;
+    i32::from(N::PV && is_fitting && tally.best.is_some() && !tally.score.is_decisive())
 }
 
 /// The depth at which to confirm a move that beat the best one by `lead` at `reduced` depth.

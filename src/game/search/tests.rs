@@ -351,3 +351,32 @@ fn a_new_game_clears_every_table() {
     engine.new_game();
     assert_eq!(analyse(&mut engine, MIDDLEGAME, Limits::depth(9)), fresh);
 }
+
+/// Walks down `moves`, and says whether the side to move is then sure of a draw at least.
+fn holds_a_draw_after(searcher: &mut Searcher, position: &Position, moves: &str) -> bool {
+    let (first, rest) = crate::text::split_word(moves);
+    if first.is_empty() {
+        let mut node = Node::new(position, Window::reaching(Score::DRAW), 1, false);
+        return searcher.settle_by_rules::<NonPv>(&mut node) == Some(Score::DRAW);
+    }
+    let visit =
+        |searcher: &mut Searcher, next: &Position| Ok(holds_a_draw_after(searcher, next, rest));
+    searcher.descend(position, position.parse_move(first).unwrap(), visit).unwrap()
+}
+
+#[test]
+fn a_repetition_inside_the_tree_is_seen_one_move_early() {
+    for (moves, is_sure) in [
+        ("Kh1 Kh8 Rb1 Kg8", true),
+        ("Kh1 Kh8 Rb1 Kh7", false),
+        // The root has occurred only once.
+        ("Rb1 Kh8 Ra1", false),
+        ("Kh1 Kh8 Ra2 Kh7 Rb2 Kh6 Rb1 Kh7 Rf1 Kg8", true),
+        // The rook has gone round its king, and cannot come straight back.
+        ("Kf1 Kh8 Ra2 Kh7 Rb2 Kh6 Rg2 Kh7 Rg1 Kh8 Rh1+ Kg8", false),
+    ] {
+        let found =
+            at("6k1/8/8/8/8/8/8/R5K1 w - - 0 1", |it, root| holds_a_draw_after(it, root, moves));
+        assert_eq!(found, is_sure, "{moves}");
+    }
+}

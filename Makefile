@@ -43,16 +43,17 @@ lab:
 # The recipe of docs/network.md. Every step resumes if it is run again.
 LABEL = $(LAB) label --teacher $(TEACHER)
 OWN_MOVES := --call-every 3 --wide-percent 90
-TRAIN = $(LAB) train $(addprefix $(DATA)/,1.games 2.games 3.games 4.games) --width 512 --per-game 300
+EARLY := $(addprefix $(DATA)/,1.games 2.games 3.games 4.games) --per-game 300
+LATE := $(addprefix $(DATA)/,5.games 6.games)
 
 network: lab
 	mkdir -p $(DATA)
 	$(LABEL) $(DATA)/1.games --seed 1 --positions 32317191
 	$(LABEL) $(DATA)/2.games --seed 2 --positions 42569344 --wide-percent 85
-	$(LABEL) $(DATA)/3.games --seed 3 --positions 12053698 --own-depth 3 $(OWN_MOVES)
-	$(LABEL) $(DATA)/4.games --seed 4 --positions 15172506 --own-depth 2 $(OWN_MOVES)
-	$(TRAIN) -o $(DATA)/first.nnue --samples 450000000
 	$(LABEL) $(DATA)/3.games --seed 3 --positions 14143287 --own-depth 3 $(OWN_MOVES)
 	$(LABEL) $(DATA)/4.games --seed 4 --positions 18094718 --own-depth 2 $(OWN_MOVES)
-	$(TRAIN) -o $(DATA)/default.nnue --samples 750000000 --rate 0.0012 --seed 2 \
-		--from $(DATA)/first.nnue.checkpoint
+	$(LABEL) $(DATA)/5.games --seed 5 --positions 42331391 --own-depth 2 $(OWN_MOVES)
+	$(LABEL) $(DATA)/6.games --seed 6 --positions 19057060 --own-depth 3 $(OWN_MOVES)
+	$(LAB) train $(EARLY) -o $(DATA)/first.nnue --samples 450000000
+	$(LAB) train $(EARLY) -o $(DATA)/second.nnue --samples 750000000 --rate 0.0012 --seed 2 --from $(DATA)/first.nnue
+	$(LAB) train $(LATE) -o $(DATA)/default.nnue --samples 1150000000 --rate 0.001 --seed 3 --from $(DATA)/second.nnue

@@ -99,12 +99,3 @@ impl Model {
         self.0.iter().map(move |group| Block(of(group).0.map(round)))
     }
 }
-
-impl Group {
-    /// The rows in their order, in stretches, each with the largest weight that the engine takes.
-    pub const LIMITS: [(usize, f32); 3] = {
-        let (wide, narrow) = (1.98, i8::MAX as f32 / HIDDEN_ONE as f32);
-        let other_rows = size_of::<Self>() / size_of::<Lanes>() - INPUTS;
-        [(PLACEMENT_COUNT, wide), (RELATION_COUNT, narrow), (other_rows, wide)]
-    };
-}

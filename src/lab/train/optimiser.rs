@@ -8,17 +8,32 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::gradient::Backprop;
-use super::model::{GROUP, Group, Model};
+use super::model::{GROUP, Group, INPUTS, Lanes, Model};
 use crate::files::Replacement;
+use crate::game::eval::network::HIDDEN_ONE;
+use crate::game::eval::network::features::{PLACEMENT_COUNT, RELATION_COUNT};
 use crate::lab::LabError;
 
 const MAGIC: &[u8] = b"ROCADACP\x01\0\0\0";
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.02;
 /// Added where a moment would otherwise decay to a denormal, which is slow.
 const TINY: f32 = 1e-20;
 const EPSILON: f32 = 1e-5;
+
+/// Some rows of a group, with the largest weight that the engine takes in them and their decay.
+struct Stretch {
+    rows: usize,
+    limit: f32,
+    decay: f32,
+}
+
+/// Most relations are rare, and without a strong decay their weights fill up with noise.
+const STRETCHES: [Stretch; 3] = [
+    Stretch { rows: PLACEMENT_COUNT, limit: 1.98, decay: 0.02 },
+    Stretch { rows: RELATION_COUNT, limit: i8::MAX as f32 / HIDDEN_ONE as f32, decay: 0.3 },
+    Stretch { rows: size_of::<Group>() / size_of::<Lanes>() - INPUTS, limit: 1.98, decay: 0.02 },
+];
 
 pub struct Optimiser {
     pub model: Model,
@@ -49,11 +64,12 @@ impl Optimiser {
                 drain_into(floats(total), floats(other));
             }
             let mut rest = [weights, means, variances, total].map(floats);
-            for (rows, limit) in Group::LIMITS {
+            for stretch in &STRETCHES {
                 let [weights, means, variances, slopes] = rest.each_mut().map(|part| {
-                    part.split_off_mut(..rows * GROUP).expect("the stretches make up a group")
+                    part.split_off_mut(..stretch.rows * GROUP)
+                        .expect("the stretches make up a group")
                 });
-                update(weights, means, variances, slopes, rate, limit);
+                update(weights, means, variances, slopes, rate, stretch);
             }
         });
         self.step += 1;
@@ -107,15 +123,16 @@ fn update(
     variances: &mut [f32],
     slopes: &mut [f32],
     rate: f32,
-    limit: f32,
+    stretch: &Stretch,
 ) {
+    let Stretch { limit, decay, .. } = *stretch;
     for (((weight, mean), variance), slope) in
         weights.iter_mut().zip(means).zip(variances).zip(slopes)
     {
         let slope = std::mem::take(slope);
         *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope + TINY;
         *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope + TINY;
-        let descent = *mean / (variance.sqrt() + EPSILON) + WEIGHT_DECAY * *weight;
+        let descent = *mean / (variance.sqrt() + EPSILON) + decay * *weight;
         *weight = (*weight - rate * descent).max(-limit).min(limit);
     }
 }

@@ -45,7 +45,7 @@ impl Searcher<'_> {
         let earlier = |distance: usize| self.keys[self.keys.len() - distance];
         // What the opponent's moves have changed; it is nothing once they have all been undone.
         let mut changed = 0;
-        (1..=reach.min(self.ply - 1)).step_by(2).any(|distance| {
+        (1..=reach.min(self.ply.saturating_sub(1))).step_by(2).any(|distance| {
             let later = if distance == 1 { position.key() } else { earlier(distance - 1) };
             changed ^= later ^ earlier(distance) ^ BLACK_TO_MOVE;
             changed == 0 && position.can_return_to(earlier(distance))

@@ -49,11 +49,13 @@ proptest! {
 }
 
 #[test]
-fn a_network_file_of_format_1_still_gives_its_scores() {
-    let network = Network::load(&tests_path("fixtures/format-1.nnue")).unwrap();
-    let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
+fn a_network_file_of_each_format_still_gives_its_scores() {
     let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
-    assert_eq!(accumulators.evaluate(&position, 0), -671);
+    for (file, score) in [("fixtures/format-1.nnue", -671), ("fixtures/format-2.nnue", -45)] {
+        let network = Network::load(&tests_path(file)).unwrap();
+        let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
+        assert_eq!(accumulators.evaluate(&position, 0), score, "{file}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 
 use crate::board::{Key, Move, Position, Record};
 
-/// What a level can do, and the rating that it was measured at.
+/// What a level can do, and its rating by the method of docs/levels.md.
 struct Step {
     nodes: u64,
     /// The chance in a hundred to overlook an ordinary move.
@@ -23,24 +23,24 @@ const fn step(nodes: u64, blindness: u64, noise: i32, elo: i64) -> Step {
 /// Levels 1 to 19.
 const STEPS: [Step; 19] = [
     step(4, 92, 1500, 100),
-    step(8, 86, 1200, 200),
+    step(8, 86, 1200, 170),
     step(12, 79, 950, 300),
-    step(20, 70, 760, 400),
-    step(34, 60, 610, 500),
-    step(56, 50, 500, 600),
-    step(90, 41, 410, 700),
-    step(140, 33, 330, 800),
-    step(220, 25, 260, 900),
-    step(330, 19, 210, 1000),
-    step(500, 14, 165, 1100),
-    step(750, 10, 125, 1200),
-    step(1100, 7, 95, 1300),
-    step(1600, 4, 70, 1400),
-    step(2300, 2, 50, 1500),
-    step(3300, 1, 30, 1600),
-    step(5000, 0, 15, 1700),
-    step(9000, 0, 8, 1800),
-    step(18000, 0, 5, 1900),
+    step(20, 70, 760, 480),
+    step(34, 60, 610, 640),
+    step(56, 50, 500, 760),
+    step(90, 41, 410, 860),
+    step(140, 33, 330, 990),
+    step(220, 25, 260, 1120),
+    step(330, 19, 210, 1220),
+    step(500, 14, 165, 1340),
+    step(750, 10, 125, 1490),
+    step(1100, 7, 95, 1610),
+    step(1600, 4, 70, 1820),
+    step(2300, 2, 50, 1980),
+    step(3300, 1, 30, 2100),
+    step(5000, 0, 15, 2280),
+    step(9000, 0, 8, 2420),
+    step(18000, 0, 5, 2550),
 ];
 
 /// The noise that varies the opening at full strength, and the moves for which it lasts.

@@ -9,10 +9,21 @@ DATA ?= target/network
 # Debian installs chess programs here.
 export PATH := $(PATH):/usr/games
 
-.PHONY: all run test test-peers lint bench strength network lab
+.PHONY: all pgo run test test-peers lint bench strength network lab
 
 all:
 	cargo build --release
+
+# A build guided by a profile of the bench. It needs `rustup component add llvm-tools`.
+PGO := $(CURDIR)/target/pgo
+PROFDATA = "$$(rustc --print target-libdir)/../bin/llvm-profdata"
+
+pgo:
+	$(PROFDATA) --version >/dev/null
+	cargo build --release --target-dir "$(PGO)" --config "build.rustflags=['-Cprofile-generate=$(PGO)']"
+	LLVM_PROFILE_FILE="$(PGO)/bench.profraw" "$(PGO)/release/engine" bench
+	$(PROFDATA) merge -o "$(PGO)/bench.profdata" "$(PGO)/bench.profraw"
+	cargo build --release --config "build.rustflags=['-Cprofile-use=$(PGO)/bench.profdata']"
 
 run:
 	cargo run --release -- play

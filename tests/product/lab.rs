@@ -52,6 +52,30 @@ fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_
 }
 
 #[test]
+fn training_starts_from_the_mean_of_several_networks() {
+    let sandbox = Sandbox::new();
+    for (fixture, name) in [("1.games", "data"), ("1.nnue", "one"), ("2.nnue", "two")] {
+        let fixture = tests_path(&format!("fixtures/format-{fixture}"));
+        std::fs::copy(fixture, sandbox.path(name)).unwrap();
+    }
+    // One step that is too short to change a weight.
+    let output_bias = |sources: &str| {
+        let name = sources.replace(' ', "");
+        let from = sources.replace(' ', " --from ");
+        lab(
+            &sandbox,
+            &format!("train data --width 32 --samples 1 --rate 1e-9 -o {name}.out --from {from}"),
+        )
+        .success();
+        let bytes = sandbox.read(&format!("{name}.out"));
+        i32::from_le_bytes(*bytes[20 + 2 * 785 * 32 + 4 * 7..].first_chunk().unwrap())
+    };
+    let (one, two) = (output_bias("one"), output_bias("two"));
+    assert!(one.abs_diff(two) > 30, "{one} {two}");
+    assert!(output_bias("one two two").abs_diff((one + 2 * two) / 3) <= 1);
+}
+
+#[test]
 fn foreign_files_are_refused_and_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("notes", "my notes, which are longer than a header");

@@ -24,6 +24,8 @@ use optimiser::Optimiser;
 
 const BATCH: usize = 16_384;
 const WARM_UP_STEPS: f32 = 200.0;
+/// Below this rate the coarse output weights stay rounded, so that the others can make up for it.
+const SETTLING_RATE: f32 = 0.0002;
 /// How often a run reports its losses and saves a checkpoint.
 const REPORTS: u64 = 20;
 
@@ -50,9 +52,9 @@ pub struct Arguments {
     /// Use at most this many positions of a game, so that long games do not dominate
     #[arg(long, value_name = "N", default_value_t = u16::MAX, value_parser = clap::value_parser!(u16).range(1..))]
     per_game: u16,
-    /// Start from this network, which may be narrower
+    /// Start from this network, which may be narrower. If repeated, from the networks' mean
     #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
+    from: Vec<PathBuf>,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=64))]
     threads: u16,
 }
@@ -75,7 +77,11 @@ impl Arguments {
 
     fn rate_at(&self, step: u64) -> f32 {
         let warmth = ((step + 1) as f32 / WARM_UP_STEPS).min(1.0);
-        self.rate * warmth * (1.0 - step as f32 / self.steps() as f32)
+        warmth * self.falling_rate_at(step)
+    }
+
+    fn falling_rate_at(&self, step: u64) -> f32 {
+        self.rate * (1.0 - step as f32 / self.steps() as f32)
     }
 
     fn checkpoint(&self) -> PathBuf {
@@ -95,13 +101,17 @@ impl Arguments {
             if run != self.run_name() {
                 return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
             }
-        } else if let Some(path) = &self.from {
+            return Ok(optimiser);
+        }
+        for (count, path) in (1u16..).zip(&self.from) {
             let network = Network::load(path)
                 .map_err(|error| LabError::unusable(path, &error.to_string()))?;
             if network.blocks * WIDTH_STEP > self.width {
                 return Err(LabError::unusable(path, "it is wider than --width"));
             }
-            optimiser.model.import(&network);
+            let mut model = optimiser.model.clone();
+            model.import(&network);
+            optimiser.model.blend(&model, f32::from(count).recip());
         }
         Ok(optimiser)
     }
@@ -162,5 +172,8 @@ fn train_on_batch(
     });
     let loss = losses.sum::<f64>() / (share * threads.len()) as f64;
     optimiser.descend(threads, arguments.rate_at(optimiser.step));
+    if arguments.falling_rate_at(optimiser.step) < SETTLING_RATE {
+        optimiser.model.round_output();
+    }
     loss
 }

@@ -1,6 +1,6 @@
 //! The network in floating point, laid out for training.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::{Rng, RngExt};
 
 use crate::game::eval::network::features::{BUCKETS, PLACEMENT_COUNT, RELATION_COUNT};
@@ -77,6 +77,23 @@ impl Model {
         }
     }
 
+    /// Moves every weight by `share` of the way towards `other`'s.
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        let weights: &mut [f32] = cast_slice_mut(&mut self.0);
+        for (weight, other) in weights.iter_mut().zip(cast_slice::<_, f32>(&other.0)) {
+            *weight += share * (other - *weight);
+        }
+    }
+
+    /// Moves each output weight to the nearest value that a network file can hold.
+    pub fn round_output(&mut self) {
+        let one = f32::from(OUTPUT_ONE);
+        let rows = self.0.iter_mut().flat_map(|group| group.output.as_flattened_mut());
+        for weight in rows.flat_map(|row| &mut row.0) {
+            *weight = (*weight * one).round_ties_even() / one;
+        }
+    }
+
     pub fn export(&self) -> Network {
         let hidden = |input| self.rounded_row(HIDDEN_ONE, move |group| group.hidden[input]);
         let biases = self.rounded_row(HIDDEN_ONE, |group| group.hidden_biases);
@@ -97,5 +114,24 @@ impl Model {
     fn rounded_row(&self, one: i16, of: impl Fn(&Group) -> Lanes) -> impl Iterator<Item = Block> {
         let round = move |weight: f32| (weight * f32::from(one)).round_ties_even() as i16;
         self.0.iter().map(move |group| Block(of(group).0.map(round)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn rounded_output_weights_survive_the_export() {
+        let mut model = Model::random(GROUP, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+        let output = |model: &Model| model.0[0].output.map(|bucket| bucket.map(|row| row.0));
+        let mut exported = Model::zeroed(GROUP);
+        exported.import(&model.export());
+        assert_ne!(output(&model), output(&exported));
+        model.round_output();
+        assert_eq!(output(&model), output(&exported));
     }
 }

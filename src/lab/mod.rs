@@ -4,7 +4,6 @@ mod dataset;
 mod label;
 mod opening;
 mod sample;
-mod teacher;
 mod train;
 
 use std::io;

@@ -1,5 +1,9 @@
 //! `lab label`: plays quick games with a teacher and keeps the quiet positions that it scored.
 
+mod game;
+mod lines;
+mod teacher;
+
 use std::io;
 use std::path::PathBuf;
 
@@ -10,19 +14,12 @@ use rand::{Rng, RngExt, SeedableRng};
 use super::dataset::GameWriter;
 use super::opening::random_opening;
 use super::sample::Sample;
-use super::teacher::{Line, Teacher};
 use super::{LabError, progress_bar};
-use crate::board::{Move, Position, Record, Selection};
+use crate::board::{Move, Position, Record};
 use crate::game::{Engine, Limits, Purpose, Request};
+use game::Game;
+use teacher::Teacher;
 
-const MAX_CENTIPAWNS: i32 = 1500;
-/// Half of the line ends beyond this score are dropped.
-const LOPSIDED: i32 = 400;
-const DECIDED: i32 = 700;
-const DECIDED_PLIES: u32 = 4;
-const MAX_PLIES: usize = 240;
-const MAX_PLIES_WITHOUT_PROGRESS: u32 = 25;
-const MIN_PIECES: u32 = 4;
 const EVERY_MOVE: u32 = 256;
 
 #[derive(clap::Args)]
@@ -53,6 +50,12 @@ pub struct Arguments {
     /// With --own-depth: a wide call scores our move and this many random ones
     #[arg(long, default_value_t = 8, requires = "own_depth")]
     other_moves: usize,
+    /// With --own-depth: draw the random moves only from those that lose no material at once
+    #[arg(long, requires = "own_depth")]
+    sound_moves: bool,
+    /// With --own-depth: take back this many blunders a game, so that it stays level for longer
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "own_depth", value_parser = clap::value_parser!(u32).range(..=1000))]
+    take_backs: u32,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), LabError> {
@@ -83,46 +86,47 @@ struct Labeller<'a> {
     samples: Vec<Sample>,
 }
 
-/// A move to play, and whether its score says that the game is decided.
-type Choice = (Move, bool);
+/// A move to play, and by how many centipawns either side leads.
+type Choice = (Move, i32);
 
 impl Labeller<'_> {
     fn label_game(&mut self, rng: &mut impl Rng) -> io::Result<()> {
         self.teacher.new_game()?;
         self.engine.new_game();
         self.samples.clear();
-        let (mut record, mut decided_plies) = (random_opening(rng), 0);
-        while decided_plies < DECIDED_PLIES && is_worth_continuing(&record) {
-            let (mv, is_decided) = match self.arguments.own_depth {
-                Some(depth) => self.choose_ourselves(&record, depth, rng)?,
-                None => self.call_teacher(record.position(), &[], rng)?,
+        let mut game = Game::new(random_opening(rng), self.arguments.take_backs);
+        while game.is_worth_continuing() {
+            let (mv, lead) = match self.arguments.own_depth {
+                Some(depth) => self.choose_ourselves(&game, depth, rng)?,
+                None => self.call_teacher(game.record.position(), &[], rng)?,
             };
-            decided_plies = if is_decided { decided_plies + 1 } else { 0 };
-            record.play(mv);
+            game.advance(mv, lead);
         }
         Ok(())
     }
 
     fn choose_ourselves(
         &mut self,
-        record: &Record,
+        game: &Game,
         depth: u32,
         rng: &mut impl Rng,
     ) -> io::Result<Choice> {
         // The game ends at its first repetition, so the search needs no history.
-        let position = record.position();
-        let request =
+        let position = game.record.position();
+        let mut request =
             Request::new(Record::new(position.clone()), Limits::depth(depth), Purpose::Analyse);
+        request.excluded.extend(game.retracted);
         let decision = self.engine.decide_quietly(&request);
         let best = decision.best().expect("the game is not over");
-        if rng.random_ratio(1, self.arguments.call_every) {
+        if game.retracted.is_none() && rng.random_ratio(1, self.arguments.call_every) {
             let mut others = position.legal_moves();
-            others.retain(|mv| *mv != best);
+            let is_wanted = |mv| !self.arguments.sound_moves || position.exchange_wins(mv, 0);
+            others.retain(|&mut mv| mv != best && is_wanted(mv));
             let among: Vec<_> =
                 others.sample(rng, self.arguments.other_moves).copied().chain([best]).collect();
             self.call_teacher(position, &among, rng)?;
         }
-        Ok((best, decision.assessment.is_some_and(|it| it.ordinal().abs() > DECIDED)))
+        Ok((best, decision.assessment.map_or(0, |it| it.ordinal().abs())))
     }
 
     /// Makes a narrow call, or a wide one `among` some moves or all, and keeps its labels.
@@ -142,48 +146,10 @@ impl Labeller<'_> {
             io::Error::other(format!("the teacher gave no legal line for {}", position.fen()))
         })?;
         if is_wide {
-            label_line_ends(position, &lines, rng, &mut self.samples);
-        } else if !position.in_check() && !position.is_noisy(best.first_move) {
-            self.samples.extend(usable_score(best).map(|score| Sample::new(position, score)));
+            lines::label_line_ends(position, &lines, rng, &mut self.samples);
+        } else {
+            lines::label_root(position, best, &mut self.samples);
         }
-        Ok((best.first_move, best.centipawns.is_none_or(|score| score.abs() > DECIDED)))
+        Ok((best.first_move, best.centipawns.map_or(i32::MAX, i32::saturating_abs)))
     }
-}
-
-fn is_worth_continuing(record: &Record) -> bool {
-    let position = record.position();
-    record.plies() < MAX_PLIES
-        && position.halfmove_clock() < MAX_PLIES_WITHOUT_PROGRESS
-        && position.occupied().len() >= MIN_PIECES
-        && record.occurrences() == 1
-        && position.outcome().is_none()
-}
-
-fn usable_score(line: &Line) -> Option<i16> {
-    line.centipawns.filter(|score| score.abs() <= MAX_CENTIPAWNS).map(|score| score as i16)
-}
-
-/// The ends of lines resemble the positions that a search really evaluates.
-fn label_line_ends(root: &Position, lines: &[Line], rng: &mut impl Rng, samples: &mut Vec<Sample>) {
-    let mut seen = Vec::new();
-    for line in lines {
-        // Exactly zero is how a teacher reports a draw by rule, which says nothing of the pieces.
-        let Some(score) = usable_score(line).filter(|&score| score != 0) else { continue };
-        let is_thinned = i32::from(score).abs() > LOPSIDED && rng.random_bool(0.5);
-        if is_thinned || seen.contains(&line.end.key()) || !is_quiet(&line.end) {
-            continue;
-        }
-        seen.push(line.end.key());
-        let is_our_turn = line.end.side_to_move() == root.side_to_move();
-        samples.push(Sample::new(&line.end, if is_our_turn { score } else { -score }));
-    }
-}
-
-/// The teacher's table can cut a line short in mid-exchange, where its score fits badly.
-fn is_quiet(position: &Position) -> bool {
-    let mut can_win_material = false;
-    position.generate(Selection::Noisy, &mut |mv| {
-        can_win_material = can_win_material || position.exchange_wins(mv, 1);
-    });
-    !position.in_check() && !can_win_material
 }

@@ -1,18 +1,40 @@
-ENGINE := target/release/engine
-LAB := target/release/lab
+# `make EXE=name [EVALFILE=path] [FEATURES=tune]` also copies the engine to `name`, as OpenBench wants.
+EXE :=
+EVALFILE :=
+FEATURES :=
+
+PREFIX ?= /usr/local
 # Public test data and the protocol cases, for test-peers.
 SHARED ?= ../shared
 OPPONENT ?= cmd=stockfish
 TEACHER ?= stockfish
 DATA ?= target/network
+FUZZERS ?= xboard uci fen san epd pgn book network
+FUZZ_SECONDS ?= 300
+SOAK_GAMES ?= 2000
 
+ifeq ($(OS),Windows_NT)
+SUFFIX := .exe
+else
+SUFFIX :=
 # Debian installs chess programs here.
 export PATH := $(PATH):/usr/games
+endif
+export ROCADA_EVALFILE := $(EVALFILE)
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+ENGINE := $(TARGET)/release/engine$(SUFFIX)
+LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo run test test-peers lint bench strength network lab
+.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab
 
 all:
-	cargo build --release
+	cargo build --release --features "$(FEATURES)"
+ifneq ($(EVALFILE),)
+	"$(ENGINE)" eval
+endif
+ifneq ($(EXE),)
+	cp "$(ENGINE)" "$(EXE:.exe=)$(SUFFIX)"
+endif
 
 # A build guided by a profile of the bench. It needs `rustup component add llvm-tools`.
 PGO := $(CURDIR)/target/pgo
@@ -25,21 +47,55 @@ pgo:
 	$(PROFDATA) merge -o "$(PGO)/bench.profdata" "$(PGO)/bench.profraw"
 	cargo build --release --config "build.rustflags=['-Cprofile-use=$(PGO)/bench.profdata']"
 
+BIN = $(DESTDIR)$(PREFIX)/bin
+MAN = $(DESTDIR)$(PREFIX)/share/man/man6
+PLUGINS = $(DESTDIR)$(PREFIX)/share/games/plugins/xboard
+
+# Under sudo there is often no cargo, so then it installs what `make` has built.
+# XBoard lists an engine by its command, hence the second name.
+install: $(if $(shell command -v cargo || true),all)
+	install -d "$(BIN)" "$(MAN)" "$(PLUGINS)"
+	install -m 755 "$(ENGINE)" "$(BIN)/engine$(SUFFIX)"
+	ln -sf engine$(SUFFIX) "$(BIN)/rocada$(SUFFIX)"
+	install -m 644 docs/rocada.6 "$(MAN)/rocada.6"
+	ln -sf rocada.6 "$(MAN)/engine.6"
+	printf 'plugin spec 0.0\n%s\nchess,fischerandom\n' "$(PREFIX)/bin/rocada" >"$(PLUGINS)/rocada.eng"
+	chmod 644 "$(PLUGINS)/rocada.eng"
+
+uninstall:
+	rm -f "$(BIN)/engine$(SUFFIX)" "$(BIN)/rocada$(SUFFIX)" "$(MAN)/rocada.6" "$(MAN)/engine.6" "$(PLUGINS)/rocada.eng"
+
 run:
 	cargo run --release -- play
 
 test:
 	cargo test
+	cargo test --features tune --test tune
 
 test-peers: all
 	ROCADA_SHARED=$(SHARED) cargo test --test peers
 	python3 $(SHARED)/protocol/conformance.py -- $(ENGINE)
 
+test-install:
+	bash tests/install.sh
+
+soak:
+	cargo build --profile checked
+	python3 tests/soak/soak.py "$(TARGET)/checked/engine" --games $(SOAK_GAMES)
+
+# It needs `cargo install cargo-fuzz`. Without a sanitizer, that runs on stable Rust.
+fuzz:
+	set -e; for fuzzer in $(FUZZERS); do \
+		cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --debug-assertions -O $$fuzzer -- \
+			-max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=1 -dict=tests/fuzz/words.dict; \
+	done
+
 lint:
 	cargo fmt --check
+	cargo fmt --check --manifest-path tests/fuzz/Cargo.toml
 	cargo clippy --all-targets --all-features -- -D warnings
 	ruff check .
-	mypy --disallow-untyped-defs benches
+	mypy --disallow-untyped-defs benches tests/soak
 
 bench: all
 	$(ENGINE) bench

@@ -25,5 +25,6 @@ pub use lab::main as lab_main;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::board::*;
+    pub use crate::facade::rehearsal;
     pub use crate::game::*;
 }

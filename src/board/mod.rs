@@ -26,6 +26,6 @@ pub use perft::perft;
 pub use piece::{Color, Kind, Piece};
 pub use play::Placement;
 pub use position::Position;
-pub use record::{FIFTY_MOVES, Outcome, Record, result_text};
+pub use record::{FIFTY_MOVES, MAX_GAME_MOVES, Outcome, Record, result_text};
 pub use setup::{Setup, SetupError};
 pub use square::Square;

@@ -6,6 +6,8 @@ use super::{Bitboard, Color, Key, Kind, Move, Position};
 
 /// Half-moves without a capture or pawn move that draw the game.
 pub const FIFTY_MOVES: u32 = 100;
+/// The most moves of each side that a client may play in one game. The rules allow under 9,000.
+pub const MAX_GAME_MOVES: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -98,6 +100,10 @@ impl Record {
 
     pub fn plies(&self) -> usize {
         self.past.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.plies() >= 2 * MAX_GAME_MOVES
     }
 
     pub fn play(&mut self, mv: Move) {

@@ -4,12 +4,16 @@ mod annotate;
 mod batch;
 mod bench;
 mod eval;
+mod genfens;
 mod options;
 mod perft;
 mod play;
 mod solve;
+#[cfg(feature = "tune")]
+mod spsa;
 
 use std::error::Error;
+use std::ffi::OsString;
 use std::fs::OpenOptions;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -21,7 +25,8 @@ use clap::{Parser, Subcommand};
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::board::Position;
-use crate::game::options::OptionError;
+use crate::game::eval::network::Network;
+use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, STACK_BYTES, nodes_per_second};
 use crate::{facade, files};
 
@@ -58,6 +63,11 @@ enum Command {
     Perft(perft::Arguments),
     /// Search fixed positions; the node count identifies the search and the network
     Bench(bench::Arguments),
+    /// Print random openings, for OpenBench
+    Genfens(genfens::Arguments),
+    /// Print the search's parameters as input for OpenBench's tuner
+    #[cfg(feature = "tune")]
+    Spsa,
 }
 
 #[derive(clap::Args)]
@@ -81,8 +91,8 @@ struct OptionArguments {
 }
 
 impl OptionArguments {
-    fn engine(&self) -> Result<Engine, OptionError> {
-        let mut engine = Engine::default();
+    fn engine(&self) -> Result<Engine, Failure> {
+        let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
         for option in &self.options {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             engine.set_option(name, value)?;
@@ -92,7 +102,7 @@ impl OptionArguments {
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(command_line());
     // The main thread's stack is too small for a search on some systems.
     let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
     let joined =
@@ -108,12 +118,24 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// OpenBench passes `genfens` and its words as one argument.
+fn command_line() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if let Some(rest) = words.get(1).and_then(|word| word.to_str()?.strip_prefix("genfens ")) {
+        let split = ["genfens", rest].map(OsString::from);
+        words.splice(1..2, split);
+    }
+    words
+}
+
 fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some(path) = &arguments.log {
         start_log(path)?;
     }
+    Network::check_embedded()
+        .map_err(|error| format!("the network that was built in is unusable: {error}"))?;
     match arguments.command {
-        None => Ok(facade::serve()?),
+        None => Ok(facade::serve(Engine::new(DEFAULT_HASH_MEGABYTES)?)?),
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Logs(database)) => play::logs(&database),
         Some(Command::Export(arguments)) => play::export(&arguments),
@@ -123,6 +145,9 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Options) => options::run(),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
+        Some(Command::Genfens(arguments)) => genfens::run(&arguments),
+        #[cfg(feature = "tune")]
+        Some(Command::Spsa) => spsa::run(),
     }
 }
 

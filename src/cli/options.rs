@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::Failure;
-use crate::game::options::{Kind, OPTIONS, Offered};
+use crate::game::options::{Kind, Offered, Spec};
 
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     writeln!(out, "| UCI | XBoard | Values | Default | Meaning |\n|---|---|---|---|---|")?;
-    for spec in OPTIONS {
+    for spec in Spec::all() {
         let name = |name: &str, unless| {
             if spec.offered == unless { String::new() } else { format!("`{name}`") }
         };

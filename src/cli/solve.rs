@@ -6,11 +6,9 @@ use std::time::Duration;
 use super::Failure;
 use super::batch::BatchArguments;
 use crate::analysis::{self, Attempt};
-use crate::board::notation::epd::Problem;
+use crate::board::notation::epd::{self, Problem};
 use crate::game::{Engine, Limits};
 use crate::text::{self, LineError, Lines, counted, one_line};
-
-const MAX_LINE_BYTES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -29,11 +27,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (batch, is_json) = (&arguments.batch, arguments.format == Format::Json);
-    let is_blank =
-        |line: &String| text::trim(line).chars().next().is_none_or(|first| "#;%".contains(first));
     let lines = (1..)
-        .zip(Lines::new(batch.open()?, MAX_LINE_BYTES))
-        .filter(|(_, line)| !line.as_ref().is_ok_and(is_blank));
+        .zip(Lines::new(batch.open()?, epd::MAX_LINE_BYTES))
+        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)));
     let limits = batch.limits(Limits::time(Duration::from_secs(1)));
     let work = |engine: &mut Engine, (number, line): (u64, Result<String, LineError>)| {
         let problem = line.map(|line| Problem::parse(text::trim(&line)));

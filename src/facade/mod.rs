@@ -3,6 +3,8 @@
 mod dialogue;
 mod input;
 mod output;
+#[cfg(feature = "internals")]
+pub mod rehearsal;
 mod thinker;
 mod uci;
 mod xboard;
@@ -10,15 +12,16 @@ mod xboard;
 use std::io;
 use std::sync::mpsc;
 
+use crate::game::Engine;
 use dialogue::{Dialogue, Event};
 use output::Output;
 use thinker::Thinker;
 
 /// Speaks with a client until it quits, or until its input has ended and been dealt with.
-pub fn serve() -> io::Result<()> {
+pub fn serve(engine: Engine) -> io::Result<()> {
     let (sender, events) = mpsc::channel();
     input::start_reading(sender.clone())?;
-    let (thinker, output) = (Thinker::new(sender), Output::default());
+    let (thinker, output) = (Thinker::new(engine, sender), Output::default());
     let Ok(Event::Line(first)) = events.recv() else { return Ok(()) };
     if first.text.as_deref().is_some_and(uci::opens_dialogue) {
         Dialogue::new(uci::Uci::new(thinker, &output), &output).run(first, &events);

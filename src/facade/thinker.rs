@@ -26,9 +26,10 @@ pub struct Thinker {
 }
 
 impl Thinker {
-    pub fn new(events: Sender<Event>) -> Self {
+    pub fn new(engine: Engine, events: Sender<Event>) -> Self {
         let control = Arc::new(Control::new(Instant::now()));
-        Self { engine: Arc::default(), events, current: SearchId::default(), control, thread: None }
+        let engine = Arc::new(Mutex::new(engine));
+        Self { engine, events, current: SearchId::default(), control, thread: None }
     }
 
     /// Starts a search whose clock has been running since `started`, in place of any other.

@@ -3,16 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use thiserror::Error;
+
 use super::book::{Book, BookMove};
 use super::eval::Evaluator;
 use super::eval::network::Network;
-use super::options::{DEFAULT_HASH_MEGABYTES, OPTIONS, OptionError, Settings, Spec};
+use super::options::{OPTIONS, OptionError, Settings, Spec};
 use super::search::{Table, Worker};
 use super::tablebase::Tablebase;
 use super::{Assessment, Level};
 use crate::board::Position;
 
-const NO_MEMORY: &str = "there is not enough memory";
+#[derive(Debug, Error)]
+#[error("there is not enough memory")]
+pub struct NoMemory;
 
 /// Takes requests and gives decisions; see `Engine::decide`.
 pub struct Engine {
@@ -29,11 +33,19 @@ pub struct Engine {
     has_learnt: bool,
 }
 
+#[cfg(any(test, feature = "internals"))]
 impl Default for Engine {
     fn default() -> Self {
+        Self::new(super::options::DEFAULT_HASH_MEGABYTES).expect("the defaults fit in memory")
+    }
+}
+
+impl Engine {
+    /// An engine with a table of so many `megabytes`, and every other option at its default.
+    pub fn new(megabytes: usize) -> Result<Self, NoMemory> {
         let mut engine = Self {
             settings: Settings::default(),
-            table: Table::new(DEFAULT_HASH_MEGABYTES).expect("the default table fits in memory"),
+            table: Table::new(megabytes).map_err(|_| NoMemory)?,
             workers: Vec::new(),
             book: None,
             tablebase: None,
@@ -42,14 +54,12 @@ impl Default for Engine {
             is_classic: false,
             has_learnt: false,
         };
-        for spec in OPTIONS {
-            spec.set_default(&mut engine).expect("the defaults fit in memory");
+        for spec in OPTIONS.iter().filter(|spec| spec.name != "Hash") {
+            spec.set_default(&mut engine).map_err(|_| NoMemory)?;
         }
-        engine
+        Ok(engine)
     }
-}
 
-impl Engine {
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -120,12 +130,12 @@ impl Engine {
     }
 
     pub(super) fn resize_table(&mut self, megabytes: usize) -> Result<(), String> {
-        self.table.resize(megabytes).map_err(|_| NO_MEMORY.to_owned())
+        self.table.resize(megabytes).map_err(|_| NoMemory.to_string())
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), String> {
         let added = (self.workers.len()..count).map(|_| Worker::new(self.evaluator()));
-        let added: Vec<_> = added.collect::<Option<_>>().ok_or(NO_MEMORY)?;
+        let added: Vec<_> = added.collect::<Option<_>>().ok_or(NoMemory.to_string())?;
         self.workers.extend(added);
         self.workers.truncate(count);
         Ok(())

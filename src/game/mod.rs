@@ -8,6 +8,7 @@ mod decide;
 mod engine;
 pub mod eval;
 mod foreign;
+pub mod opening;
 pub mod options;
 mod report;
 mod request;
@@ -17,8 +18,12 @@ mod skill;
 mod tablebase;
 
 pub use assessment::Assessment;
+#[cfg(feature = "internals")]
+pub use book::Book;
 pub use control::Control;
 pub use engine::Engine;
+#[cfg(feature = "lab")]
+pub use engine::NoMemory;
 pub use report::{Decision, Line, Report, nodes_per_second};
 pub use request::{Limits, MAX_DEPTH, Pace, Purpose, Request, TimeLimit};
 pub use search::STACK_BYTES;

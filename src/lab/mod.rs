@@ -29,6 +29,8 @@ enum LabError {
     Io { path: PathBuf, source: io::Error },
     #[error("cannot use {path}: {reason}")]
     Unusable { path: PathBuf, reason: String },
+    #[error(transparent)]
+    Memory(#[from] crate::game::NoMemory),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
 }

@@ -1,27 +1,22 @@
 //! Random starts for games.
 
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use crate::board::{Kind, Position, Record, Setup};
+use crate::game::opening::random_moves_from;
 
-const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 3..=8;
 const CHESS960_SHARE: f64 = 0.1;
 
 /// A few random moves from the standard start or from a double Chess960 one.
 pub fn random_opening(rng: &mut impl Rng) -> Record {
-    let mut record = Record::new(if rng.random_bool(CHESS960_SHARE) {
+    let start = if rng.random_bool(CHESS960_SHARE) {
         let first_ranks = [chess960_rank(rng), chess960_rank(rng)];
         Setup::start(first_ranks).finish().expect("every Chess960 start is valid")
     } else {
         Position::default()
-    });
-    for _ in 0..rng.random_range(RANDOM_PLIES) {
-        if let Some(&mv) = record.position().legal_moves().choose(rng) {
-            record.play(mv);
-        }
-    }
-    record
+    };
+    random_moves_from(start, rng)
 }
 
 /// Shuffles until the bishops differ in colour and the king stands between the rooks.

@@ -51,6 +51,21 @@ fn the_manual_holds_the_option_table() {
 }
 
 #[test]
+fn the_man_page_names_every_command_and_flag() {
+    let page = std::fs::read_to_string(tests_path("../docs/rocada.6")).unwrap().replace("\\-", "-");
+    let help = |arguments: &[&str]| Sandbox::new().run(arguments, "").success();
+    let overview = help(&["-h"]);
+    let commands = overview.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let commands = commands.map_while(|line| line.split_whitespace().next());
+    for command in commands.filter(|&command| command != "help") {
+        assert!(page.contains(&format!("\n.SS {command}")), "{command}");
+        for flag in help(&[command, "-h"]).split_whitespace().filter(|it| it.starts_with("--")) {
+            assert!(page.contains(flag.trim_end_matches(',')), "{command} {flag}");
+        }
+    }
+}
+
+#[test]
 fn the_log_has_the_dialogue_and_the_decision_and_stdout_does_not() {
     let sandbox = Sandbox::new();
     let output = sandbox.run(&["--log", "engine.log"], "xboard\nsd 2\ngo\n").success();

@@ -1,16 +1,8 @@
 //! Conversations with a client whose input stays open.
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-
-use crate::process::Sandbox;
+use crate::process::{Sandbox, count};
 
 const ENDLESS: &str = "xboard;new;force;post;st 100000;go";
-
-fn count(lines: &[String], prefix: &str) -> usize {
-    lines.iter().filter(|line| line.starts_with(prefix)).count()
-}
 
 #[test]
 fn force_new_and_result_end_a_search_without_a_move() {
@@ -73,48 +65,6 @@ fn uci_holds_its_move_until_stop_or_ponderhit() {
     }
 }
 
-fn random_commands(choices: &str, seed: u64) -> Vec<&str> {
-    let (choices, mut rng) =
-        (choices.split(';').collect::<Vec<_>>(), Xoshiro256PlusPlus::seed_from_u64(seed));
-    (0..150).map(|_| *choices.choose(&mut rng).unwrap()).collect()
-}
-
-#[test]
-fn every_ping_gets_its_pong_whatever_comes_before() {
-    let choices = "new;force;go;go;playother;white;black;e4;e5;Nf3;Nc6;O-O;undo;remove;?;ping 1;ping 1;hard;easy;post;\
-        draw;result *;hint;bk;analyze;exit;.;exclude all;include e4;edit;#;c;Ke1;variant fischerandom;random;nps 9999;\
-        setboard 8/8/8/8/8/8/8/8 w;setboard 7k/8/6K1/8/8/8/8/R7 w;cores 2;option Level=1;option Resign=1;time 0;sd 2";
-    for seed in 0..6 {
-        let commands = random_commands(choices, seed);
-        let script = format!("memory 1;st 0.005;{};ping 2", commands.join(";"));
-        let pings = commands.iter().filter(|&&command| command == "ping 1").count();
-        let piped = Sandbox::new().run(&[], script.replace(';', "\n")).success();
-        assert_eq!(piped.matches("pong 1").count(), pings, "{script}");
-        let mut engine = Sandbox::new().start(&[]);
-        engine.send(&script);
-        assert_eq!(count(&engine.until("pong 2"), "pong 1"), pings, "{script}");
-    }
-}
-
-#[test]
-fn every_go_gets_its_bestmove_whatever_comes_between() {
-    let choices = "go depth 3;go infinite;go ponder movetime 2;go nodes 1;go wtime -5 btime 9;go mate 1 depth 2;stop;stop;\
-        ponderhit;isready;ucinewgame;position startpos moves e2e4;position fen 7k/6Q1/6K1/8/8/8/8/8 b;position;junk;\
-        setoption name MultiPV value 3;setoption name Threads value 2";
-    for seed in 0..6 {
-        let commands = random_commands(choices, seed);
-        let script =
-            format!("uci;setoption name Hash value 1;{};go depth 1;uci", commands.join(";"));
-        let searches = 1 + commands.iter().filter(|command| command.starts_with("go")).count();
-        let piped = Sandbox::new().run(&[], script.replace(';', "\n")).success();
-        assert_eq!(piped.matches("bestmove").count(), searches, "{script}");
-        let mut engine = Sandbox::new().start(&[]);
-        engine.send(&script);
-        engine.until("uciok");
-        assert_eq!(count(&engine.until("uciok"), "bestmove"), searches, "{script}");
-    }
-}
-
 #[test]
 fn a_script_longer_than_the_read_ahead_runs_in_order() {
     let script = format!("sd 7\ngo\nforce\n{}ping 2\n", "ping 1\n".repeat(40_000));
@@ -123,11 +73,4 @@ fn a_script_longer_than_the_read_ahead_runs_in_order() {
     assert_eq!(output.lines().count(), 40_002);
     let endless = format!("uci\ngo infinite\n{}isready\n", "position startpos\n".repeat(40_000));
     assert!(Sandbox::new().run(&[], endless).success().ends_with("readyok\n"));
-}
-
-#[test]
-fn a_line_past_the_limit_spoils_only_itself() {
-    let output =
-        Sandbox::new().run(&[], format!("xboard\n{}\nping 1\n", "x".repeat(3 << 20))).success();
-    assert_eq!(output, "Error (a line is longer than 1048576 bytes): [..]\npong 1\n");
 }

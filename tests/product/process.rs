@@ -37,6 +37,10 @@ pub fn tests_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
 }
 
+pub fn count(lines: &[String], prefix: &str) -> usize {
+    lines.iter().filter(|line| line.starts_with(prefix)).count()
+}
+
 /// A scratch folder, in which programs run and keep their data.
 pub struct Sandbox(tempfile::TempDir);
 

@@ -4,7 +4,9 @@ use thiserror::Error;
 
 use super::{FenError, MoveError};
 use crate::board::{Move, Position};
-use crate::text::split_word;
+use crate::text::{self, split_word};
+
+pub const MAX_LINE_BYTES: usize = 1 << 16;
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum EpdError {
@@ -33,20 +35,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Reads four FEN fields, optionally the two counters, and then operations.
     pub fn parse(line: &str) -> Result<Self, EpdError> {
-        let mut rest = line;
-        for field in 0..6 {
-            let word = rest
-                .split(|letter: char| letter.is_whitespace() || letter == ';')
-                .next()
-                .unwrap_or("");
-            if field >= 4 && word.parse::<u32>().is_err() {
-                break;
-            }
-            rest = rest[word.len()..].trim_start();
-        }
-        let position = Position::from_fen(&line[..line.len() - rest.len()])?;
+        let (position, rest) = split_position(line)?;
         let mut problem =
             Self { position, id: None, best: Vec::new(), avoid: Vec::new(), mate: None };
         if rest.replace("\\\"", "").matches('"').count() % 2 == 1 {
@@ -87,6 +77,25 @@ impl Problem {
         }
         Ok(())
     }
+}
+
+/// Whether a line of an EPD file is empty or a comment.
+pub fn is_blank(line: &str) -> bool {
+    text::trim(line).chars().next().is_none_or(|first| "#;%".contains(first))
+}
+
+/// Reads four FEN fields and optionally the two counters, and leaves the operations.
+pub fn split_position(line: &str) -> Result<(Position, &str), FenError> {
+    let mut rest = line;
+    for field in 0..6 {
+        let word =
+            rest.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or("");
+        if field >= 4 && word.parse::<u32>().is_err() {
+            break;
+        }
+        rest = rest[word.len()..].trim_start();
+    }
+    Ok((Position::from_fen(&line[..line.len() - rest.len()])?, rest))
 }
 
 /// Splits at the semicolons that stand outside quotation marks.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::board::{Color, Position, Record, Variant};
+use crate::board::{Color, MAX_GAME_MOVES, Position, Record, Variant};
 use crate::game::{Limits, MAX_DEPTH, TimeLimit};
 use crate::text::split_word;
 
@@ -78,6 +78,9 @@ pub fn parse_position(text: &str, variant: Variant) -> Result<Record, String> {
         _ => return Err("expected startpos or fen".to_owned()),
     });
     for text in moves.split_whitespace() {
+        if record.is_full() {
+            return Err(format!("a game may have at most {MAX_GAME_MOVES} moves"));
+        }
         let mv = record
             .position()
             .parse_move(text)
@@ -120,7 +123,9 @@ impl<'a> Go<'a> {
                 "winc" | "binc" => increments[usize::from(word == "binc")] = number().map(millis),
                 "movestogo" => moves_to_go = number().map(small).filter(|&moves| moves > 0),
                 "movetime" => per_move = number().map(millis),
-                "depth" => go.limits.depth = number().map(small),
+                "depth" => {
+                    go.limits.depth = number().map(|depth| depth.min(u32::MAX.into()) as u32)
+                }
                 "nodes" => go.limits.nodes = number(),
                 "mate" => go.limits.mate = number().map(small),
                 "infinite" => go.is_infinite = true,
@@ -139,7 +144,7 @@ impl<'a> Go<'a> {
         };
         let Limits { depth, nodes, mate, time, .. } = go.limits;
         if depth.is_none() && nodes.is_none() && time.is_none() {
-            go.limits.depth = mate.map(|moves| 2 * moves + MATE_SLACK);
+            go.limits.depth = mate.map(|moves| (2 * moves + MATE_SLACK).min(MAX_DEPTH));
             go.is_infinite |= mate.is_none();
         }
         go

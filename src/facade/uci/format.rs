@@ -1,13 +1,13 @@
 //! The lines that the engine sends.
 
 use crate::board::{Move, Variant};
-use crate::game::options::{Kind, OPTIONS, Offered, Spec};
+use crate::game::options::{Kind, Offered, Spec};
 use crate::game::{Assessment, Decision, Report, nodes_per_second};
 
 pub fn greeting() -> impl Iterator<Item = String> {
     let names =
         [concat!("id name Rocada ", env!("CARGO_PKG_VERSION")), "id author the Rocada developers"];
-    let offered = OPTIONS.iter().filter(|spec| spec.offered != Offered::Xboard);
+    let offered = Spec::all().filter(|spec| spec.offered != Offered::Xboard);
     let options = offered.map(|spec| format!("option name {} type {}", spec.name, control(spec)));
     names.map(String::from).into_iter().chain(options).chain(["uciok".to_owned()])
 }

@@ -10,7 +10,7 @@ use super::dialogue::{Protocol, Timing};
 use super::output::Output;
 use super::thinker::{Finding, Thinker};
 use crate::board::{Record, Variant};
-use crate::game::{Assessment, Decision, Purpose, Request, TimeLimit};
+use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
 use crate::text::{one_line, split_word};
 use command::{Command, Go};
 
@@ -82,6 +82,9 @@ impl<'a> Uci<'a> {
                 Ok(mv) => chosen.push(mv),
                 Err(_) => self.tell(&format!("go ignores {word}")),
             }
+        }
+        if limits.depth > Some(MAX_DEPTH) {
+            self.tell(&format!("the search goes no deeper than {MAX_DEPTH}"));
         }
         if !position.has_legal_move() {
             let standing =

@@ -1,7 +1,7 @@
 //! The lines that the engine sends.
 
 use crate::board::{Color, Move, Outcome, Variant, Wing, result_text};
-use crate::game::options::{Kind, OPTIONS, Offered, Spec};
+use crate::game::options::{Kind, Offered, Spec};
 use crate::game::{Assessment, Line, Report};
 use crate::text::one_line;
 
@@ -42,7 +42,7 @@ pub fn features() -> impl Iterator<Item = String> {
         "sigint=0 sigterm=0 colors=0 san=0",
         "analyze=1 exclude=1 nps=1 memory=1 smp=1 egt=\"syzygy\"",
     ];
-    let offered = OPTIONS.iter().filter(|spec| spec.offered != Offered::Uci);
+    let offered = Spec::all().filter(|spec| spec.offered != Offered::Uci);
     let options =
         offered.map(|spec| format!("option=\"{} {}\"", spec.compact_name(), control(spec)));
     let features = fixed.map(String::from).into_iter().chain(options).chain(["done=1".to_owned()]);

@@ -18,7 +18,7 @@ use super::dialogue::{Protocol, Timing};
 use super::output::Output;
 use super::thinker::{Finding, Thinker};
 use crate::board::{Color, Move, Record, Variant};
-use crate::game::{Assessment, Decision};
+use crate::game::{Assessment, Decision, MAX_DEPTH};
 use clock::Clock;
 use command::{ClockCommand, Command};
 use edit::Editor;
@@ -107,10 +107,7 @@ impl<'a> Xboard<'a> {
             Command::Post(is_on) => self.posts = is_on,
             Command::Random => self.game.is_varied = !self.game.is_varied,
             Command::Clock(command) => self.set_clock(command),
-            Command::Depth(depth) => {
-                self.stop_pondering();
-                self.game.depth_limit = Some(depth).filter(|&depth| depth > 0);
-            }
+            Command::Depth(depth) => self.limit_depth(depth),
             Command::Ponder(is_on) => {
                 self.ponders = is_on;
                 if !is_on {
@@ -166,6 +163,15 @@ impl<'a> Xboard<'a> {
     fn stop_pondering(&mut self) {
         if let Activity::Pondering { .. } = self.activity {
             self.halt();
+        }
+    }
+
+    /// Clients send a huge depth to mean "no limit", so that is no error.
+    fn limit_depth(&mut self, depth: u32) {
+        self.stop_pondering();
+        self.game.depth_limit = Some(depth).filter(|&depth| depth > 0);
+        if depth > MAX_DEPTH {
+            self.comment(&format!("the search goes no deeper than {MAX_DEPTH}"));
         }
     }
 

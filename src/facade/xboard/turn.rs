@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Activity, Mode, Xboard, format};
 use crate::board::notation::MoveError;
-use crate::board::{Move, Record};
+use crate::board::{MAX_GAME_MOVES, Move, Record};
 use crate::game::{Decision, Level, Limits, Pace, Purpose, Report, Request};
 
 /// Enough to guess a reply that the last search did not foresee.
@@ -20,6 +20,10 @@ impl Xboard<'_> {
         let mv = match self.game.record.position().parse_move(text) {
             _ if self.game.is_invalid => {
                 return self.refuse_move(text, "there is no valid position");
+            }
+            _ if self.game.record.is_full() => {
+                let reason = format!("a game may have at most {MAX_GAME_MOVES} moves");
+                return self.refuse_move(text, &reason);
             }
             Err(error) => return self.refuse_move(text, &error.to_string()),
             Ok(mv) => mv,
@@ -56,6 +60,9 @@ impl Xboard<'_> {
     pub(super) fn go(&mut self, received: Instant) -> Result<(), &'static str> {
         if self.game.is_invalid {
             return Err("there is no valid position");
+        }
+        if self.game.record.is_full() {
+            return Err("the game is too long");
         }
         self.settle_mover();
         self.think(received);

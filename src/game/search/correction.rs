@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::hints;
 use super::history::{PieceSquare, Statistic};
 use super::node::Depth;
-use super::params::CORRECTION_DIVISOR;
+use super::params::correction_divisor;
 use super::searcher::Searcher;
 use crate::board::{Position, StructureKeys};
 
@@ -46,7 +46,7 @@ impl Searcher<'_> {
             parts.map(|(table, key)| table[usize::from(key) % SLOTS][side].get()).sum();
         let by_moves =
             self.last_moves().map_or(0, |(ours, theirs)| tables.by_last_moves[ours][theirs].get());
-        (by_structure + by_moves) / CORRECTION_DIVISOR
+        (by_structure + by_moves) / correction_divisor()
     }
 
     /// Notes that a search of `depth` scored `position` higher than its evaluation by `error`.

@@ -48,8 +48,8 @@ impl Searcher<'_> {
     /// Searches a narrow window round the `expected` score, and widens it until the score fits.
     fn aspire(&mut self, expected: Option<Score>) -> Searched<()> {
         let (mut window, mut width, mut depth) = (Window::FULL, 0, self.root.depth);
-        if let Some(score) = expected.filter(|_| depth >= ASPIRATION_DEPTH) {
-            width = ASPIRATION_WINDOW + (score.0 * score.0 / ASPIRATION_SCORE_DIVISOR).min(500);
+        if let Some(score) = expected.filter(|_| depth >= aspiration_depth()) {
+            width = aspiration_window() + (score.0 * score.0 / aspiration_score_divisor()).min(500);
             window.alpha = (score - width).max(Window::FULL.alpha);
             window.beta = (score + width).min(Window::FULL.beta);
         }

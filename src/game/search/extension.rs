@@ -23,14 +23,14 @@ impl Searcher<'_> {
         if N::ROOT || node.excluded.is_some() || self.ply as Depth >= 2 * self.root.depth {
             return Ok(Singularity::Extend(0));
         }
-        if node.depth < SINGULAR_DEPTH + i32::from(node.was_pv) {
+        if node.depth < singular_depth() + i32::from(node.was_pv) {
             return Ok(Singularity::Extend(looks_singular(node, entry).into()));
         }
         if entry.depth < node.depth - 3 || !entry.bound.allows(true) || entry.score.is_decisive() {
             return Ok(Singularity::Extend(0));
         }
         let margin =
-            SINGULAR_MARGIN_PER_16_DEPTHS * node.depth * (1 + i32::from(node.was_pv && !N::PV));
+            singular_margin_per_16_depths() * node.depth * (1 + i32::from(node.was_pv && !N::PV));
         let close = entry.score - margin / 16;
         let mut others = Node::new(
             node.position,
@@ -43,9 +43,11 @@ impl Searcher<'_> {
 
         let beta = node.window.beta;
         Ok(if score < close {
-            let gap = close - score - DOUBLE_EXTENSION_PV_MARGIN * i32::from(N::PV);
-            let is_triple = gap > TRIPLE_EXTENSION_MARGIN && !node.position.is_noisy(mv);
-            Singularity::Extend(1 + i32::from(gap > DOUBLE_EXTENSION_MARGIN) + i32::from(is_triple))
+            let gap = close - score - double_extension_pv_margin() * i32::from(N::PV);
+            let is_triple = gap > triple_extension_margin() && !node.position.is_noisy(mv);
+            Singularity::Extend(
+                1 + i32::from(gap > double_extension_margin()) + i32::from(is_triple),
+            )
         } else if !N::PV && score >= beta && !score.is_decisive() {
             Singularity::Cutoff(score)
         } else {
@@ -60,5 +62,5 @@ fn looks_singular(node: &Node, entry: Entry) -> bool {
         && entry.bound == Bound::Lower
         && node
             .eval
-            .is_some_and(|eval| eval.corrected + SHALLOW_SINGULAR_MARGIN <= node.window.alpha)
+            .is_some_and(|eval| eval.corrected + shallow_singular_margin() <= node.window.alpha)
 }

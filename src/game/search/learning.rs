@@ -7,11 +7,11 @@ use super::searcher::Searcher;
 use super::table::Entry;
 
 fn bonus(depth: Depth) -> i32 {
-    (HISTORY_BONUS_PER_DEPTH * depth - HISTORY_BONUS_OFFSET).min(HISTORY_BONUS_LIMIT)
+    (history_bonus_per_depth() * depth - history_bonus_offset()).min(history_bonus_limit())
 }
 
 fn penalty(depth: Depth) -> i32 {
-    -(HISTORY_PENALTY_PER_DEPTH * depth - HISTORY_PENALTY_OFFSET).min(HISTORY_PENALTY_LIMIT)
+    -(history_penalty_per_depth() * depth - history_penalty_offset()).min(history_penalty_limit())
 }
 
 impl Searcher<'_> {
@@ -91,9 +91,9 @@ impl Searcher<'_> {
             && last.is_quiet
             && node.excluded.is_none()
         {
-            let gain = HISTORY_PER_EVAL_GAIN * (-now.corrected - before);
-            let gain = gain.clamp(-HISTORY_EVAL_GAIN_LIMIT, HISTORY_EVAL_GAIN_LIMIT);
-            self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + HISTORY_EVAL_GAIN_LIMIT / 6);
+            let gain = history_per_eval_gain() * (-now.corrected - before);
+            let gain = gain.clamp(-history_eval_gain_limit(), history_eval_gain_limit());
+            self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + history_eval_gain_limit() / 6);
         }
     }
 }

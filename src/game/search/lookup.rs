@@ -1,7 +1,7 @@
 //! What is known about a node before any move is tried: the table, the tablebase, the evaluation.
 
 use super::node::{Eval, Node, NodeKind};
-use super::params::FIFTY_MOVE_HORIZON;
+use super::params::fifty_move_horizon;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use crate::board::{FIFTY_MOVES, Position};
@@ -77,11 +77,11 @@ impl Searcher<'_> {
         if node.entry.is_none() {
             self.task.table.store(position, self.ply, Entry::only_eval(raw, node.was_pv));
         }
-        let time_left = FIFTY_MOVE_HORIZON - idle_plies(position);
+        let time_left = fifty_move_horizon() - idle_plies(position);
         let correction = self.correction(position);
         let misjudgement = self.task.lapses.misjudgement(position);
         let corrected =
-            Score::estimate(raw.0 * time_left / FIFTY_MOVE_HORIZON + correction + misjudgement);
+            Score::estimate(raw.0 * time_left / fifty_move_horizon() + correction + misjudgement);
         let closer = node.entry.filter(|entry| {
             entry.bound.allows(entry.score > corrected) && !entry.score.is_decisive()
         });

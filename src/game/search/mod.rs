@@ -23,6 +23,8 @@ mod threats;
 mod timer;
 mod worker;
 
+#[cfg(feature = "tune")]
+pub use params::TUNABLES;
 pub use root::Variation;
 pub use searcher::Task;
 pub use table::Table;

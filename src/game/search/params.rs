@@ -1,103 +1,148 @@
-//! Every number that shapes the search. Margins are in score units and depths in plies;
-//! reductions are in 1/1024 of a ply.
+//! Every number that shapes the search, each with the range in which it may be tuned.
+//! Margins are in score units and depths in plies; reductions are in 1/1024 of a ply.
 
+/// Makes each a constant function.
+#[cfg(not(feature = "tune"))]
 macro_rules! tunables {
-    ($($name:ident = $value:expr;)*) => {
-        $(pub const $name: i32 = $value;)*
+    ($($name:ident = $value:literal, $min:literal..=$max:literal;)*) => {$(
+        pub const fn $name() -> i32 {
+            const { assert!($min <= $value && $value <= $max) };
+            $value
+        }
+    )*};
+}
+
+/// Makes each a variable of the process, and an option that sets it.
+#[cfg(feature = "tune")]
+macro_rules! tunables {
+    ($($name:ident = $value:literal, $min:literal..=$max:literal;)*) => {
+        use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+        use crate::game::options::{Kind, Offered, Spec};
+
+        $(
+            mod $name {
+                pub static VALUE: super::AtomicI32 = super::AtomicI32::new($value);
+            }
+
+            pub fn $name() -> i32 {
+                $name::VALUE.load(Relaxed)
+            }
+        )*
+
+        pub const TUNABLES: &[Spec] = &[$(Spec {
+            name: stringify!($name),
+            offered: Offered::Both,
+            kind: Kind::Spin {
+                default: $value,
+                min: $min,
+                max: $max,
+                names: &[],
+                set: |_, value| {
+                    $name::VALUE.store(value as i32, Relaxed);
+                    Ok(())
+                },
+            },
+            help: "A parameter of the search.",
+        }),*];
     };
 }
 
 tunables! {
-    ASPIRATION_DEPTH = 4;
-    ASPIRATION_WINDOW = 12;
-    ASPIRATION_SCORE_DIVISOR = 16_000;
+    aspiration_depth = 4, 2..=8;
+    aspiration_window = 12, 4..=30;
+    aspiration_score_divisor = 16_000, 8000..=32_000;
 
-    HUNTING_SCORE = 300;
-    HUNTING_CAUTION = 2;
+    hunting_score = 300, 100..=1000;
+    hunting_caution = 2, 1..=4;
 
-    RAZOR_DEPTH = 4;
-    RAZOR_BASE = 200;
-    RAZOR_PER_DEPTH_SQUARED = 160;
+    razor_depth = 4, 2..=8;
+    razor_base = 200, 0..=400;
+    razor_per_depth_squared = 160, 0..=320;
 
-    REVERSE_FUTILITY_DEPTH = 11;
-    REVERSE_FUTILITY_PER_DEPTH = 58;
-    REVERSE_FUTILITY_IMPROVING = 55;
-    REVERSE_FUTILITY_MINIMUM = 15;
+    reverse_futility_depth = 11, 5..=22;
+    reverse_futility_per_depth = 58, 0..=116;
+    reverse_futility_improving = 55, 0..=110;
+    reverse_futility_minimum = 15, 0..=30;
 
-    NULL_MOVE_DEPTH = 3;
-    NULL_MOVE_MARGIN = 110;
-    NULL_MOVE_MARGIN_PER_DEPTH = 12;
-    NULL_MOVE_REDUCTION = 5;
-    NULL_MOVE_DEPTH_DIVISOR = 3;
-    NULL_MOVE_SURPLUS_DIVISOR = 180;
-    NULL_MOVE_VERIFICATION_DEPTH = 15;
+    null_move_depth = 3, 1..=6;
+    null_move_margin = 110, 0..=220;
+    null_move_margin_per_depth = 12, 0..=24;
+    null_move_reduction = 5, 2..=7;
+    null_move_depth_divisor = 3, 1..=6;
+    null_move_surplus_divisor = 180, 90..=360;
+    null_move_verification_depth = 15, 7..=30;
 
-    PROBCUT_DEPTH = 5;
-    PROBCUT_REDUCTION = 4;
-    PROBCUT_MARGIN = 170;
-    PROBCUT_IMPROVING = 40;
-    TABLE_PROBCUT_MARGIN = 300;
+    probcut_depth = 5, 5..=9;
+    probcut_reduction = 4, 2..=5;
+    probcut_margin = 170, 0..=340;
+    probcut_improving = 40, 0..=80;
+    table_probcut_margin = 300, 0..=600;
 
-    LATE_MOVE_BASE = 3;
-    FUTILITY_DEPTH = 10;
-    FUTILITY_BASE = 80;
-    FUTILITY_PER_DEPTH = 80;
-    FUTILITY_HISTORY_DIVISOR = 300;
-    NOISY_FUTILITY_DEPTH = 6;
-    NOISY_FUTILITY_BASE = 130;
-    NOISY_FUTILITY_PER_DEPTH = 120;
-    HISTORY_PRUNING_DEPTH = 5;
-    HISTORY_PRUNING_PER_DEPTH = 4000;
-    QUIET_EXCHANGE_PER_DEPTH_SQUARED = 16;
-    NOISY_EXCHANGE_PER_DEPTH = 85;
-    EXCHANGE_HISTORY_DIVISOR = 64;
+    late_move_base = 3, 1..=8;
+    futility_depth = 10, 5..=20;
+    futility_base = 80, 0..=160;
+    futility_per_depth = 80, 0..=160;
+    futility_history_divisor = 300, 150..=600;
+    noisy_futility_depth = 6, 3..=12;
+    noisy_futility_base = 130, 0..=260;
+    noisy_futility_per_depth = 120, 0..=240;
+    history_pruning_depth = 5, 2..=10;
+    history_pruning_per_depth = 4000, 0..=8000;
+    quiet_exchange_per_depth_squared = 16, 0..=32;
+    noisy_exchange_per_depth = 85, 0..=170;
+    exchange_history_divisor = 64, 32..=128;
 
-    QUIESCENCE_FUTILITY = 160;
-    QUIESCENCE_EXCHANGE = -40;
-    QUIESCENCE_MOVES = 2;
+    quiescence_futility = 160, 0..=320;
+    quiescence_exchange = -40, -200..=100;
+    quiescence_moves = 2, 1..=6;
 
-    SINGULAR_DEPTH = 6;
-    SINGULAR_MARGIN_PER_16_DEPTHS = 12;
-    SHALLOW_SINGULAR_MARGIN = 25;
-    DOUBLE_EXTENSION_MARGIN = 10;
-    DOUBLE_EXTENSION_PV_MARGIN = 160;
-    TRIPLE_EXTENSION_MARGIN = 65;
+    singular_depth = 6, 4..=10;
+    singular_margin_per_16_depths = 12, 0..=24;
+    shallow_singular_margin = 25, 0..=50;
+    double_extension_margin = 10, 0..=20;
+    double_extension_pv_margin = 160, 0..=320;
+    triple_extension_margin = 65, 0..=130;
 
-    INTERNAL_REDUCTION_DEPTH = 4;
-    SETTLED_REDUCTION_DEPTH = 12;
-    HINDSIGHT_EXTENSION_REDUCTION = 3;
-    HINDSIGHT_REDUCTION_MARGIN = 90;
+    internal_reduction_depth = 4, 2..=8;
+    settled_reduction_depth = 12, 6..=24;
+    hindsight_extension_reduction = 3, 1..=6;
+    hindsight_reduction_margin = 90, 0..=180;
 
-    REDUCTION_QUIET_BASE = 950;
-    REDUCTION_NOISY_BASE = 0;
-    REDUCTION_PER_LOG_PRODUCT = 410;
-    REDUCTION_HUNTING_ROOT = 3000;
-    REDUCTION_PV = 800;
-    REDUCTION_FORMER_PV = 800;
-    REDUCTION_CUT_NODE = 1700;
-    REDUCTION_NOT_IMPROVING = 700;
-    REDUCTION_CHECK = 900;
-    REDUCTION_NOISY_TABLE_MOVE = 900;
-    REDUCTION_EASY_CUTOFFS = 900;
-    REDUCTION_HISTORY_DIVISOR = 9;
-    REDUCTION_PER_CORRECTION = 7;
-    DEEPER_MARGIN = 30;
-    SHALLOWER_MARGIN = 6;
+    reduction_quiet_base = 950, 0..=1900;
+    reduction_noisy_base = 0, -1000..=1000;
+    reduction_per_log_product = 410, 0..=820;
+    reduction_hunting_root = 3000, 0..=6000;
+    reduction_pv = 800, 0..=1600;
+    reduction_former_pv = 800, 0..=1600;
+    reduction_cut_node = 1700, 0..=3400;
+    reduction_not_improving = 700, 0..=1400;
+    reduction_check = 900, 0..=1800;
+    reduction_noisy_table_move = 900, 0..=1800;
+    reduction_easy_cutoffs = 900, 0..=1800;
+    reduction_history_divisor = 9, 4..=18;
+    reduction_per_correction = 7, 0..=14;
+    deeper_margin = 30, 0..=60;
+    shallower_margin = 6, 0..=12;
 
-    HISTORY_BONUS_PER_DEPTH = 190;
-    HISTORY_BONUS_OFFSET = 90;
-    HISTORY_BONUS_LIMIT = 1900;
-    HISTORY_PENALTY_PER_DEPTH = 240;
-    HISTORY_PENALTY_OFFSET = 70;
-    HISTORY_PENALTY_LIMIT = 1600;
-    HISTORY_PER_EVAL_GAIN = 8;
-    HISTORY_EVAL_GAIN_LIMIT = 700;
+    history_bonus_per_depth = 190, 100..=400;
+    history_bonus_offset = 90, 0..=180;
+    history_bonus_limit = 1900, 950..=3800;
+    history_penalty_per_depth = 240, 100..=500;
+    history_penalty_offset = 70, 0..=140;
+    history_penalty_limit = 1600, 800..=3200;
+    history_per_eval_gain = 8, 0..=16;
+    history_eval_gain_limit = 700, 350..=1400;
 
-    ORDER_VICTIM_WEIGHT = 16;
-    ORDER_EXCHANGE_DIVISOR = 48;
-    ORDER_CHECK = 8000;
-    ORDER_THREAT_PER_VALUE = 22;
+    order_victim_weight = 16, 4..=32;
+    order_exchange_divisor = 48, 24..=96;
+    order_check = 8000, 0..=16_000;
+    order_threat_per_value = 22, 0..=44;
 
-    CORRECTION_DIVISOR = 13;
-    FIFTY_MOVE_HORIZON = 220;
+    correction_divisor = 13, 6..=26;
+    fifty_move_horizon = 220, 120..=400;
+
+    time_rivalry_percent = 260, 220..=340;
+    time_effort_percent = 190, 100..=210;
+    time_decline_divisor = 60, 20..=200;
 }

@@ -93,14 +93,14 @@ impl Picker {
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
             self.generate(position, Selection::Noisy, |mv| {
-                ORDER_VICTIM_WEIGHT * position.immediate_gain(mv)
+                order_victim_weight() * position.immediate_gain(mv)
                     + searcher.memory.histories.of_noisy(position, mv)
             });
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
                 let loses = self.defers_losers
-                    && !position.exchange_wins(mv, -score / ORDER_EXCHANGE_DIVISOR);
+                    && !position.exchange_wins(mv, -score / order_exchange_divisor());
                 if !loses || self.losers.try_push(mv).is_err() {
                     return Some(mv);
                 }
@@ -163,6 +163,6 @@ fn tactical_bonus(position: &Position, threats: &Threats, mv: Move) -> i32 {
     let danger = threats.by_cheaper[kind.index()];
     let escapes = i32::from(danger.has(mv.from())) - i32::from(danger.has(mv.to()));
     let checks_safely = threats.is_checking(position, mv) & !threats.all.has(mv.to());
-    ORDER_THREAT_PER_VALUE * kind.exchange_value() * escapes
-        + ORDER_CHECK * i32::from(checks_safely)
+    order_threat_per_value() * kind.exchange_value() * escapes
+        + order_check() * i32::from(checks_safely)
 }

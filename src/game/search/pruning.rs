@@ -39,13 +39,14 @@ impl Searcher<'_> {
 
     /// The factor on the margins that a sacrifice has to get past.
     fn caution(&self) -> i32 {
-        if self.root.is_hunting { HUNTING_CAUTION } else { 1 }
+        if self.root.is_hunting { hunting_caution() } else { 1 }
     }
 
     /// Far below alpha and near the leaves, only a capture could help. Misses quiet mates.
     fn razor(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
-        let margin = RAZOR_BASE + RAZOR_PER_DEPTH_SQUARED * node.depth * node.depth;
-        if node.depth > RAZOR_DEPTH || eval.refined + margin * self.caution() > node.window.alpha {
+        let margin = razor_base() + razor_per_depth_squared() * node.depth * node.depth;
+        if node.depth > razor_depth() || eval.refined + margin * self.caution() > node.window.alpha
+        {
             return Ok(None);
         }
         self.quiesce::<NonPv>(node.position, node.window, self.forcing_at_horizon()).map(Some)
@@ -55,8 +56,8 @@ impl Searcher<'_> {
     /// pieces on the board, and at high depth a second search that may not pass.
     fn null_move(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let (position, beta) = (node.position, node.window.beta);
-        let margin = NULL_MOVE_MARGIN - NULL_MOVE_MARGIN_PER_DEPTH * node.depth;
-        if node.depth < NULL_MOVE_DEPTH
+        let margin = null_move_margin() - null_move_margin_per_depth() * node.depth;
+        if node.depth < null_move_depth()
             || !node.expects_cutoff
             || eval.refined < beta
             || eval.corrected < beta + margin
@@ -66,16 +67,16 @@ impl Searcher<'_> {
         {
             return Ok(None);
         }
-        let surplus = ((eval.refined - beta) / NULL_MOVE_SURPLUS_DIVISOR).min(3);
+        let surplus = ((eval.refined - beta) / null_move_surplus_divisor()).min(3);
         let depth =
-            node.depth - NULL_MOVE_REDUCTION - node.depth / NULL_MOVE_DEPTH_DIVISOR - surplus;
+            node.depth - null_move_reduction() - node.depth / null_move_depth_divisor() - surplus;
         let score =
             self.pass(position, |searcher, next| searcher.scout(next, beta, depth, false))?;
         if score < beta {
             return Ok(None);
         }
         let score = if score.is_win() { beta } else { score };
-        if node.depth < NULL_MOVE_VERIFICATION_DEPTH || self.null_move_floor > 0 {
+        if node.depth < null_move_verification_depth() || self.null_move_floor > 0 {
             return Ok(Some(score));
         }
         self.null_move_floor = self.ply + 1 + depth.max(0) as usize * 3 / 4;
@@ -86,15 +87,15 @@ impl Searcher<'_> {
 
     /// A capture that beats beta by a margin in a shallow search will beat it in a deep one.
     fn probcut(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
-        let margin = PROBCUT_MARGIN - PROBCUT_IMPROVING * i32::from(node.improving);
+        let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let (position, raised) = (node.position, node.window.beta + margin);
-        if node.depth < PROBCUT_DEPTH
+        if node.depth < probcut_depth()
             || raised.is_decisive()
             || node.entry.is_some_and(|entry| entry.bound != Bound::None && entry.score < raised)
         {
             return Ok(None);
         }
-        let depth = node.depth - PROBCUT_REDUCTION;
+        let depth = node.depth - probcut_reduction();
         let mut picker = Picker::noisy_only(position, node.table_move);
         while let Some(mv) = picker.next(self, position, &Threats::UNKNOWN) {
             if !position.exchange_wins(mv, (raised - eval.corrected) * 2 / 3) {
@@ -165,57 +166,58 @@ impl Searcher<'_> {
 
 /// Far above beta and near the leaves, the opponent will not catch up. Misses deep threats.
 fn reverse_futility(node: &Node, eval: Eval, caution: i32) -> Option<Score> {
-    let margin = REVERSE_FUTILITY_PER_DEPTH * node.depth * caution
-        - REVERSE_FUTILITY_IMPROVING * i32::from(node.improving)
+    let margin = reverse_futility_per_depth() * node.depth * caution
+        - reverse_futility_improving() * i32::from(node.improving)
         + eval.doubt / 2;
-    let is_safe = eval.refined - margin.max(REVERSE_FUTILITY_MINIMUM) >= node.window.beta;
-    (is_safe && !node.was_pv && node.depth <= REVERSE_FUTILITY_DEPTH)
+    let is_safe = eval.refined - margin.max(reverse_futility_minimum()) >= node.window.beta;
+    (is_safe && !node.was_pv && node.depth <= reverse_futility_depth())
         .then(|| eval.refined.towards(node.window.beta))
 }
 
 /// The bet of ProbCut, on a shallower result that the table already holds.
 fn table_probcut(node: &Node) -> Option<Score> {
-    let (entry, raised) = (node.entry?, node.window.beta + TABLE_PROBCUT_MARGIN);
-    let is_convincing = entry.bound.allows(true) && entry.depth >= node.depth - PROBCUT_REDUCTION;
+    let (entry, raised) = (node.entry?, node.window.beta + table_probcut_margin());
+    let is_convincing = entry.bound.allows(true) && entry.depth >= node.depth - probcut_reduction();
     (is_convincing && entry.score >= raised && !entry.score.is_decisive()).then_some(raised)
 }
 
 /// With good ordering, a quiet move far down the list is hardly ever the best.
 fn is_late(node: &Node, candidate: &Candidate) -> bool {
-    candidate.number > (LATE_MOVE_BASE + node.depth * node.depth) / (2 - i32::from(node.improving))
+    candidate.number
+        > (late_move_base() + node.depth * node.depth) / (2 - i32::from(node.improving))
 }
 
 /// A quiet move will not lift an evaluation that lies far below alpha.
 fn is_futile_quiet(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
-    let margin = FUTILITY_BASE
-        + FUTILITY_PER_DEPTH * candidate.likely_depth
-        + candidate.history / FUTILITY_HISTORY_DIVISOR;
-    candidate.likely_depth <= FUTILITY_DEPTH
+    let margin = futility_base()
+        + futility_per_depth() * candidate.likely_depth
+        + candidate.history / futility_history_divisor();
+    candidate.likely_depth <= futility_depth()
         && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
 }
 
 /// Nor will a capture of too small a piece.
 fn is_futile_capture(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
-    let margin = NOISY_FUTILITY_BASE
-        + NOISY_FUTILITY_PER_DEPTH * candidate.likely_depth
+    let margin = noisy_futility_base()
+        + noisy_futility_per_depth() * candidate.likely_depth
         + 2 * node.position.immediate_gain(candidate.mv);
-    candidate.likely_depth <= NOISY_FUTILITY_DEPTH
+    candidate.likely_depth <= noisy_futility_depth()
         && !candidate.checks
         && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
 }
 
 /// A move that keeps failing elsewhere will fail here.
 fn has_bad_history(node: &Node, candidate: &Candidate) -> bool {
-    node.depth <= HISTORY_PRUNING_DEPTH
-        && candidate.history < -HISTORY_PRUNING_PER_DEPTH * node.depth
+    node.depth <= history_pruning_depth()
+        && candidate.history < -history_pruning_per_depth() * node.depth
 }
 
 /// A sacrifice needs depth to pay off, and a large one needs more.
 fn sheds_material(node: &Node, candidate: &Candidate, caution: i32) -> bool {
     let affordable = if candidate.is_quiet && !candidate.checks {
-        QUIET_EXCHANGE_PER_DEPTH_SQUARED * candidate.likely_depth * candidate.likely_depth
+        quiet_exchange_per_depth_squared() * candidate.likely_depth * candidate.likely_depth
     } else {
-        (NOISY_EXCHANGE_PER_DEPTH * node.depth + candidate.history / EXCHANGE_HISTORY_DIVISOR)
+        (noisy_exchange_per_depth() * node.depth + candidate.history / exchange_history_divisor())
             .max(0)
     };
     !node.position.exchange_wins(candidate.mv, -affordable * caution)

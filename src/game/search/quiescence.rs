@@ -108,8 +108,8 @@ impl Searcher<'_> {
         }
         let is_urgent = last.is_some_and(|last| last.to() == mv.to()) || mv.promotion().is_some();
         let is_far_behind =
-            node.eval.is_some_and(|eval| eval.corrected + QUIESCENCE_FUTILITY <= alpha);
-        let needed = if is_far_behind && !is_urgent { 1 } else { QUIESCENCE_EXCHANGE };
-        (searched >= QUIESCENCE_MOVES && !is_urgent) || !position.exchange_wins(mv, needed)
+            node.eval.is_some_and(|eval| eval.corrected + quiescence_futility() <= alpha);
+        let needed = if is_far_behind && !is_urgent { 1 } else { quiescence_exchange() };
+        (searched >= quiescence_moves() && !is_urgent) || !position.exchange_wins(mv, needed)
     }
 }

@@ -43,15 +43,15 @@ impl Searcher<'_> {
         let position = node.position;
         let is_quiet = !position.is_noisy(mv);
         let (history, base) = if is_quiet {
-            (self.quiet_history(position, mv), REDUCTION_QUIET_BASE)
+            (self.quiet_history(position, mv), reduction_quiet_base())
         } else {
-            (self.memory.histories.of_noisy(position, mv), REDUCTION_NOISY_BASE)
+            (self.memory.histories.of_noisy(position, mv), reduction_noisy_base())
         };
         let log = |value: i32| LOG[value.min(63) as usize];
         let base_reduction = base
-            + REDUCTION_PER_LOG_PRODUCT * log(node.depth) * log(number) / 1024
-            + REDUCTION_NOT_IMPROVING * i32::from(!node.improving)
-            - history / REDUCTION_HISTORY_DIVISOR;
+            + reduction_per_log_product() * log(node.depth) * log(number) / 1024
+            + reduction_not_improving() * i32::from(!node.improving)
+            - history / reduction_history_divisor();
         let likely_depth = (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth);
         let checks = threats.is_checking(position, mv);
         Candidate { mv, number, is_quiet, checks, history, base_reduction, likely_depth }
@@ -68,14 +68,14 @@ impl Searcher<'_> {
     ) -> Depth {
         let has_noisy_favourite = node.table_move.is_some_and(|mv| node.position.is_noisy(mv));
         let reduction = candidate.base_reduction
-            - REDUCTION_HUNTING_ROOT * i32::from(N::ROOT && self.root.is_hunting)
-            - REDUCTION_PV * i32::from(N::PV)
-            - REDUCTION_FORMER_PV * i32::from(node.was_pv)
-            - REDUCTION_CHECK * i32::from(next.in_check())
-            - REDUCTION_PER_CORRECTION * node.eval.map_or(0, |eval| eval.doubt)
-            + REDUCTION_CUT_NODE * i32::from(node.expects_cutoff)
-            + REDUCTION_NOISY_TABLE_MOVE * i32::from(has_noisy_favourite)
-            + REDUCTION_EASY_CUTOFFS * i32::from(self.frame(0).cutoffs > 2);
+            - reduction_hunting_root() * i32::from(N::ROOT && self.root.is_hunting)
+            - reduction_pv() * i32::from(N::PV)
+            - reduction_former_pv() * i32::from(node.was_pv)
+            - reduction_check() * i32::from(next.in_check())
+            - reduction_per_correction() * node.eval.map_or(0, |eval| eval.doubt)
+            + reduction_cut_node() * i32::from(node.expects_cutoff)
+            + reduction_noisy_table_move() * i32::from(has_noisy_favourite)
+            + reduction_easy_cutoffs() * i32::from(self.frame(0).cutoffs > 2);
         reduction / ONE_PLY
     }
 
@@ -93,10 +93,10 @@ impl Searcher<'_> {
         let parent = self.frame(-1);
         let (Some(now), Some(before)) = (node.eval, parent.eval) else { return 0 };
         let our_gain = now.corrected - -before;
-        if parent.reduction >= HINDSIGHT_EXTENSION_REDUCTION && our_gain < 0 {
+        if parent.reduction >= hindsight_extension_reduction() && our_gain < 0 {
             1
         } else {
-            -i32::from(parent.reduction >= 1 && our_gain > HINDSIGHT_REDUCTION_MARGIN)
+            -i32::from(parent.reduction >= 1 && our_gain > hindsight_reduction_margin())
         }
     }
 }
@@ -104,17 +104,17 @@ impl Searcher<'_> {
 /// An important node that the table has no move for is badly ordered, and likely new.
 fn internal_reduction<N: NodeKind>(node: &Node) -> Depth {
     let is_important = N::PV || node.expects_cutoff;
-    i32::from(is_important && node.depth >= INTERNAL_REDUCTION_DEPTH && node.table_move.is_none())
+    i32::from(is_important && node.depth >= internal_reduction_depth() && node.table_move.is_none())
 }
 
 /// Once a move has raised alpha, the others are unlikely to raise it again.
 pub fn reduction_after_best<N: NodeKind>(node: &Node, tally: &Tally) -> Depth {
-    let is_fitting = (3..=SETTLED_REDUCTION_DEPTH).contains(&node.depth) && !N::ROOT;
+    let is_fitting = (3..=settled_reduction_depth()).contains(&node.depth) && !N::ROOT;
     i32::from(N::PV && is_fitting && tally.best.is_some() && !tally.score.is_decisive())
 }
 
 /// The depth at which to confirm a move that beat the best one by `lead` at `reduced` depth.
 pub fn depth_after_reduced_success(depth: Depth, reduced: Depth, lead: i32) -> Depth {
-    let is_clear = reduced < depth && lead > DEEPER_MARGIN + depth;
-    (depth + i32::from(is_clear) - i32::from(lead < SHALLOWER_MARGIN)).max(1)
+    let is_clear = reduced < depth && lead > deeper_margin() + depth;
+    (depth + i32::from(is_clear) - i32::from(lead < shallower_margin())).max(1)
 }

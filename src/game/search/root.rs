@@ -1,7 +1,7 @@
 //! The moves at the root: which are to be searched, and what is known of them.
 
 use super::node::{Depth, Window};
-use super::params::HUNTING_SCORE;
+use super::params::hunting_score;
 use super::reduction::Candidate;
 use super::searcher::{Searcher, Task};
 use crate::board::Move;
@@ -62,7 +62,7 @@ impl RootMoves {
         self.admitted =
             left.filter(|ranked| Some(ranked.rank) == best_rank).map(|it| it.mv).collect();
         self.favourite = earlier.iter().map(|line| line.moves[0]).find(|&mv| self.admits(mv));
-        self.is_hunting = earlier.first().is_some_and(|line| line.score >= Score(HUNTING_SCORE));
+        self.is_hunting = earlier.first().is_some_and(|line| line.score >= Score(hunting_score()));
         self.leader = None;
     }
 

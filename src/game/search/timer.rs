@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
+use super::params::*;
 use super::root::Variation;
 use super::searcher::Task;
 use crate::board::Move;
@@ -124,8 +125,10 @@ impl<'a> Timer<'a> {
         self.average_score = Some(Score((2 * average.0 + best.score.0) / 3));
 
         let stability = STABILITY_FACTORS[self.stable_iterations.min(STABILITY_FACTORS.len() - 1)];
-        let rivalry = 2.6 - 1.9 * effort_share;
-        let decline = (1.0 + f64::from(average - best.score) / 60.0).clamp(0.85, 1.5);
+        let [base, relief] = [time_rivalry_percent(), time_effort_percent()].map(f64::from);
+        let rivalry = (base - relief * effort_share) / 100.0;
+        let fall = f64::from(average - best.score) / f64::from(time_decline_divisor());
+        let decline = (1.0 + fall).clamp(0.85, 1.5);
         stability * rivalry * decline
     }
 }

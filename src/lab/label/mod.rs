@@ -62,8 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let (output, program) = (&arguments.output, &arguments.teacher);
     let teacher = Teacher::start(program).map_err(LabError::at(program))?;
     let mut writer = GameWriter::open(output, arguments.seed.into())?;
-    let mut engine = Engine::default();
-    engine.set_option("Hash", "1").expect("a smaller table is always possible");
+    let engine = Engine::new(1)?;
     let mut labeller = Labeller { arguments, teacher, engine, samples: Vec::new() };
     let progress = progress_bar(writer.samples, arguments.positions);
     while writer.samples < arguments.positions {

@@ -9,6 +9,7 @@ pub mod scene;
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Accumulators;
+use file::NetworkError;
 use kernel::LANES;
 pub use kernel::{Block, Kernel, NarrowBlock};
 
@@ -22,9 +23,9 @@ pub const SCORE_SCALE: i64 = 340;
 pub const MAX_WIDTH: usize = 1024;
 pub const WIDTH_STEP: usize = LANES;
 
-static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    Arc::new(Network::from_bytes(include_bytes!("default.nnue")).expect("tests load it"))
-});
+/// `default.nnue`, unless the build script was told of another file.
+static EMBEDDED: LazyLock<Result<Arc<Network>, NetworkError>> =
+    LazyLock::new(|| Network::from_bytes(include_bytes!(env!("EMBEDDED_NETWORK"))).map(Arc::new));
 
 /// Quantised weights. Each row is `blocks` blocks long.
 pub struct Network {
@@ -39,7 +40,11 @@ pub struct Network {
 
 impl Network {
     pub fn embedded() -> Arc<Self> {
-        Arc::clone(&EMBEDDED)
+        Arc::clone(EMBEDDED.as_ref().expect("it is checked at the start"))
+    }
+
+    pub fn check_embedded() -> Result<(), &'static NetworkError> {
+        EMBEDDED.as_ref().map(drop)
     }
 
     fn hidden_biases(&self) -> &[Block] {

@@ -1,0 +1,36 @@
+#![no_main]
+
+use std::sync::Arc;
+
+use rocada::internals::eval::Evaluator;
+use rocada::internals::eval::network::{Accumulators, Kernel, Network};
+
+const HEADER_BYTES: usize = 20;
+/// The weights of a network of width 32, in format 1 and in format 2.
+const BODY_BYTES: [usize; 2] = [50_272, 182_368];
+
+/// A file of the right length and checksum, which chance would hardly find.
+fn sealed(version: u32, pattern: &[u8]) -> Vec<u8> {
+    let length = BODY_BYTES[version as usize - 1];
+    let mut body = pattern.repeat(length / pattern.len() + 1);
+    body.truncate(length);
+    let words = [version, 32, crc32fast::hash(&body)].map(u32::to_le_bytes);
+    [b"ROCADANN", words.as_flattened(), &body].concat()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut files = vec![bytes.to_vec()];
+    if bytes.len() > HEADER_BYTES {
+        files.push(sealed(1 + u32::from(bytes[0] % 2), &bytes[HEADER_BYTES..]));
+    }
+    for network in files.iter().flat_map(|file| Network::from_bytes(file)).map(Arc::new) {
+        for position in rocada_fuzz::positions() {
+            let mut scores = Kernel::available().map(|kernel| {
+                let sums = Accumulators::new(Arc::clone(&network), kernel);
+                Evaluator::Network(Box::new(sums)).assess(&position)
+            });
+            let first = scores.next();
+            assert!(scores.all(|score| Some(score) == first));
+        }
+    }
+});

@@ -1,0 +1,52 @@
+//! Input past the stated limits, and too little memory.
+
+use crate::process::Sandbox;
+
+#[test]
+fn a_line_past_the_limit_spoils_only_itself() {
+    let output =
+        Sandbox::new().run(&[], format!("xboard\n{}\nping 1\n", "x".repeat(3 << 20))).success();
+    assert_eq!(output, "Error (a line is longer than 1048576 bytes): [..]\npong 1\n");
+}
+
+#[test]
+fn a_game_may_have_a_hundred_thousand_moves_and_no_more() {
+    let shuffles = "Nf3 Nf6 Ng1 Ng8 ".repeat(50_000);
+    let script = format!("force\n{}e4\ngo\nundo\nNh5\nping 1\n", shuffles.replace(' ', "\n"));
+    let refusal = "a game may have at most 100000 moves";
+    assert_eq!(
+        Sandbox::new().run(&[], script).success(),
+        format!("Illegal move: e4\n# {refusal}\nError (the game is too long): go\npong 1\n")
+    );
+    let script = format!("position startpos moves {shuffles}e4\n");
+    assert!(Sandbox::new().run(&[], script).success().ends_with(&format!("{refusal}\n")));
+}
+
+#[test]
+fn a_depth_past_the_limit_is_capped_with_a_notice() {
+    for script in ["sd 101\nst 0.01\ngo\n", "isready\ngo depth 99999999999 nodes 1\n"] {
+        let output = Sandbox::new().run(&[], script).success();
+        assert!(output.contains("the search goes no deeper than 100\n"), "{output}");
+        assert!(output.contains("move "), "{output}");
+    }
+}
+
+#[test]
+fn too_much_hash_and_too_many_threads_are_refused() {
+    let output = Sandbox::new().run(&[], "memory 262145\ncores 257\nsd 2\ngo\n").success();
+    assert!(output.contains("from 1 to 262144\n") && output.contains("from 1 to 256\nmove "));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
+    let limited = |kilobytes: u32, script: &str| {
+        let command = format!("ulimit -v {kilobytes} && exec \"$0\"");
+        let arguments = ["-c", &command, crate::process::ENGINE];
+        Sandbox::new().run_program("sh", &arguments, script.as_bytes())
+    };
+    let output = limited(600_000, "memory 4096\ncores 256\nsd 6\ngo\n").success();
+    assert_eq!(output.matches("there is not enough memory").count(), 2, "{output}");
+    assert!(output.contains("\nmove "), "{output}");
+    limited(45_000, "go\n").failure("there is not enough memory");
+}

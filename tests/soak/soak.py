@@ -1,0 +1,98 @@
+#!/usr/bin/env python3
+"""Play fast games to their end under every kind of clock, and report each fault. Needs python-chess."""
+
+from __future__ import annotations
+
+import argparse
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from functools import partial
+from multiprocessing import Pool
+
+import chess
+from clients import Client, Control, Fault, Uci, Xboard, is_claimable, legal_move
+
+CONTROLS = {
+    "periods": Control(40, 0.5, 0),
+    "sudden death": Control(0, 1, 0),
+    "increment": Control(0, 0.4, 0.005),
+}
+SHARES = {"pondering": 0.15, "two threads": 0.15, "Chess960": 0.3, "busy": 0.1}
+RANDOM_PLIES = 6
+# What the referee and the scheduler may add to a move, as in benches/strength/match.py.
+LATE_S = 0.1
+
+
+def opening(rng: random.Random, is_chess960: bool) -> chess.Board:
+    board = chess.Board.from_chess960_pos(rng.randrange(960)) if is_chess960 else chess.Board()
+    for _ in range(RANDOM_PLIES):
+        board.push(rng.choice(list(board.legal_moves)))
+        if board.is_game_over():
+            return opening(rng, is_chess960)
+    return board.copy(stack=False)
+
+
+def referee(board: chess.Board, clients: list[Client], control: Control) -> str:
+    """Play `board` out, and return how it ended. Lists are indexed by colour."""
+    clocks, moves_to_go = [control.base] * 2, [control.moves] * 2
+    while not (outcome := board.outcome()) and not is_claimable(board):
+        us, started = board.turn, time.monotonic()
+        text = clients[us].think(board, clocks, moves_to_go[us])
+        left = clocks[us] - (time.monotonic() - started)
+        if left < -LATE_S:
+            raise Fault(f"loss on time, by {-left:.3f} s")
+        clocks[us] = max(left, 0) + control.increment + control.base * (moves_to_go[us] == 1)
+        moves_to_go[us] = moves_to_go[us] - 1 if moves_to_go[us] > 1 else control.moves
+        board.push(legal_move(board, text))
+        clients[us].follow_up(board, clocks, moves_to_go[us])
+    return outcome.termination.name.lower() if outcome else "claimed draw"
+
+
+def play(program: str, number: int) -> list[str]:
+    """Play the game of this number, and return words that describe it."""
+    rng = random.Random(number)
+    control = rng.choice(list(CONTROLS))
+    traits = [trait for trait, share in SHARES.items() if rng.random() < share]
+    board = opening(rng, "Chess960" in traits)
+    with ExitStack() as cleanup:
+        clients = [cleanup.enter_context(closing(rng.choice([Uci, Xboard])(program))) for _ in chess.COLORS]
+        traits += [control, *sorted({type(client).__name__ for client in clients})]
+        if "busy" in traits:
+            busy = cleanup.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
+            cleanup.callback(busy.kill)
+        try:
+            for client in clients:
+                client.control, client.ponders = CONTROLS[control], "pondering" in traits
+                client.begin(board, 2 if "two threads" in traits else 1)
+            traits.append(referee(board, clients, CONTROLS[control]))
+            for client in clients:
+                client.finish(board)
+        except Fault as fault:
+            moves = " ".join(move.uci() for move in board.move_stack)
+            print(f"game {number} {traits}: {fault}: {board.root().fen()} moves {moves}", flush=True)
+            traits.append("FAULT")
+    return traits
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("engine")
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--first", type=int, default=0, help="the number of the first game, which seeds it")
+    parser.add_argument("--concurrency", type=int, default=2)
+    args = parser.parse_args()
+    with Pool(args.concurrency) as pool:
+        games = pool.imap_unordered(partial(play, args.engine), range(args.first, args.first + args.games))
+        tally = Counter(trait for traits in games for trait in traits)
+    faults = tally.pop("FAULT", 0)
+    print(", ".join(f"{trait} {count}" for trait, count in sorted(tally.items())))
+    print(f"{args.games} games, {faults} with a fault")
+    return int(faults > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

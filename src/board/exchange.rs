@@ -56,12 +56,12 @@ impl Position {
     }
 
     fn cheapest(&self, color: Color, among: Bitboard) -> Option<(Kind, Square)> {
-        if (among & self.of_color(color)).is_empty() {
-            return None;
-        }
-        Kind::ALL
-            .into_iter()
-            .find_map(|kind| Some((kind, (among & self.pieces(color, kind)).lowest()?)))
+        // A set of the kinds, since a loop that ends at the first one is hard to predict.
+        let is_present = |kind: Kind| u32::from((among & self.pieces(color, kind)).any());
+        let kinds =
+            Kind::ALL.into_iter().fold(0, |all, kind| all | is_present(kind) << kind.index());
+        let kind = *Kind::ALL.get(kinds.trailing_zeros() as usize)?;
+        Some((kind, (among & self.pieces(color, kind)).lowest()?))
     }
 }
 

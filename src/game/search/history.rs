@@ -58,7 +58,8 @@ pub struct Histories {
 
 fn quiet_index(threatened: Bitboard, mv: Move) -> (usize, usize) {
     let danger = 2 * usize::from(threatened.has(mv.from())) + usize::from(threatened.has(mv.to()));
-    (danger, usize::from(mv.bits()) % (64 * 64))
+    // The moves of one piece lie side by side, in two cache lines.
+    (danger, mv.from().index() * Square::COUNT + mv.to().index())
 }
 
 fn victim_index(position: &Position, mv: Move) -> usize {

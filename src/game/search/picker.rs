@@ -1,5 +1,7 @@
 //! Move ordering. Moves are generated in stages, because most nodes end after the first few.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::params::*;
@@ -27,6 +29,11 @@ pub enum Quiets {
 /// Room for an index into the move list, below the score in a rank.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
 
+/// The rank of a move that has been picked, or is not to be.
+const TAKEN: i32 = i32::MIN;
+/// Ranks are padded to be scanned so many at a time.
+const LANES: usize = 8;
+
 pub struct Picker {
     stage: Stage,
     table_move: Option<Move>,
@@ -35,8 +42,8 @@ pub struct Picker {
     defers_losers: bool,
     /// The moves of the current stage.
     moves: MoveList,
-    /// The moves still to pick in this stage, each as a score with an index into `moves`.
-    ranks: ArrayVec<i32, MAX_MOVES>,
+    /// For each of the `moves`, its score with its index.
+    ranks: ArrayVec<i32, { MAX_MOVES + LANES }>,
     /// The captures held back; any beyond its capacity are tried at once.
     losers: ArrayVec<Move, 32>,
 }
@@ -117,8 +124,11 @@ impl Picker {
         }
         if self.stage == Stage::Quiet {
             if self.quiets == Quiets::Checks {
-                self.ranks
-                    .retain(|&mut rank| threats.is_checking(position, self.moves[index_of(rank)]));
+                for (rank, &mv) in self.ranks.iter_mut().zip(&self.moves) {
+                    if !threats.is_checking(position, mv) {
+                        *rank = TAKEN;
+                    }
+                }
             }
             if self.quiets != Quiets::None
                 && let Some((mv, _)) = self.take_best()
@@ -133,21 +143,24 @@ impl Picker {
     #[inline(always)]
     fn generate(&mut self, position: &Position, selection: Selection, score: impl Fn(Move) -> i32) {
         self.moves.clear();
+        self.ranks.clear();
         position.generate(selection, &mut |mv| self.moves.push(mv));
         for (index, &mv) in (0..).zip(&self.moves) {
-            if Some(mv) != self.table_move {
-                self.ranks.push(score(mv) << INDEX_BITS | index);
-            }
+            let rank = score(mv) << INDEX_BITS | index;
+            self.ranks.push(select_unpredictable(Some(mv) == self.table_move, TAKEN, rank));
         }
+        self.ranks.extend([TAKEN; LANES - 1]);
     }
 
     /// A scan without branches beats sorting, since few moves are usually needed.
     #[inline(always)]
     fn take_best(&mut self) -> Option<(Move, i32)> {
-        let mut best = self.ranks.pop()?;
-        for rank in &mut self.ranks {
-            (best, *rank) = (best.max(*rank), best.min(*rank));
+        let mut best = [TAKEN; LANES];
+        for chunk in self.ranks.as_chunks::<LANES>().0 {
+            best = std::array::from_fn(|lane| best[lane].max(chunk[lane]));
         }
+        let best = best.into_iter().max().filter(|&best| best != TAKEN)?;
+        self.ranks[index_of(best)] = TAKEN;
         Some((self.moves[index_of(best)], best >> INDEX_BITS))
     }
 }

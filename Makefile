@@ -87,7 +87,7 @@ soak:
 fuzz:
 	set -e; for fuzzer in $(FUZZERS); do \
 		cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --debug-assertions -O $$fuzzer -- \
-			-max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=1 -dict=tests/fuzz/words.dict; \
+			-max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=1000 -len_control=0 -close_fd_mask=1 -dict=tests/fuzz/words.dict; \
 	done
 
 lint:

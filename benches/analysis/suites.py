@@ -46,8 +46,11 @@ def main() -> None:
             engine.configure({"Hash": 32})
             lines = [line for line in suite.read_text().splitlines() if line.strip()]
             theirs = sum(reference_solves(engine, line, args.time) for line in lines)
-            ours = json.loads(report.result())["solved"]
-        print(f"{suite.name}: Rocada {ours}, reference {theirs}, of {len(lines)}", flush=True)
+            ours = json.loads(report.result())
+        mates = [(it["score"]["mate"], it["dm"]) for it in ours["positions"] if it["dm"] and "mate" in it["score"]]
+        false_mates = sum(found < shortest for found, shortest in mates)
+        print(f"{suite.name}: Rocada {ours['solved']}, reference {theirs}, of {len(lines)}", end="")
+        print(f"; {false_mates} of Rocada's mates are false" if mates else "", flush=True)
 
 
 if __name__ == "__main__":

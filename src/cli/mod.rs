@@ -107,7 +107,7 @@ pub fn main() -> ExitCode {
     let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
     let joined =
         thread.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-    match joined.unwrap_or_else(|error| Err(error.into())) {
+    match joined.unwrap_or_else(|error| Err(format!("cannot start a thread: {error}").into())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&*error) => ExitCode::SUCCESS,
         Err(error) => {

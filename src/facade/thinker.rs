@@ -37,7 +37,7 @@ impl Thinker {
         self.cancel();
         self.control = Arc::new(Control::new(started));
         let (engine, control) = (Arc::clone(&self.engine), Arc::clone(&self.control));
-        let (events, id) = (self.events.clone(), self.current);
+        let (events, id, request) = (self.events.clone(), self.current, Arc::new(request));
         let search = move || {
             // Sending fails only when the program is ending.
             let send = |finding| drop(events.send(Event::Search(id, finding)));

@@ -175,7 +175,9 @@ fn every_bestmove_and_ponder_move_is_legal_in_the_clients_game() {
                 continue;
             }
             client.play(words[1]);
-            words.get(3).inspect(|reply| drop(client.after(reply)));
+            if let Some(reply) = words.get(3) {
+                client.after(reply);
+            }
             client.random_move(&mut rng).inspect(|mv| client.play(mv));
         }
     }

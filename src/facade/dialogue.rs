@@ -84,6 +84,8 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
             let grace_left = self.grace_left().filter(|_| !self.waiting.is_empty());
             if let Ok(event) = events.recv_timeout(grace_left.unwrap_or(Duration::MAX)) {
                 self.accept(event);
+                // `advance` may scan the whole queue, which is too dear for each line of a script.
+                events.try_iter().for_each(|event| self.accept(event));
             }
         }
     }

@@ -68,9 +68,10 @@ uninstall:
 run:
 	cargo run --release -- play
 
+# The tune build searches little, and compiles much sooner unoptimised.
 test:
 	cargo test
-	cargo test --features tune --test tune
+	cargo test --features tune --test tune --config profile.dev.opt-level=0
 
 test-peers: all
 	ROCADA_SHARED=$(SHARED) cargo test --test peers

@@ -21,4 +21,4 @@ jobs:
       - run: rustup default 1.95.0
       # What `make test` runs; not every runner has make.
       - run: cargo test --locked
-      - run: cargo test --locked --features tune --test tune
+      - run: cargo test --locked --features tune --test tune --config profile.dev.opt-level=0

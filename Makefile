@@ -113,6 +113,8 @@ LABEL = $(LAB) label --teacher $(TEACHER)
 OWN_MOVES := --call-every 3 --wide-percent 90
 EARLY := $(addprefix $(DATA)/,1.games 2.games 3.games 4.games) --per-game 300
 LATE := $(addprefix $(DATA)/,5.games 6.games)
+LEVEL_PLAY := --wide-percent 95 --other-moves 10 --sound-moves
+LAST := $(addprefix $(DATA)/,7.games 8.games 9.games 10.games)
 
 network: lab
 	mkdir -p $(DATA)
@@ -122,6 +124,11 @@ network: lab
 	$(LABEL) $(DATA)/4.games --seed 4 --positions 18094718 --own-depth 2 $(OWN_MOVES)
 	$(LABEL) $(DATA)/5.games --seed 5 --positions 42331391 --own-depth 2 $(OWN_MOVES)
 	$(LABEL) $(DATA)/6.games --seed 6 --positions 19057060 --own-depth 3 $(OWN_MOVES)
+	$(LABEL) $(DATA)/7.games --seed 7 --positions 13465992 --own-depth 2 --call-every 4 --take-backs 20 $(LEVEL_PLAY)
+	$(LABEL) $(DATA)/8.games --seed 8 --positions 20527368 --own-depth 1 --call-every 4 --take-backs 20 $(LEVEL_PLAY)
+	$(LABEL) $(DATA)/9.games --seed 9 --positions 27903079 --own-depth 2 --call-every 3 --take-backs 5 $(LEVEL_PLAY)
+	$(LABEL) $(DATA)/10.games --seed 10 --positions 32276972 --own-depth 1 --call-every 3 --take-backs 5 $(LEVEL_PLAY)
 	$(LAB) train $(EARLY) -o $(DATA)/first.nnue --samples 450000000
 	$(LAB) train $(EARLY) -o $(DATA)/second.nnue --samples 750000000 --rate 0.0012 --seed 2 --from $(DATA)/first.nnue
-	$(LAB) train $(LATE) -o $(DATA)/default.nnue --samples 1150000000 --rate 0.001 --seed 3 --from $(DATA)/second.nnue
+	$(LAB) train $(LATE) -o $(DATA)/third.nnue --samples 1150000000 --rate 0.001 --seed 3 --from $(DATA)/second.nnue
+	$(LAB) train $(LAST) -o $(DATA)/default.nnue --samples 140000000 --rate 0.001 --seed 5 --from $(DATA)/third.nnue --anchor --decay 4

@@ -1,5 +1,7 @@
 //! Labelling and training, with our own engine as the teacher.
 
+use rocada::internals::eval::network::Weights;
+
 use crate::process::{ENGINE, Finished, Sandbox, tests_path};
 
 fn lab(sandbox: &Sandbox, line: &str) -> Finished {
@@ -67,12 +69,29 @@ fn training_starts_from_the_mean_of_several_networks() {
             &format!("train data --width 32 --samples 1 --rate 1e-9 -o {name}.out --from {from}"),
         )
         .success();
-        let bytes = sandbox.read(&format!("{name}.out"));
-        i32::from_le_bytes(*bytes[20 + 2 * 785 * 32 + 4 * 7..].first_chunk().unwrap())
+        Weights::load(&sandbox.path(&format!("{name}.out"))).unwrap().output_biases[7]
     };
     let (one, two) = (output_bias("one"), output_bias("two"));
     assert!(one.abs_diff(two) > 30, "{one} {two}");
     assert!(output_bias("one two two").abs_diff((one + 2 * two) / 3) <= 1);
+}
+
+#[test]
+fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
+    let sandbox = Sandbox::new();
+    std::fs::copy(tests_path("fixtures/format-1.games"), sandbox.path("data")).unwrap();
+    let mut start = Weights::load(&tests_path("fixtures/format-3.nnue")).unwrap();
+    // The viewer's own pawn on a1.
+    start.by_king[0].0 = [100; 32];
+    sandbox.write("start", start.into_bytes());
+    let unused_weight = |name: &str, rest: &str| {
+        let run = "train data --width 32 --samples 400000 --rate 0.05 --decay 100 --from start";
+        lab(&sandbox, &format!("{run} -o {name}{rest}")).success();
+        Weights::load(&sandbox.path(name)).unwrap().by_king[0].0[0]
+    };
+    assert!(unused_weight("free", "") < 98);
+    assert_eq!(unused_weight("anchored", " --anchor"), 100);
+    lab(&sandbox, "train data -o net --samples 9 --anchor").failure("--from");
 }
 
 #[test]

@@ -51,8 +51,9 @@ proptest! {
 #[test]
 fn a_network_file_of_each_format_still_gives_its_scores() {
     let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
-    for (file, score) in [("fixtures/format-1.nnue", -671), ("fixtures/format-2.nnue", -45)] {
-        let network = Network::load(&tests_path(file)).unwrap();
+    for (version, score) in [(1, -671), (2, -45), (3, -127)] {
+        let file = format!("fixtures/format-{version}.nnue");
+        let network = Network::load(&tests_path(&file)).unwrap();
         let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
         assert_eq!(accumulators.evaluate(&position, 0), score, "{file}");
     }

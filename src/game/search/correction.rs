@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::hints;
 use super::history::{PieceSquare, Statistic};
 use super::node::Depth;
 use super::params::correction_divisor;
 use super::searcher::Searcher;
 use crate::board::{Position, StructureKeys};
+use crate::game::hints;
 
 const LIMIT: i32 = 1024;
 const SLOTS: usize = 16384;

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::hints::prefetch;
 use super::searcher::Searcher;
 use crate::board::{Bitboard, Kind, Move, Piece, Position, Square};
+use crate::game::hints::prefetch;
 
 const PAWN_STRUCTURES: usize = 512;
 /// How many plies back lie the moves that a quiet move is filed under.

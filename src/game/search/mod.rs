@@ -3,7 +3,6 @@
 mod correction;
 mod deepening;
 mod extension;
-mod hints;
 mod history;
 mod learning;
 mod lookup;

@@ -6,9 +6,9 @@
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
-use super::hints;
 use super::node::{Depth, Window};
 use crate::board::{FIFTY_MOVES, Key, Move, Position};
+use crate::game::hints;
 use crate::game::score::{Ply, Score};
 
 const SLOTS: usize = 3;

@@ -1,12 +1,11 @@
 //! What one thread keeps from search to search.
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
 
 use super::correction::Corrections;
-use super::hints::{self, HUGE_PAGE};
 use super::history::Histories;
 use crate::game::eval::Evaluator;
+use crate::game::pages::HugePages;
 
 /// What a thread has learnt.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -17,26 +16,18 @@ pub(super) struct Memory {
 }
 
 pub struct Worker {
-    /// Holds the `Memory`, with room to start and end it on the boundaries of huge pages.
-    pages: MmapMut,
+    memory: HugePages<Memory>,
     evaluator: Evaluator,
 }
 
 impl Worker {
     /// `None` if there is no memory for it.
     pub fn new(evaluator: Evaluator) -> Option<Self> {
-        let mut pages =
-            MmapMut::map_anon(size_of::<Memory>().next_multiple_of(HUGE_PAGE) + HUGE_PAGE).ok()?;
-        hints::prefer_huge_pages(&mut pages);
-        Some(Self { pages, evaluator })
+        Some(Self { memory: HugePages::zeroed(1).ok()?, evaluator })
     }
 
     pub(super) fn parts(&mut self) -> (&mut Memory, &mut Evaluator) {
-        let start = self.pages.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        (
-            bytemuck::from_bytes_mut(&mut self.pages[start..][..size_of::<Memory>()]),
-            &mut self.evaluator,
-        )
+        (&mut self.memory[0], &mut self.evaluator)
     }
 
     pub fn set_evaluator(&mut self, evaluator: Evaluator) {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::model::INPUTS;
-use crate::game::eval::network::features::{self, Features, PLACEMENT_COUNT, View};
+use crate::game::eval::network::features::{self, Features, RELATION_COUNT, View};
 use crate::game::eval::network::scene::Scene;
 use crate::lab::sample::Sample;
 
@@ -82,10 +82,10 @@ fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
             chunk.inputs.resize(end, [NO_ROW; 4]);
             let (first, rest) =
                 chunk.inputs[start..].as_flattened_mut().split_at_mut(placements.len());
-            first.iter_mut().zip(placements).for_each(|(slot, input)| *slot = input[side]);
-            for (slot, input) in rest.iter_mut().zip(relations) {
-                *slot = PLACEMENT_COUNT as u16 + input[side];
+            for (slot, input) in first.iter_mut().zip(placements) {
+                *slot = RELATION_COUNT as u16 + input[side];
             }
+            rest.iter_mut().zip(relations).for_each(|(slot, input)| *slot = input[side]);
             start..end
         });
         let bucket = features::bucket(placements.len() as u32);

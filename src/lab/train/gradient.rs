@@ -1,6 +1,7 @@
 //! The loss on a set of samples, and its gradient.
 
 use bytemuck::Zeroable;
+use multiversion::multiversion;
 
 use super::chunk::{CHUNK, Chunk};
 use super::model::{GROUP, Lanes, Model};
@@ -22,8 +23,8 @@ pub struct Backprop {
     /// For each group, the clipped sums of each example.
     clipped: Vec<[Block; 2]>,
     rows: Box<Rows>,
-    /// For each example, terms that add up to its output.
-    output_terms: Vec<Lanes>,
+    /// For each example, the terms of its output, and later the loss's slopes by them.
+    terms: Vec<Lanes>,
 }
 
 impl Backprop {
@@ -33,55 +34,70 @@ impl Backprop {
             chunk: Chunk::default(),
             clipped: vec![Zeroable::zeroed(); CHUNK * width / GROUP],
             rows: bytemuck::zeroed_box(),
-            output_terms: Vec::new(),
+            terms: Vec::new(),
         }
     }
 
-    /// The network's output for at most `CHUNK` samples, in the order of `self.chunk`.
-    pub fn outputs(&mut self, model: &Model, samples: &[Sample]) -> Vec<f32> {
+    /// Finds the terms of at most `CHUNK` samples, in the order of `self.chunk`.
+    fn forward(&mut self, model: &Model, samples: &[Sample]) {
         self.chunk.decode(samples);
-        self.output_terms.clear();
-        self.output_terms.resize(samples.len(), Lanes::zeroed());
-        for (group, clipped) in model.0.iter().zip(self.clipped.chunks_mut(CHUNK)) {
-            passes::forward(group, &self.chunk, &mut self.rows, clipped, &mut self.output_terms);
+        self.terms.clear();
+        self.terms.resize(samples.len(), Lanes::zeroed());
+        for (group, clipped) in model.groups.iter().zip(self.clipped.chunks_mut(CHUNK)) {
+            passes::forward(group, &self.chunk, &mut self.rows, clipped, &mut self.terms);
         }
-        self.output_terms.iter().map(|terms| terms.0.iter().sum()).collect()
     }
 
     /// The summed squared error.
     pub fn loss(&mut self, model: &Model, samples: &[Sample]) -> f64 {
-        samples.chunks(CHUNK).map(|chunk| self.loss_and_slopes(model, chunk).0).sum()
+        let mut total = 0.0;
+        for chunk in samples.chunks(CHUNK) {
+            self.forward(model, chunk);
+            for (example, terms) in self.chunk.examples.iter().zip(&self.terms) {
+                let output = model.tops[example.bucket].forward(terms).output;
+                total += loss_and_slope(output, example.centipawns).0;
+            }
+        }
+        total
     }
 
     /// Adds the gradient of the summed squared error to `self.gradient`, and returns that error.
     pub fn accumulate(&mut self, model: &Model, samples: &[Sample]) -> f64 {
         let mut total = 0.0;
         for chunk in samples.chunks(CHUNK) {
-            let (loss, slopes) = self.loss_and_slopes(model, chunk);
-            total += loss;
+            self.forward(model, chunk);
+            total += turn_back(model, &mut self.gradient, &self.chunk, &mut self.terms);
             self.chunk.transpose();
-            let groups = model.0.iter().zip(&mut self.gradient.0);
+            let groups = model.groups.iter().zip(&mut self.gradient.groups);
             for ((group, gradient), clipped) in groups.zip(self.clipped.chunks(CHUNK)).rev() {
-                let (chunk, rows) = (&self.chunk, &mut self.rows);
-                let scales = passes::backward_to_sums(group, gradient, chunk, clipped, &slopes);
-                passes::backward_to_inputs(group, gradient, chunk, clipped, &slopes, &scales, rows);
+                let (chunk, slopes, rows) = (&self.chunk, &self.terms, &mut self.rows);
+                let scales = passes::backward_to_sums(group, gradient, chunk, clipped, slopes);
+                passes::backward_to_inputs(group, gradient, chunk, clipped, slopes, &scales, rows);
             }
         }
         total
     }
+}
 
-    /// The error, and its derivative by each example's output.
-    fn loss_and_slopes(&mut self, model: &Model, samples: &[Sample]) -> (f64, Vec<f32>) {
-        let mut slopes = self.outputs(model, samples);
-        let mut loss = 0.0;
-        for (slope, example) in slopes.iter_mut().zip(&self.chunk.examples) {
-            let predicted = sigmoid(*slope);
-            let error = predicted - sigmoid(f32::from(example.centipawns) / CENTIPAWN_SCALE);
-            loss += f64::from(error * error);
-            *slope = 2.0 * error * predicted * (1.0 - predicted);
-        }
-        (loss, slopes)
+/// Returns the error, and replaces the `terms` with its slopes by them.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn turn_back(model: &Model, gradient: &mut Model, chunk: &Chunk, terms: &mut [Lanes]) -> f64 {
+    let mut total = 0.0;
+    for (example, terms) in chunk.examples.iter().zip(terms) {
+        let top = &model.tops[example.bucket];
+        let trace = top.forward(terms);
+        let (loss, slope) = loss_and_slope(trace.output, example.centipawns);
+        *terms = top.backward(&mut gradient.tops[example.bucket], &trace, slope);
+        total += loss;
     }
+    total
+}
+
+/// The squared error, and its derivative by the `output`.
+fn loss_and_slope(output: f32, centipawns: i16) -> (f64, f32) {
+    let predicted = sigmoid(output);
+    let error = predicted - sigmoid(f32::from(centipawns) / CENTIPAWN_SCALE);
+    (f64::from(error * error), 2.0 * error * predicted * (1.0 - predicted))
 }
 
 #[cfg(test)]
@@ -91,10 +107,11 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
+    use super::super::model::ZONE_STEP;
     use super::*;
     use crate::board::Position;
-    use crate::game::eval::network::features::PLACEMENT_COUNT;
-    use crate::game::eval::network::{Accumulators, Kernel, Network, SCORE_SCALE};
+    use crate::game::eval::network::head::Head;
+    use crate::game::eval::network::{Accumulators, HIDDEN_ONE, Kernel, Network, SCORE_SCALE};
     use crate::lab::opening::random_opening;
 
     fn model_and_positions() -> (Model, Vec<Position>) {
@@ -103,8 +120,12 @@ mod tests {
             (0..40).map(|_| random_opening(&mut rng).position().clone()).collect();
         positions.push(Position::from_fen("8/1k6/3p4/8/8/5R2/6K1/8 b - -").unwrap());
         let mut model = Model::random(64, &mut rng);
-        for row in model.0.iter_mut().flat_map(|group| &mut group.hidden[PLACEMENT_COUNT..]) {
+        for row in model.groups.iter_mut().flat_map(|group| &mut group.hidden) {
             row.0.fill_with(|| rng.random_range(-0.05..0.05));
+        }
+        for top in &mut model.tops {
+            top.head.output.fill_with(|| rng.random_range(-0.3..0.3));
+            top.head.biases.fill_with(|| rng.random_range(-0.3..0.3));
         }
         (model, positions)
     }
@@ -115,34 +136,44 @@ mod tests {
         let samples: Vec<_> = positions.iter().map(|position| Sample::new(position, 150)).collect();
         let mut backprop = Backprop::new(64);
         backprop.accumulate(&model, &samples);
-        let gradient: Vec<f32> = bytemuck::cast_slice(&backprop.gradient.0).to_vec();
-        let steep = gradient.iter().enumerate().filter(|(_, slope)| slope.abs() > 0.02);
-        assert!(steep.clone().count() > 100);
-        for (index, &slope) in steep.clone().step_by(steep.count() / 60) {
-            let [low, high] = [-1.0 / 255.0, 1.0 / 255.0].map(|step| {
-                let mut moved = model.clone();
-                bytemuck::cast_slice_mut::<_, f32>(&mut moved.0)[index] += step;
-                backprop.loss(&moved, &samples)
-            });
-            let measured = ((high - low) * 255.0 / 2.0) as f32;
-            assert!((measured / slope - 1.0).abs() < 0.05, "weight {index}: {measured} v {slope}");
+        // The groups need a nudge that survives rounding, and the tops one that crosses no kink.
+        let nudges = [f32::from(ZONE_STEP) / f32::from(HIDDEN_ONE), 0.0005];
+        for (part, gradient) in backprop.gradient.clone().floats().into_iter().enumerate() {
+            let (nudge, least) = (nudges[part], [0.02, 0.005][part]);
+            let steep = gradient.iter().enumerate().filter(|(_, slope)| slope.abs() > least);
+            assert!(steep.clone().count() > 100);
+            for (index, &slope) in steep.clone().step_by(steep.count() / 40) {
+                let [low, high] = [-nudge, nudge].map(|step| {
+                    let mut moved = model.clone();
+                    moved.floats_mut()[part][index] += step;
+                    backprop.loss(&moved, &samples)
+                });
+                let measured = (high - low) as f32 / (2.0 * nudge);
+                assert!(
+                    (measured / slope - 1.0).abs() < 0.05,
+                    "{part}.{index}: {measured} v {slope}"
+                );
+            }
         }
     }
 
     #[test]
     fn the_engine_computes_what_the_trainer_does() {
         let (mut model, positions) = model_and_positions();
-        // The output layer alone is rounded at export, and eighths survive that.
-        for group in &mut model.0 {
-            for row in group.output.as_flattened_mut() {
-                row.0 = row.0.map(|weight| (weight * 64.0).round() / 8.0);
-            }
-            group.output_biases.0 = std::array::from_fn(|bucket| bucket as f32 / 8.0);
+        // The output layer and the heads are rounded at export, and eighths survive that.
+        for row in model.groups.iter_mut().flat_map(|group| group.output.as_flattened_mut()) {
+            row.0 = row.0.map(|weight| (weight * 64.0).round() / 8.0);
         }
-        let network = Arc::new(Network::from_bytes(&model.export().to_bytes()).unwrap());
+        for (bucket, top) in model.tops.iter_mut().enumerate() {
+            (top.head, top.bias) = (Head::from_stored(&top.head.stored()), bucket as f32 / 8.0);
+        }
+        let network = Arc::new(Network::from_bytes(&model.export().into_bytes()).unwrap());
         let mut engine = Accumulators::new(network, Kernel::fastest());
         for position in &positions {
-            let trained = Backprop::new(64).outputs(&model, &[Sample::new(position, 0)])[0];
+            let mut trainer = Backprop::new(64);
+            trainer.forward(&model, &[Sample::new(position, 0)]);
+            let trained =
+                model.tops[trainer.chunk.examples[0].bucket].forward(&trainer.terms[0]).output;
             let difference = engine.evaluate(position, 0) as f32 - trained * SCORE_SCALE as f32;
             assert!(difference.abs() < 1.1, "{}: {difference}", position.fen());
         }

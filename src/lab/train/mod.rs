@@ -6,6 +6,7 @@ mod gradient;
 mod model;
 mod optimiser;
 mod passes;
+mod top;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 
 use super::{LabError, progress_bar};
 use crate::files::Replacement;
-use crate::game::eval::network::{MAX_WIDTH, Network, WIDTH_STEP};
+use crate::game::eval::network::{MAX_WIDTH, WIDTH_STEP, Weights};
 use corpus::Corpus;
 use gradient::Backprop;
 use model::Model;
@@ -55,6 +56,12 @@ pub struct Arguments {
     /// Start from this network, which may be narrower. If repeated, from the networks' mean
     #[arg(long, value_name = "FILE")]
     from: Vec<PathBuf>,
+    /// Let the weights decay towards those of --from, and not to zero, so that less is forgotten
+    #[arg(long, requires = "from")]
+    anchor: bool,
+    /// A factor on the decay of the weights; the fewer the games, the more it should be
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_decay)]
+    decay: f32,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=64))]
     threads: u16,
 }
@@ -68,6 +75,11 @@ fn parse_width(text: &str) -> Result<usize, String> {
 
 fn parse_rate(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|&rate| 0.0 < rate && rate < 1.0).ok_or("it must lie between 0 and 1")
+}
+
+fn parse_decay(text: &str) -> Result<f32, &'static str> {
+    let is_valid = |factor: &f32| (0.0..=100.0).contains(factor);
+    text.parse().ok().filter(is_valid).ok_or("it must lie between 0 and 100")
 }
 
 impl Arguments {
@@ -90,21 +102,16 @@ impl Arguments {
 
     /// What a resumed run must share with its checkpoint.
     fn run_name(&self) -> String {
-        format!("--samples {} --rate {} --seed {}", self.samples, self.rate, self.seed)
+        let Self { samples, rate, seed, decay, anchor, .. } = self;
+        let anchor = if *anchor { " --anchor" } else { "" };
+        format!("--samples {samples} --rate {rate} --seed {seed} --decay {decay}{anchor}")
     }
 
     fn starting_state(&self) -> Result<Optimiser, LabError> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.into());
-        let mut optimiser = Optimiser::new(Model::random(self.width, &mut rng));
-        if self.checkpoint().exists() {
-            let run = optimiser.restore(&self.checkpoint())?;
-            if run != self.run_name() {
-                return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
-            }
-            return Ok(optimiser);
-        }
+        let mut optimiser = Optimiser::new(Model::random(self.width, &mut rng), self.decay);
         for (count, path) in (1u16..).zip(&self.from) {
-            let network = Network::load(path)
+            let network = Weights::load(path)
                 .map_err(|error| LabError::unusable(path, &error.to_string()))?;
             if network.blocks * WIDTH_STEP > self.width {
                 return Err(LabError::unusable(path, "it is wider than --width"));
@@ -112,6 +119,15 @@ impl Arguments {
             let mut model = optimiser.model.clone();
             model.import(&network);
             optimiser.model.blend(&model, f32::from(count).recip());
+        }
+        if self.anchor {
+            optimiser.anchor = optimiser.model.clone();
+        }
+        if self.checkpoint().exists() {
+            let run = optimiser.restore(&self.checkpoint())?;
+            if run != self.run_name() {
+                return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
+            }
         }
         Ok(optimiser)
     }
@@ -126,7 +142,7 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
     pool.install(|| fit(arguments, &corpus, &mut optimiser))?;
     let written = Replacement::begin(&arguments.output).and_then(|mut file| {
-        file.write_all(&optimiser.model.export().to_bytes())?;
+        file.write_all(&optimiser.model.export().into_bytes())?;
         file.finish()
     });
     written.map_err(LabError::at(&arguments.output))

@@ -3,13 +3,17 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::{Rng, RngExt};
 
-use crate::game::eval::network::features::{BUCKETS, PLACEMENT_COUNT, RELATION_COUNT};
-use crate::game::eval::network::{Block, HIDDEN_ONE, NarrowBlock, Network, OUTPUT_ONE, WIDTH_STEP};
+use super::top::Top;
+use crate::game::eval::network::features::{BUCKETS, KING_ZONES, PLACEMENT_COUNT, RELATION_COUNT};
+use crate::game::eval::network::head::Head;
+use crate::game::eval::network::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, WIDTH_STEP, Weights};
 
 /// Neurons that are trained together: their weights fit the nearest caches.
 pub const GROUP: usize = WIDTH_STEP;
-/// The placements, and then the relations.
-pub const INPUTS: usize = PLACEMENT_COUNT + RELATION_COUNT;
+/// The relations, and then the placements of each king zone.
+pub const INPUTS: usize = RELATION_COUNT + KING_ZONES * PLACEMENT_COUNT;
+/// A zone's own weights are stored as multiples of this, which packs a fifth smaller.
+pub const ZONE_STEP: i16 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -19,68 +23,92 @@ pub struct Lanes(pub [f32; GROUP]);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Group {
+    /// A placement's weight is the sum of its own and of one that all zones share, which
+    /// spares each zone from learning everything for itself.
     pub hidden: [Lanes; INPUTS],
+    pub shared: [Lanes; PLACEMENT_COUNT],
     pub hidden_biases: Lanes,
     /// By bucket, for the side to move and for the other side.
     pub output: [[Lanes; 2]; BUCKETS],
-    /// By bucket. Every group has its own, and the network's bias is their sum.
-    pub output_biases: Lanes,
 }
 
 /// Weights, or anything else of their shape: gradients and the optimiser's moments.
 #[derive(Clone)]
-pub struct Model(pub Vec<Group>);
+pub struct Model {
+    pub groups: Vec<Group>,
+    /// By bucket.
+    pub tops: Vec<Top>,
+}
 
 impl Model {
     pub fn zeroed(width: usize) -> Self {
-        Self(bytemuck::zeroed_vec(width / GROUP))
+        Self { groups: bytemuck::zeroed_vec(width / GROUP), tops: bytemuck::zeroed_vec(BUCKETS) }
     }
 
     pub fn random(width: usize, rng: &mut impl Rng) -> Self {
         let mut model = Self::zeroed(width);
-        let mut fill = |rows: &mut [Lanes], limit: f32| {
-            let weights = rows.iter_mut().flat_map(|row| &mut row.0);
-            weights.for_each(|weight| *weight = rng.random_range(-limit..limit));
+        let mut fill = |weights: &mut [f32], limit: f32| {
+            weights.fill_with(|| rng.random_range(-limit..limit));
         };
-        for group in &mut model.0 {
-            fill(&mut group.hidden[..PLACEMENT_COUNT], 0.1);
+        // Buckets start alike, so that a neuron begins with one meaning in all of them.
+        for group in &mut model.groups {
+            fill(cast_slice_mut(&mut group.shared), 0.1);
             group.hidden_biases = Lanes([0.1; GROUP]);
-            // Buckets start alike, so that a neuron begins with one meaning in all of them.
-            fill(&mut group.output[0], (width as f32).sqrt().recip());
+            fill(cast_slice_mut(&mut group.output[0]), (width as f32).sqrt().recip());
             group.output = [group.output[0]; BUCKETS];
         }
+        let mut top = Top::zeroed();
+        fill(top.head.weights.as_flattened_mut(), 0.5);
+        model.tops.fill(top);
         model
     }
 
+    pub fn floats(&self) -> [&[f32]; 2] {
+        [cast_slice(&self.groups), cast_slice(&self.tops)]
+    }
+
+    pub fn floats_mut(&mut self) -> [&mut [f32]; 2] {
+        [cast_slice_mut(&mut self.groups), cast_slice_mut(&mut self.tops)]
+    }
+
     /// Takes over the neurons of a network that is no wider. Any others start out silent.
-    pub fn import(&mut self, network: &Network) {
+    pub fn import(&mut self, network: &Weights) {
         let real = |weights: [i16; GROUP], one: i16| {
             Lanes(weights.map(|weight| f32::from(weight) / f32::from(one)))
         };
-        self.0.iter_mut().for_each(|group| group.output = Zeroable::zeroed());
-        for (index, group) in self.0.iter_mut().enumerate().take(network.blocks) {
+        self.groups.iter_mut().for_each(|group| group.output = Zeroable::zeroed());
+        for (index, group) in self.groups.iter_mut().enumerate().take(network.blocks) {
             let at = |row: usize| row * network.blocks + index;
-            for (input, row) in group.hidden.iter_mut().enumerate() {
-                let weights = match input.checked_sub(PLACEMENT_COUNT) {
-                    Some(relation) => network.relations[at(relation)].0.map(i16::from),
-                    None => network.placements[at(input)].0,
-                };
-                *row = real(weights, HIDDEN_ONE);
+            let narrow = network.relations.iter().chain(&network.by_king);
+            for (row, stored) in
+                group.hidden.iter_mut().zip(narrow.skip(index).step_by(network.blocks))
+            {
+                *row = real(stored.0.map(i16::from), HIDDEN_ONE);
             }
-            group.hidden_biases = real(network.placements[at(PLACEMENT_COUNT)].0, HIDDEN_ONE);
+            for (number, row) in
+                group.shared.iter_mut().chain([&mut group.hidden_biases]).enumerate()
+            {
+                *row = real(network.placements[at(number)].0, HIDDEN_ONE);
+            }
             for (number, row) in group.output.as_flattened_mut().iter_mut().enumerate() {
                 *row = real(network.output[at(number)].0, OUTPUT_ONE);
             }
         }
-        for (bias, stored) in self.0[0].output_biases.0.iter_mut().zip(network.output_biases) {
-            *bias = stored as f32 / f32::from(HIDDEN_ONE * OUTPUT_ONE);
+        for (bucket, top) in self.tops.iter_mut().enumerate() {
+            top.bias = network.output_biases[bucket] as f32 / f32::from(HIDDEN_ONE * OUTPUT_ONE);
+            let head = Head::from_stored(&network.heads[bucket]);
+            top.head.output = head.output;
+            // An older format has a head of zeros, which could never learn.
+            if head.output != [0.0; GROUP] {
+                top.head = head;
+            }
         }
     }
 
     /// Moves every weight by `share` of the way towards `other`'s.
     pub fn blend(&mut self, other: &Self, share: f32) {
-        let weights: &mut [f32] = cast_slice_mut(&mut self.0);
-        for (weight, other) in weights.iter_mut().zip(cast_slice::<_, f32>(&other.0)) {
+        let weights = self.floats_mut().into_iter().flatten();
+        for (weight, other) in weights.zip(other.floats().into_iter().flatten()) {
             *weight += share * (other - *weight);
         }
     }
@@ -88,32 +116,43 @@ impl Model {
     /// Moves each output weight to the nearest value that a network file can hold.
     pub fn round_output(&mut self) {
         let one = f32::from(OUTPUT_ONE);
-        let rows = self.0.iter_mut().flat_map(|group| group.output.as_flattened_mut());
+        let rows = self.groups.iter_mut().flat_map(|group| group.output.as_flattened_mut());
         for weight in rows.flat_map(|row| &mut row.0) {
             *weight = (*weight * one).round_ties_even() / one;
         }
     }
 
-    pub fn export(&self) -> Network {
-        let hidden = |input| self.rounded_row(HIDDEN_ONE, move |group| group.hidden[input]);
-        let biases = self.rounded_row(HIDDEN_ONE, |group| group.hidden_biases);
-        let output = |row| self.rounded_row(OUTPUT_ONE, move |it| it.output.as_flattened()[row]);
+    pub fn export(&self) -> Weights {
+        let hidden = |step, input| self.row(HIDDEN_ONE, step, move |group| group.hidden[input]);
+        let relation = |input| hidden(1, input);
+        let by_king = |input| hidden(ZONE_STEP, input);
+        let shared = |input| self.row(HIDDEN_ONE, 1, move |group| group.shared[input]);
+        let biases = self.row(HIDDEN_ONE, 1, |group| group.hidden_biases);
+        let output = |row| self.row(OUTPUT_ONE, 1, move |it| it.output.as_flattened()[row]);
         let narrow = |block: Block| NarrowBlock(block.0.map(|weight| weight as i8));
-        Network {
-            blocks: self.0.len(),
-            placements: (0..PLACEMENT_COUNT).flat_map(hidden).chain(biases).collect(),
-            relations: (PLACEMENT_COUNT..INPUTS).flat_map(hidden).map(narrow).collect(),
+        Weights {
+            blocks: self.groups.len(),
+            placements: (0..PLACEMENT_COUNT).flat_map(shared).chain(biases).collect(),
             output: (0..2 * BUCKETS).flat_map(output).collect(),
             output_biases: std::array::from_fn(|bucket| {
-                let bias: f32 = self.0.iter().map(|group| group.output_biases.0[bucket]).sum();
-                (bias * f32::from(HIDDEN_ONE * OUTPUT_ONE)).round() as i32
+                (self.tops[bucket].bias * f32::from(HIDDEN_ONE * OUTPUT_ONE)).round() as i32
             }),
+            relations: (0..RELATION_COUNT).flat_map(relation).map(narrow).collect(),
+            by_king: (RELATION_COUNT..INPUTS).flat_map(by_king).map(narrow).collect(),
+            heads: self.tops.iter().map(|top| top.head.stored()).collect(),
         }
     }
 
-    fn rounded_row(&self, one: i16, of: impl Fn(&Group) -> Lanes) -> impl Iterator<Item = Block> {
-        let round = move |weight: f32| (weight * f32::from(one)).round_ties_even() as i16;
-        self.0.iter().map(move |group| Block(of(group).0.map(round)))
+    /// Some weights of all groups, in units of `1 / one` and rounded to multiples of `step`.
+    fn row(
+        &self,
+        one: i16,
+        step: i16,
+        of: impl Fn(&Group) -> Lanes,
+    ) -> impl Iterator<Item = Block> {
+        let scale = f32::from(one) / f32::from(step);
+        let round = move |weight: f32| (weight * scale).round_ties_even() as i16 * step;
+        self.groups.iter().map(move |group| Block(of(group).0.map(round)))
     }
 }
 
@@ -127,7 +166,7 @@ mod tests {
     #[test]
     fn rounded_output_weights_survive_the_export() {
         let mut model = Model::random(GROUP, &mut Xoshiro256PlusPlus::seed_from_u64(1));
-        let output = |model: &Model| model.0[0].output.map(|bucket| bucket.map(|row| row.0));
+        let output = |model: &Model| model.groups[0].output.map(|bucket| bucket.map(|row| row.0));
         let mut exported = Model::zeroed(GROUP);
         exported.import(&model.export());
         assert_ne!(output(&model), output(&exported));

@@ -8,7 +8,8 @@ use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::chunk::{CHUNK, Chunk, Quad};
-use super::model::{GROUP, Group, Lanes};
+use super::model::{GROUP, Group, INPUTS, Lanes, ZONE_STEP};
+use crate::game::eval::network::features::{PLACEMENT_COUNT, RELATION_COUNT};
 use crate::game::eval::network::{Block, HIDDEN_ONE};
 
 /// What a neuron's rounded slopes may add up to, less the worst that rounding adds.
@@ -76,8 +77,15 @@ pub fn forward(
 ) {
     let Chunk { examples, inputs, .. } = chunk;
     let scale = Lanes([HIDDEN_ONE.into(); GROUP]);
-    for (row, weights) in rows.iter_mut().zip(one_by_one(&group.hidden)) {
+    let coarse = Lanes([f32::from(HIDDEN_ONE) / f32::from(ZONE_STEP); GROUP]);
+    let (relations, zones) = group.hidden.split_at(RELATION_COUNT);
+    for (row, weights) in rows.iter_mut().zip(one_by_one(relations)) {
         *row = rounded(weights, &scale);
+    }
+    let placements = one_by_one(zones).zip(group.shared.iter().cycle());
+    for (row, (own, shared)) in rows[RELATION_COUNT..].iter_mut().zip(placements) {
+        let (own, shared) = (rounded(own, &coarse), rounded(shared, &scale));
+        (0..GROUP).for_each(|lane| row.0[lane] = own.0[lane] * ZONE_STEP + shared.0[lane]);
     }
     let biases = rounded(&group.hidden_biases, &scale);
     for (example, clipped) in examples.iter().zip(&mut *clipped) {
@@ -87,7 +95,7 @@ pub fn forward(
         }
     }
     for ((example, clipped), terms) in examples.iter().zip(clipped).zip(terms) {
-        let mut sum = Lanes([group.output_biases.0[example.bucket] / GROUP as f32; GROUP]);
+        let mut sum = Lanes::zeroed();
         for (clipped, weights) in clipped.iter().zip(&group.output[example.bucket]) {
             let active = activation(clipped);
             add(&mut sum, lanes(|lane| active.0[lane] * active.0[lane] * weights.0[lane]));
@@ -96,13 +104,13 @@ pub fn forward(
     }
 }
 
-/// The slope of the loss by one side's sums, given its `slope` by the output.
+/// The slope of the loss by one side's sums, given its `slopes` by the terms of the output.
 #[inline(always)]
-fn by_sums(clipped: &Block, weights: &Lanes, slope: f32) -> Lanes {
+fn by_sums(clipped: &Block, weights: &Lanes, slopes: &Lanes) -> Lanes {
     let active = activation(clipped);
     lanes(|lane| {
         let unsaturated = if clipped.0[lane] < HIDDEN_ONE { active.0[lane] } else { 0.0 };
-        2.0 * slope * weights.0[lane] * unsaturated
+        2.0 * slopes.0[lane] * weights.0[lane] * unsaturated
     })
 }
 
@@ -114,16 +122,15 @@ pub fn backward_to_sums(
     gradient: &mut Group,
     chunk: &Chunk,
     clipped: &[[Block; 2]],
-    slopes: &[f32],
+    slopes: &[Lanes],
 ) -> Lanes {
     let (mut total, mut magnitude) = (Lanes::zeroed(), Lanes([1e-12; GROUP]));
-    for ((example, clipped), &slope) in chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes) {
-        gradient.output_biases.0[example.bucket] += slope;
+    for ((example, clipped), slopes) in chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes) {
         for (side, clipped) in clipped.iter().enumerate() {
             let active = activation(clipped);
-            let by_weights = lanes(|lane| slope * active.0[lane] * active.0[lane]);
+            let by_weights = lanes(|lane| slopes.0[lane] * active.0[lane] * active.0[lane]);
             add(&mut gradient.output[example.bucket][side], by_weights);
-            let by_sums = by_sums(clipped, &group.output[example.bucket][side], slope);
+            let by_sums = by_sums(clipped, &group.output[example.bucket][side], slopes);
             add(&mut total, by_sums);
             add(&mut magnitude, lanes(|lane| by_sums.0[lane].abs()));
         }
@@ -140,20 +147,27 @@ pub fn backward_to_inputs(
     gradient: &mut Group,
     chunk: &Chunk,
     clipped: &[[Block; 2]],
-    slopes: &[f32],
+    slopes: &[Lanes],
     scales: &Lanes,
     rows: &mut Rows,
 ) {
     let examples = chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes);
-    for (((example, clipped), &slope), rows) in examples.zip(rows.as_chunks_mut::<2>().0) {
+    for (((example, clipped), slopes), rows) in examples.zip(rows.as_chunks_mut::<2>().0) {
         for side in 0..2 {
             let weights = &group.output[example.bucket][side];
-            rows[side] = rounded(&by_sums(&clipped[side], weights, slope), scales);
+            rows[side] = rounded(&by_sums(&clipped[side], weights, slopes), scales);
         }
     }
     let units = Lanes(scales.0.map(f32::recip));
-    for (weights, users) in gradient.hidden.iter_mut().zip(&chunk.users_by_input) {
+    for (input, users) in chunk.users_by_input[..INPUTS].iter().enumerate() {
+        if users.is_empty() {
+            continue;
+        }
         let sum = sum_rows(Block::zeroed(), rows, &chunk.users[users.clone()]);
-        add(weights, lanes(|lane| f32::from(sum.0[lane]) * units.0[lane]));
+        let by_weights = lanes(|lane| f32::from(sum.0[lane]) * units.0[lane]);
+        add(&mut gradient.hidden[input], by_weights);
+        if let Some(placement) = input.checked_sub(RELATION_COUNT) {
+            add(&mut gradient.shared[placement % PLACEMENT_COUNT], by_weights);
+        }
     }
 }

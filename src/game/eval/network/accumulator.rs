@@ -18,13 +18,20 @@ use crate::game::score::{MAX_PLY, Ply};
 /// Slots before the root's, so that every ply has a parent and a grandparent.
 const MARGIN: usize = 2;
 /// What seeing the board in another way costs, in changed squares.
-const MIRRORING_DISTANCE: u32 = 8;
+const RENUMBERING_DISTANCE: u32 = 8;
 
 #[derive(Clone)]
 struct Slot {
     scene: Scene,
     views: [View; 2],
     /// White's row and then Black's.
+    sums: Box<[Block]>,
+}
+
+/// One side's sums for the scene in which it last took up some view.
+#[derive(Clone)]
+struct Landmark {
+    scene: Scene,
     sums: Box<[Block]>,
 }
 
@@ -44,6 +51,8 @@ pub struct Accumulators {
     kernel: Kernel,
     /// For each ply, the position that was last evaluated there.
     slots: Vec<Slot>,
+    /// For each side, by view.
+    landmarks: Vec<Landmark>,
     spare_sums: Box<[Block]>,
     route: Route,
 }
@@ -51,11 +60,13 @@ pub struct Accumulators {
 impl Accumulators {
     pub fn new(network: Arc<Network>, kernel: Kernel) -> Self {
         let (scene, views) = (Scene::EMPTY, View::both(&Scene::EMPTY));
-        let spare_sums: Box<[Block]> = network.hidden_biases().repeat(2).into();
+        let spare_sums: Box<[Block]> = network.hidden_biases.repeat(2).into();
         let slots = vec![Slot { scene, views, sums: spare_sums.clone() }; MARGIN + MAX_PLY + 1];
+        let landmark = Landmark { scene, sums: network.hidden_biases.clone().into() };
+        let landmarks = vec![landmark; 2 * View::COUNT];
         let (added, removed) = Default::default();
         let route = Route { key: None, scene, views, start: 0, added, removed };
-        Self { network, kernel, slots, spare_sums, route }
+        Self { network, kernel, slots, landmarks, spare_sums, route }
     }
 
     /// Does the first half of `evaluate` ahead of time.
@@ -90,11 +101,14 @@ impl Accumulators {
                 let (added, removed) = (&route.added, &route.removed);
                 self.kernel.update(new, &Update { network, side, old, added, removed });
             } else {
-                // The king has crossed the mirror line, which renumbers all the inputs of its side.
-                let (mut added, removed) = (Features::default(), &Features::default());
-                added.gather(&route.scene, &Scene::EMPTY, route.views);
-                let (old, added) = (network.hidden_biases(), &added);
+                // The king has changed zones or wings, which renumbers the inputs of its side.
+                let landmark = &mut self.landmarks[side * View::COUNT + route.views[side].index()];
+                let (mut added, mut removed) = Default::default();
+                compare(&route.scene, &landmark.scene, route.views, &mut added, &mut removed);
+                let (old, added, removed) = (&landmark.sums, &added, &removed);
                 self.kernel.update(new, &Update { network, side, old, added, removed });
+                landmark.scene = route.scene;
+                landmark.sums.copy_from_slice(new);
             }
         }
     }
@@ -107,12 +121,24 @@ fn plan(route: &mut Route, slots: &[Slot], position: &Position, slot: usize) {
     let views = View::both(&scene);
     let mut nearest = u32::MAX;
     for (candidate, other) in (slot as u32 - 2..).zip(&slots[slot - 2..slot + 1]) {
-        let mirroring = MIRRORING_DISTANCE * u32::from(other.views != views);
-        nearest = nearest.min((scene.differences(&other.scene).len() + mirroring) << 8 | candidate);
+        let renumbering = RENUMBERING_DISTANCE * u32::from(other.views != views);
+        nearest =
+            nearest.min((scene.differences(&other.scene).len() + renumbering) << 8 | candidate);
     }
     let start = nearest as usize & 0xFF;
-    route.added.gather(&scene, &slots[start].scene, views);
-    route.removed.gather(&slots[start].scene, &scene, views);
+    compare(&scene, &slots[start].scene, views, &mut route.added, &mut route.removed);
     (route.key, route.scene, route.views, route.start) =
         (Some(position.key()), scene, views, start);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn compare(
+    new: &Scene,
+    old: &Scene,
+    views: [View; 2],
+    added: &mut Features,
+    removed: &mut Features,
+) {
+    added.gather(new, old, views);
+    removed.gather(old, new, views);
 }

@@ -10,6 +10,10 @@ pub const PLACEMENT_COUNT: usize = Piece::COUNT * Square::COUNT;
 /// Inputs for a relation of a piece: for a pawn by its square, and else by its pair of squares.
 pub const RELATION_COUNT: usize = RELATION_LAYOUT.1;
 pub const BUCKETS: usize = 8;
+/// Placements are numbered anew for each of these, by where the viewer's king stands.
+pub const KING_ZONES: usize = 6;
+/// By the king's rank; files a and b have this zone, and files c and d the next.
+const ZONE_OF_RANK: [u16; 8] = [0, 2, 2, 4, 4, 4, 4, 4];
 
 /// No piece gives rise to more than eight relations.
 pub(super) const MAX_RELATIONS: usize = 32 * 8;
@@ -39,17 +43,29 @@ const RELATION_LAYOUT: ([[[u16; 2]; Piece::COUNT]; RELATIONS + 1], usize) = {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct View {
     flipped_bits: u16,
+    first_placement: u16,
 }
 
 impl View {
+    /// How many views one side can have.
+    pub const COUNT: usize = 2 * KING_ZONES;
+
     /// White's and Black's.
     #[inline(always)]
     pub fn both(scene: &Scene) -> [Self; 2] {
         let view = |color: Color| {
-            let is_mirrored = scene.king(color).file() >= 4;
-            Self { flipped_bits: 56 * color.index() as u16 + 7 * u16::from(is_mirrored) }
+            let king = scene.king(color);
+            let flipped_bits = 56 * color.index() as u16 + 7 * u16::from(king.file() >= 4);
+            let seen = king.index() as u16 ^ flipped_bits;
+            let zone = ZONE_OF_RANK[usize::from(seen / 8)] + seen % 8 / 2;
+            Self { flipped_bits, first_placement: zone * PLACEMENT_COUNT as u16 }
         };
         [view(Color::White), view(Color::Black)]
+    }
+
+    pub fn index(self) -> usize {
+        2 * (usize::from(self.first_placement) / PLACEMENT_COUNT)
+            + usize::from(self.flipped_bits % 2)
     }
 
     fn see(self, square: Square) -> u16 {
@@ -73,7 +89,7 @@ impl Features {
         scene.placements_beyond(other, |(piece, square)| {
             let input = |side: usize| {
                 let row = (piece.color().index() ^ side) * Kind::ALL.len() + piece.kind().index();
-                (row * Square::COUNT) as u16 + views[side].see(square)
+                views[side].first_placement + (row * Square::COUNT) as u16 + views[side].see(square)
             };
             self.placements.push([input(0), input(1)]);
         });

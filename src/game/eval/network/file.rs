@@ -5,12 +5,15 @@ use std::path::Path;
 
 use bytemuck::{cast_slice_mut, zeroed_vec};
 use thiserror::Error;
+use zlib_rs::{InflateConfig, ReturnCode};
 
-use super::{Block, MAX_WIDTH, Network, WIDTH_STEP, features};
+use super::features::{BUCKETS, KING_ZONES, PLACEMENT_COUNT, RELATION_COUNT};
+use super::head::StoredHead;
+use super::{Block, MAX_WIDTH, NarrowBlock, WIDTH_STEP};
 use crate::files;
 
 const MAGIC: &[u8; 8] = b"ROCADANN";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// A bias and 32 pieces must sum within an `i16`.
 const MAX_HIDDEN_WEIGHT: u16 = i16::MAX as u16 / 33;
@@ -33,67 +36,133 @@ pub enum NetworkError {
     WeightTooLarge,
 }
 
-impl Network {
+/// What a file holds, in its order. Each row is `blocks` blocks long.
+pub struct Weights {
+    pub blocks: usize,
+    /// A row for each placement, then the row of biases.
+    pub placements: Vec<Block>,
+    /// For each bucket, a row for the side to move and a row for the other side.
+    pub output: Vec<Block>,
+    pub output_biases: [i32; BUCKETS],
+    pub relations: Vec<NarrowBlock>,
+    /// For each zone of the own king, what it adds to the row of each placement.
+    pub by_king: Vec<NarrowBlock>,
+    pub heads: Vec<StoredHead>,
+}
+
+impl Weights {
+    pub fn zeroed(blocks: usize) -> Self {
+        Self {
+            blocks,
+            placements: zeroed_vec((PLACEMENT_COUNT + 1) * blocks),
+            output: zeroed_vec(2 * BUCKETS * blocks),
+            output_biases: [0; BUCKETS],
+            relations: zeroed_vec(RELATION_COUNT * blocks),
+            by_king: zeroed_vec(KING_ZONES * PLACEMENT_COUNT * blocks),
+            heads: zeroed_vec(BUCKETS),
+        }
+    }
+
+    /// The bytes of the sections that a file of this `version` has.
+    fn sections(&mut self, version: u32) -> Vec<&mut [u8]> {
+        let by_first_version = [
+            (1, cast_slice_mut(&mut self.placements)),
+            (1, cast_slice_mut(&mut self.output)),
+            (1, cast_slice_mut(&mut self.output_biases)),
+            (2, cast_slice_mut(&mut self.relations)),
+            (3, cast_slice_mut(&mut self.by_king)),
+            (3, cast_slice_mut(&mut self.heads)),
+        ];
+        let present = by_first_version.into_iter().filter(|&(first, _)| first <= version);
+        present.map(|(_, bytes)| bytes).collect()
+    }
+
+    /// Turns a file's numbers into this machine's, or back.
+    fn convert_byte_order(&mut self) {
+        let blocks = self.placements.iter_mut().chain(&mut self.output);
+        for block in blocks.chain(self.heads.as_flattened_mut()) {
+            block.0 = block.0.map(i16::from_le);
+        }
+        self.output_biases = self.output_biases.map(i32::from_le);
+    }
+
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
         Self::from_bytes(&files::read_limited(path, MAX_FILE_BYTES)?)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let mut rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
+        let mut body = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
         let mut next_word = || {
-            let word = rest.split_off(..4).ok_or(NetworkError::Damaged)?;
+            let word = body.split_off(..4).ok_or(NetworkError::Damaged)?;
             Ok::<_, NetworkError>(u32::from_le_bytes(word.try_into().expect("four bytes")))
         };
-        let relation_rows = match next_word()? {
-            1 => 0,
-            VERSION => features::RELATION_COUNT,
+        let version = match next_word()? {
             0 => return Err(NetworkError::Damaged),
+            known @ 1..=VERSION => known,
             newer => return Err(NetworkError::Newer(newer)),
         };
         let (width, checksum) = (next_word()? as usize, next_word()?);
         if !(1..=MAX_WIDTH).contains(&width) || !width.is_multiple_of(WIDTH_STEP) {
             return Err(NetworkError::BadWidth);
         }
-        let hidden_bytes = 2 * width * (features::PLACEMENT_COUNT + 1);
-        let output_bytes = 2 * width * 2 * features::BUCKETS;
-        let bias_bytes = 4 * features::BUCKETS;
-        if rest.len() != hidden_bytes + output_bytes + bias_bytes + width * relation_rows
-            || crc32fast::hash(rest) != checksum
-        {
+        let mut weights = Self::zeroed(width / WIDTH_STEP);
+        if crc32fast::hash(body) != checksum || weights.fill(version, body).is_none() {
             return Err(NetworkError::Damaged);
         }
-        let (hidden, rest) = rest.split_at(hidden_bytes);
-        let (output, rest) = rest.split_at(output_bytes);
-        let (biases, rest) = rest.split_at(bias_bytes);
-        let mut relations = zeroed_vec(features::RELATION_COUNT * width / WIDTH_STEP);
-        cast_slice_mut(&mut relations)[..rest.len()].copy_from_slice(rest);
-        Ok(Self {
-            blocks: width / WIDTH_STEP,
-            placements: read_blocks(hidden, MAX_HIDDEN_WEIGHT)?,
-            relations,
-            output: read_blocks(output, MAX_OUTPUT_WEIGHT)?,
-            output_biases: std::array::from_fn(|at| i32::from_le_bytes(biases.as_chunks().0[at])),
-        })
+        let exceeds = |blocks: &[Block], limit| {
+            let sizes = blocks.iter().flat_map(|block| block.0).map(i16::unsigned_abs);
+            sizes.fold(0, u16::max) > limit
+        };
+        if exceeds(&weights.placements, MAX_HIDDEN_WEIGHT)
+            || exceeds(&weights.output, MAX_OUTPUT_WEIGHT)
+        {
+            return Err(NetworkError::WeightTooLarge);
+        }
+        Ok(weights)
+    }
+
+    /// `None` unless the `body` holds exactly the sections of its `version`.
+    fn fill(&mut self, version: u32, mut body: &[u8]) -> Option<()> {
+        for section in self.sections(version) {
+            if version < 3 {
+                section.copy_from_slice(body.split_off(..section.len())?);
+            } else {
+                let length = u32::from_le_bytes(body.split_off(..4)?.try_into().ok()?);
+                unpack(body.split_off(..length as usize)?, section)?;
+            }
+        }
+        self.convert_byte_order();
+        body.is_empty().then_some(())
     }
 
     #[cfg(any(test, feature = "lab"))]
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let weights = self.placements.iter().chain(&self.output).flat_map(|block| block.0);
-        let mut body: Vec<u8> = weights.flat_map(i16::to_le_bytes).collect();
-        body.extend(self.output_biases.into_iter().flat_map(i32::to_le_bytes));
-        body.extend_from_slice(bytemuck::cast_slice(&self.relations));
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.convert_byte_order();
+        let mut body = Vec::new();
+        for packed in self.sections(VERSION).into_iter().map(|section| pack(section)) {
+            body.extend((packed.len() as u32).to_le_bytes());
+            body.extend(packed);
+        }
         let width = self.blocks * WIDTH_STEP;
         let words = [VERSION, width as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
         [MAGIC, words.as_flattened(), &body].concat()
     }
 }
 
-fn read_blocks(bytes: &[u8], limit: u16) -> Result<Vec<Block>, NetworkError> {
-    let (blocks, _) = bytes.as_chunks::<2>().0.as_chunks::<WIDTH_STEP>();
-    let blocks: Vec<_> = blocks.iter().map(|pairs| Block(pairs.map(i16::from_le_bytes))).collect();
-    let largest =
-        blocks.iter().flat_map(|block| &block.0).map(|weight| weight.unsigned_abs()).max();
-    if largest > Some(limit) { Err(NetworkError::WeightTooLarge) } else { Ok(blocks) }
+fn unpack(packed: &[u8], section: &mut [u8]) -> Option<()> {
+    let length = section.len();
+    let (unpacked, outcome) = zlib_rs::decompress_slice(section, packed, InflateConfig::default());
+    (outcome == ReturnCode::Ok && unpacked.len() == length).then_some(())
+}
+
+/// Weights are mostly small, but only rows of zeros repeat, so looking for more does harm.
+#[cfg(any(test, feature = "lab"))]
+fn pack(section: &[u8]) -> Vec<u8> {
+    let config = zlib_rs::DeflateConfig { strategy: zlib_rs::Strategy::Rle, ..Default::default() };
+    let mut room = vec![0; zlib_rs::compress_bound(section.len())];
+    let (packed, outcome) = zlib_rs::compress_slice(&mut room, section, config);
+    assert_eq!(outcome, ReturnCode::Ok, "there is room for the worst case");
+    packed.to_vec()
 }
 
 #[cfg(test)]
@@ -101,32 +170,35 @@ mod tests {
     use super::*;
 
     fn file(weight: i16) -> Vec<u8> {
-        let rows = |count| vec![Block([weight; WIDTH_STEP]); count];
-        let network = Network {
-            blocks: 1,
-            placements: rows(features::PLACEMENT_COUNT + 1),
-            relations: zeroed_vec(features::RELATION_COUNT),
-            output: rows(2 * features::BUCKETS),
-            output_biases: [0; features::BUCKETS],
-        };
-        network.to_bytes()
+        let mut weights = Weights::zeroed(1);
+        weights.output.fill(Block([weight; WIDTH_STEP]));
+        weights.into_bytes()
     }
 
     fn refusal(bytes: &[u8]) -> String {
-        Network::from_bytes(bytes).err().expect("it is refused").to_string()
+        Weights::from_bytes(bytes).err().expect("it is refused").to_string()
     }
 
     #[test]
     fn each_kind_of_damage_is_named() {
         let good = file(1);
         let changed = |index: usize, byte| [&good[..index], &[byte], &good[index + 1..]].concat();
-        assert!(Network::from_bytes(&good).is_ok());
+        assert!(Weights::from_bytes(&good).is_ok());
         assert_eq!(refusal(b""), "it is not a Rocada network");
         assert_eq!(refusal(&good[..10]), "it is damaged or cut short");
         assert_eq!(refusal(&good[..good.len() - 1]), "it is damaged or cut short");
-        assert_eq!(refusal(&changed(500, 7)), "it is damaged or cut short");
-        assert_eq!(refusal(&changed(8, 3)), "it has format 3, which needs a newer Rocada");
+        assert_eq!(refusal(&changed(50, !good[50])), "it is damaged or cut short");
+        assert_eq!(refusal(&changed(8, 4)), "it has format 4, which needs a newer Rocada");
         assert_eq!(refusal(&changed(12, 33)), "its width is not a multiple of 32 up to 1024");
         assert_eq!(refusal(&file(128)), "its weights are large enough to overflow");
+    }
+
+    #[test]
+    fn sections_that_unpack_to_too_little_or_too_much_are_refused() {
+        for (blocks, claimed_width) in [(1, 64), (2, 32)] {
+            let mut bytes = Weights::zeroed(blocks).into_bytes();
+            bytes[12] = claimed_width;
+            assert_eq!(refusal(&bytes), "it is damaged or cut short");
+        }
     }
 }

@@ -1,17 +1,25 @@
-//! The neural evaluation: `(inputs -> width) x 2 -> 1`, with one output for each range of material.
+//! The neural evaluation: `(inputs -> width) x 2 -> 1`, and a small head that corrects the result.
+//! Each range of material has its own output layer and head.
 
 mod accumulator;
 pub mod features;
 mod file;
+pub mod head;
 mod kernel;
 pub mod scene;
 
+use std::array;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Accumulators;
 use file::NetworkError;
+pub use file::Weights;
+use head::Head;
 use kernel::LANES;
 pub use kernel::{Block, Kernel, NarrowBlock};
+
+use crate::game::pages::HugePages;
 
 /// What a hidden weight of 1.0 is stored as, and so where an activation is clipped.
 pub const HIDDEN_ONE: i16 = 255;
@@ -27,18 +35,50 @@ pub const WIDTH_STEP: usize = LANES;
 static EMBEDDED: LazyLock<Result<Arc<Network>, NetworkError>> =
     LazyLock::new(|| Network::from_bytes(include_bytes!(env!("EMBEDDED_NETWORK"))).map(Arc::new));
 
-/// Quantised weights. Each row is `blocks` blocks long.
+/// The weights as the kernels use them. Each row is `blocks` blocks long.
 pub struct Network {
-    pub(crate) blocks: usize,
-    /// A row for each placement, then the row of biases.
-    pub(crate) placements: Vec<Block>,
-    pub(crate) relations: Vec<NarrowBlock>,
+    blocks: usize,
+    /// For each zone of the own king, a row for each placement.
+    placements: HugePages<Block>,
+    relations: HugePages<NarrowBlock>,
+    hidden_biases: Vec<Block>,
     /// For each bucket, a row for the side to move and a row for the other side.
-    pub(crate) output: Vec<Block>,
-    pub(crate) output_biases: [i32; features::BUCKETS],
+    output: Vec<Block>,
+    output_biases: [i32; features::BUCKETS],
+    heads: Vec<Head>,
 }
 
 impl Network {
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        Self::arrange(Weights::load(path)?)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        Self::arrange(Weights::from_bytes(bytes)?)
+    }
+
+    fn arrange(weights: Weights) -> Result<Self, NetworkError> {
+        let (shared, biases) =
+            weights.placements.split_at(features::PLACEMENT_COUNT * weights.blocks);
+        let mut placements = HugePages::<Block>::zeroed(weights.by_king.len())?;
+        for (sum, (own, shared)) in
+            placements.iter_mut().zip(weights.by_king.iter().zip(shared.iter().cycle()))
+        {
+            sum.0 = array::from_fn(|lane| shared.0[lane] + i16::from(own.0[lane]));
+        }
+        let mut relations = HugePages::zeroed(weights.relations.len())?;
+        relations.copy_from_slice(&weights.relations);
+        Ok(Self {
+            blocks: weights.blocks,
+            placements,
+            relations,
+            hidden_biases: biases.to_vec(),
+            output: weights.output,
+            output_biases: weights.output_biases,
+            heads: weights.heads.iter().map(Head::from_stored).collect(),
+        })
+    }
+
     pub fn embedded() -> Arc<Self> {
         Arc::clone(EMBEDDED.as_ref().expect("it is checked at the start"))
     }
@@ -47,15 +87,15 @@ impl Network {
         EMBEDDED.as_ref().map(drop)
     }
 
-    fn hidden_biases(&self) -> &[Block] {
-        &self.placements[features::PLACEMENT_COUNT * self.blocks..]
-    }
-
     /// The score from the hidden sums of the side to move and of the other side.
     fn score(&self, kernel: Kernel, sums: [&[Block]; 2], bucket: usize) -> i32 {
         let row = |side| &self.output[(2 * bucket + side) * self.blocks..][..self.blocks];
-        let squares = kernel.weigh_squares(sums, [row(0), row(1)]);
-        let output = squares / i64::from(HIDDEN_ONE) + i64::from(self.output_biases[bucket]);
+        let parts = kernel.weigh_squares(sums, [row(0), row(1)]);
+        let one = f32::from(HIDDEN_ONE * OUTPUT_ONE);
+        let correction = head::correction(&self.heads[bucket], &parts, one * f32::from(HIDDEN_ONE));
+        let output = parts.into_iter().map(i64::from).sum::<i64>() / i64::from(HIDDEN_ONE)
+            + i64::from(self.output_biases[bucket])
+            + i64::from((correction * one) as i32);
         (output * SCORE_SCALE / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
     }
 }
@@ -76,7 +116,8 @@ mod tests {
             let placements = network.placements[block..].iter().step_by(network.blocks);
             let relations = network.relations[block..].iter().step_by(network.blocks);
             // Two neighbours can share an input, so each weight of a relation may count twice.
-            let bound = largest(33, placements.map(|row| row.0[lane].into()).collect())
+            let bound = i32::from(network.hidden_biases[block].0[lane]).abs()
+                + largest(32, placements.map(|row| row.0[lane].into()).collect())
                 + 2 * largest(
                     features::MAX_RELATIONS / 2,
                     relations.map(|row| row.0[lane].into()).collect(),

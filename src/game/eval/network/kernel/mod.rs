@@ -11,6 +11,8 @@ use bytemuck::{Pod, Zeroable};
 pub use update::Update;
 
 pub const LANES: usize = 32;
+/// The output is summed in parts: one for each two neighbouring lanes of all blocks.
+pub const PARTS: usize = LANES / 2;
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -76,8 +78,8 @@ impl Kernel {
         }
     }
 
-    /// The sum, over both rows, of each clipped sum's square times its weight.
-    pub(super) fn weigh_squares(self, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
+    /// The total, over both rows, of each clipped sum's square times its weight, in parts.
+    pub(super) fn weigh_squares(self, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> [i32; PARTS] {
         match self.0 {
             InstructionSet::Scalar => scalar::weigh_squares(sums, weights),
             #[cfg(target_arch = "x86_64")]
@@ -121,8 +123,12 @@ mod tests {
         let row = |value| vec![Block([value; LANES]); MAX_WIDTH / LANES];
         let (sums, weights) = (row(i16::MAX), row(127));
         for kernel in Kernel::available() {
-            let total = kernel.weigh_squares([&sums, &sums], [&weights, &weights]);
-            assert_eq!(total, 2 * MAX_WIDTH as i64 * 255 * 255 * 127, "{kernel:?}");
+            let parts = kernel.weigh_squares([&sums, &sums], [&weights, &weights]);
+            assert_eq!(
+                parts,
+                [(2 * MAX_WIDTH / PARTS) as i32 * 255 * 255 * 127; PARTS],
+                "{kernel:?}"
+            );
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::array;
 
 use super::super::HIDDEN_ONE;
-use super::Block;
 use super::update::{Arithmetic, Update};
+use super::{Block, PARTS};
 
 pub fn update(new: &mut [Block], update: &Update) {
     type Lanes = [i16; 8];
@@ -16,13 +16,16 @@ pub fn update(new: &mut [Block], update: &Update) {
     update.apply::<8, _, _>(new, math);
 }
 
-pub fn weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
-    let term = |(&sum, &weight): (&i16, &i16)| {
-        let activation = sum.clamp(0, HIDDEN_ONE);
-        i32::from(activation * weight) * i32::from(activation)
-    };
-    let blocks = sums.into_iter().zip(weights).flat_map(|(sums, weights)| sums.iter().zip(weights));
-    blocks
-        .map(|(sums, weights)| i64::from(sums.0.iter().zip(&weights.0).map(term).sum::<i32>()))
-        .sum()
+pub fn weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> [i32; PARTS] {
+    let mut parts = [0; PARTS];
+    for side in 0..2 {
+        for (sums, weights) in sums[side].iter().zip(weights[side]) {
+            let term = |lane: usize| {
+                let activation = sums.0[lane].clamp(0, HIDDEN_ONE);
+                i32::from(activation * weights.0[lane]) * i32::from(activation)
+            };
+            parts = array::from_fn(|part| parts[part] + term(2 * part) + term(2 * part + 1));
+        }
+    }
+    parts
 }

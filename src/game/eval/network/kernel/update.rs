@@ -32,12 +32,13 @@ impl Update<'_> {
         new: &mut [Block],
         math: Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
     ) {
+        let rows = (cast_slice(&self.network.placements), cast_slice(&self.network.relations));
         let (tiles, rest) = cast_slice_mut::<_, V>(new).as_chunks_mut::<TILE>();
         for (index, tile) in tiles.iter_mut().enumerate() {
-            *tile = self.tile(index * TILE, &math);
+            *tile = self.tile(index * TILE, rows, &math);
         }
         for (index, vector) in rest.iter_mut().enumerate() {
-            [*vector] = self.tile(tiles.len() * TILE + index, &math);
+            [*vector] = self.tile(tiles.len() * TILE + index, rows, &math);
         }
     }
 
@@ -45,11 +46,10 @@ impl Update<'_> {
     fn tile<const TILE: usize, V: Pod, Narrow: Pod>(
         &self,
         start: usize,
+        (placements, relations): (&[V], &[Narrow]),
         math: &Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
     ) -> [V; TILE] {
         let old: &[V] = cast_slice(self.old);
-        let placements: &[V] = cast_slice(&self.network.placements);
-        let relations: &[Narrow] = cast_slice(&self.network.relations);
         let mut sums = *old[start..].first_chunk::<TILE>().expect("the rows are equally long");
         macro_rules! take_in {
             ($inputs:expr, $rows:ident, $operation:expr, $convert:expr) => {

@@ -3,11 +3,11 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::{cast, cast_slice};
+use bytemuck::{Zeroable, cast, cast_slice};
 
 use super::super::HIDDEN_ONE;
-use super::Block;
 use super::update::{Arithmetic, Update};
+use super::{Block, PARTS};
 
 macro_rules! kernels {
     ($feature:literal, $vector:ty,
@@ -25,18 +25,21 @@ macro_rules! kernels {
         }
 
         #[target_feature(enable = $feature)]
-        pub fn $weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i64 {
+        pub fn $weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> [i32; PARTS] {
             let (zero, one) = ($splat(0), $splat(HIDDEN_ONE));
-            let mut total = zero;
+            type Vectors = [$vector; size_of::<Block>() / size_of::<$vector>()];
+            let mut parts: Vectors = Zeroable::zeroed();
             for side in 0..2 {
-                let sums: &[$vector] = cast_slice(sums[side]);
-                for (&sum, &weight) in sums.iter().zip(cast_slice(weights[side])) {
-                    let activation = $min($max(sum, zero), one);
-                    total = $add(total, $multiply_add($multiply(activation, weight), activation));
+                let blocks = cast_slice::<_, Vectors>(sums[side]).iter();
+                for (sums, weights) in blocks.zip(cast_slice::<_, Vectors>(weights[side])) {
+                    for (at, part) in parts.iter_mut().enumerate() {
+                        let activation = $min($max(sums[at], zero), one);
+                        let product = $multiply(activation, weights[at]);
+                        *part = $add(*part, $multiply_add(product, activation));
+                    }
                 }
             }
-            let lanes: [i32; size_of::<$vector>() / 4] = cast(total);
-            lanes.into_iter().map(i64::from).sum()
+            cast(parts)
         }
     };
 }

@@ -1,4 +1,4 @@
-//! Hints to the hardware and the system that make the table faster. None changes a result.
+//! Hints to the hardware and the system that make large tables faster. None changes a result.
 
 pub const HUGE_PAGE: usize = 2 << 20;
 

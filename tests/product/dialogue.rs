@@ -41,7 +41,8 @@ fn analysis_shows_several_lines_and_follows_exclusions() {
     firsts.sort();
     firsts.dedup();
     assert_eq!(firsts, ["a2a3", "h2h3"]);
-    engine.send("include all;ping 1");
+    // The ping goes first: the new search could pass depth 3 before a later one is answered.
+    engine.send("ping 1;include all");
     engine.until("pong 1");
     assert_eq!(count(&engine.until("3 "), "2 "), 3);
     engine.send(".");

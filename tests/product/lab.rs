@@ -50,6 +50,7 @@ fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_
         training_losses(&train("--samples 9 -o third --width 64 --from first").success())[0]
             < losses[0] / 2.0
     );
+    train("--samples 9 -o third --width 64 --from gone").success();
     assert!(sandbox.run(&[], "option EvalFile=first\nsd 3\ngo\n").success().starts_with("move "));
 }
 

@@ -110,7 +110,10 @@ impl Arguments {
     fn starting_state(&self) -> Result<Optimiser, LabError> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed.into());
         let mut optimiser = Optimiser::new(Model::random(self.width, &mut rng), self.decay);
-        for (count, path) in (1u16..).zip(&self.from) {
+        let is_resumed = self.checkpoint().exists();
+        // A checkpoint replaces the starting weights, but does not hold the anchor.
+        let sources = if is_resumed && !self.anchor { &[] } else { &self.from[..] };
+        for (count, path) in (1u16..).zip(sources) {
             let network = Weights::load(path)
                 .map_err(|error| LabError::unusable(path, &error.to_string()))?;
             if network.blocks * WIDTH_STEP > self.width {
@@ -123,7 +126,7 @@ impl Arguments {
         if self.anchor {
             optimiser.anchor = optimiser.model.clone();
         }
-        if self.checkpoint().exists() {
+        if is_resumed {
             let run = optimiser.restore(&self.checkpoint())?;
             if run != self.run_name() {
                 return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));

@@ -12,7 +12,7 @@ use crate::game::eval::network::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, WID
 pub const GROUP: usize = WIDTH_STEP;
 /// The relations, and then the placements of each king zone.
 pub const INPUTS: usize = RELATION_COUNT + KING_ZONES * PLACEMENT_COUNT;
-/// A zone's own weights are stored as multiples of this, which packs a fifth smaller.
+/// A zone's own weights are stored as multiples of this, which packs smaller.
 pub const ZONE_STEP: i16 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]

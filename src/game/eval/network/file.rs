@@ -15,7 +15,7 @@ use crate::files;
 const MAGIC: &[u8; 8] = b"ROCADANN";
 const VERSION: u32 = 3;
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// A bias and 32 pieces must sum within an `i16`.
+/// A bias and the shared weights of 32 pieces must sum within an `i16`.
 const MAX_HIDDEN_WEIGHT: u16 = i16::MAX as u16 / 33;
 /// A weight times an activation must fit an `i16`.
 const MAX_OUTPUT_WEIGHT: u16 = 127;

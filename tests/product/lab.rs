@@ -17,7 +17,9 @@ fn training_losses(report: &str) -> Vec<f64> {
 
 #[test]
 fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
-    for mode in ["--seed 3", "--own-depth 2", "--own-depth 1 --take-backs 3 --sound-moves"] {
+    for mode in
+        ["--seed 3", "--own-depth 2 --middlegames", "--own-depth 1 --take-backs 3 --sound-moves"]
+    {
         let sandbox = Sandbox::new();
         let label = |file: &str| {
             lab(&sandbox, &format!("label {file} --teacher ENGINE --positions 1500 {mode}"))

@@ -17,10 +17,12 @@ use super::sample::Sample;
 use super::{LabError, progress_bar};
 use crate::board::{Move, Position, Record};
 use crate::game::{Engine, Limits, Purpose, Request};
-use game::Game;
+use game::{End, Game};
 use teacher::Teacher;
 
 const EVERY_MOVE: u32 = 256;
+/// Openings resemble each other, so networks learn them long before the rest of the game.
+const OPENING_PIECES: u32 = 27;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,9 +55,19 @@ pub struct Arguments {
     /// With --own-depth: draw the random moves only from those that lose no material at once
     #[arg(long, requires = "own_depth")]
     sound_moves: bool,
+    /// With --own-depth: seldom call the teacher in the opening, and stop at the ending or a clear lead
+    #[arg(long, requires = "own_depth")]
+    middlegames: bool,
     /// With --own-depth: take back this many blunders a game, so that it stays level for longer
     #[arg(long, value_name = "N", default_value_t = 0, requires = "own_depth", value_parser = clap::value_parser!(u32).range(..=1000))]
     take_backs: u32,
+}
+
+impl Arguments {
+    fn plies_per_call(&self, position: &Position) -> u32 {
+        let surplus = position.occupied().len().saturating_sub(OPENING_PIECES);
+        self.call_every.saturating_add(if self.middlegames { surplus * surplus / 2 } else { 0 })
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), LabError> {
@@ -63,7 +75,8 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let teacher = Teacher::start(program).map_err(LabError::at(program))?;
     let mut writer = GameWriter::open(output, arguments.seed.into())?;
     let engine = Engine::new(1)?;
-    let mut labeller = Labeller { arguments, teacher, engine, samples: Vec::new() };
+    let (questions, samples) = Default::default();
+    let mut labeller = Labeller { arguments, teacher, engine, questions, samples };
     let progress = progress_bar(writer.samples, arguments.positions);
     while writer.samples < arguments.positions {
         let game_seed = u64::from(arguments.seed) << 32 | writer.games;
@@ -81,6 +94,9 @@ struct Labeller<'a> {
     arguments: &'a Arguments,
     teacher: Teacher,
     engine: Engine,
+    /// Positions, and moves to score in them. They wait for the end of the game, since two
+    /// engines that take turns push each other out of the caches.
+    questions: Vec<(Position, Vec<Move>)>,
     /// The current game's.
     samples: Vec<Sample>,
 }
@@ -93,23 +109,22 @@ impl Labeller<'_> {
         self.teacher.new_game()?;
         self.engine.new_game();
         self.samples.clear();
-        let mut game = Game::new(random_opening(rng), self.arguments.take_backs);
+        let end = if self.arguments.middlegames { End::EARLY } else { End::LATE };
+        let mut game = Game::new(random_opening(rng), self.arguments.take_backs, end);
         while game.is_worth_continuing() {
             let (mv, lead) = match self.arguments.own_depth {
-                Some(depth) => self.choose_ourselves(&game, depth, rng)?,
+                Some(depth) => self.choose_ourselves(&game, depth, rng),
                 None => self.call_teacher(game.record.position(), &[], rng)?,
             };
             game.advance(mv, lead);
         }
+        for (position, among) in std::mem::take(&mut self.questions) {
+            self.call_teacher(&position, &among, rng)?;
+        }
         Ok(())
     }
 
-    fn choose_ourselves(
-        &mut self,
-        game: &Game,
-        depth: u32,
-        rng: &mut impl Rng,
-    ) -> io::Result<Choice> {
+    fn choose_ourselves(&mut self, game: &Game, depth: u32, rng: &mut impl Rng) -> Choice {
         // The game ends at its first repetition, so the search needs no history.
         let position = game.record.position();
         let mut request =
@@ -117,15 +132,16 @@ impl Labeller<'_> {
         request.excluded.extend(game.retracted);
         let decision = self.engine.decide_quietly(&request);
         let best = decision.best().expect("the game is not over");
-        if game.retracted.is_none() && rng.random_ratio(1, self.arguments.call_every) {
+        if game.retracted.is_none() && rng.random_ratio(1, self.arguments.plies_per_call(position))
+        {
             let mut others = position.legal_moves();
             let is_wanted = |mv| !self.arguments.sound_moves || position.exchange_wins(mv, 0);
             others.retain(|&mut mv| mv != best && is_wanted(mv));
             let among: Vec<_> =
                 others.sample(rng, self.arguments.other_moves).copied().chain([best]).collect();
-            self.call_teacher(position, &among, rng)?;
+            self.questions.push((position.clone(), among));
         }
-        Ok((best, decision.assessment.map_or(0, |it| it.ordinal().abs())))
+        (best, decision.assessment.map_or(0, |it| it.ordinal().abs()))
     }
 
     /// Makes a narrow call, or a wide one `among` some moves or all, and keeps its labels.

@@ -25,7 +25,6 @@ use clap::{Parser, Subcommand};
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::board::Position;
-use crate::game::eval::network::Network;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, STACK_BYTES, nodes_per_second};
 use crate::{facade, files};
@@ -132,8 +131,6 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     if let Some(path) = &arguments.log {
         start_log(path)?;
     }
-    Network::check_embedded()
-        .map_err(|error| format!("the network that was built in is unusable: {error}"))?;
     match arguments.command {
         None => Ok(facade::serve(Engine::new(DEFAULT_HASH_MEGABYTES)?)?),
         Some(Command::Play(arguments)) => play::run(&arguments),

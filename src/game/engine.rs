@@ -7,16 +7,21 @@ use thiserror::Error;
 
 use super::book::{Book, BookMove};
 use super::eval::Evaluator;
-use super::eval::network::Network;
+use super::eval::network::{Network, NetworkError};
 use super::options::{OPTIONS, OptionError, Settings, Spec};
 use super::search::{Table, Worker};
 use super::tablebase::Tablebase;
 use super::{Assessment, Level};
 use crate::board::Position;
+use StartError::NoMemory;
 
 #[derive(Debug, Error)]
-#[error("there is not enough memory")]
-pub struct NoMemory;
+pub enum StartError {
+    #[error("there is not enough memory")]
+    NoMemory,
+    #[error("the network that was built in is unusable: {0}")]
+    Network(&'static NetworkError),
+}
 
 /// Takes requests and gives decisions; see `Engine::decide`.
 pub struct Engine {
@@ -42,7 +47,8 @@ impl Default for Engine {
 
 impl Engine {
     /// An engine with a table of so many `megabytes`, and every other option at its default.
-    pub fn new(megabytes: usize) -> Result<Self, NoMemory> {
+    pub fn new(megabytes: usize) -> Result<Self, StartError> {
+        let network = Network::embedded().map_err(StartError::Network)?;
         let mut engine = Self {
             settings: Settings::default(),
             table: Table::new(megabytes).map_err(|_| NoMemory)?,
@@ -50,7 +56,7 @@ impl Engine {
             book: None,
             tablebase: None,
             game_seed: rand::random(),
-            network: Network::embedded(),
+            network,
             is_classic: false,
             has_learnt: false,
         };
@@ -148,8 +154,10 @@ impl Engine {
     }
 
     pub(super) fn load_network(&mut self, path: Option<&str>) -> Result<(), String> {
-        let loaded = load(path, |path| Network::load(Path::new(path)))?;
-        self.network = loaded.map_or_else(Network::embedded, Arc::new);
+        self.network = match load(path, |path| Network::load(Path::new(path)))? {
+            Some(network) => Arc::new(network),
+            None => Network::embedded().map_err(|error| error.to_string())?,
+        };
         self.renew_evaluators();
         Ok(())
     }

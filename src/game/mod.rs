@@ -25,7 +25,7 @@ pub use book::Book;
 pub use control::Control;
 pub use engine::Engine;
 #[cfg(feature = "lab")]
-pub use engine::NoMemory;
+pub use engine::StartError;
 pub use report::{Decision, Line, Report, nodes_per_second};
 pub use request::{Limits, MAX_DEPTH, Pace, Purpose, Request, TimeLimit};
 pub use search::STACK_BYTES;

@@ -30,7 +30,7 @@ enum LabError {
     #[error("cannot use {path}: {reason}")]
     Unusable { path: PathBuf, reason: String },
     #[error(transparent)]
-    Memory(#[from] crate::game::NoMemory),
+    Engine(#[from] crate::game::StartError),
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
 }

@@ -9,7 +9,7 @@ use crate::properties::{games, seeded};
 
 fn fresh(position: &Position) -> i32 {
     let scalar = Kernel::available().next().unwrap();
-    Accumulators::new(Network::embedded(), scalar).evaluate(position, 0)
+    Accumulators::new(Network::embedded().unwrap(), scalar).evaluate(position, 0)
 }
 
 /// Walks down the game, evaluating at every `stride`th ply, and then back.
@@ -17,7 +17,7 @@ fn assert_no_drift(game: &Record, stride: usize) {
     let line: Vec<_> = game.history().iter().map(|(position, mv)| position.after(*mv)).collect();
     let expected: Vec<_> = line.iter().map(fresh).collect();
     for kernel in Kernel::available() {
-        let mut accumulators = Accumulators::new(Network::embedded(), kernel);
+        let mut accumulators = Accumulators::new(Network::embedded().unwrap(), kernel);
         for ply in (0..line.len()).step_by(stride).chain((0..line.len()).rev()) {
             assert_eq!(
                 accumulators.evaluate(&line[ply], ply),

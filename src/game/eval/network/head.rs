@@ -8,9 +8,12 @@ use multiversion::multiversion;
 
 pub use super::kernel::PARTS;
 use super::kernel::{Block, LANES};
+use super::{HIDDEN_ONE, OUTPUT_ONE};
 
 /// What a weight of 1.0 is stored as.
 const HEAD_ONE: f32 = 1024.0;
+/// What a part of 1.0 comes to: a squared activation times an output weight.
+const PART_ONE: f32 = HIDDEN_ONE as f32 * HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
 
 /// A number for each neuron of a head.
 pub type Row = [f32; LANES];
@@ -59,10 +62,10 @@ pub fn dot(left: &Row, right: &Row) -> f32 {
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
-/// What to add to the output, given its `parts` in units of `1 / one`.
+/// What to add to the output, given its `parts` as the kernels sum them.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn correction(head: &Head, parts: &[i32; PARTS], one: f32) -> f32 {
-    let mut scaled = [one.recip(); PARTS];
+pub fn correction(head: &Head, parts: &[i32; PARTS]) -> f32 {
+    let mut scaled = [PART_ONE.recip(); PARTS];
     scaled.iter_mut().zip(parts).for_each(|(scaled, &part)| *scaled *= part as f32);
     dot(&head.output, &head.activations(&scaled))
 }

@@ -13,8 +13,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use accumulator::Accumulators;
-use file::NetworkError;
-pub use file::Weights;
+pub use file::{NetworkError, Weights};
 use head::Head;
 use kernel::LANES;
 pub use kernel::{Block, Kernel, NarrowBlock};
@@ -79,12 +78,8 @@ impl Network {
         })
     }
 
-    pub fn embedded() -> Arc<Self> {
-        Arc::clone(EMBEDDED.as_ref().expect("it is checked at the start"))
-    }
-
-    pub fn check_embedded() -> Result<(), &'static NetworkError> {
-        EMBEDDED.as_ref().map(drop)
+    pub fn embedded() -> Result<Arc<Self>, &'static NetworkError> {
+        EMBEDDED.as_ref().cloned()
     }
 
     /// The score from the hidden sums of the side to move and of the other side.
@@ -92,7 +87,7 @@ impl Network {
         let row = |side| &self.output[(2 * bucket + side) * self.blocks..][..self.blocks];
         let parts = kernel.weigh_squares(sums, [row(0), row(1)]);
         let one = f32::from(HIDDEN_ONE * OUTPUT_ONE);
-        let correction = head::correction(&self.heads[bucket], &parts, one * f32::from(HIDDEN_ONE));
+        let correction = head::correction(&self.heads[bucket], &parts);
         let output = parts.into_iter().map(i64::from).sum::<i64>() / i64::from(HIDDEN_ONE)
             + i64::from(self.output_biases[bucket])
             + i64::from((correction * one) as i32);
@@ -107,7 +102,7 @@ mod tests {
     /// Sums wrap round, so a network that broke this would give absurd scores, but no crash.
     #[test]
     fn no_position_overflows_the_sums_of_the_embedded_network() {
-        let network = Network::embedded();
+        let network = Network::embedded().unwrap();
         for (block, lane) in (0..network.blocks * LANES).map(|at| (at / LANES, at % LANES)) {
             let largest = |count: usize, mut weights: Vec<i32>| -> i32 {
                 weights.sort_unstable_by_key(|weight| -weight.abs());

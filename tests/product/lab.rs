@@ -98,6 +98,19 @@ fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
 }
 
 #[test]
+fn an_anchored_run_does_not_resume_at_another_anchor() {
+    let sandbox = Sandbox::new();
+    for (fixture, name) in [("1.games", "data"), ("2.nnue", "two"), ("3.nnue", "three")] {
+        let fixture = tests_path(&format!("fixtures/format-{fixture}"));
+        std::fs::copy(fixture, sandbox.path(name)).unwrap();
+    }
+    let run = "train data -o net --width 32 --samples 9 --anchor --from";
+    lab(&sandbox, &format!("{run} two")).success();
+    lab(&sandbox, &format!("{run} two")).success();
+    lab(&sandbox, &format!("{run} three")).failure("at weights with the checksum");
+}
+
+#[test]
 fn foreign_files_are_refused_and_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("notes", "my notes, which are longer than a header");

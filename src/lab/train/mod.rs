@@ -101,10 +101,13 @@ impl Arguments {
     }
 
     /// What a resumed run must share with its checkpoint.
-    fn run_name(&self) -> String {
-        let Self { samples, rate, seed, decay, anchor, .. } = self;
-        let anchor = if *anchor { " --anchor" } else { "" };
-        format!("--samples {samples} --rate {rate} --seed {seed} --decay {decay}{anchor}")
+    fn run_name(&self, anchor: &Model) -> String {
+        let Self { samples, rate, seed, decay, .. } = self;
+        let name = format!("--samples {samples} --rate {rate} --seed {seed} --decay {decay}");
+        if !self.anchor {
+            return name;
+        }
+        format!("{name} --anchor, at weights with the checksum {:08x}", anchor.checksum())
     }
 
     fn starting_state(&self) -> Result<Optimiser, LabError> {
@@ -128,7 +131,7 @@ impl Arguments {
         }
         if is_resumed {
             let run = optimiser.restore(&self.checkpoint())?;
-            if run != self.run_name() {
+            if run != self.run_name(&optimiser.anchor) {
                 return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
             }
         }
@@ -155,6 +158,7 @@ fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Res
     let mut threads: Vec<_> =
         (0..arguments.threads).map(|_| Backprop::new(arguments.width)).collect();
     let (steps, checkpoint) = (arguments.steps(), arguments.checkpoint());
+    let run_name = arguments.run_name(&optimiser.anchor);
     let seen = |optimiser: &Optimiser| optimiser.step * BATCH as u64;
     let progress = progress_bar(seen(optimiser), steps * BATCH as u64);
     while optimiser.step < steps {
@@ -164,7 +168,7 @@ fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Res
             loss += train_on_batch(arguments, corpus, optimiser, &mut threads);
             progress.set_position(seen(optimiser));
         }
-        optimiser.save(&checkpoint, &arguments.run_name()).map_err(LabError::at(&checkpoint))?;
+        optimiser.save(&checkpoint, &run_name).map_err(LabError::at(&checkpoint))?;
         let mut report =
             format!("{} samples: training loss {:.6}", seen(optimiser), loss / stage_steps as f64);
         if !corpus.held_out.is_empty() {

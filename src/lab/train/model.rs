@@ -71,6 +71,12 @@ impl Model {
         [cast_slice_mut(&mut self.groups), cast_slice_mut(&mut self.tops)]
     }
 
+    pub fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        self.floats().into_iter().for_each(|part| hasher.update(cast_slice(part)));
+        hasher.finalize()
+    }
+
     /// Takes over the neurons of a network that is no wider. Any others start out silent.
     pub fn import(&mut self, network: &Weights) {
         let real = |weights: [i16; GROUP], one: i16| {

@@ -10,6 +10,16 @@ fn lab(sandbox: &Sandbox, line: &str) -> Finished {
     sandbox.run_program(env!("CARGO_BIN_EXE_lab"), &arguments, b"")
 }
 
+/// A sandbox with each `fixtures/format-*` file under the name beside it.
+fn with_fixtures(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (fixture, name) in files {
+        let fixture = tests_path(&format!("fixtures/format-{fixture}"));
+        std::fs::copy(fixture, sandbox.path(name)).unwrap();
+    }
+    sandbox
+}
+
 fn training_losses(report: &str) -> Vec<f64> {
     let losses = report.lines().filter_map(|line| line.split_once("training loss "));
     losses.map(|(_, rest)| rest.split(',').next().unwrap().parse().unwrap()).collect()
@@ -17,9 +27,12 @@ fn training_losses(report: &str) -> Vec<f64> {
 
 #[test]
 fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
-    for mode in
-        ["--seed 3", "--own-depth 2 --middlegames", "--own-depth 1 --take-backs 3 --sound-moves"]
-    {
+    for mode in [
+        "--seed 3",
+        "--own-depth 2",
+        "--own-depth 2 --middlegames",
+        "--own-depth 1 --take-backs 3 --sound-moves",
+    ] {
         let sandbox = Sandbox::new();
         let label = |file: &str| {
             lab(&sandbox, &format!("label {file} --teacher ENGINE --positions 1500 {mode}"))
@@ -36,8 +49,7 @@ fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
 
 #[test]
 fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_plays() {
-    let sandbox = Sandbox::new();
-    std::fs::copy(tests_path("fixtures/format-1.games"), sandbox.path("data")).unwrap();
+    let sandbox = with_fixtures(&[("1.games", "data")]);
     let train = |rest: &str| lab(&sandbox, &format!("train data --rate 0.02 --threads 2 {rest}"));
     let losses = training_losses(&train("--width 32 --samples 600000 -o first").success());
     assert!(losses[losses.len() - 1] < losses[0] / 2.0, "{losses:?}");
@@ -58,11 +70,7 @@ fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_
 
 #[test]
 fn training_starts_from_the_mean_of_several_networks() {
-    let sandbox = Sandbox::new();
-    for (fixture, name) in [("1.games", "data"), ("1.nnue", "one"), ("2.nnue", "two")] {
-        let fixture = tests_path(&format!("fixtures/format-{fixture}"));
-        std::fs::copy(fixture, sandbox.path(name)).unwrap();
-    }
+    let sandbox = with_fixtures(&[("1.games", "data"), ("1.nnue", "one"), ("2.nnue", "two")]);
     // One step that is too short to change a weight.
     let output_bias = |sources: &str| {
         let name = sources.replace(' ', "");
@@ -81,8 +89,7 @@ fn training_starts_from_the_mean_of_several_networks() {
 
 #[test]
 fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
-    let sandbox = Sandbox::new();
-    std::fs::copy(tests_path("fixtures/format-1.games"), sandbox.path("data")).unwrap();
+    let sandbox = with_fixtures(&[("1.games", "data")]);
     let mut start = Weights::load(&tests_path("fixtures/format-3.nnue")).unwrap();
     // The viewer's own pawn on a1.
     start.by_king[0].0 = [100; 32];
@@ -99,11 +106,7 @@ fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
 
 #[test]
 fn an_anchored_run_does_not_resume_at_another_anchor() {
-    let sandbox = Sandbox::new();
-    for (fixture, name) in [("1.games", "data"), ("2.nnue", "two"), ("3.nnue", "three")] {
-        let fixture = tests_path(&format!("fixtures/format-{fixture}"));
-        std::fs::copy(fixture, sandbox.path(name)).unwrap();
-    }
+    let sandbox = with_fixtures(&[("1.games", "data"), ("2.nnue", "two"), ("3.nnue", "three")]);
     let run = "train data -o net --width 32 --samples 9 --anchor --from";
     lab(&sandbox, &format!("{run} two")).success();
     lab(&sandbox, &format!("{run} two")).success();

@@ -8,7 +8,9 @@ use rand::{RngExt, SeedableRng};
 use super::search::{self, Task, Variation};
 use super::skill::{self, Lapses, Level};
 use super::tablebase::RankedMove;
-use super::{Assessment, Control, Decision, Engine, Limits, Line, Purpose, Report, Request};
+use super::{
+    Assessment, Control, Decision, Engine, Limits, Line, Pace, Purpose, Report, Request, minor_mate,
+};
 use crate::board::{Move, Position, Record};
 
 /// Enough to judge a draw offer or to give a hint, in a few hundredths of a second.
@@ -46,7 +48,12 @@ impl Engine {
         }
         let lapses =
             Lapses::new(level, request.purpose == Purpose::PlayVaried, position, rng.random());
-        let moves = lapses.noticed(&request.record, &moves, &mut rng);
+        let mut moves = lapses.noticed(&request.record, &moves, &mut rng);
+        if is_playing && level == Level::FULL && self.settings.lines == 1 {
+            let Limits { time, pace, .. } = request.limits;
+            let may_wait = time.is_none() || matches!(pace, Pace::Nodes(_));
+            minor_mate::keep_quickest(&request.record, &mut moves, may_wait);
+        }
         let decision = self.search(request, &moves, level, lapses, control, on_report);
         log::info!(
             "{:?} at {:?} after {} nodes and {:.3?} in {} under {:?}",

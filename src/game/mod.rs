@@ -9,6 +9,7 @@ mod engine;
 pub mod eval;
 mod foreign;
 mod hints;
+mod minor_mate;
 pub mod opening;
 pub mod options;
 mod pages;

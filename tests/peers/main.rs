@@ -96,6 +96,30 @@ fn tables_mate_at_depth_2_against_the_best_defence() {
 }
 
 #[test]
+fn bishop_and_knight_mate_as_soon_without_tables_as_the_tables_say() {
+    let (mut attacker, mut defender) = (Engine::default(), engine_with("SyzygyPath", "syzygy"));
+    for (fen, winner) in [
+        ("1k6/8/8/8/8/2K1N3/8/4B3 w", Color::White),
+        ("8/5B2/8/8/8/7k/4N3/2K5 w", Color::White),
+        ("7K/1N6/8/5k2/8/8/5B2/8 w", Color::White),
+        ("1n6/6k1/8/8/4b3/8/8/3K4 b", Color::Black),
+    ] {
+        let mut request = Request::new(record(fen), Limits::depth(1), Purpose::Play);
+        let tables = defender.tablebase().unwrap();
+        let plies = tables.distance(request.record.position()).unwrap().unwrap() as usize;
+        while request.record.outcome().is_none() {
+            let is_attacking = request.record.position().side_to_move() == winner;
+            let engine = if is_attacking { &mut attacker } else { &mut defender };
+            let mv = engine.decide_quietly(&request).best().unwrap();
+            request.record.play(mv);
+        }
+        assert_eq!(request.record.outcome(), Some(Outcome::Checkmate { winner }), "{fen}");
+        // The tables may round a distance down by one ply.
+        assert_eq!(request.record.plies(), plies | 1, "{fen}");
+    }
+}
+
+#[test]
 fn tables_respect_the_fifty_move_rule_and_reach_into_the_search() {
     let mut engine = engine_with("SyzygyPath", "syzygy");
     let mut score = |fen| {

@@ -116,6 +116,14 @@ fn a_bare_king_is_mated_without_tables() {
 }
 
 #[test]
+fn bishop_and_knight_drive_the_king_from_the_wrong_corner_at_any_depth() {
+    for fen in ["8/8/8/5N2/8/8/5K2/1k3B2 w", "1k6/8/8/8/8/2K1N3/8/4B3 w"] {
+        let game = play_out(&mut engine_with(&[]), fen, &Limits::depth(1), Purpose::Play, 65);
+        assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }), "{fen}");
+    }
+}
+
+#[test]
 fn a_book_is_listed_played_and_limited_and_a_bad_one_keeps_the_old() {
     let sandbox = Sandbox::new();
     let h2h4 = 0x463B_9618_1691_FC9C_03DF_0001_0000_0000_u128;

@@ -114,7 +114,9 @@ OWN_MOVES := --call-every 3 --wide-percent 90
 EARLY := $(addprefix $(DATA)/,1.games 2.games 3.games 4.games) --per-game 300
 LATE := $(addprefix $(DATA)/,5.games 6.games)
 LEVEL_PLAY := --wide-percent 95 --other-moves 10 --sound-moves
-LAST := $(addprefix $(DATA)/,7.games 8.games 9.games 10.games)
+LEVEL := $(addprefix $(DATA)/,7.games 8.games 9.games 10.games)
+QUICK_PLAY := --own-depth 1 --call-every 3 --take-backs 5 --wide-percent 100 --sound-moves
+QUICK := $(addprefix $(DATA)/,11.games 12.games)
 
 network: lab
 	mkdir -p $(DATA)
@@ -128,7 +130,10 @@ network: lab
 	$(LABEL) $(DATA)/8.games --seed 8 --positions 20527368 --own-depth 1 --call-every 4 --take-backs 20 $(LEVEL_PLAY)
 	$(LABEL) $(DATA)/9.games --seed 9 --positions 27903079 --own-depth 2 --call-every 3 --take-backs 5 $(LEVEL_PLAY)
 	$(LABEL) $(DATA)/10.games --seed 10 --positions 32276972 --own-depth 1 --call-every 3 --take-backs 5 $(LEVEL_PLAY)
+	$(LABEL) $(DATA)/11.games --seed 11 --positions 43284545 $(QUICK_PLAY)
+	$(LABEL) $(DATA)/12.games --seed 12 --positions 35269540 $(QUICK_PLAY) --middlegames
 	$(LAB) train $(EARLY) -o $(DATA)/first.nnue --samples 450000000
 	$(LAB) train $(EARLY) -o $(DATA)/second.nnue --samples 750000000 --rate 0.0012 --seed 2 --from $(DATA)/first.nnue
 	$(LAB) train $(LATE) -o $(DATA)/third.nnue --samples 1150000000 --rate 0.001 --seed 3 --from $(DATA)/second.nnue
-	$(LAB) train $(LAST) -o $(DATA)/default.nnue --samples 140000000 --rate 0.001 --seed 5 --from $(DATA)/third.nnue --anchor --decay 4
+	$(LAB) train $(LEVEL) -o $(DATA)/fourth.nnue --samples 140000000 --rate 0.001 --seed 5 --from $(DATA)/third.nnue --anchor --decay 4
+	$(LAB) train $(QUICK) -o $(DATA)/default.nnue --samples 160000000 --rate 0.0008 --seed 6 --from $(DATA)/fourth.nnue --anchor --decay 4

@@ -26,7 +26,7 @@ import chess.engine
 STEPS_IN_RANGE = 6
 ELO_PER_SCORE = 1600 / math.log(10)
 # The model of docs/uci.md.
-HALF_CP, SPREAD_CP = 100, 39
+HALF_CP, SPREAD_CP = 100, 37
 DECIDED_CP = 220
 LEVEL_CP = 20
 MAX_PLIES = 110

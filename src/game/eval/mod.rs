@@ -12,7 +12,7 @@ use crate::board::Position;
 use network::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
-const NETWORK_UNITS_PER_PAWN: i32 = 200;
+const NETWORK_UNITS_PER_PAWN: i32 = 188;
 
 pub enum Evaluator {
     Classic,

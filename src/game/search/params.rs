@@ -80,6 +80,7 @@ tunables! {
     table_probcut_margin = 300, 0..=600;
 
     late_move_base = 3, 1..=8;
+    late_move_percent = 130, 65..=260;
     futility_depth = 10, 5..=20;
     futility_base = 80, 0..=160;
     futility_per_depth = 80, 0..=160;
@@ -88,7 +89,7 @@ tunables! {
     noisy_futility_base = 130, 0..=260;
     noisy_futility_per_depth = 120, 0..=240;
     history_pruning_depth = 5, 2..=10;
-    history_pruning_per_depth = 4000, 0..=8000;
+    history_pruning_per_depth = 7000, 0..=14_000;
     quiet_exchange_per_depth_squared = 16, 0..=32;
     noisy_exchange_per_depth = 85, 0..=170;
     exchange_history_divisor = 64, 32..=128;
@@ -104,7 +105,7 @@ tunables! {
     double_extension_pv_margin = 160, 0..=320;
     triple_extension_margin = 65, 0..=130;
 
-    internal_reduction_depth = 4, 2..=8;
+    internal_reduction_depth = 3, 2..=8;
     settled_reduction_depth = 12, 6..=24;
     hindsight_extension_reduction = 3, 1..=6;
     hindsight_reduction_margin = 90, 0..=180;
@@ -120,14 +121,14 @@ tunables! {
     reduction_check = 900, 0..=1800;
     reduction_noisy_table_move = 900, 0..=1800;
     reduction_easy_cutoffs = 900, 0..=1800;
-    reduction_history_divisor = 9, 4..=18;
+    reduction_history_divisor = 13, 4..=18;
     reduction_per_correction = 7, 0..=14;
     deeper_margin = 30, 0..=60;
     shallower_margin = 6, 0..=12;
 
-    history_bonus_per_depth = 190, 100..=400;
+    history_bonus_per_depth = 280, 100..=400;
     history_bonus_offset = 90, 0..=180;
-    history_bonus_limit = 1900, 950..=3800;
+    history_bonus_limit = 2600, 950..=3800;
     history_penalty_per_depth = 240, 100..=500;
     history_penalty_offset = 70, 0..=140;
     history_penalty_limit = 1600, 800..=3200;

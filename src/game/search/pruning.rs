@@ -183,8 +183,8 @@ fn table_probcut(node: &Node) -> Option<Score> {
 
 /// With good ordering, a quiet move far down the list is hardly ever the best.
 fn is_late(node: &Node, candidate: &Candidate) -> bool {
-    candidate.number
-        > (late_move_base() + node.depth * node.depth) / (2 - i32::from(node.improving))
+    let allowed = (late_move_base() + node.depth * node.depth) * late_move_percent() / 100;
+    candidate.number > allowed / (2 - i32::from(node.improving))
 }
 
 /// A quiet move will not lift an evaluation that lies far below alpha.

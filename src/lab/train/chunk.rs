@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
+use super::family::{Membership, memberships};
 use super::model::INPUTS;
 use crate::game::eval::network::features::{self, Features, RELATION_COUNT, View};
 use crate::game::eval::network::scene::Scene;
@@ -23,6 +24,7 @@ pub struct Example {
     pub inputs: [Range<usize>; 2],
     pub bucket: usize,
     pub centipawns: i16,
+    pub membership: Membership,
 }
 
 #[derive(Default)]
@@ -72,7 +74,7 @@ impl Chunk {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
     let mut features = Features::default();
-    for sample in samples {
+    for (sample, membership) in samples.iter().zip(memberships(samples)) {
         let scene = Scene::from_placements(sample.placements());
         features.gather(&scene, &Scene::EMPTY, View::both(&scene));
         let Features { placements, relations } = &features;
@@ -89,6 +91,7 @@ fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
             start..end
         });
         let bucket = features::bucket(placements.len() as u32);
-        chunk.examples.push(Example { inputs, bucket, centipawns: sample.centipawns() });
+        let centipawns = sample.centipawns();
+        chunk.examples.push(Example { inputs, bucket, centipawns, membership });
     }
 }

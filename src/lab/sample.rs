@@ -36,14 +36,6 @@ impl Sample {
         Bitboard(u64::from_le_bytes(self.occupied))
     }
 
-    /// The squares of the side to move, and those of the other side.
-    #[inline(always)]
-    pub fn sides(&self) -> [Bitboard; 2] {
-        let is_waiting = |(piece, _): &Placement| piece.color() == Color::Black;
-        let waiting = self.placements().filter(is_waiting).map(|(_, square)| square).collect();
-        [self.occupied() ^ waiting, waiting]
-    }
-
     /// The pieces, which stop early if the record is damaged.
     pub fn placements(&self) -> impl Iterator<Item = Placement> {
         let nibbles = u128::from_le_bytes(self.pieces);

@@ -69,16 +69,6 @@ fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_
 }
 
 #[test]
-fn training_with_kinship_learns_and_resumes_only_with_the_same() {
-    let sandbox = with_fixtures(&[("1.games", "data")]);
-    let run = "train data -o net --width 32 --samples 600000 --rate 0.02";
-    let losses = training_losses(&lab(&sandbox, &format!("{run} --kinship 1")).success());
-    assert!(losses[losses.len() - 1] < losses[0] / 2.0, "{losses:?}");
-    lab(&sandbox, run).failure("--decay 1 --kinship 1");
-    lab(&sandbox, &format!("{run} --kinship nan")).failure("between 0 and 100");
-}
-
-#[test]
 fn training_starts_from_the_mean_of_several_networks() {
     let sandbox = with_fixtures(&[("1.games", "data"), ("1.nnue", "one"), ("2.nnue", "two")]);
     // One step that is too short to change a weight.

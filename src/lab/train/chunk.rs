@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::family::{Membership, memberships};
 use super::model::INPUTS;
 use crate::game::eval::network::features::{self, Features, RELATION_COUNT, View};
 use crate::game::eval::network::scene::Scene;
@@ -24,7 +23,6 @@ pub struct Example {
     pub inputs: [Range<usize>; 2],
     pub bucket: usize,
     pub centipawns: i16,
-    pub membership: Membership,
 }
 
 #[derive(Default)]
@@ -74,7 +72,7 @@ impl Chunk {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
     let mut features = Features::default();
-    for (sample, membership) in samples.iter().zip(memberships(samples)) {
+    for sample in samples {
         let scene = Scene::from_placements(sample.placements());
         features.gather(&scene, &Scene::EMPTY, View::both(&scene));
         let Features { placements, relations } = &features;
@@ -91,7 +89,6 @@ fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
             start..end
         });
         let bucket = features::bucket(placements.len() as u32);
-        let centipawns = sample.centipawns();
-        chunk.examples.push(Example { inputs, bucket, centipawns, membership });
+        chunk.examples.push(Example { inputs, bucket, centipawns: sample.centipawns() });
     }
 }

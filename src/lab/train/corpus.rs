@@ -45,19 +45,17 @@ impl Corpus {
     /// Samples `first..first + count` of an endless series of passes over the training set.
     ///
     /// Each pass strides through the set with its own large step, which mixes the games and,
-    /// unlike a shuffle, needs no state to resume. It takes `run` samples in a row at each stop.
-    pub fn draw(&self, seed: u64, first: u64, count: usize, run: usize) -> Vec<Sample> {
-        let (size, first) = (self.training.len().div_ceil(run) as u64, first / run as u64);
+    /// unlike a shuffle, needs no state to resume.
+    pub fn draw(&self, seed: u64, first: u64, count: usize) -> Vec<Sample> {
+        let size = self.training.len() as u64;
         let (start, stride) = pass_order(seed ^ (first / size) << 32, size);
-        let mut stop = ((u128::from(first) * u128::from(stride)) % u128::from(size)) as u64 + start;
-        // A shift keeps the passes from cutting the same families apart.
-        let shift = start as usize % run;
-        let next_run = |_| {
-            stop = (stop + stride) % size;
-            let from = stop as usize * run + shift;
-            (from..from + run).map(|index| self.training[index % self.training.len()])
+        let mut index =
+            ((u128::from(first) * u128::from(stride)) % u128::from(size)) as u64 + start;
+        let next = |_| {
+            index = (index + stride) % size;
+            self.training[index as usize]
         };
-        (0..).flat_map(next_run).take(count).collect()
+        (0..count).map(next).collect()
     }
 }
 
@@ -73,25 +71,4 @@ fn pass_order(seed: u64, size: u64) -> (u64, u64) {
         a == 1
     };
     (start, (near..).find(is_coprime).expect("size + 1 is coprime"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::board::Position;
-
-    #[test]
-    fn a_pass_draws_every_sample_once_and_keeps_runs_together() {
-        let training = (0..96).map(|number| Sample::new(&Position::default(), number)).collect();
-        let corpus = Corpus { training, ..Corpus::default() };
-        for run in [1, 16] {
-            let halves = [0, 48].into_iter().flat_map(|first| corpus.draw(5, first, 48, run));
-            let mut numbers: Vec<_> = halves.map(|sample| sample.centipawns()).collect();
-            for run in numbers.chunks(run) {
-                assert!(run.windows(2).all(|pair| (pair[0] + 1) % 96 == pair[1]), "{run:?}");
-            }
-            numbers.sort_unstable();
-            assert!(numbers.into_iter().eq(0..96));
-        }
-    }
 }

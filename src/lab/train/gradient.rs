@@ -1,15 +1,20 @@
-//! The passes through the whole network, which give the loss on some samples and its gradient.
+//! The loss on a set of samples, and its gradient.
 
 use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::chunk::{CHUNK, Chunk};
-use super::loss;
 use super::model::{GROUP, Lanes, Model};
 use super::passes::{self, Rows};
-use super::top::Trace;
 use crate::game::eval::network::Block;
 use crate::lab::sample::Sample;
+
+/// The teacher's centipawns for a network output of 1.0.
+const CENTIPAWN_SCALE: f32 = 170.0;
+
+fn sigmoid(value: f32) -> f32 {
+    1.0 / (1.0 + (-value).exp())
+}
 
 /// One thread's gradient and scratch space.
 pub struct Backprop {
@@ -20,7 +25,6 @@ pub struct Backprop {
     rows: Box<Rows>,
     /// For each example, the terms of its output, and later the loss's slopes by them.
     terms: Vec<Lanes>,
-    traces: Vec<Trace>,
 }
 
 impl Backprop {
@@ -31,11 +35,10 @@ impl Backprop {
             clipped: vec![Zeroable::zeroed(); CHUNK * width / GROUP],
             rows: bytemuck::zeroed_box(),
             terms: Vec::new(),
-            traces: Vec::new(),
         }
     }
 
-    /// Finds the outputs of at most `CHUNK` samples, in the order of `self.chunk`.
+    /// Finds the terms of at most `CHUNK` samples, in the order of `self.chunk`.
     fn forward(&mut self, model: &Model, samples: &[Sample]) {
         self.chunk.decode(samples);
         self.terms.clear();
@@ -43,29 +46,27 @@ impl Backprop {
         for (group, clipped) in model.groups.iter().zip(self.clipped.chunks_mut(CHUNK)) {
             passes::forward(group, &self.chunk, &mut self.rows, clipped, &mut self.terms);
         }
-        forward_through_tops(self, model);
     }
 
-    /// The summed squared error, and the summed loss at this `kinship`.
-    pub fn losses(&mut self, model: &Model, samples: &[Sample], kinship: f32) -> [f64; 2] {
-        let mut totals = [0.0; 2];
-        for chunk in samples.chunks(CHUNK) {
-            self.forward(model, chunk);
-            for (total, kinship) in totals.iter_mut().zip([0.0, kinship]) {
-                *total += loss::judge(&self.chunk.examples, &self.traces, kinship).0;
-            }
-        }
-        totals
-    }
-
-    /// Adds the gradient of the summed loss to `self.gradient`, and returns that loss.
-    pub fn accumulate(&mut self, model: &Model, samples: &[Sample], kinship: f32) -> f64 {
+    /// The summed squared error.
+    pub fn loss(&mut self, model: &Model, samples: &[Sample]) -> f64 {
         let mut total = 0.0;
         for chunk in samples.chunks(CHUNK) {
             self.forward(model, chunk);
-            let (loss, slopes) = loss::judge(&self.chunk.examples, &self.traces, kinship);
-            total += loss;
-            backward_from_tops(self, model, &slopes);
+            for (example, terms) in self.chunk.examples.iter().zip(&self.terms) {
+                let output = model.tops[example.bucket].forward(terms).output;
+                total += loss_and_slope(output, example.centipawns).0;
+            }
+        }
+        total
+    }
+
+    /// Adds the gradient of the summed squared error to `self.gradient`, and returns that error.
+    pub fn accumulate(&mut self, model: &Model, samples: &[Sample]) -> f64 {
+        let mut total = 0.0;
+        for chunk in samples.chunks(CHUNK) {
+            self.forward(model, chunk);
+            total += turn_back(model, &mut self.gradient, &self.chunk, &mut self.terms);
             self.chunk.transpose();
             let groups = model.groups.iter().zip(&mut self.gradient.groups);
             for ((group, gradient), clipped) in groups.zip(self.clipped.chunks(CHUNK)).rev() {
@@ -78,22 +79,25 @@ impl Backprop {
     }
 }
 
+/// Returns the error, and replaces the `terms` with its slopes by them.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn forward_through_tops(pass: &mut Backprop, model: &Model) {
-    pass.traces.clear();
-    for (example, terms) in pass.chunk.examples.iter().zip(&pass.terms) {
-        pass.traces.push(model.tops[example.bucket].forward(terms));
+fn turn_back(model: &Model, gradient: &mut Model, chunk: &Chunk, terms: &mut [Lanes]) -> f64 {
+    let mut total = 0.0;
+    for (example, terms) in chunk.examples.iter().zip(terms) {
+        let top = &model.tops[example.bucket];
+        let trace = top.forward(terms);
+        let (loss, slope) = loss_and_slope(trace.output, example.centipawns);
+        *terms = top.backward(&mut gradient.tops[example.bucket], &trace, slope);
+        total += loss;
     }
+    total
 }
 
-/// Replaces the terms with the loss's slopes by them, given its `slopes` by the outputs.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn backward_from_tops(pass: &mut Backprop, model: &Model, slopes: &[f32]) {
-    let examples = pass.chunk.examples.iter().zip(&pass.traces).zip(slopes);
-    for (((example, trace), &slope), terms) in examples.zip(&mut pass.terms) {
-        let gradient = &mut pass.gradient.tops[example.bucket];
-        *terms = model.tops[example.bucket].backward(gradient, trace, slope);
-    }
+/// The squared error, and its derivative by the `output`.
+fn loss_and_slope(output: f32, centipawns: i16) -> (f64, f32) {
+    let predicted = sigmoid(output);
+    let error = predicted - sigmoid(f32::from(centipawns) / CENTIPAWN_SCALE);
+    (f64::from(error * error), 2.0 * error * predicted * (1.0 - predicted))
 }
 
 #[cfg(test)]
@@ -129,13 +133,9 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         let (model, positions) = model_and_positions();
-        // Each position and one after it make a family.
-        let with_child = |it: &Position| {
-            [Sample::new(it, 150), Sample::new(&it.after(it.legal_moves()[0]), -220)]
-        };
-        let samples: Vec<_> = positions.iter().flat_map(with_child).collect();
+        let samples: Vec<_> = positions.iter().map(|position| Sample::new(position, 150)).collect();
         let mut backprop = Backprop::new(64);
-        backprop.accumulate(&model, &samples, 1.0);
+        backprop.accumulate(&model, &samples);
         // The groups need a nudge that survives rounding, and the tops one that crosses no kink.
         let nudges = [f32::from(ZONE_STEP) / f32::from(HIDDEN_ONE), 0.0005];
         for (part, gradient) in backprop.gradient.clone().floats().into_iter().enumerate() {
@@ -146,7 +146,7 @@ mod tests {
                 let [low, high] = [-nudge, nudge].map(|step| {
                     let mut moved = model.clone();
                     moved.floats_mut()[part][index] += step;
-                    backprop.losses(&moved, &samples, 1.0)[1]
+                    backprop.loss(&moved, &samples)
                 });
                 let measured = (high - low) as f32 / (2.0 * nudge);
                 assert!(
@@ -172,7 +172,8 @@ mod tests {
         for position in &positions {
             let mut trainer = Backprop::new(64);
             trainer.forward(&model, &[Sample::new(position, 0)]);
-            let trained = trainer.traces[0].output;
+            let trained =
+                model.tops[trainer.chunk.examples[0].bucket].forward(&trainer.terms[0]).output;
             let difference = engine.evaluate(position, 0) as f32 - trained * SCORE_SCALE as f32;
             assert!(difference.abs() < 1.1, "{}: {difference}", position.fen());
         }

@@ -2,9 +2,7 @@
 
 mod chunk;
 mod corpus;
-mod family;
 mod gradient;
-mod loss;
 mod model;
 mod optimiser;
 mod passes;
@@ -62,11 +60,8 @@ pub struct Arguments {
     #[arg(long, requires = "from")]
     anchor: bool,
     /// A factor on the decay of the weights; the fewer the games, the more it should be
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_factor)]
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_decay)]
     decay: f32,
-    /// Discount the error that neighbouring positions share, taking it for this many times their own
-    #[arg(long, value_name = "FACTOR", default_value_t = 0.0, value_parser = parse_factor)]
-    kinship: f32,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=64))]
     threads: u16,
 }
@@ -82,7 +77,7 @@ fn parse_rate(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|&rate| 0.0 < rate && rate < 1.0).ok_or("it must lie between 0 and 1")
 }
 
-fn parse_factor(text: &str) -> Result<f32, &'static str> {
+fn parse_decay(text: &str) -> Result<f32, &'static str> {
     let is_valid = |factor: &f32| (0.0..=100.0).contains(factor);
     text.parse().ok().filter(is_valid).ok_or("it must lie between 0 and 100")
 }
@@ -107,11 +102,8 @@ impl Arguments {
 
     /// What a resumed run must share with its checkpoint.
     fn run_name(&self, anchor: &Model) -> String {
-        let Self { samples, rate, seed, decay, kinship, .. } = self;
-        let mut name = format!("--samples {samples} --rate {rate} --seed {seed} --decay {decay}");
-        if *kinship > 0.0 {
-            name += &format!(" --kinship {kinship}");
-        }
+        let Self { samples, rate, seed, decay, .. } = self;
+        let name = format!("--samples {samples} --rate {rate} --seed {seed} --decay {decay}");
         if !self.anchor {
             return name;
         }
@@ -180,12 +172,8 @@ fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Res
         let mut report =
             format!("{} samples: training loss {:.6}", seen(optimiser), loss / stage_steps as f64);
         if !corpus.held_out.is_empty() {
-            let losses = threads[0].losses(&optimiser.model, &corpus.held_out, arguments.kinship);
-            let [plain, discounted] = losses.map(|loss| loss / corpus.held_out.len() as f64);
-            report += &format!(", held-out loss {discounted:.6}");
-            if arguments.kinship > 0.0 {
-                report += &format!(" ({plain:.6} without kinship)");
-            }
+            let loss = threads[0].loss(&optimiser.model, &corpus.held_out);
+            report += &format!(", held-out loss {:.6}", loss / corpus.held_out.len() as f64);
         }
         progress.suspend(|| println!("{report}"));
     }
@@ -203,9 +191,7 @@ fn train_on_batch(
     let share = BATCH / threads.len();
     let losses = threads.par_iter_mut().enumerate().map(|(index, thread)| {
         let first = optimiser.step * BATCH as u64 + (index * share) as u64;
-        let run = if arguments.kinship > 0.0 { family::RUN } else { 1 };
-        let samples = corpus.draw(arguments.seed.into(), first, share, run);
-        thread.accumulate(&optimiser.model, &samples, arguments.kinship)
+        thread.accumulate(&optimiser.model, &corpus.draw(arguments.seed.into(), first, share))
     });
     let loss = losses.sum::<f64>() / (share * threads.len()) as f64;
     optimiser.descend(threads, arguments.rate_at(optimiser.step));

@@ -8,15 +8,19 @@ use crate::game::opening::random_moves_from;
 
 const CHESS960_SHARE: f64 = 0.1;
 
-/// A few random moves from the standard start or from a double Chess960 one.
+/// A few random moves from a random start.
 pub fn random_opening(rng: &mut impl Rng) -> Record {
-    let start = if rng.random_bool(CHESS960_SHARE) {
+    random_moves_from(random_start(rng), rng)
+}
+
+/// The standard start, or now and then a double Chess960 one.
+pub fn random_start(rng: &mut impl Rng) -> Position {
+    if rng.random_bool(CHESS960_SHARE) {
         let first_ranks = [chess960_rank(rng), chess960_rank(rng)];
         Setup::start(first_ranks).finish().expect("every Chess960 start is valid")
     } else {
         Position::default()
-    };
-    random_moves_from(start, rng)
+    }
 }
 
 /// Shuffles until the bishops differ in colour and the king stands between the rooks.

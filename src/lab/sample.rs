@@ -1,5 +1,7 @@
 //! A labelled position in 26 bytes.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position};
@@ -30,6 +32,15 @@ impl Sample {
 
     pub fn centipawns(&self) -> i16 {
         i16::from_le_bytes(self.centipawns)
+    }
+
+    pub fn piece_count(&self) -> u32 {
+        self.occupied().len()
+    }
+
+    /// A hash of the position alone.
+    pub fn fingerprint(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one((self.occupied, self.pieces))
     }
 
     fn occupied(&self) -> Bitboard {

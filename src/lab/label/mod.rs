@@ -2,6 +2,7 @@
 
 mod game;
 mod lines;
+mod player;
 mod teacher;
 
 use std::io;
@@ -15,9 +16,10 @@ use super::dataset::GameWriter;
 use super::opening::random_opening;
 use super::sample::Sample;
 use super::{LabError, progress_bar};
-use crate::board::{Move, Position, Record};
-use crate::game::{Engine, Limits, Purpose, Request};
+use crate::board::{Move, Position};
+use crate::game::Engine;
 use game::{End, Game};
+use player::Player;
 use teacher::Teacher;
 
 const EVERY_MOVE: u32 = 256;
@@ -74,9 +76,12 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let (output, program) = (&arguments.output, &arguments.teacher);
     let teacher = Teacher::start(program).map_err(LabError::at(program))?;
     let mut writer = GameWriter::open(output, arguments.seed.into())?;
-    let engine = Engine::new(1)?;
+    let player = match arguments.own_depth {
+        Some(depth) => Some(Player { engine: Engine::new(1)?, depth }),
+        None => None,
+    };
     let (questions, samples) = Default::default();
-    let mut labeller = Labeller { arguments, teacher, engine, questions, samples };
+    let mut labeller = Labeller { arguments, teacher, player, questions, samples };
     let progress = progress_bar(writer.samples, arguments.positions);
     while writer.samples < arguments.positions {
         let game_seed = u64::from(arguments.seed) << 32 | writer.games;
@@ -93,7 +98,8 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
 struct Labeller<'a> {
     arguments: &'a Arguments,
     teacher: Teacher,
-    engine: Engine,
+    /// Without one, the teacher chooses the moves.
+    player: Option<Player>,
     /// Positions, and moves to score in them. They wait for the end of the game, since two
     /// engines that take turns push each other out of the caches.
     questions: Vec<(Position, Vec<Move>)>,
@@ -107,14 +113,24 @@ type Choice = (Move, i32);
 impl Labeller<'_> {
     fn label_game(&mut self, rng: &mut impl Rng) -> io::Result<()> {
         self.teacher.new_game()?;
-        self.engine.new_game();
         self.samples.clear();
         let end = if self.arguments.middlegames { End::EARLY } else { End::LATE };
-        let mut game = Game::new(random_opening(rng), self.arguments.take_backs, end);
+        let opening = match &mut self.player {
+            Some(player) => player.open(rng),
+            None => random_opening(rng),
+        };
+        let mut game = Game::new(opening, self.arguments.take_backs, end);
         while game.is_worth_continuing() {
-            let (mv, lead) = match self.arguments.own_depth {
-                Some(depth) => self.choose_ourselves(&game, depth, rng),
-                None => self.call_teacher(game.record.position(), &[], rng)?,
+            let position = game.record.position();
+            let (mv, lead) = if let Some(player) = &mut self.player {
+                let excluded = Vec::from_iter(game.retracted);
+                let (mv, score) = player.choose(position, excluded).expect("the game is not over");
+                if game.retracted.is_none() {
+                    self.consider_asking(position, mv, rng);
+                }
+                (mv, score.abs())
+            } else {
+                self.call_teacher(position, &[], rng)?
             };
             game.advance(mv, lead);
         }
@@ -124,16 +140,9 @@ impl Labeller<'_> {
         Ok(())
     }
 
-    fn choose_ourselves(&mut self, game: &Game, depth: u32, rng: &mut impl Rng) -> Choice {
-        // The game ends at its first repetition, so the search needs no history.
-        let position = game.record.position();
-        let mut request =
-            Request::new(Record::new(position.clone()), Limits::depth(depth), Purpose::Analyse);
-        request.excluded.extend(game.retracted);
-        let decision = self.engine.decide_quietly(&request);
-        let best = decision.best().expect("the game is not over");
-        if game.retracted.is_none() && rng.random_ratio(1, self.arguments.plies_per_call(position))
-        {
+    /// Now and then, notes a question on the `best` move and some others.
+    fn consider_asking(&mut self, position: &Position, best: Move, rng: &mut impl Rng) {
+        if rng.random_ratio(1, self.arguments.plies_per_call(position)) {
             let mut others = position.legal_moves();
             let is_wanted = |mv| !self.arguments.sound_moves || position.exchange_wins(mv, 0);
             others.retain(|&mut mv| mv != best && is_wanted(mv));
@@ -141,7 +150,6 @@ impl Labeller<'_> {
                 others.sample(rng, self.arguments.other_moves).copied().chain([best]).collect();
             self.questions.push((position.clone(), among));
         }
-        (best, decision.assessment.map_or(0, |it| it.ordinal().abs()))
     }
 
     /// Makes a narrow call, or a wide one `among` some moves or all, and keeps its labels.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::repeats::Repeats;
 use crate::lab::LabError;
 use crate::lab::dataset::GameReader;
 use crate::lab::sample::Sample;
@@ -17,17 +18,24 @@ pub struct Corpus {
     pub training: Vec<Sample>,
     pub held_out: Vec<Sample>,
     pub games: u64,
+    /// How many more games were left out, as repeats of those.
+    pub repeats: u64,
 }
 
 impl Corpus {
     /// Keeps `per_game` positions of a game that has more, evenly spread.
     pub fn load(paths: &[PathBuf], per_game: u16) -> Result<Self, LabError> {
         let (mut corpus, mut game) = (Self::default(), Vec::new());
+        let mut repeats = Repeats::default();
         for path in paths {
             let mut reader = GameReader::open(path)?;
             for index in 1.. {
                 if !reader.next_game(&mut game).map_err(LabError::at(path))? {
                     break;
+                }
+                if repeats.note(&game) {
+                    corpus.repeats += 1;
+                    continue;
                 }
                 let count = game.len().min(per_game.into());
                 let kept = (0..count).map(|nth| game[nth * game.len() / count]);

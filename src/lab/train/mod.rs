@@ -6,6 +6,7 @@ mod gradient;
 mod model;
 mod optimiser;
 mod passes;
+mod repeats;
 mod top;
 
 use std::io::Write;
@@ -144,6 +145,9 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let corpus = Corpus::load(&arguments.data, arguments.per_game)?;
     let (training, held_out) = (corpus.training.len(), corpus.held_out.len());
     println!("{} games: {training} positions to train on, {held_out} held out", corpus.games);
+    if corpus.repeats > 0 {
+        eprintln!("{} more games repeat earlier ones, and are left out", corpus.repeats);
+    }
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
     pool.install(|| fit(arguments, &corpus, &mut optimiser))?;

@@ -163,7 +163,7 @@ impl Position {
 
     /// The sliders of `color` that would attack `square` on an empty board.
     #[inline(always)]
-    pub(super) fn aligned_sliders(&self, color: Color, square: Square) -> Bitboard {
+    pub fn aligned_sliders(&self, color: Color, square: Square) -> Bitboard {
         attacks::diagonals(square) & self.diagonal_sliders(color)
             | attacks::orthogonals(square) & self.orthogonal_sliders(color)
     }

@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::node::Played;
+use super::params::promise_per_gain;
 use super::searcher::Searcher;
 use crate::board::{Bitboard, Kind, Move, Piece, Position, Square};
 use crate::game::hints::prefetch;
@@ -42,23 +44,37 @@ impl PieceSquare {
     }
 }
 
+/// The greatest change of the evaluation that a quiet move is credited with.
+const MAX_GAIN: i32 = 200;
+
+/// What is known of a quiet move, whatever came before it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct QuietRecord {
+    success: Statistic<8192>,
+    /// What it has lately done to the evaluation.
+    gain: i16,
+}
+
 type ByArrival<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Histories {
     /// By colour, by which of its two squares are attacked, and by those squares.
-    quiet: [[[Statistic<8192>; 64 * 64]; 4]; 2],
+    quiet: [[[QuietRecord; 64 * 64]; 4]; 2],
     /// By the victim's kind; the king's place stands for a promotion without one.
     noisy: [ByArrival<12288>; 6],
     by_pawns: [ByArrival<8192>; PAWN_STRUCTURES],
     /// By an earlier move. The last row stands for no move, and stays zero.
     continuation: [ByArrival<16384>; PieceSquare::COUNT + 1],
+    /// The bits of the last quiet move that refuted each move.
+    countermoves: [u16; PieceSquare::COUNT],
 }
 
 fn quiet_index(threatened: Bitboard, mv: Move) -> (usize, usize) {
     let danger = 2 * usize::from(threatened.has(mv.from())) + usize::from(threatened.has(mv.to()));
-    // The moves of one piece lie side by side, in two cache lines.
+    // The moves of one piece lie side by side.
     (danger, mv.from().index() * Square::COUNT + mv.to().index())
 }
 
@@ -87,7 +103,7 @@ impl Searcher<'_> {
             [earlier.map_or(PieceSquare::COUNT, |it| it.arrival.index())]
     }
 
-    /// Starts loading the rows that `quiet_ordering` will read.
+    /// Starts loading the rows that `quiet_history` will read.
     #[inline(always)]
     pub fn prefetch_history(&self, position: &Position) {
         let by_pawns = &self.memory.histories.by_pawns[pawn_index(position)];
@@ -101,34 +117,33 @@ impl Searcher<'_> {
         }
     }
 
-    /// The history by which a quiet move is pruned and reduced.
+    /// How well each quiet move has done in like positions.
     #[inline(always)]
-    pub fn quiet_history(&self, position: &Position, mv: Move) -> i32 {
-        let (danger, squares) = quiet_index(self.frame(0).threatened, mv);
-        let arrival = PieceSquare::of(position, mv).index();
-        2 * self.memory.histories.quiet[position.side_to_move().index()][danger][squares].get()
-            + self.continuation(1)[arrival].get()
-            + self.continuation(2)[arrival].get()
-    }
-
-    /// The fuller history by which quiet moves are ordered.
-    #[inline(always)]
-    pub fn quiet_ordering(
-        &self,
-        position: &Position,
-        threatened: Bitboard,
-    ) -> impl Fn(Move) -> i32 {
+    pub fn quiet_history(&self, position: &Position, threatened: Bitboard) -> impl Fn(Move) -> i32 {
         let quiet = &self.memory.histories.quiet[position.side_to_move().index()];
         let by_pawns = &self.memory.histories.by_pawns[pawn_index(position)];
         let [last, ours, earlier] = CONTINUATIONS.map(|plies_back| self.continuation(plies_back));
         move |mv| {
             let (danger, squares) = quiet_index(threatened, mv);
             let arrival = PieceSquare::of(position, mv).index();
-            2 * quiet[danger][squares].get()
+            let record = quiet[danger][squares];
+            2 * record.success.get()
+                + promise_per_gain() * i32::from(record.gain)
                 + by_pawns[arrival].get()
                 + last[arrival].get()
-                + ours[arrival].get()
-                + earlier[arrival].get() / 2
+                + (ours[arrival].get() + earlier[arrival].get()) * 5 / 8
+        }
+    }
+
+    pub fn countermove(&self) -> Option<Move> {
+        Move::from_bits(self.memory.histories.countermoves[self.frame(-1).played?.arrival.index()])
+    }
+
+    /// Remembers the current node's best move, which is quiet, as a killer and a countermove.
+    pub fn note_refutation(&mut self, mv: Move) {
+        self.frame_mut(0).killer = Some(mv);
+        if let Some(last) = self.frame(-1).played {
+            self.memory.histories.countermoves[last.arrival.index()] = mv.bits();
         }
     }
 
@@ -143,10 +158,20 @@ impl Searcher<'_> {
         self.memory.histories.by_pawns[pawn_index(position)][arrival.index()].add(bonus / 2);
     }
 
+    fn quiet_record(&mut self, offset: isize, mv: Move, arrival: PieceSquare) -> &mut QuietRecord {
+        let (danger, squares) = quiet_index(self.frame(offset).threatened, mv);
+        &mut self.memory.histories.quiet[arrival.0.color().index()][danger][squares]
+    }
+
     /// Credits a quiet move made at the frame `offset`.
     pub fn add_to_quiet(&mut self, offset: isize, mv: Move, arrival: PieceSquare, bonus: i32) {
-        let (danger, squares) = quiet_index(self.frame(offset).threatened, mv);
-        self.memory.histories.quiet[arrival.0.color().index()][danger][squares].add(bonus);
+        self.quiet_record(offset, mv, arrival).success.add(bonus);
+    }
+
+    /// Notes that the `last` move, a quiet one, has raised its side's evaluation by `gain`.
+    pub fn note_gain(&mut self, last: Played, gain: i32) {
+        let record = self.quiet_record(-1, last.mv, last.arrival);
+        record.gain = (record.gain + gain.clamp(-MAX_GAIN, MAX_GAIN) as i16) / 2;
     }
 
     pub fn add_to_continuations(&mut self, offset: isize, arrival: PieceSquare, bonus: i32) {

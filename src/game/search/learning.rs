@@ -57,6 +57,9 @@ impl Searcher<'_> {
         let depth = depth + i32::from(is_surprise);
         self.add_to_history(position, best, bonus(depth));
         let is_best_quiet = !position.is_noisy(best);
+        if is_best_quiet {
+            self.note_refutation(best);
+        }
         for &mv in tally.failures.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
             self.add_to_history(position, mv, penalty(depth));
         }
@@ -91,6 +94,7 @@ impl Searcher<'_> {
             && last.is_quiet
             && node.excluded.is_none()
         {
+            self.note_gain(last, -now.corrected - before);
             let gain = history_per_eval_gain() * (-now.corrected - before);
             let gain = gain.clamp(-history_eval_gain_limit(), history_eval_gain_limit());
             self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + history_eval_gain_limit() / 6);

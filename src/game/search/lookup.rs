@@ -65,6 +65,7 @@ impl Searcher<'_> {
         node.eval = (!node.position.in_check()).then(|| self.evaluate(node));
         let now = node.eval.map(|eval| eval.corrected);
         (self.frame_mut(0).eval, self.frame_mut(0).was_pv) = (now, node.was_pv);
+        self.frame_mut(0).regard = 0;
         let before = self.frame(-2).eval.or(self.frame(-4).eval);
         node.improving = now.is_some_and(|now| before.is_none_or(|before| now > before));
     }

@@ -10,6 +10,7 @@ mod negamax;
 mod node;
 mod params;
 mod picker;
+mod promise;
 mod pruning;
 mod quiescence;
 mod reduction;

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::extension::Singularity;
 use super::node::{Depth, Node, NodeKind, NonPv, Pv, Searched, Window};
 use super::picker::Picker;
-use super::pruning::Verdict;
+use super::promise::regard;
 use super::reduction::{Candidate, depth_after_reduced_success, reduction_after_best};
 use super::searcher::Searcher;
 use super::threats::Threats;
@@ -71,22 +71,20 @@ impl Searcher<'_> {
         let mut tally =
             Tally { score: -Score::INFINITE, best: None, moves_seen: 0, failures: ArrayVec::new() };
         let threats = Threats::against_mover(position);
-        self.frame_mut(0).threatened = threats.all;
+        self.frame_mut(0).threatened = threats.dangers.all;
         self.frame_mut(2).cutoffs = 0;
+        self.frame_mut(1).killer = None;
         let mut picker = Picker::new(node.table_move);
-        while let Some(mv) = picker.next(self, position, &threats) {
+        loop {
+            picker.quiets = self.wanted_quiets::<N>(node, window.alpha, &tally);
+            let Some(mv) = picker.next(self, position, &threats) else { break };
             if Some(mv) == node.excluded || (N::ROOT && !self.root.admits(mv)) {
                 continue;
             }
             tally.moves_seen += 1;
-            let candidate = self.candidate(node, &threats, mv, tally.moves_seen);
-            match self.prune_move::<N>(node, &candidate, window.alpha, tally.score) {
-                Verdict::Search => {}
-                Verdict::Skip => continue,
-                Verdict::SkipAndLimit(quiets) => {
-                    picker.limit_quiets(quiets);
-                    continue;
-                }
+            let candidate = self.candidate(node, &threats, (mv, picker.promise), tally.moves_seen);
+            if self.prunes_move::<N>(node, &candidate, picker.quiets, window.alpha, &tally) {
+                continue;
             }
 
             let depth = node.depth - 1 + if Some(mv) == node.table_move { extension } else { 0 }
@@ -125,6 +123,7 @@ impl Searcher<'_> {
     /// Notes the move about to be searched, and returns the nodes used so far.
     fn begin_move<N: NodeKind>(&mut self, candidate: &Candidate) -> u64 {
         self.frame_mut(0).moves_before = candidate.number - 1;
+        self.frame_mut(0).regard = regard(candidate.promise, candidate.number);
         if N::PV {
             self.variations[self.ply + 1].clear();
         }

@@ -115,6 +115,11 @@ impl<'a> Node<'a> {
             improving: false,
         }
     }
+
+    /// How much the evaluation lacks to beat `alpha`; nothing in check.
+    pub fn shortfall(&self, alpha: Score) -> i32 {
+        self.eval.map_or(0, |eval| alpha + 1 - eval.corrected)
+    }
 }
 
 /// A move on the line being searched.
@@ -139,6 +144,10 @@ pub struct Frame {
     pub reduction: Depth,
     /// How many moves were tried here before the one being searched.
     pub moves_before: i32,
+    /// How well the move being searched is thought of; see `promise::regard`.
+    pub regard: i32,
+    /// The quiet move that was best in the last sibling that had one.
+    pub killer: Option<Move>,
     /// How many recent nodes at this ply failed high.
     pub cutoffs: u32,
     /// How far back a repetition could lie: to the last null move at most.

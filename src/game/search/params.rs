@@ -64,9 +64,15 @@ tunables! {
     reverse_futility_per_depth = 58, 0..=116;
     reverse_futility_improving = 55, 0..=110;
     reverse_futility_minimum = 15, 0..=30;
+    risk_per_regard = 9, 0..=18;
+    risk_table_move = 200, 0..=400;
+    risk_noisy_table_move = 340, 0..=680;
+    risk_prey_percent = 62, 30..=100;
+    regard_base = 66_000, 0..=126_000;
+    regard_per_log_number = 700, 0..=1400;
 
     null_move_depth = 3, 1..=6;
-    null_move_margin = 110, 0..=220;
+    null_move_margin = 120, 0..=220;
     null_move_margin_per_depth = 12, 0..=24;
     null_move_reduction = 5, 2..=7;
     null_move_depth_divisor = 3, 1..=6;
@@ -79,22 +85,35 @@ tunables! {
     probcut_improving = 40, 0..=80;
     table_probcut_margin = 300, 0..=600;
 
-    late_move_base = 3, 1..=8;
-    late_move_percent = 130, 65..=260;
-    futility_depth = 10, 5..=20;
-    futility_base = 80, 0..=160;
-    futility_per_depth = 80, 0..=160;
-    futility_history_divisor = 300, 150..=600;
+    promise_escape = 24_000, 0..=48_000;
+    promise_neglect = 20_000, 0..=40_000;
+    promise_exposure = 20_000, 0..=40_000;
+    promise_check = 20_000, 0..=40_000;
+    promise_safe_check = 8000, 0..=24_000;
+    promise_attack = 16_000, 0..=32_000;
+    promise_killer = 18_000, 0..=36_000;
+    promise_countermove = 10_000, 0..=20_000;
+    promise_retraction = 9000, 0..=18_000;
+    promise_per_gain = 110, 0..=220;
+    promise_sacrifice = 30_000, 0..=60_000;
+    promise_hoped_for = 50_000, 20_000..=110_000;
+
+    demand_per_shortfall = 3800, 1900..=5700;
+    demand_per_surplus = 1900, 0..=3800;
+    demand_per_log_number = 450, 150..=750;
+    demand_improving = 4000, 0..=12_000;
+    allowance_base = 9000, -22_000..=38_000;
+    allowance_per_depth = 14_300, 5000..=24_000;
+
     noisy_futility_depth = 6, 3..=12;
     noisy_futility_base = 130, 0..=260;
     noisy_futility_per_depth = 120, 0..=240;
-    history_pruning_depth = 5, 2..=10;
-    history_pruning_per_depth = 7000, 0..=14_000;
     quiet_exchange_per_depth_squared = 16, 0..=32;
     noisy_exchange_per_depth = 85, 0..=170;
     exchange_history_divisor = 64, 32..=128;
 
     quiescence_futility = 160, 0..=320;
+    quiescence_shortfall = 320, 160..=640;
     quiescence_exchange = -40, -200..=100;
     quiescence_moves = 2, 1..=6;
 
@@ -110,7 +129,7 @@ tunables! {
     hindsight_extension_reduction = 3, 1..=6;
     hindsight_reduction_margin = 90, 0..=180;
 
-    reduction_quiet_base = 950, 0..=1900;
+    reduction_quiet_base = 600, 0..=1900;
     reduction_noisy_base = 0, -1000..=1000;
     reduction_per_log_product = 410, 0..=820;
     reduction_hunting_root = 3000, 0..=6000;
@@ -118,10 +137,12 @@ tunables! {
     reduction_former_pv = 800, 0..=1600;
     reduction_cut_node = 1700, 0..=3400;
     reduction_not_improving = 700, 0..=1400;
-    reduction_check = 900, 0..=1800;
+    reduction_check = 400, 0..=1800;
     reduction_noisy_table_move = 900, 0..=1800;
     reduction_easy_cutoffs = 900, 0..=1800;
     reduction_history_divisor = 13, 4..=18;
+    reduction_promise_divisor = 19, 9..=36;
+    reduction_per_shortfall = 3, 0..=6;
     reduction_per_correction = 7, 0..=14;
     deeper_margin = 30, 0..=60;
     shallower_margin = 6, 0..=12;
@@ -137,8 +158,6 @@ tunables! {
 
     order_victim_weight = 16, 4..=32;
     order_exchange_divisor = 48, 24..=96;
-    order_check = 8000, 0..=16_000;
-    order_threat_per_value = 22, 0..=44;
 
     correction_divisor = 13, 6..=26;
     fifty_move_horizon = 220, 120..=400;

@@ -19,11 +19,20 @@ enum Stage {
 }
 
 /// Which quiet moves are still wanted.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Quiets {
-    None,
-    Checks,
-    All,
+#[derive(Clone, Copy)]
+pub struct Quiets {
+    pub least_promise: i32,
+    /// Whether checks are wanted however little they promise.
+    pub all_checks: bool,
+}
+
+impl Quiets {
+    pub const ALL: Self = Self { least_promise: i32::MIN, all_checks: false };
+    pub const NONE: Self = Self { least_promise: i32::MAX, all_checks: false };
+
+    fn are_worth_generating(self) -> bool {
+        self.least_promise < promise_hoped_for() || self.all_checks
+    }
 }
 
 /// Room for an index into the move list, below the score in a rank.
@@ -37,7 +46,9 @@ const LANES: usize = 8;
 pub struct Picker {
     stage: Stage,
     table_move: Option<Move>,
-    quiets: Quiets,
+    pub quiets: Quiets,
+    /// That of the last move picked, if it came from among the quiet ones.
+    pub promise: Option<i32>,
     /// Whether captures that lose material are held back until after the quiet moves.
     defers_losers: bool,
     /// The moves of the current stage.
@@ -53,7 +64,8 @@ impl Picker {
         Self {
             stage: Stage::TableMove,
             table_move,
-            quiets: Quiets::All,
+            quiets: Quiets::ALL,
+            promise: None,
             defers_losers: true,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
@@ -64,12 +76,8 @@ impl Picker {
     #[inline(always)]
     pub fn noisy_only(position: &Position, table_move: Option<Move>) -> Self {
         let mut picker = Self::new(table_move.filter(|&mv| position.is_noisy(mv)));
-        (picker.quiets, picker.defers_losers) = (Quiets::None, false);
+        (picker.quiets, picker.defers_losers) = (Quiets::NONE, false);
         picker
-    }
-
-    pub fn limit_quiets(&mut self, wanted: Quiets) {
-        self.quiets = self.quiets.min(wanted);
     }
 
     /// Also starts loading the move's entry of the table, which takes longer than making it.
@@ -114,27 +122,22 @@ impl Picker {
             }
             self.losers.reverse();
             self.stage = Stage::Quiet;
-            if self.quiets != Quiets::None {
+            if self.quiets.are_worth_generating() {
                 searcher.prefetch_history(position);
-                let history = searcher.quiet_ordering(position, threats.all);
-                self.generate(position, Selection::Quiet, |mv| {
-                    history(mv) + tactical_bonus(position, threats, mv)
-                });
+                self.generate(position, Selection::Quiet, searcher.promise(position, threats));
             }
         }
         if self.stage == Stage::Quiet {
-            if self.quiets == Quiets::Checks {
-                for (rank, &mv) in self.ranks.iter_mut().zip(&self.moves) {
-                    if !threats.is_checking(position, mv) {
-                        *rank = TAKEN;
-                    }
+            while let Some((mv, promise)) = self.take_best() {
+                let Quiets { least_promise, all_checks } = self.quiets;
+                if promise >= least_promise || (all_checks && threats.is_checking(position, mv)) {
+                    self.promise = Some(promise);
+                    return Some(mv);
+                } else if !all_checks {
+                    break;
                 }
             }
-            if self.quiets != Quiets::None
-                && let Some((mv, _)) = self.take_best()
-            {
-                return Some(mv);
-            }
+            self.promise = None;
             self.stage = Stage::BadNoisy;
         }
         self.losers.pop()
@@ -167,15 +170,4 @@ impl Picker {
 
 fn index_of(rank: i32) -> usize {
     rank as usize % (1 << INDEX_BITS)
-}
-
-/// Favours safe checks and escapes from cheaper attackers, and shuns walking into them.
-#[inline(always)]
-fn tactical_bonus(position: &Position, threats: &Threats, mv: Move) -> i32 {
-    let kind = position.mover(mv).kind();
-    let danger = threats.by_cheaper[kind.index()];
-    let escapes = i32::from(danger.has(mv.from())) - i32::from(danger.has(mv.to()));
-    let checks_safely = threats.is_checking(position, mv) & !threats.all.has(mv.to());
-    order_threat_per_value() * kind.exchange_value() * escapes
-        + order_check() * i32::from(checks_safely)
 }

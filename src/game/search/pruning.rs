@@ -1,21 +1,20 @@
 //! Bets that a node or a move is not worth searching. None of them may return an unproven mate.
 
+use super::negamax::Tally;
 use super::node::{Eval, Node, NodeKind, NonPv, Searched, Window};
 use super::params::*;
 use super::picker::{Picker, Quiets};
+use super::promise::least_promise;
 use super::quiescence::Forcing;
 use super::reduction::Candidate;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
-use super::threats::Threats;
+use super::threats::{Threats, has_endangered_officer};
 use crate::game::score::Score;
 
-pub enum Verdict {
-    Search,
-    Skip,
-    /// Skip this move, and of the later quiet ones all but these.
-    SkipAndLimit(Quiets),
-}
+const USUAL_RISK: i32 = 1024;
+/// How often a lead over beta misleads goes by a power of that lead plus this, so risk scales the sum.
+const LEAD_ORIGIN: i32 = 60;
 
 impl Searcher<'_> {
     /// A score for the whole node, if one of the bets is on.
@@ -25,7 +24,7 @@ impl Searcher<'_> {
             return Ok(None);
         }
         let Some(eval) = node.eval else { return Ok(table_probcut(node)) };
-        if let Some(score) = reverse_futility(node, eval, self.caution()) {
+        if let Some(score) = self.reverse_futility(node, eval) {
             return Ok(Some(score));
         }
         if let Some(score) = self.razor(node, eval)? {
@@ -42,6 +41,33 @@ impl Searcher<'_> {
         if self.root.is_hunting { hunting_caution() } else { 1 }
     }
 
+    /// Far above beta and near the leaves, the opponent will not catch up. Misses deep threats.
+    fn reverse_futility(&self, node: &Node, eval: Eval) -> Option<Score> {
+        let (position, lead) = (node.position, eval.refined - node.window.beta);
+        if node.was_pv || node.depth > reverse_futility_depth() || lead < reverse_futility_minimum()
+        {
+            return None;
+        }
+        let usual = reverse_futility_per_depth() * node.depth * self.caution()
+            - reverse_futility_improving() * i32::from(node.improving)
+            + eval.doubt / 2;
+        let needed = (usual + LEAD_ORIGIN) * self.risk(node) / USUAL_RISK;
+        // The evaluation makes too little of a piece that can be won.
+        let is_safe = lead + LEAD_ORIGIN >= needed
+            || (lead + LEAD_ORIGIN >= needed * risk_prey_percent() / 100
+                && has_endangered_officer(position, !position.side_to_move()));
+        is_safe.then(|| eval.refined.towards(node.window.beta))
+    }
+
+    /// A good evaluation misleads more often after a strong move, and less if an answer is known.
+    fn risk(&self, node: &Node) -> i32 {
+        let answer = node.table_move.map_or(0, |mv| {
+            risk_table_move() + risk_noisy_table_move() * i32::from(node.position.is_noisy(mv))
+        });
+        let risk = USUAL_RISK + risk_per_regard() * self.frame(-1).regard / 1024 - answer;
+        risk.clamp(USUAL_RISK / 2, 2 * USUAL_RISK)
+    }
+
     /// Far below alpha and near the leaves, only a capture could help. Misses quiet mates.
     fn razor(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let margin = razor_base() + razor_per_depth_squared() * node.depth * node.depth;
@@ -56,7 +82,8 @@ impl Searcher<'_> {
     /// pieces on the board, and at high depth a second search that may not pass.
     fn null_move(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let (position, beta) = (node.position, node.window.beta);
-        let margin = null_move_margin() - null_move_margin_per_depth() * node.depth;
+        let usual = null_move_margin() - null_move_margin_per_depth() * node.depth;
+        let margin = (usual + LEAD_ORIGIN).max(0) * self.risk(node) / USUAL_RISK - LEAD_ORIGIN;
         if node.depth < null_move_depth()
             || !node.expects_cutoff
             || eval.refined < beta
@@ -64,6 +91,7 @@ impl Searcher<'_> {
             || self.frame(-1).played.is_none()
             || self.ply < self.null_move_floor
             || !position.has_officers(position.side_to_move())
+            || has_endangered_officer(position, position.side_to_move())
         {
             return Ok(None);
         }
@@ -123,55 +151,40 @@ impl Searcher<'_> {
         Ok(None)
     }
 
-    /// Whether to search a move. Nothing is pruned until some move has escaped being mated.
+    /// The quiet moves that deserve to come next.
     #[inline(always)]
-    pub fn prune_move<N: NodeKind>(
+    pub fn wanted_quiets<N: NodeKind>(&self, node: &Node, alpha: Score, tally: &Tally) -> Quiets {
+        if !may_prune::<N>(node, tally) {
+            return Quiets::ALL;
+        }
+        let least_promise = least_promise(node, alpha, tally.moves_seen + 1);
+        Quiets { least_promise, all_checks: self.root.is_hunting }
+    }
+
+    /// Whether to skip a move that the picker has given.
+    #[inline(always)]
+    pub fn prunes_move<N: NodeKind>(
         &self,
         node: &Node,
         candidate: &Candidate,
+        wanted: Quiets,
         alpha: Score,
-        best_score: Score,
-    ) -> Verdict {
-        let position = node.position;
+        tally: &Tally,
+    ) -> bool {
         let last = self.frame(-1).played.map(|last| last.mv);
-        if !N::ROOT && self.task.lapses.overlooks(position, candidate.mv, last) {
-            return Verdict::Skip;
+        if !N::ROOT && self.task.lapses.overlooks(node.position, candidate.mv, last) {
+            return true;
         }
-        if N::ROOT || best_score.is_loss() || !position.has_officers(position.side_to_move()) {
-            return Verdict::Search;
-        }
-        if candidate.is_quiet {
-            let is_hunting = self.root.is_hunting;
-            let is_too_late = is_late(node, candidate) && !(is_hunting && candidate.checks);
-            if is_too_late || (!candidate.checks && is_futile_quiet(node, candidate, alpha)) {
-                return Verdict::SkipAndLimit(if is_hunting {
-                    Quiets::Checks
-                } else {
-                    Quiets::None
-                });
-            }
-        }
-        let is_hopeless = if candidate.is_quiet {
-            has_bad_history(node, candidate)
-        } else {
-            is_futile_capture(node, candidate, alpha)
-        };
-        if is_hopeless || sheds_material(node, candidate, self.caution()) {
-            Verdict::Skip
-        } else {
-            Verdict::Search
-        }
+        may_prune::<N>(node, tally)
+            && (is_futile_capture(node, candidate, alpha)
+                || sheds_material(node, candidate, wanted, self.caution()))
     }
 }
 
-/// Far above beta and near the leaves, the opponent will not catch up. Misses deep threats.
-fn reverse_futility(node: &Node, eval: Eval, caution: i32) -> Option<Score> {
-    let margin = reverse_futility_per_depth() * node.depth * caution
-        - reverse_futility_improving() * i32::from(node.improving)
-        + eval.doubt / 2;
-    let is_safe = eval.refined - margin.max(reverse_futility_minimum()) >= node.window.beta;
-    (is_safe && !node.was_pv && node.depth <= reverse_futility_depth())
-        .then(|| eval.refined.towards(node.window.beta))
+/// No move is pruned until one has escaped being mated.
+fn may_prune<N: NodeKind>(node: &Node, tally: &Tally) -> bool {
+    let position = node.position;
+    !N::ROOT && !tally.score.is_loss() && position.has_officers(position.side_to_move())
 }
 
 /// The bet of ProbCut, on a shallower result that the table already holds.
@@ -181,44 +194,29 @@ fn table_probcut(node: &Node) -> Option<Score> {
     (is_convincing && entry.score >= raised && !entry.score.is_decisive()).then_some(raised)
 }
 
-/// With good ordering, a quiet move far down the list is hardly ever the best.
-fn is_late(node: &Node, candidate: &Candidate) -> bool {
-    let allowed = (late_move_base() + node.depth * node.depth) * late_move_percent() / 100;
-    candidate.number > allowed / (2 - i32::from(node.improving))
-}
-
-/// A quiet move will not lift an evaluation that lies far below alpha.
-fn is_futile_quiet(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
-    let margin = futility_base()
-        + futility_per_depth() * candidate.likely_depth
-        + candidate.history / futility_history_divisor();
-    candidate.likely_depth <= futility_depth()
-        && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
-}
-
-/// Nor will a capture of too small a piece.
+/// Capturing too small a piece will not lift an evaluation that lies far below alpha.
 fn is_futile_capture(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
     let margin = noisy_futility_base()
         + noisy_futility_per_depth() * candidate.likely_depth
         + 2 * node.position.immediate_gain(candidate.mv);
-    candidate.likely_depth <= noisy_futility_depth()
+    !candidate.is_quiet
+        && candidate.likely_depth <= noisy_futility_depth()
         && !candidate.checks
         && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
 }
 
-/// A move that keeps failing elsewhere will fail here.
-fn has_bad_history(node: &Node, candidate: &Candidate) -> bool {
-    node.depth <= history_pruning_depth()
-        && candidate.history < -history_pruning_per_depth() * node.depth
-}
-
-/// A sacrifice needs depth to pay off, and a large one needs more.
-fn sheds_material(node: &Node, candidate: &Candidate, caution: i32) -> bool {
-    let affordable = if candidate.is_quiet && !candidate.checks {
-        quiet_exchange_per_depth_squared() * candidate.likely_depth * candidate.likely_depth
+/// A sacrifice needs depth to pay off, and a large one needs more. A quiet one also needs promise.
+fn sheds_material(node: &Node, candidate: &Candidate, wanted: Quiets, caution: i32) -> bool {
+    let &Candidate { is_quiet, checks, promise, likely_depth, .. } = candidate;
+    let is_spared = checks && wanted.all_checks;
+    let affordable = if is_quiet && !candidate.is_contested {
+        return false;
+    } else if is_quiet && !is_spared && promise - promise_sacrifice() < wanted.least_promise {
+        0
+    } else if is_quiet && !checks {
+        quiet_exchange_per_depth_squared() * likely_depth * likely_depth
     } else {
-        (noisy_exchange_per_depth() * node.depth + candidate.history / exchange_history_divisor())
-            .max(0)
+        (noisy_exchange_per_depth() * node.depth + promise / exchange_history_divisor()).max(0)
     };
     !node.position.exchange_wins(candidate.mv, -affordable * caution)
 }

@@ -80,7 +80,7 @@ impl Searcher<'_> {
             })?;
             best_score = best_score.max(score);
             if !best_score.is_loss() {
-                picker.limit_quiets(Quiets::None);
+                picker.quiets = Quiets::NONE;
             }
             if score > window.alpha {
                 (best, window.alpha) = (Some(mv), score);
@@ -107,9 +107,14 @@ impl Searcher<'_> {
             return false;
         }
         let is_urgent = last.is_some_and(|last| last.to() == mv.to()) || mv.promotion().is_some();
-        let is_far_behind =
-            node.eval.is_some_and(|eval| eval.corrected + quiescence_futility() <= alpha);
-        let needed = if is_far_behind && !is_urgent { 1 } else { quiescence_exchange() };
+        let shortfall = node.shortfall(alpha);
+        let needed = if shortfall > quiescence_shortfall() && !self.root.is_hunting {
+            (shortfall - quiescence_shortfall()) / 2
+        } else if shortfall > quiescence_futility() && !is_urgent {
+            1
+        } else {
+            quiescence_exchange()
+        };
         (searched >= quiescence_moves() && !is_urgent) || !position.exchange_wins(mv, needed)
     }
 }

@@ -22,15 +22,21 @@ const LOG: [i32; 64] = {
     table
 };
 
+pub fn log(value: i32) -> i32 {
+    LOG[value.min(63) as usize]
+}
+
 /// A move about to be pruned or searched.
 pub struct Candidate {
     pub mv: Move,
     /// Its place in the order of moves, from 1.
     pub number: i32,
     pub is_quiet: bool,
-    /// Whether the moved piece itself gives check.
     pub checks: bool,
-    pub history: i32,
+    /// Whether it lands on an attacked square.
+    pub is_contested: bool,
+    /// For a noisy move, its history.
+    pub promise: i32,
     /// The part of its reduction that is known before it is played.
     base_reduction: i32,
     /// Roughly the depth at which it would be searched.
@@ -39,22 +45,38 @@ pub struct Candidate {
 
 impl Searcher<'_> {
     #[inline(always)]
-    pub fn candidate(&self, node: &Node, threats: &Threats, mv: Move, number: i32) -> Candidate {
+    pub fn candidate(
+        &self,
+        node: &Node,
+        threats: &Threats,
+        (mv, promise): (Move, Option<i32>),
+        number: i32,
+    ) -> Candidate {
         let position = node.position;
         let is_quiet = !position.is_noisy(mv);
-        let (history, base) = if is_quiet {
-            (self.quiet_history(position, mv), reduction_quiet_base())
+        let (promise, base) = if is_quiet {
+            let promise =
+                promise.unwrap_or_else(|| self.quiet_history(position, threats.dangers.all)(mv));
+            let shortfall = node.shortfall(node.window.alpha).clamp(-100, 300);
+            let base = reduction_quiet_base() + reduction_per_shortfall() * shortfall;
+            (promise, base - promise / reduction_promise_divisor())
         } else {
-            (self.memory.histories.of_noisy(position, mv), reduction_noisy_base())
+            let history = self.memory.histories.of_noisy(position, mv);
+            (history, reduction_noisy_base() - history / reduction_history_divisor())
         };
-        let log = |value: i32| LOG[value.min(63) as usize];
         let base_reduction = base
             + reduction_per_log_product() * log(node.depth) * log(number) / 1024
-            + reduction_not_improving() * i32::from(!node.improving)
-            - history / reduction_history_divisor();
-        let likely_depth = (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth);
-        let checks = threats.is_checking(position, mv);
-        Candidate { mv, number, is_quiet, checks, history, base_reduction, likely_depth }
+            + reduction_not_improving() * i32::from(!node.improving);
+        Candidate {
+            mv,
+            number,
+            is_quiet,
+            checks: threats.is_checking(position, mv),
+            is_contested: threats.dangers.all.has(mv.to()),
+            promise,
+            base_reduction,
+            likely_depth: (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth),
+        }
     }
 
     /// Late moves seldom matter, so they are searched shallower first. A mistake costs only

@@ -1,7 +1,7 @@
 //! How likely a quiet move is to be good, on one scale that orders, prunes and reduces it.
 //!
-//! The weights follow a logistic fit to how often such moves beat alpha. 20,000 more promise
-//! multiplies the odds by about e.
+//! The weights follow a logistic fit to how often such moves beat alpha. Some 25,000 more
+//! promise multiplies the odds by e.
 
 use super::node::{Depth, Node};
 use super::params::*;

@@ -117,6 +117,8 @@ LEVEL_PLAY := --wide-percent 95 --other-moves 10 --sound-moves
 LEVEL := $(addprefix $(DATA)/,7.games 8.games 9.games 10.games)
 QUICK_PLAY := --own-depth 1 --call-every 3 --take-backs 5 --wide-percent 100 --sound-moves
 QUICK := $(addprefix $(DATA)/,11.games 12.games)
+STEADY_PLAY := --own-depth 3 --call-every 2 --other-moves 8 --wide-percent 100 --sound-moves
+STEADY := $(addprefix $(DATA)/,24.games 25.games)
 
 network: lab
 	mkdir -p $(DATA)
@@ -132,8 +134,12 @@ network: lab
 	$(LABEL) $(DATA)/10.games --seed 10 --positions 32276972 --own-depth 1 --call-every 3 --take-backs 5 $(LEVEL_PLAY)
 	$(LABEL) $(DATA)/11.games --seed 11 --positions 43284545 $(QUICK_PLAY)
 	$(LABEL) $(DATA)/12.games --seed 12 --positions 35269540 $(QUICK_PLAY) --middlegames
+	$(LABEL) $(DATA)/24.games --seed 24 --positions 32388043 $(STEADY_PLAY) --take-backs 2
+	$(LABEL) $(DATA)/25.games --seed 25 --positions 26699260 $(STEADY_PLAY) --take-backs 1 --middlegames
 	$(LAB) train $(EARLY) -o $(DATA)/first.nnue --samples 450000000
 	$(LAB) train $(EARLY) -o $(DATA)/second.nnue --samples 750000000 --rate 0.0012 --seed 2 --from $(DATA)/first.nnue
 	$(LAB) train $(LATE) -o $(DATA)/third.nnue --samples 1150000000 --rate 0.001 --seed 3 --from $(DATA)/second.nnue
 	$(LAB) train $(LEVEL) -o $(DATA)/fourth.nnue --samples 140000000 --rate 0.001 --seed 5 --from $(DATA)/third.nnue --anchor --decay 4
-	$(LAB) train $(QUICK) -o $(DATA)/default.nnue --samples 160000000 --rate 0.0008 --seed 6 --from $(DATA)/fourth.nnue --anchor --decay 4
+	$(LAB) train $(QUICK) -o $(DATA)/fifth.nnue --samples 160000000 --rate 0.0008 --seed 6 --from $(DATA)/fourth.nnue --anchor --decay 4
+	$(LAB) train $(STEADY) -o $(DATA)/sixth.nnue --samples 120000000 --rate 0.0004 --seed 7 --from $(DATA)/fifth.nnue --from $(DATA)/fourth.nnue --anchor --decay 4 --threads 2
+	$(LAB) train $(STEADY) -o $(DATA)/default.nnue --samples 1 --rate 0.00000001 --from $(DATA)/sixth.nnue --from $(DATA)/fifth.nnue

@@ -1,23 +1,19 @@
 //! `engine genfens`: random openings, asked for and printed as OpenBench does it.
 
-use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use super::Failure;
+use super::{Failure, starts};
 use crate::board::Position;
-use crate::board::notation::epd;
-use crate::files;
 use crate::game::opening::random_moves_from;
 use crate::game::{Engine, Limits, Purpose, Request};
-use crate::text::{self, LineError, Lines, one_line, split_word};
+use crate::text::split_word;
 
 const USAGE: &str = "expected genfens COUNT seed SEED book None|FILE";
-/// Books run to millions of positions, too many to hold for every thread of a machine.
-const KEPT_STARTS: usize = 50_000;
 const LOOK_NODES: u64 = 2000;
 /// An opening in which one side leads by more is drawn again.
 const MAX_CENTIPAWNS: i32 = 300;
@@ -36,9 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let starts = match book {
         None => vec![Position::default()],
-        Some(path) => {
-            read_book(path, &mut rng).map_err(|error| format!("cannot read {path}: {error}"))?
-        }
+        Some(path) => starts::read(Path::new(path), &mut rng)?,
     };
     let mut engine = Engine::new(1)?;
     for _ in 0..count {
@@ -63,27 +57,6 @@ fn parse(command: &str) -> Option<(u64, u64, Option<&str>)> {
         first => Some(ends.map(|end| &rest[..end]).rfind(is_file).unwrap_or(first)),
     };
     Some((count.parse().ok()?, seed.parse().ok()?, book))
-}
-
-/// Some of the book's positions, each as likely as any other.
-fn read_book(path: &str, rng: &mut impl Rng) -> Result<Vec<Position>, Failure> {
-    let file = File::open(path).map_err(|error| files::describe(&error))?;
-    let mut fault = None;
-    let starts = (1u64..)
-        .zip(Lines::new(file, epd::MAX_LINE_BYTES))
-        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
-        .map_while(|(number, line)| read_start(number, line).map_err(|it| fault = Some(it)).ok())
-        .sample(rng, KEPT_STARTS);
-    match fault {
-        Some(fault) => Err(fault),
-        None if starts.is_empty() => Err("it holds no position".into()),
-        None => Ok(starts),
-    }
-}
-
-fn read_start(number: u64, line: Result<String, LineError>) -> Result<Position, Failure> {
-    let position = epd::split_position(text::trim(&line?)).map(|(position, _)| position);
-    Ok(position.map_err(|error| one_line(&format!("line {number}: {error}")))?)
 }
 
 fn level_opening(engine: &mut Engine, starts: &[Position], rng: &mut impl Rng) -> Option<Position> {

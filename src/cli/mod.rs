@@ -11,6 +11,9 @@ mod play;
 mod solve;
 #[cfg(feature = "tune")]
 mod spsa;
+mod starts;
+#[cfg(feature = "tune")]
+mod tune;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -67,6 +70,9 @@ enum Command {
     /// Print the search's parameters as input for OpenBench's tuner
     #[cfg(feature = "tune")]
     Spsa,
+    /// Tune the search's parameters by short games, and print their new values
+    #[cfg(feature = "tune")]
+    Tune(tune::Arguments),
 }
 
 #[derive(clap::Args)]
@@ -145,6 +151,8 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         Some(Command::Genfens(arguments)) => genfens::run(&arguments),
         #[cfg(feature = "tune")]
         Some(Command::Spsa) => spsa::run(),
+        #[cfg(feature = "tune")]
+        Some(Command::Tune(arguments)) => tune::run(&arguments),
     }
 }
 

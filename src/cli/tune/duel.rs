@@ -1,0 +1,108 @@
+//! Short games between two sets of parameters.
+
+use std::time::Duration;
+
+use cpu_time::ProcessTime;
+
+use super::trials::{Rivals, Trial};
+use crate::board::{Color, Position, Record};
+use crate::cli::Failure;
+use crate::game::options::{Kind, TUNABLES};
+use crate::game::{Assessment, Engine, Limits, Pace, Purpose, Request, TimeLimit};
+
+/// Small, so that short searches crowd it as long ones do a real table.
+const TABLE_MEGABYTES: usize = 2;
+/// Every move is played with the time of so many on the clock.
+const MOVES_ON_CLOCK: u32 = 22;
+const DECIDED_CENTIPAWNS: i32 = 220;
+const LEVEL_CENTIPAWNS: i32 = 20;
+const MAX_PLIES: usize = 110;
+
+struct Side {
+    engine: Engine,
+    time_spent: Duration,
+    moves_made: u32,
+}
+
+pub struct Duel {
+    sides: [Side; 2],
+    limits: Limits,
+}
+
+impl Duel {
+    pub fn new(per_move: Duration) -> Result<Self, Failure> {
+        let side = || -> Result<Side, Failure> {
+            let mut engine = Engine::new(TABLE_MEGABYTES)?;
+            engine.set_option("Move Overhead", "0")?;
+            Ok(Side { engine, time_spent: Duration::ZERO, moves_made: 0 })
+        };
+        let remaining = per_move * MOVES_ON_CLOCK;
+        let clock = TimeLimit::Clock { remaining, increment: Duration::ZERO, moves_to_go: None };
+        let limits = Limits { time: Some(clock), pace: Pace::Processor, ..Limits::default() };
+        Ok(Self { sides: [side()?, side()?], limits })
+    }
+
+    /// Plays `opening` with each side as White.
+    pub fn play_pair(&mut self, opening: &Position, rivals: Rivals) -> Result<Trial, Failure> {
+        for side in &mut self.sides {
+            (side.time_spent, side.moves_made) = (Duration::ZERO, 0);
+        }
+        let lead = (self.play(opening, 0, &rivals)? - self.play(opening, 1, &rivals)?) / 2.0;
+        let [first, second] = self
+            .sides
+            .each_ref()
+            .map(|side| (side.time_spent.as_secs_f64() / f64::from(side.moves_made)).log2());
+        // In an opening that is already over, nobody moves.
+        let doublings = Some(first - second).filter(|it| it.is_finite()).unwrap_or(0.0);
+        Ok(Trial { lead, doublings, rivals })
+    }
+
+    /// White's score, or what both sides expect of it.
+    fn play(&mut self, opening: &Position, white: usize, rivals: &Rivals) -> Result<f64, Failure> {
+        self.sides.iter_mut().for_each(|side| side.engine.new_game());
+        let record = Record::new(opening.clone());
+        let mut request = Request::new(record, self.limits.clone(), Purpose::Analyse);
+        let mut scores = Vec::new();
+        while !is_settled(&scores) {
+            if let Some(outcome) = request.record.outcome() {
+                return Ok(outcome.winner().map_or(0.5, |it| f64::from(it == Color::White)));
+            }
+            let mover = request.record.position().side_to_move();
+            let index = if mover == Color::White { white } else { 1 - white };
+            let side = &mut self.sides[index];
+            // The parameters belong to the process, not to an engine.
+            for (name, values) in rivals {
+                set_parameter(&mut side.engine, name, values[index])?;
+            }
+            let start = ProcessTime::now();
+            let decision = side.engine.decide_quietly(&request);
+            side.time_spent += start.elapsed();
+            side.moves_made += 1;
+            scores.extend(decision.assessment.map(|it| it.for_white(mover)));
+            request.record.play(decision.best().expect("the game is not over"));
+        }
+        Ok(scores.iter().rev().take(2).copied().map(expected_score).sum::<f64>() / 2.0)
+    }
+}
+
+/// Far quicker than `Engine::set_option`, which allows for any spelling.
+fn set_parameter(engine: &mut Engine, name: &str, value: i32) -> Result<(), Failure> {
+    match TUNABLES.iter().find(|spec| spec.name == name).map(|spec| &spec.kind) {
+        Some(Kind::Spin { set, .. }) => Ok(set(engine, value.into())?),
+        _ => Err(format!("there is no parameter {name}").into()),
+    }
+}
+
+/// Whether more moves would say little about the players.
+fn is_settled(scores: &[Assessment]) -> bool {
+    let last = |count| scores.iter().rev().take(count).map(|score| score.ordinal());
+    let is_decided = scores.len() >= 2
+        && [1, -1].iter().any(|sign| last(2).all(|score| sign * score > DECIDED_CENTIPAWNS));
+    let is_level = scores.len() >= 6 && last(4).all(|score| score.abs() < LEVEL_CENTIPAWNS);
+    is_decided || is_level || scores.len() >= MAX_PLIES
+}
+
+fn expected_score(assessment: Assessment) -> f64 {
+    let [wins, draws, _] = assessment.outcome_permille().map(f64::from);
+    (wins + draws / 2.0) / 1000.0
+}

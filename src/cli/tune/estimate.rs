@@ -1,0 +1,85 @@
+//! The best value of each parameter, as far as the trials tell.
+//!
+//! Strength is taken to be a parabola in each parameter. A trial measures its slope between two
+//! values, and so suggests where its peak lies. The estimate is the mean of all suggestions.
+
+use std::f64::consts::LN_10;
+use std::fmt;
+
+use rand::{Rng, RngExt};
+
+use super::trials::{Rivals, Trial};
+use crate::game::options::{Kind, TUNABLES};
+
+/// The sides of a trial lie a step above and below the estimate.
+const STEPS_IN_RANGE: f64 = 6.0;
+/// For each step by which the estimate misses the peak, the nearer side leads by so many Elo.
+const ELO_PER_STEP: f64 = 5.0;
+/// A parameter's present value counts as so many suggestions.
+const TRUST_IN_DEFAULT: f64 = 2000.0;
+const ELO_PER_SCORE: f64 = 1600.0 / LN_10;
+/// What a side is charged for thinking twice as long.
+const ELO_PER_DOUBLING: f64 = 130.0;
+
+struct Estimate {
+    name: &'static str,
+    min: f64,
+    max: f64,
+    sum: f64,
+    suggestions: f64,
+}
+
+impl Estimate {
+    fn value(&self) -> f64 {
+        (self.sum / self.suggestions).clamp(self.min, self.max)
+    }
+
+    fn sides(&self, rng: &mut impl Rng) -> [i32; 2] {
+        let step = ((self.max - self.min) / STEPS_IN_RANGE).max(0.5);
+        let step = if rng.random() { step } else { -step };
+        // Rounding at random lets a small whole number move by fractions.
+        let centre = self.value() + rng.random::<f64>();
+        [centre + step, centre - step].map(|value| value.floor().clamp(self.min, self.max) as i32)
+    }
+}
+
+pub struct Estimates(Vec<Estimate>);
+
+impl Estimates {
+    pub fn from_defaults() -> Self {
+        let estimates = TUNABLES.iter().filter_map(|spec| {
+            let Kind::Spin { default, min, max, .. } = spec.kind else { return None };
+            let (sum, suggestions) = (default as f64 * TRUST_IN_DEFAULT, TRUST_IN_DEFAULT);
+            Some(Estimate { name: spec.name, min: min as f64, max: max as f64, sum, suggestions })
+        });
+        Self(estimates.collect())
+    }
+
+    /// Two opposite guesses at the best values.
+    pub fn rivals(&self, rng: &mut impl Rng) -> Rivals {
+        self.0.iter().map(|estimate| (estimate.name.to_owned(), estimate.sides(rng))).collect()
+    }
+
+    /// Passes over parameters that this build no longer has.
+    pub fn learn(&mut self, trial: &Trial) {
+        let elo = trial.lead * ELO_PER_SCORE - trial.doublings * ELO_PER_DOUBLING;
+        for (name, values) in &trial.rivals {
+            if let Some(estimate) = self.0.iter_mut().find(|estimate| estimate.name == name) {
+                let [first, second] = values.map(f64::from);
+                let (centre, step) = ((first + second) / 2.0, (first - second) / 2.0);
+                estimate.sum += centre + step * elo / ELO_PER_STEP;
+                estimate.suggestions += 1.0;
+            }
+        }
+    }
+}
+
+/// The lines of `params.rs`.
+impl fmt::Display for Estimates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|estimate| {
+            let Estimate { name, min, max, .. } = estimate;
+            writeln!(f, "{name} = {}, {min}..={max};", estimate.value().round() as i32)
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! `engine tune`: moves every parameter of the search towards the side of it that wins (SPSA).
+
+mod duel;
+mod estimate;
+mod trials;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::ProgressIterator;
+use rand::seq::IndexedRandom;
+
+use super::{Failure, starts};
+use duel::Duel;
+use estimate::Estimates;
+use trials::TrialLog;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A FEN or EPD on each line; uneven positions tell more
+    openings: PathBuf,
+    /// The results so far, which any number of runs may add to at once
+    #[arg(long, value_name = "FILE")]
+    trials: PathBuf,
+    /// Pairs of games to play
+    #[arg(long, default_value_t = 1000)]
+    pairs: u32,
+    /// About how much processor time a move takes
+    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u64).range(1..=60_000))]
+    millis: u64,
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let rng = &mut rand::rng();
+    let openings = starts::read(&arguments.openings, rng)?;
+    let mut log = TrialLog::open(&arguments.trials)?;
+    let mut estimates = Estimates::from_defaults();
+    let mut duel = Duel::new(Duration::from_millis(arguments.millis))?;
+    log.exchange(None, |trial| estimates.learn(trial))?;
+    for _ in (0..arguments.pairs).progress() {
+        let opening = openings.choose(rng).expect("there is an opening");
+        let trial = duel.play_pair(opening, estimates.rivals(rng))?;
+        log.exchange(Some(&trial), |trial| estimates.learn(trial))?;
+    }
+    Ok(write!(io::stdout(), "{estimates}")?)
+}

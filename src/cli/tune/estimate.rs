@@ -18,8 +18,8 @@ const ELO_PER_STEP: f64 = 5.0;
 /// A parameter's present value counts as so many suggestions.
 const TRUST_IN_DEFAULT: f64 = 2000.0;
 const ELO_PER_SCORE: f64 = 1600.0 / LN_10;
-/// What a side is charged for thinking twice as long.
-const ELO_PER_DOUBLING: f64 = 130.0;
+/// What a side is charged for thinking twice as long; measured at some 10 ms a move.
+const ELO_PER_DOUBLING: f64 = 100.0;
 
 struct Estimate {
     name: &'static str,

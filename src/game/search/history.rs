@@ -131,7 +131,7 @@ impl Searcher<'_> {
                 + promise_per_gain() * i32::from(record.gain)
                 + by_pawns[arrival].get()
                 + last[arrival].get()
-                + (ours[arrival].get() + earlier[arrival].get()) * 5 / 8
+                + (6 * ours[arrival].get() + 5 * earlier[arrival].get()) / 8
         }
     }
 

@@ -47,9 +47,11 @@ impl Searcher<'_> {
                 parent.played.filter(|last| last.is_quiet && node.excluded.is_none())
             {
                 // A refutation that was ordered late has more to teach.
-                let reward = bonus(depth) * (1 + i32::from(parent.moves_before >= 4)) / 2;
-                self.add_to_quiet(-1, last.mv, last.arrival, reward / 2);
-                self.add_to_continuations(-1, last.arrival, reward / 2);
+                let percent =
+                    history_refutation_percent() * (1 + i32::from(parent.moves_before >= 4));
+                let reward = bonus(depth) * percent / 100;
+                self.add_to_quiet(-1, last.mv, last.arrival, reward);
+                self.add_to_continuations(-1, last.arrival, reward);
             }
             return;
         };
@@ -97,7 +99,7 @@ impl Searcher<'_> {
             self.note_gain(last, -now.corrected - before);
             let gain = history_per_eval_gain() * (-now.corrected - before);
             let gain = gain.clamp(-history_eval_gain_limit(), history_eval_gain_limit());
-            self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + history_eval_gain_limit() / 6);
+            self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + history_eval_offset());
         }
     }
 }

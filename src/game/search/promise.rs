@@ -3,7 +3,7 @@
 //! The weights follow a logistic fit to how often such moves beat alpha. Some 25,000 more
 //! promise multiplies the odds by e.
 
-use super::node::{Depth, Node};
+use super::node::Node;
 use super::params::*;
 use super::reduction::log;
 use super::searcher::Searcher;
@@ -50,12 +50,17 @@ pub fn least_promise(node: &Node, alpha: Score, number: i32) -> i32 {
     per_root * shortfall.abs().min(MAX_DISTANCE).cast_unsigned().isqrt().cast_signed()
         + demand_per_log_number() * log(number)
         - demand_improving() * i32::from(node.improving)
-        - allowance(node.depth)
+        - allowance(node)
 }
 
-/// The deeper a node, the more a mistake in it costs.
-fn allowance(depth: Depth) -> i32 {
-    allowance_base() + allowance_per_depth() * depth
+/// The deeper a node, the more a mistake in it costs. One is likelier where the evaluation is in
+/// doubt, or where some move is expected to succeed.
+#[inline(always)]
+fn allowance(node: &Node) -> i32 {
+    allowance_base()
+        + allowance_per_depth() * node.depth
+        + allowance_per_doubt() * node.eval.map_or(0, |eval| eval.doubt)
+        + allowance_cut_node() * i32::from(node.expects_cutoff)
 }
 
 /// How much likelier than usual a move is to succeed, given its place in the order.

@@ -50,7 +50,7 @@ impl Searcher<'_> {
         }
         let usual = reverse_futility_per_depth() * node.depth * self.caution()
             - reverse_futility_improving() * i32::from(node.improving)
-            + eval.doubt / 2;
+            + reverse_futility_doubt_percent() * eval.doubt / 100;
         let needed = (usual + LEAD_ORIGIN) * self.risk(node) / USUAL_RISK;
         // The evaluation makes too little of a piece that can be won.
         let is_safe = lead + LEAD_ORIGIN >= needed

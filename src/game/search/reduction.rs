@@ -57,7 +57,9 @@ impl Searcher<'_> {
         let (promise, base) = if is_quiet {
             let promise =
                 promise.unwrap_or_else(|| self.quiet_history(position, threats.dangers.all)(mv));
-            let shortfall = node.shortfall(node.window.alpha).clamp(-100, 300);
+            let shortfall = node.shortfall(node.window.alpha);
+            let shortfall =
+                shortfall.clamp(-reduction_surplus_limit(), reduction_shortfall_limit());
             let base = reduction_quiet_base() + reduction_per_shortfall() * shortfall;
             (promise, base - promise / reduction_promise_divisor())
         } else {
@@ -104,7 +106,7 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn revise_depth<N: NodeKind>(&self, node: &mut Node) {
         if !N::ROOT && node.excluded.is_none() {
-            node.depth += self.hindsight(node) - internal_reduction::<N>(node);
+            node.depth += self.hindsight(node) - internal_reduction(node);
             node.depth = node.depth.max(1);
         }
     }
@@ -123,10 +125,9 @@ impl Searcher<'_> {
     }
 }
 
-/// An important node that the table has no move for is badly ordered, and likely new.
-fn internal_reduction<N: NodeKind>(node: &Node) -> Depth {
-    let is_important = N::PV || node.expects_cutoff;
-    i32::from(is_important && node.depth >= internal_reduction_depth() && node.table_move.is_none())
+/// A node that the table has no move for is new and badly ordered, or has never had a good one.
+fn internal_reduction(node: &Node) -> Depth {
+    i32::from(node.depth >= internal_reduction_depth() && node.table_move.is_none())
 }
 
 /// Once a move has raised alpha, the others are unlikely to raise it again.

@@ -26,6 +26,10 @@ impl Searcher<'_> {
             if self.has_searched_enough(&lines[0]) || self.poll().is_err() {
                 break;
             }
+            let is_main = self.timer.is_some();
+            if is_main && self.root.is_hunting && self.seek_short_mate(lines[0].score).is_err() {
+                break;
+            }
         }
         lines
     }
@@ -35,6 +39,8 @@ impl Searcher<'_> {
         let mut lines = Vec::new();
         for index in 0..self.task.lines.clamp(1, self.task.moves.len()) {
             self.root.begin_line(self.task.moves, &lines, earlier);
+            let mating_move = self.prover.mating_move.filter(|&mv| self.root.admits(mv));
+            self.root.favourite = mating_move.or(self.root.favourite);
             self.aspire(earlier.get(index).map(|line| line.score))?;
             lines.push(self.root.leader.take().expect("a score above alpha has a move"));
         }

@@ -11,6 +11,7 @@ mod node;
 mod params;
 mod picker;
 mod promise;
+mod prover;
 mod pruning;
 mod quiescence;
 mod reduction;

@@ -55,6 +55,8 @@ tunables! {
 
     hunting_score = 400, 100..=1000;
     hunting_caution = 2, 1..=4;
+    prover_longest_mate = 5, 2..=8;
+    prover_node_percent = 50, 10..=80;
 
     razor_depth = 4, 2..=8;
     razor_base = 200, 0..=400;

@@ -32,7 +32,7 @@ impl Searcher<'_> {
         (window.alpha >= window.beta).then_some(window.alpha)
     }
 
-    fn is_draw(&self, position: &Position) -> bool {
+    pub fn is_draw(&self, position: &Position) -> bool {
         if position.halfmove_clock() >= FIFTY_MOVES {
             return !position.in_check() || position.has_legal_move();
         }

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::history::PieceSquare;
 use super::node::{Aborted, Frame, Played, Searched};
+use super::prover::Prover;
 use super::root::RootMoves;
 use super::table::Table;
 use super::timer::Timer;
@@ -47,6 +48,7 @@ pub(super) struct Searcher<'a> {
     pub timer: Option<Timer<'a>>,
     is_done: &'a AtomicBool,
     pub root: RootMoves,
+    pub prover: Prover,
     pub ply: Ply,
     frames: [Frame; MAX_PLY + 2 * MARGIN],
     /// The keys of the positions before the current one, back into the game.
@@ -79,6 +81,7 @@ impl<'a> Searcher<'a> {
             timer,
             is_done,
             root: RootMoves::new(task),
+            prover: Prover::default(),
             ply: 0,
             frames,
             keys,

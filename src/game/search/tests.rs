@@ -380,3 +380,34 @@ fn a_repetition_inside_the_tree_is_seen_one_move_early() {
         assert_eq!(found, is_sure, "{moves}");
     }
 }
+
+/// The prover's first move in `fen`, and the score that a search then finds.
+fn proof(fen: &str) -> (Option<String>, Score) {
+    at(fen, |searcher, position| {
+        (searcher.root.depth, searcher.nodes) = (6, 1 << 30);
+        searcher.seek_short_mate(Score::DRAW).unwrap();
+        searcher.root.begin_line(searcher.task.moves, &[], &[]);
+        let score = searcher.search::<Root>(Node::new(position, Window::FULL, 6, false)).unwrap();
+        (searcher.prover.mating_move.map(|mv| position.san(mv)), score)
+    })
+}
+
+#[test]
+fn the_search_follows_the_proof_of_a_mate_by_a_quiet_sacrifice() {
+    let found = proof("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
+    assert_eq!(found, (Some("Ra6".into()), Score::mate_at(3)));
+}
+
+#[test]
+fn the_prover_takes_no_stalemate_for_a_mate() {
+    let found = proof("8/k1P5/2K5/8/8/8/8/8 w - - 0 1");
+    assert_eq!(found, (Some("c8=R".into()), Score::mate_at(3)));
+}
+
+#[test]
+fn the_prover_minds_the_fifty_move_rule() {
+    let after = |plies| proof(&format!("7k/8/8/8/8/8/R7/1R4K1 w - - {plies} 80"));
+    assert_eq!(after(97).1, Score::mate_at(3));
+    assert!(after(97).0.is_some());
+    assert_eq!(after(98), (None, Score::DRAW));
+}

@@ -127,8 +127,12 @@ impl Engine {
         let describe = |variation: &Variation| describe(variation, &moves, units_per_pawn);
         // A level uses one thread, so that it plays alike on every machine.
         let workers = if is_full_strength { &mut self.workers[..] } else { &mut self.workers[..1] };
-        let variations =
-            search::search(&task, workers, self.settings.overhead, |variations, deepest_ply| {
+        let variations = search::search(
+            &task,
+            workers,
+            &mut self.helper_threads,
+            self.settings.overhead,
+            |variations, deepest_ply| {
                 on_report(Report {
                     lines: variations.iter().map(describe).collect(),
                     deepest_ply,
@@ -137,7 +141,8 @@ impl Engine {
                     table_permille: task.table.permille_full(),
                     elapsed: control.started().elapsed(),
                 });
-            });
+            },
+        );
         let best = variations.first().map(describe);
         Decision {
             assessment: best.as_ref().map(|line| line.assessment),

@@ -9,7 +9,7 @@ use super::book::{Book, BookMove};
 use super::eval::Evaluator;
 use super::eval::network::{Network, NetworkError};
 use super::options::{OPTIONS, OptionError, Settings, Spec};
-use super::search::{Table, Worker};
+use super::search::{HelperThreads, Table, Worker};
 use super::tablebase::Tablebase;
 use super::{Assessment, Level};
 use crate::board::Position;
@@ -29,6 +29,7 @@ pub struct Engine {
     pub(super) table: Table,
     /// One for each thread.
     pub(super) workers: Vec<Worker>,
+    pub(super) helper_threads: HelperThreads,
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
     /// Stands in for the `Seed` option while that is 0.
@@ -53,6 +54,7 @@ impl Engine {
             settings: Settings::default(),
             table: Table::new(megabytes).map_err(|_| NoMemory)?,
             workers: Vec::new(),
+            helper_threads: HelperThreads::default(),
             book: None,
             tablebase: None,
             game_seed: rand::random(),

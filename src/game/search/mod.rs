@@ -29,7 +29,7 @@ pub use params::TUNABLES;
 pub use root::Variation;
 pub use searcher::Task;
 pub use table::Table;
-pub use threads::{STACK_BYTES, search};
+pub use threads::{HelperThreads, STACK_BYTES, search};
 pub use worker::Worker;
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Lazy SMP: all threads search the same root, and help each other only through the table.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
 use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::root::Variation;
 use super::searcher::{Searcher, Task};
@@ -12,47 +13,75 @@ use super::worker::Worker;
 /// Enough for the longest line, with room to spare in an unoptimised build.
 pub const STACK_BYTES: usize = 8 << 20;
 
+/// They sleep between searches: a new thread may wait for milliseconds on its parent's core,
+/// while one that is woken goes to an idle core.
+#[derive(Default)]
+pub struct HelperThreads {
+    wanted: usize,
+    pool: Option<ThreadPool>,
+}
+
+impl HelperThreads {
+    /// They start with their first search, so that its own thread gets its memory before them.
+    fn pool(&mut self, wanted: usize) -> Option<&ThreadPool> {
+        if std::mem::replace(&mut self.wanted, wanted) != wanted {
+            self.pool = start_pool(wanted);
+        }
+        self.pool.as_ref()
+    }
+}
+
+/// Starts `count` threads, or fewer if the system refuses so many.
+fn start_pool(count: usize) -> Option<ThreadPool> {
+    if count == 0 {
+        return None;
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+    pool.inspect_err(|error| log::warn!("searching with fewer than {count} helpers: {error}"))
+        .ok()
+        .or_else(|| start_pool(count / 2))
+}
+
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the deepest ply reached: after each depth, and at the end.
 pub fn search(
     task: &Task,
     workers: &mut [Worker],
+    threads: &mut HelperThreads,
     overhead: Duration,
     mut report: impl FnMut(&[Variation], usize),
 ) -> Vec<Variation> {
     let (main, helpers) = workers.split_first_mut().expect("there is at least one worker");
     let is_done = &AtomicBool::new(false);
-    thread::scope(|scope| {
-        let start_helper = |worker: &mut Worker| {
-            let mut searcher = Searcher::new(task, worker, None, is_done);
-            searcher.deepen(|_, _| {});
-            searcher.publish_nodes();
-        };
-        let mut running = Vec::new();
-        for worker in helpers {
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            match builder.spawn_scoped(scope, move || start_helper(worker)) {
-                Ok(helper) => running.push(helper),
-                Err(error) => log::warn!("searching with a thread fewer: {error}"),
-            }
-        }
-
-        let timer = Some(Timer::new(task, overhead));
-        let mut searcher = Searcher::new(task, main, timer, is_done);
-        let mut reported_nodes = 0;
+    let mut searcher = Searcher::new(task, main, Some(Timer::new(task, overhead)), is_done);
+    let mut reported_nodes = 0;
+    let mut lead = || {
         let lines = searcher.deepen(|searcher, lines| {
             searcher.publish_nodes();
             reported_nodes = searcher.nodes;
             report(lines, searcher.deepest_ply);
         });
         is_done.store(true, Relaxed);
-        for helper in running {
-            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-        searcher.publish_nodes();
-        if searcher.nodes > reported_nodes && !lines.is_empty() {
-            report(&lines, searcher.deepest_ply);
-        }
         lines
-    })
+    };
+    let lines = match threads.pool(helpers.len()) {
+        None => lead(),
+        Some(pool) => pool.in_place_scope(|scope| {
+            for worker in helpers.iter_mut().take(pool.current_num_threads()) {
+                scope.spawn(move |_| help(task, worker, is_done));
+            }
+            lead()
+        }),
+    };
+    searcher.publish_nodes();
+    if searcher.nodes > reported_nodes && !lines.is_empty() {
+        report(&lines, searcher.deepest_ply);
+    }
+    lines
+}
+
+fn help(task: &Task, worker: &mut Worker, is_done: &AtomicBool) {
+    let mut searcher = Searcher::new(task, worker, None, is_done);
+    searcher.deepen(|_, _| {});
+    searcher.publish_nodes();
 }

@@ -88,6 +88,25 @@ fn training_starts_from_the_mean_of_several_networks() {
 }
 
 #[test]
+fn a_greater_scale_gives_smaller_scores() {
+    let sandbox = with_fixtures(&[("1.games", "data")]);
+    let rook_up = |scale: u16| -> f64 {
+        let run = "train data --width 32 --samples 600000 --rate 0.02";
+        lab(&sandbox, &format!("{run} -o {scale} --scale {scale}")).success();
+        let fen = "1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQk - 0 1";
+        let option = format!("EvalFile={scale}");
+        let report = sandbox.run(&["eval", "--fen", fen, "--option", &option], "").success();
+        let (_, score) = report.split_once("\nnetwork ").unwrap();
+        score.split(' ').next().unwrap().parse().unwrap()
+    };
+    let (usual, tripled) = (rook_up(170), rook_up(510));
+    assert!(0.0 < tripled && 1.5 * tripled < usual, "{usual} {tripled}");
+    lab(&sandbox, "train data --width 32 --samples 600000 --rate 0.02 -o 510")
+        .failure("--scale 510");
+    lab(&sandbox, "train data -o net --samples 9 --scale 0").failure("10..=2000");
+}
+
+#[test]
 fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
     let sandbox = with_fixtures(&[("1.games", "data")]);
     let mut start = Weights::load(&tests_path("fixtures/format-3.nnue")).unwrap();

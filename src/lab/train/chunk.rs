@@ -22,7 +22,8 @@ pub struct Example {
     /// Its inputs, as the side to move and as the other side number them.
     pub inputs: [Range<usize>; 2],
     pub bucket: usize,
-    pub centipawns: i16,
+    /// The output that the network should give.
+    pub target: f32,
 }
 
 #[derive(Default)]
@@ -36,10 +37,10 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub fn decode(&mut self, samples: &[Sample]) {
+    pub fn decode(&mut self, samples: &[Sample], scale: f32) {
         self.examples.clear();
         self.inputs.clear();
-        append_examples(self, samples);
+        append_examples(self, samples, scale);
         // Equal lengths in a row make the inner loops predictable.
         self.examples.sort_by_key(|example| example.inputs[0].len());
     }
@@ -70,7 +71,7 @@ impl Chunk {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
+fn append_examples(chunk: &mut Chunk, samples: &[Sample], scale: f32) {
     let mut features = Features::default();
     for sample in samples {
         let scene = Scene::from_placements(sample.placements());
@@ -89,6 +90,7 @@ fn append_examples(chunk: &mut Chunk, samples: &[Sample]) {
             start..end
         });
         let bucket = features::bucket(placements.len() as u32);
-        chunk.examples.push(Example { inputs, bucket, centipawns: sample.centipawns() });
+        let target = f32::from(sample.centipawns()) / scale;
+        chunk.examples.push(Example { inputs, bucket, target });
     }
 }

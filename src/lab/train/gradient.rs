@@ -9,9 +9,6 @@ use super::passes::{self, Rows};
 use crate::game::eval::network::Block;
 use crate::lab::sample::Sample;
 
-/// The teacher's centipawns for a network output of 1.0.
-const CENTIPAWN_SCALE: f32 = 170.0;
-
 fn sigmoid(value: f32) -> f32 {
     1.0 / (1.0 + (-value).exp())
 }
@@ -19,6 +16,8 @@ fn sigmoid(value: f32) -> f32 {
 /// One thread's gradient and scratch space.
 pub struct Backprop {
     pub gradient: Model,
+    /// The teacher's centipawns for a network output of 1.0.
+    scale: f32,
     chunk: Chunk,
     /// For each group, the clipped sums of each example.
     clipped: Vec<[Block; 2]>,
@@ -28,9 +27,10 @@ pub struct Backprop {
 }
 
 impl Backprop {
-    pub fn new(width: usize) -> Self {
+    pub fn new(width: usize, scale: f32) -> Self {
         Self {
             gradient: Model::zeroed(width),
+            scale,
             chunk: Chunk::default(),
             clipped: vec![Zeroable::zeroed(); CHUNK * width / GROUP],
             rows: bytemuck::zeroed_box(),
@@ -40,7 +40,7 @@ impl Backprop {
 
     /// Finds the terms of at most `CHUNK` samples, in the order of `self.chunk`.
     fn forward(&mut self, model: &Model, samples: &[Sample]) {
-        self.chunk.decode(samples);
+        self.chunk.decode(samples, self.scale);
         self.terms.clear();
         self.terms.resize(samples.len(), Lanes::zeroed());
         for (group, clipped) in model.groups.iter().zip(self.clipped.chunks_mut(CHUNK)) {
@@ -55,7 +55,7 @@ impl Backprop {
             self.forward(model, chunk);
             for (example, terms) in self.chunk.examples.iter().zip(&self.terms) {
                 let output = model.tops[example.bucket].forward(terms).output;
-                total += loss_and_slope(output, example.centipawns).0;
+                total += loss_and_slope(output, example.target).0;
             }
         }
         total
@@ -86,7 +86,7 @@ fn turn_back(model: &Model, gradient: &mut Model, chunk: &Chunk, terms: &mut [La
     for (example, terms) in chunk.examples.iter().zip(terms) {
         let top = &model.tops[example.bucket];
         let trace = top.forward(terms);
-        let (loss, slope) = loss_and_slope(trace.output, example.centipawns);
+        let (loss, slope) = loss_and_slope(trace.output, example.target);
         *terms = top.backward(&mut gradient.tops[example.bucket], &trace, slope);
         total += loss;
     }
@@ -94,9 +94,9 @@ fn turn_back(model: &Model, gradient: &mut Model, chunk: &Chunk, terms: &mut [La
 }
 
 /// The squared error, and its derivative by the `output`.
-fn loss_and_slope(output: f32, centipawns: i16) -> (f64, f32) {
+fn loss_and_slope(output: f32, target: f32) -> (f64, f32) {
     let predicted = sigmoid(output);
-    let error = predicted - sigmoid(f32::from(centipawns) / CENTIPAWN_SCALE);
+    let error = predicted - sigmoid(target);
     (f64::from(error * error), 2.0 * error * predicted * (1.0 - predicted))
 }
 
@@ -134,7 +134,7 @@ mod tests {
     fn the_gradient_matches_finite_differences() {
         let (model, positions) = model_and_positions();
         let samples: Vec<_> = positions.iter().map(|position| Sample::new(position, 150)).collect();
-        let mut backprop = Backprop::new(64);
+        let mut backprop = Backprop::new(64, 170.0);
         backprop.accumulate(&model, &samples);
         // The groups need a nudge that survives rounding, and the tops one that crosses no kink.
         let nudges = [f32::from(ZONE_STEP) / f32::from(HIDDEN_ONE), 0.0005];
@@ -170,7 +170,7 @@ mod tests {
         let network = Arc::new(Network::from_bytes(&model.export().into_bytes()).unwrap());
         let mut engine = Accumulators::new(network, Kernel::fastest());
         for position in &positions {
-            let mut trainer = Backprop::new(64);
+            let mut trainer = Backprop::new(64, 170.0);
             trainer.forward(&model, &[Sample::new(position, 0)]);
             let trained =
                 model.tops[trainer.chunk.examples[0].bucket].forward(&trainer.terms[0]).output;

@@ -63,6 +63,9 @@ pub struct Arguments {
     /// A factor on the decay of the weights; the fewer the games, the more it should be
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_decay)]
     decay: f32,
+    /// The teacher's centipawns for a network output of 1.0; the search is tuned to that size
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 170, value_parser = clap::value_parser!(u16).range(10..=2000))]
+    scale: u16,
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=64))]
     threads: u16,
 }
@@ -103,8 +106,10 @@ impl Arguments {
 
     /// What a resumed run must share with its checkpoint.
     fn run_name(&self, anchor: &Model) -> String {
-        let Self { samples, rate, seed, decay, .. } = self;
-        let name = format!("--samples {samples} --rate {rate} --seed {seed} --decay {decay}");
+        let Self { samples, rate, seed, decay, scale, .. } = self;
+        let name = format!(
+            "--samples {samples} --rate {rate} --seed {seed} --decay {decay} --scale {scale}"
+        );
         if !self.anchor {
             return name;
         }
@@ -159,8 +164,8 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
 }
 
 fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Result<(), LabError> {
-    let mut threads: Vec<_> =
-        (0..arguments.threads).map(|_| Backprop::new(arguments.width)).collect();
+    let backprop = |_| Backprop::new(arguments.width, arguments.scale.into());
+    let mut threads: Vec<_> = (0..arguments.threads).map(backprop).collect();
     let (steps, checkpoint) = (arguments.steps(), arguments.checkpoint());
     let run_name = arguments.run_name(&optimiser.anchor);
     let seen = |optimiser: &Optimiser| optimiser.step * BATCH as u64;

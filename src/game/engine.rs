@@ -101,7 +101,11 @@ impl Engine {
 
     /// The network's static score for the side to move, whichever evaluator is chosen.
     pub fn network_assessment(&self, position: &Position) -> Assessment {
-        Evaluator::with_network(Arc::clone(&self.network)).assess(position)
+        self.network_evaluator().assess(position)
+    }
+
+    pub(crate) fn network_evaluator(&self) -> Evaluator {
+        Evaluator::with_network(Arc::clone(&self.network))
     }
 
     pub(super) fn begin_search(&mut self) {

@@ -47,6 +47,40 @@ fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
     }
 }
 
+/// A teacher that knows only that White is ahead by 1.23.
+#[cfg(unix)]
+const BIASED_TEACHER: &str = "#!/bin/sh
+while read -r command rest; do case $command in
+    uci) echo uciok;;
+    isready) echo readyok;;
+    eval) echo 'NNUE evaluation  +9.99 (white side)'; echo 'Final evaluation  +1.23 (white side)';;
+esac; done
+";
+
+#[cfg(unix)]
+#[test]
+fn detours_get_the_teachers_static_scores_for_the_side_to_move_and_resume() {
+    let sandbox = Sandbox::new();
+    sandbox.write("script", BIASED_TEACHER);
+    // A file that this process wrote may still be open in a child of another test, and so not run.
+    sandbox.run_program("install", &["script", "teacher"], b"").success();
+    let label = |rest: &str| {
+        lab(&sandbox, &format!("label --positions 1500 --own-depth 1 --call-every 1 {rest}"))
+    };
+    label("whole --teacher ./teacher --detours 3").success();
+    let whole = sandbox.read("whole");
+    let first_game = whole[22..].chunks(26).take(u16::from_le_bytes([whole[20], whole[21]]).into());
+    let scores: std::collections::BTreeSet<_> =
+        first_game.map(|sample| i16::from_le_bytes([sample[24], sample[25]])).collect();
+    assert_eq!(Vec::from_iter(scores), [-123, 123]);
+
+    sandbox.write("torn", &whole[..whole.len() * 2 / 3]);
+    label("torn --teacher ./teacher --detours 3").success();
+    assert!(sandbox.read("torn") == whole);
+    label("none --teacher ENGINE --detours 3").failure("the teacher does not answer `eval`");
+    label("none --teacher ENGINE --detours 3 --sound-moves").failure("cannot be used with");
+}
+
 #[test]
 fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_plays() {
     let sandbox = with_fixtures(&[("1.games", "data")]);

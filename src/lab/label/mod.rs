@@ -1,5 +1,6 @@
 //! `lab label`: plays quick games with a teacher and keeps the quiet positions that it scored.
 
+mod detour;
 mod game;
 mod lines;
 mod player;
@@ -18,6 +19,7 @@ use super::sample::Sample;
 use super::{LabError, progress_bar};
 use crate::board::{Move, Position};
 use crate::game::Engine;
+use detour::Walker;
 use game::{End, Game};
 use player::Player;
 use teacher::Teacher;
@@ -63,6 +65,9 @@ pub struct Arguments {
     /// With --own-depth: take back this many blunders a game, so that it stays level for longer
     #[arg(long, value_name = "N", default_value_t = 0, requires = "own_depth", value_parser = clap::value_parser!(u32).range(..=1000))]
     take_backs: u32,
+    /// With --own-depth: a call asks the teacher's `eval` about N positions along a random side line
+    #[arg(long, value_name = "N", requires = "own_depth", conflicts_with_all = ["depth", "wide_percent", "other_moves", "sound_moves"], value_parser = clap::value_parser!(u32).range(1..=16))]
+    detours: Option<u32>,
 }
 
 impl Arguments {
@@ -80,8 +85,12 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
         Some(depth) => Some(Player { engine: Engine::new(1)?, depth }),
         None => None,
     };
-    let (questions, samples) = Default::default();
-    let mut labeller = Labeller { arguments, teacher, player, questions, samples };
+    let walker = player
+        .as_ref()
+        .zip(arguments.detours)
+        .map(|(player, stops)| Walker { evaluator: player.engine.network_evaluator(), stops });
+    let (questions, stops, samples) = Default::default();
+    let mut labeller = Labeller { arguments, teacher, player, walker, questions, stops, samples };
     let progress = progress_bar(writer.samples, arguments.positions);
     while writer.samples < arguments.positions {
         let game_seed = u64::from(arguments.seed) << 32 | writer.games;
@@ -100,9 +109,13 @@ struct Labeller<'a> {
     teacher: Teacher,
     /// Without one, the teacher chooses the moves.
     player: Option<Player>,
+    /// With one, the teacher only evaluates, and never searches.
+    walker: Option<Walker>,
     /// Positions, and moves to score in them. They wait for the end of the game, since two
     /// engines that take turns push each other out of the caches.
     questions: Vec<(Position, Vec<Move>)>,
+    /// The positions that the walker found, which wait likewise.
+    stops: Vec<Position>,
     /// The current game's.
     samples: Vec<Sample>,
 }
@@ -112,7 +125,9 @@ type Choice = (Move, i32);
 
 impl Labeller<'_> {
     fn label_game(&mut self, rng: &mut impl Rng) -> io::Result<()> {
-        self.teacher.new_game()?;
+        if self.walker.is_none() {
+            self.teacher.new_game()?;
+        }
         self.samples.clear();
         let end = if self.arguments.middlegames { End::EARLY } else { End::LATE };
         let opening = match &mut self.player {
@@ -137,19 +152,27 @@ impl Labeller<'_> {
         for (position, among) in std::mem::take(&mut self.questions) {
             self.call_teacher(&position, &among, rng)?;
         }
+        let scores = self.teacher.evaluate(&self.stops)?;
+        for (stop, score) in self.stops.drain(..).zip(scores) {
+            self.samples.extend(lines::usable_score(Some(score)).map(|it| Sample::new(&stop, it)));
+        }
         Ok(())
     }
 
-    /// Now and then, notes a question on the `best` move and some others.
+    /// Now and then, notes a question on the `best` move and some others, or takes a detour.
     fn consider_asking(&mut self, position: &Position, best: Move, rng: &mut impl Rng) {
-        if rng.random_ratio(1, self.arguments.plies_per_call(position)) {
-            let mut others = position.legal_moves();
-            let is_wanted = |mv| !self.arguments.sound_moves || position.exchange_wins(mv, 0);
-            others.retain(|&mut mv| mv != best && is_wanted(mv));
-            let among: Vec<_> =
-                others.sample(rng, self.arguments.other_moves).copied().chain([best]).collect();
-            self.questions.push((position.clone(), among));
+        if !rng.random_ratio(1, self.arguments.plies_per_call(position)) {
+            return;
         }
+        if let Some(walker) = &mut self.walker {
+            return walker.walk(position, rng, &mut self.stops);
+        }
+        let mut others = position.legal_moves();
+        let is_wanted = |mv| !self.arguments.sound_moves || position.exchange_wins(mv, 0);
+        others.retain(|&mut mv| mv != best && is_wanted(mv));
+        let among: Vec<_> =
+            others.sample(rng, self.arguments.other_moves).copied().chain([best]).collect();
+        self.questions.push((position.clone(), among));
     }
 
     /// Makes a narrow call, or a wide one `among` some moves or all, and keeps its labels.

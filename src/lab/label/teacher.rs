@@ -4,7 +4,10 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-use crate::board::{Move, Position};
+use crate::board::{Color, Move, Position};
+
+/// So many questions fit in a pipe, so writing them never waits for the answers to be read.
+const QUESTIONS_AT_ONCE: usize = 128;
 
 /// A line of play as the teacher reports it.
 pub struct Line {
@@ -72,6 +75,24 @@ impl Teacher {
         Ok(found)
     }
 
+    /// The static score of each position for the side to move, from Stockfish's command `eval`.
+    pub fn evaluate(&mut self, positions: &[Position]) -> io::Result<Vec<i32>> {
+        let mut scores = Vec::new();
+        for batch in positions.chunks(QUESTIONS_AT_ONCE) {
+            let question = |it: &Position| format!("position fen {} 0 1\neval\n", it.epd());
+            let request: String = batch.iter().map(question).collect();
+            self.exchange(&(request + "isready\n"), "readyok")?;
+            let for_white: Vec<_> = self.reply.lines().filter_map(read_evaluation).collect();
+            if for_white.len() != batch.len() {
+                return Err(io::Error::other("the teacher does not answer `eval` with a score"));
+            }
+            scores.extend(for_white.into_iter().zip(batch).map(|(score, position)| {
+                if position.side_to_move() == Color::White { score } else { -score }
+            }));
+        }
+        Ok(scores)
+    }
+
     /// Sends `request` and collects the reply up to the line that starts with `last`.
     fn exchange(&mut self, request: &str, last: &str) -> io::Result<()> {
         self.input.write_all(request.as_bytes())?;
@@ -96,6 +117,12 @@ impl Drop for Teacher {
     }
 }
 
+/// White's centipawns from a line such as `Final evaluation  +0.12 (white side)`.
+fn read_evaluation(line: &str) -> Option<i32> {
+    let pawns = line.strip_prefix("Final evaluation")?.split_whitespace().next()?;
+    Some((100.0 * pawns.parse::<f32>().ok()?).round() as i32)
+}
+
 fn read_line(start: &Position, info: &str) -> Option<Line> {
     let (head, variation) = info.split_once(" pv ")?;
     let centipawns =
@@ -107,4 +134,16 @@ fn read_line(start: &Position, info: &str) -> Option<Line> {
         end = end.after(mv);
     }
     Some(Line { centipawns, first_move: first_move?, end })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_final_evaluation_with_a_number_is_a_score() {
+        assert_eq!(read_evaluation("Final evaluation       -0.29 (white side) [...]"), Some(-29));
+        assert_eq!(read_evaluation("Final evaluation: none (in check)"), None);
+        assert_eq!(read_evaluation("NNUE evaluation        +0.30 (white side)"), None);
+    }
 }

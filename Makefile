@@ -25,7 +25,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab
+.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab teacher
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -107,6 +107,21 @@ strength: all
 
 lab:
 	cargo build --release --features lab
+
+# Stockfish 17.1, from its source in TEACHER_SOURCE, with an `eval` that gives the same score far
+# sooner: it keeps its scratch memory, and prints neither the table of pieces nor the networks' names.
+TEACHER_SOURCE ?= stockfish/src
+
+teacher: $(DATA)/teacher
+
+$(DATA)/teacher:
+	test -f "$(TEACHER_SOURCE)/evaluate.cpp" || { echo "Set TEACHER_SOURCE to the src folder of Stockfish 17.1."; exit 1; }
+	mkdir -p $@.build
+	cp -R "$(TEACHER_SOURCE)" "$(TEACHER_SOURCE)/../scripts" $@.build
+	sed -i.old -E -e '/ Eval::trace/,$$ { /AccumulatorStack|make_unique/ s/^/static/; /NNUE::trace/d; }' $@.build/src/evaluate.cpp
+	sed -i.old -e '/ Engine::trace_eval/,/^}/ { /verify_networks/d; }' $@.build/src/engine.cpp
+	$(MAKE) -C $@.build/src build ARCH=native EXE=stockfish
+	cp $@.build/src/stockfish $@
 
 # The recipe of docs/network.md. Every step resumes if it is run again.
 LABEL = $(LAB) label --teacher $(TEACHER)

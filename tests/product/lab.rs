@@ -141,6 +141,29 @@ fn a_greater_scale_gives_smaller_scores() {
 }
 
 #[test]
+fn the_heads_can_learn_at_a_rate_of_their_own() {
+    let sandbox = with_fixtures(&[("1.games", "data"), ("3.nnue", "start")]);
+    let run = "train data --width 32 --samples 200000 --from start --rate 1e-9";
+    lab(&sandbox, &format!("{run} -o still")).success();
+    lab(&sandbox, &format!("{run} -o moved --head-rate 0.5")).success();
+    let [still, moved] = ["still", "moved"].map(|name| Weights::load(&sandbox.path(name)).unwrap());
+    assert!(still.placements == moved.placements && still.heads != moved.heads);
+}
+
+#[test]
+fn labels_that_are_wholly_kept_leave_nothing_to_learn() {
+    let sandbox = with_fixtures(&[("1.games", "data"), ("3.nnue", "start")]);
+    let run = "train data --width 32 --samples 1 --threads 2 --from start";
+    let loss = |percent: u8| {
+        let report = lab(&sandbox, &format!("{run} --anchor --keep {percent} -o {percent}"));
+        training_losses(&report.success())[0]
+    };
+    let (none, half, all) = (loss(0), loss(50), loss(100));
+    assert!(all < 0.00001 && all < half && half < none / 2.0, "{none} {half} {all}");
+    lab(&sandbox, &format!("{run} --keep 50 -o net")).failure("--anchor");
+}
+
+#[test]
 fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
     let sandbox = with_fixtures(&[("1.games", "data")]);
     let mut start = Weights::load(&tests_path("fixtures/format-3.nnue")).unwrap();

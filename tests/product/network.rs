@@ -51,7 +51,7 @@ proptest! {
 #[test]
 fn a_network_file_of_each_format_still_gives_its_scores() {
     let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
-    for (version, score) in [(1, -671), (2, -45), (3, -127)] {
+    for (version, score) in [(1, -671), (2, -45), (3, -127), (4, -161)] {
         let file = format!("fixtures/format-{version}.nnue");
         let network = Network::load(&tests_path(&file)).unwrap();
         let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());

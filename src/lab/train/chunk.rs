@@ -19,6 +19,8 @@ pub const NO_ROW: u16 = u16::MAX;
 pub type Quad = [u16; 4];
 
 pub struct Example {
+    /// Which of the samples it is.
+    pub sample: usize,
     /// Its inputs, as the side to move and as the other side number them.
     pub inputs: [Range<usize>; 2],
     pub bucket: usize,
@@ -73,7 +75,7 @@ impl Chunk {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn append_examples(chunk: &mut Chunk, samples: &[Sample], scale: f32) {
     let mut features = Features::default();
-    for sample in samples {
+    for (number, sample) in samples.iter().enumerate() {
         let scene = Scene::from_placements(sample.placements());
         features.gather(&scene, &Scene::EMPTY, View::both(&scene));
         let Features { placements, relations } = &features;
@@ -91,6 +93,6 @@ fn append_examples(chunk: &mut Chunk, samples: &[Sample], scale: f32) {
         });
         let bucket = features::bucket(placements.len() as u32);
         let target = f32::from(sample.centipawns()) / scale;
-        chunk.examples.push(Example { inputs, bucket, target });
+        chunk.examples.push(Example { sample: number, inputs, bucket, target });
     }
 }

@@ -48,6 +48,9 @@ pub struct Arguments {
     /// The peak learning rate, which falls linearly to zero
     #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
     rate: f32,
+    /// The same for the heads, which can bear far more in a trained network [default: --rate]
+    #[arg(long, value_name = "RATE", value_parser = parse_rate)]
+    head_rate: Option<f32>,
     /// Decides the first weights and the order of the positions
     #[arg(long, default_value_t = 1)]
     seed: u32,
@@ -60,6 +63,9 @@ pub struct Arguments {
     /// Let the weights decay towards those of --from, and not to zero, so that less is forgotten
     #[arg(long, requires = "from")]
     anchor: bool,
+    /// With --anchor: take so many percent of each label from the networks of --from
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, requires = "anchor", value_parser = clap::value_parser!(u8).range(..=100))]
+    keep: u8,
     /// A factor on the decay of the weights; the fewer the games, the more it should be
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_decay)]
     decay: f32,
@@ -100,6 +106,10 @@ impl Arguments {
         self.rate * (1.0 - step as f32 / self.steps() as f32)
     }
 
+    fn head_rate(&self) -> f32 {
+        self.head_rate.unwrap_or(self.rate)
+    }
+
     fn checkpoint(&self) -> PathBuf {
         self.output.with_added_extension("checkpoint")
     }
@@ -108,12 +118,14 @@ impl Arguments {
     fn run_name(&self, anchor: &Model) -> String {
         let Self { samples, rate, seed, decay, scale, .. } = self;
         let name = format!(
-            "--samples {samples} --rate {rate} --seed {seed} --decay {decay} --scale {scale}"
+            "--samples {samples} --rate {rate} --seed {seed} --decay {decay} --scale {scale} --head-rate {}",
+            self.head_rate()
         );
         if !self.anchor {
             return name;
         }
-        format!("{name} --anchor, at weights with the checksum {:08x}", anchor.checksum())
+        let (keep, checksum) = (self.keep, anchor.checksum());
+        format!("{name} --keep {keep} --anchor, at weights with the checksum {checksum:08x}")
     }
 
     fn starting_state(&self) -> Result<Optimiser, LabError> {
@@ -147,7 +159,7 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     let mut optimiser = arguments.starting_state()?;
-    let corpus = Corpus::load(&arguments.data, arguments.per_game)?;
+    let mut corpus = Corpus::load(&arguments.data, arguments.per_game)?;
     let (training, held_out) = (corpus.training.len(), corpus.held_out.len());
     println!("{} games: {training} positions to train on, {held_out} held out", corpus.games);
     if corpus.repeats > 0 {
@@ -155,7 +167,17 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     }
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.into()).build()?;
-    pool.install(|| fit(arguments, &corpus, &mut optimiser))?;
+    let backprop = |_| Backprop::new(arguments.width, arguments.scale.into());
+    let mut threads: Vec<_> = (0..arguments.threads).map(backprop).collect();
+    pool.install(|| {
+        if arguments.keep > 0 {
+            let parts = corpus.training.par_chunks_mut(training.div_ceil(threads.len()));
+            parts.zip(&mut threads).for_each(|(samples, thread)| {
+                thread.relabel(&optimiser.anchor, samples, f32::from(arguments.keep) / 100.0);
+            });
+        }
+        fit(arguments, &corpus, &mut optimiser, &mut threads)
+    })?;
     let written = Replacement::begin(&arguments.output).and_then(|mut file| {
         file.write_all(&optimiser.model.export().into_bytes())?;
         file.finish()
@@ -163,9 +185,12 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
     written.map_err(LabError::at(&arguments.output))
 }
 
-fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Result<(), LabError> {
-    let backprop = |_| Backprop::new(arguments.width, arguments.scale.into());
-    let mut threads: Vec<_> = (0..arguments.threads).map(backprop).collect();
+fn fit(
+    arguments: &Arguments,
+    corpus: &Corpus,
+    optimiser: &mut Optimiser,
+    threads: &mut [Backprop],
+) -> Result<(), LabError> {
     let (steps, checkpoint) = (arguments.steps(), arguments.checkpoint());
     let run_name = arguments.run_name(&optimiser.anchor);
     let seen = |optimiser: &Optimiser| optimiser.step * BATCH as u64;
@@ -174,7 +199,7 @@ fn fit(arguments: &Arguments, corpus: &Corpus, optimiser: &mut Optimiser) -> Res
         let stage_steps = steps.div_ceil(REPORTS).min(steps - optimiser.step);
         let mut loss = 0.0;
         for _ in 0..stage_steps {
-            loss += train_on_batch(arguments, corpus, optimiser, &mut threads);
+            loss += train_on_batch(arguments, corpus, optimiser, threads);
             progress.set_position(seen(optimiser));
         }
         optimiser.save(&checkpoint, &run_name).map_err(LabError::at(&checkpoint))?;
@@ -203,7 +228,8 @@ fn train_on_batch(
         thread.accumulate(&optimiser.model, &corpus.draw(arguments.seed.into(), first, share))
     });
     let loss = losses.sum::<f64>() / (share * threads.len()) as f64;
-    optimiser.descend(threads, arguments.rate_at(optimiser.step));
+    let head_pace = arguments.head_rate() / arguments.rate;
+    optimiser.descend(threads, arguments.rate_at(optimiser.step), head_pace);
     if arguments.falling_rate_at(optimiser.step) < SETTLING_RATE {
         optimiser.model.round_output();
     }

@@ -3,9 +3,8 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::{Rng, RngExt};
 
-use super::top::Top;
+use super::top::{Head, Top};
 use crate::game::eval::network::features::{BUCKETS, KING_ZONES, PLACEMENT_COUNT, RELATION_COUNT};
-use crate::game::eval::network::head::Head;
 use crate::game::eval::network::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, WIDTH_STEP, Weights};
 
 /// Neurons that are trained together: their weights fit the nearest caches.

@@ -20,16 +20,19 @@ const VARIANCE_MEMORY: f32 = 0.999;
 const TINY: f32 = 1e-20;
 const EPSILON: f32 = 1e-5;
 
-/// The largest weight that the engine takes in some place, and the decay of the weights there.
+/// The largest weight that the engine takes in some place, and how the weights there move.
 #[derive(Clone, Copy)]
 struct Restraint {
     limit: f32,
     decay: f32,
+    is_head: bool,
 }
 
 /// Most inputs are rare, and without a strong decay their own weights fill up with noise.
-const STRONG: Restraint = Restraint { limit: 126.0 / HIDDEN_ONE as f32, decay: 0.3 };
-const MILD: Restraint = Restraint { limit: 1.98, decay: 0.02 };
+const STRONG: Restraint =
+    Restraint { limit: 126.0 / HIDDEN_ONE as f32, decay: 0.3, is_head: false };
+const MILD: Restraint = Restraint { limit: 1.98, decay: 0.02, is_head: false };
+const HEAD: Restraint = Restraint { limit: 7.98, decay: 0.02, is_head: true };
 
 pub struct Optimiser {
     pub model: Model,
@@ -50,7 +53,8 @@ impl Optimiser {
     }
 
     /// Takes one step along the sum of the threads' gradients, and clears them.
-    pub fn descend(&mut self, threads: &mut [Backprop], rate: f32) {
+    /// The heads step `head_pace` times as far as the rest.
+    pub fn descend(&mut self, threads: &mut [Backprop], rate: f32, head_pace: f32) {
         // The variances start at zero, which makes the first steps too long.
         let rate = rate * (1.0 - VARIANCE_MEMORY.powf((self.step + 1) as f32)).sqrt();
         let mut gradients: Vec<Vec<_>> = stretches(&mut self.model).map(|_| Vec::new()).collect();
@@ -66,6 +70,7 @@ impl Optimiser {
             let (total, others) = gradients.split_first_mut().expect("there is a thread");
             others.iter_mut().for_each(|other| drain_into(total, other));
             let restraint = Restraint { decay: self.pull * restraint.decay, ..restraint };
+            let rate = if restraint.is_head { head_pace * rate } else { rate };
             update(weights, anchors.0, means.0, variances.0, total, rate, restraint);
         });
         self.step += 1;
@@ -110,7 +115,7 @@ fn stretches(model: &mut Model) -> impl Iterator<Item = (&mut [f32], Restraint)>
         let (hidden, rest) = group.split_at_mut(INPUTS * GROUP);
         [(hidden, STRONG), (rest, MILD)]
     });
-    groups.chain([(tops, MILD)])
+    groups.chain([(tops, HEAD)])
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
@@ -130,7 +135,7 @@ fn update(
     rate: f32,
     restraint: Restraint,
 ) {
-    let Restraint { limit, decay } = restraint;
+    let Restraint { limit, decay, .. } = restraint;
     for ((((weight, anchor), mean), variance), slope) in
         weights.iter_mut().zip(anchors).zip(means).zip(variances).zip(slopes)
     {

@@ -66,14 +66,14 @@ fn activation(clipped: &Block) -> Lanes {
     lanes(|lane| f32::from(clipped.0[lane]) * f32::from(HIDDEN_ONE).recip())
 }
 
-/// Notes each example's clipped sums, and adds this group's part of its output to `terms`.
+/// Notes each example's clipped sums, and adds this group's part of its output to its stripe's `terms`.
 #[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
 pub fn forward(
     group: &Group,
     chunk: &Chunk,
     rows: &mut Rows,
     clipped: &mut [[Block; 2]],
-    terms: &mut [Lanes],
+    terms: &mut [[Lanes; 2]],
 ) {
     let Chunk { examples, inputs, .. } = chunk;
     let scale = Lanes([HIDDEN_ONE.into(); GROUP]);
@@ -95,12 +95,12 @@ pub fn forward(
         }
     }
     for ((example, clipped), terms) in examples.iter().zip(clipped).zip(terms) {
-        let mut sum = Lanes::zeroed();
-        for (clipped, weights) in clipped.iter().zip(&group.output[example.bucket]) {
+        for ((clipped, weights), sum) in
+            clipped.iter().zip(&group.output[example.bucket]).zip(terms)
+        {
             let active = activation(clipped);
-            add(&mut sum, lanes(|lane| active.0[lane] * active.0[lane] * weights.0[lane]));
+            add(sum, lanes(|lane| active.0[lane] * active.0[lane] * weights.0[lane]));
         }
-        add(terms, sum);
     }
 }
 
@@ -122,11 +122,11 @@ pub fn backward_to_sums(
     gradient: &mut Group,
     chunk: &Chunk,
     clipped: &[[Block; 2]],
-    slopes: &[Lanes],
+    slopes: &[[Lanes; 2]],
 ) -> Lanes {
     let (mut total, mut magnitude) = (Lanes::zeroed(), Lanes([1e-12; GROUP]));
     for ((example, clipped), slopes) in chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes) {
-        for (side, clipped) in clipped.iter().enumerate() {
+        for (side, (clipped, slopes)) in clipped.iter().zip(slopes).enumerate() {
             let active = activation(clipped);
             let by_weights = lanes(|lane| slopes.0[lane] * active.0[lane] * active.0[lane]);
             add(&mut gradient.output[example.bucket][side], by_weights);
@@ -147,7 +147,7 @@ pub fn backward_to_inputs(
     gradient: &mut Group,
     chunk: &Chunk,
     clipped: &[[Block; 2]],
-    slopes: &[Lanes],
+    slopes: &[[Lanes; 2]],
     scales: &Lanes,
     rows: &mut Rows,
 ) {
@@ -155,7 +155,7 @@ pub fn backward_to_inputs(
     for (((example, clipped), slopes), rows) in examples.zip(rows.as_chunks_mut::<2>().0) {
         for side in 0..2 {
             let weights = &group.output[example.bucket][side];
-            rows[side] = rounded(&by_sums(&clipped[side], weights, slopes), scales);
+            rows[side] = rounded(&by_sums(&clipped[side], weights, &slopes[side]), scales);
         }
     }
     let units = Lanes(scales.0.map(f32::recip));

@@ -20,7 +20,7 @@ fn with_header(version: u32, body: &[u8]) -> Vec<u8> {
     [b"ROCADANN", words.as_flattened(), body].concat()
 }
 
-/// The same in format 3, with the pattern in the sections that it adds.
+/// The same in the newest format, with the pattern in the sections that format 2 lacks.
 fn packed(pattern: &[u8]) -> Option<Vec<u8>> {
     let mut weights = Weights::from_bytes(&sealed(2, pattern)).ok()?;
     let mut bytes = pattern.iter().copied().cycle();
@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut files = vec![bytes.to_vec()];
     if bytes.len() > HEADER_BYTES {
         files.push(sealed(1 + u32::from(bytes[0] % 2), &bytes[HEADER_BYTES..]));
-        files.push(with_header(3, bytes));
+        files.extend([3, 4].map(|version| with_header(version, bytes)));
         files.extend(packed(&bytes[HEADER_BYTES..]));
     }
     for network in files.iter().flat_map(|file| Network::from_bytes(file)).map(Arc::new) {

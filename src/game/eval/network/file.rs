@@ -8,12 +8,14 @@ use thiserror::Error;
 use zlib_rs::{InflateConfig, ReturnCode};
 
 use super::features::{BUCKETS, KING_ZONES, PLACEMENT_COUNT, RELATION_COUNT};
-use super::head::StoredHead;
+use super::head::{PARTS, PARTS_PER_STRIPE, StoredHead};
 use super::{Block, MAX_WIDTH, NarrowBlock, WIDTH_STEP};
 use crate::files;
 
 const MAGIC: &[u8; 8] = b"ROCADANN";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
+/// The rows of a head in version 3, whose sides and stripes shared their parts.
+const OLD_HEAD_ROWS: usize = PARTS_PER_STRIPE + 2;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// A bias and the shared weights of 32 pieces must sum within an `i16`.
 const MAX_HIDDEN_WEIGHT: u16 = i16::MAX as u16 / 33;
@@ -65,13 +67,14 @@ impl Weights {
 
     /// The bytes of the sections that a file of this `version` has.
     fn sections(&mut self, version: u32) -> Vec<&mut [u8]> {
+        let head_rows = if version < 4 { OLD_HEAD_ROWS } else { PARTS + 2 };
         let by_first_version = [
             (1, cast_slice_mut(&mut self.placements)),
             (1, cast_slice_mut(&mut self.output)),
             (1, cast_slice_mut(&mut self.output_biases)),
             (2, cast_slice_mut(&mut self.relations)),
             (3, cast_slice_mut(&mut self.by_king)),
-            (3, cast_slice_mut(&mut self.heads)),
+            (3, cast_slice_mut(&mut self.heads.as_flattened_mut()[..BUCKETS * head_rows])),
         ];
         let present = by_first_version.into_iter().filter(|&(first, _)| first <= version);
         present.map(|(_, bytes)| bytes).collect()
@@ -132,7 +135,22 @@ impl Weights {
             }
         }
         self.convert_byte_order();
+        if version < 4 {
+            self.widen_heads();
+        }
         body.is_empty().then_some(())
+    }
+
+    /// Each part takes the weights of the older part that it belonged to.
+    fn widen_heads(&mut self) {
+        let old_heads = self.heads.as_flattened().as_chunks::<OLD_HEAD_ROWS>().0.to_vec();
+        for (head, old) in self.heads.iter_mut().zip(old_heads) {
+            let old_row = |row: usize| {
+                row.checked_sub(PARTS)
+                    .map_or(row % PARTS_PER_STRIPE, |last| PARTS_PER_STRIPE + last)
+            };
+            *head = std::array::from_fn(|row| old[old_row(row)]);
+        }
     }
 
     #[cfg(any(test, feature = "lab"))]
@@ -188,7 +206,7 @@ mod tests {
         assert_eq!(refusal(&good[..10]), "it is damaged or cut short");
         assert_eq!(refusal(&good[..good.len() - 1]), "it is damaged or cut short");
         assert_eq!(refusal(&changed(50, !good[50])), "it is damaged or cut short");
-        assert_eq!(refusal(&changed(8, 4)), "it has format 4, which needs a newer Rocada");
+        assert_eq!(refusal(&changed(8, 5)), "it has format 5, which needs a newer Rocada");
         assert_eq!(refusal(&changed(12, 33)), "its width is not a multiple of 32 up to 1024");
         assert_eq!(refusal(&file(128)), "its weights are large enough to overflow");
     }

@@ -1,71 +1,80 @@
 //! A small second layer, which corrects the output from the parts that add up to it.
 //!
-//! The kernels get those parts for nothing, as the lanes of their vectors. Each sum here has a
-//! fixed order, so every CPU rounds alike.
+//! The kernels get those parts for nothing, as the lanes of their vectors.
 
-use bytemuck::{Pod, Zeroable};
-use multiversion::multiversion;
+use std::array;
 
-pub use super::kernel::PARTS;
+use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice, cast_slice_mut};
+
 use super::kernel::{Block, LANES};
 use super::{HIDDEN_ONE, OUTPUT_ONE};
 
+/// A row's blocks take turns at so many stripes. Two neighbouring lanes of a stripe make a part.
+pub const STRIPES: usize = 2;
+pub const PARTS_PER_STRIPE: usize = LANES / 2;
+/// Those of the side to move, and then those of the other side.
+pub const PARTS: usize = 2 * STRIPES * PARTS_PER_STRIPE;
 /// What a weight of 1.0 is stored as.
-const HEAD_ONE: f32 = 1024.0;
+pub const HEAD_ONE: i32 = 1024;
 /// What a part of 1.0 comes to: a squared activation times an output weight.
-const PART_ONE: f32 = HIDDEN_ONE as f32 * HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
+const PART_ONE: i32 = HIDDEN_ONE as i32 * HIDDEN_ONE as i32 * OUTPUT_ONE as i32;
 
-/// A number for each neuron of a head.
-pub type Row = [f32; LANES];
+/// Rows with a number for each neuron: the weights of each part, the biases, the output weights.
+pub type StoredHead = [Block; PARTS + 2];
 
+/// 32-bit numbers, aligned for any vector.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Head {
-    pub weights: [Row; PARTS],
-    pub biases: Row,
-    pub output: Row,
-}
+#[repr(C, align(64))]
+pub struct Totals(pub [i32; LANES]);
 
-pub type StoredHead = [Block; size_of::<Head>() / size_of::<Row>()];
+/// Its totals are in the unit of the parts. They may wrap round, but only with absurd weights.
+pub struct Head {
+    /// For each two parts, each neuron's two weights: CPUs multiply and add such pairs at once.
+    weights: [[Block; 2]; PARTS / 2],
+    biases: Totals,
+    output: Totals,
+}
 
 impl Head {
-    pub fn from_stored(rows: &StoredHead) -> Self {
-        bytemuck::cast(rows.map(|row| row.0.map(|weight| f32::from(weight) / HEAD_ONE)))
-    }
-
-    #[cfg(feature = "lab")]
-    pub fn stored(&self) -> StoredHead {
-        let rows: &[Row] = bytemuck::cast_slice(std::slice::from_ref(self));
-        std::array::from_fn(|at| Block(rows[at].map(|weight| (weight * HEAD_ONE).round() as i16)))
-    }
-
-    #[inline(always)]
-    pub fn activations(&self, parts: &[f32; PARTS]) -> Row {
-        let mut sums = self.biases;
-        for (part, weights) in parts.iter().zip(&self.weights) {
-            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += part * weight);
+    pub fn from_stored([weights @ .., biases, output]: &StoredHead) -> Self {
+        let interleaved = |[first, second]: [Block; 2]| -> [[i16; 2]; LANES] {
+            array::from_fn(|neuron| [first.0[neuron], second.0[neuron]])
+        };
+        Self {
+            weights: array::from_fn(|pair| cast(interleaved(weights.as_chunks().0[pair]))),
+            biases: Totals(biases.0.map(|bias| i32::from(bias) * (PART_ONE / HEAD_ONE))),
+            output: Totals(output.0.map(i32::from)),
         }
-        sums.iter_mut().for_each(|sum| *sum = if *sum > 0.0 { *sum } else { 0.0 });
-        sums
+    }
+
+    /// What to add to the sum of the `parts`. Always inlined, to get its caller's instruction set.
+    #[inline(always)]
+    pub fn correction<V: Pod>(
+        &self,
+        parts: &[i32; PARTS],
+        add_products: impl Fn(V, V, V) -> V,
+    ) -> i32 {
+        let mut inputs = [0; PARTS];
+        for (input, &part) in inputs.iter_mut().zip(parts) {
+            *input = shrink(part).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        }
+        let mut totals = [self.biases];
+        let pairs: &[[i16; 2]; PARTS / 2] = cast_ref(&inputs);
+        for (&pair, weights) in pairs.iter().zip(&self.weights) {
+            let repeated: Block = cast([cast::<_, i32>(pair); LANES / 2]);
+            let pair: V = cast_slice(&[repeated])[0];
+            for (total, &weights) in cast_slice_mut(&mut totals).iter_mut().zip(cast_slice(weights))
+            {
+                *total = add_products(*total, pair, weights);
+            }
+        }
+        let term = |(&total, &weight): (&i32, &i32)| shrink(total.max(0)).wrapping_mul(weight);
+        totals[0].0.iter().zip(&self.output.0).map(term).fold(0, i32::wrapping_add)
     }
 }
 
-/// Adds the products in eight lanes, and then those in halves.
+/// Divides by what a multiplication by a weight adds, and rounds.
 #[inline(always)]
-pub fn dot(left: &Row, right: &Row) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (left, right) in left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += left[lane] * right[lane]);
-    }
-    // Without this the compiler works back from the last sums, in vectors of only two.
-    let [a, b, c, d, e, f, g, h] = std::hint::black_box(lanes);
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
-}
-
-/// What to add to the output, given its `parts` as the kernels sum them.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn correction(head: &Head, parts: &[i32; PARTS]) -> f32 {
-    let mut scaled = [PART_ONE.recip(); PARTS];
-    scaled.iter_mut().zip(parts).for_each(|(scaled, &part)| *scaled *= part as f32);
-    dot(&head.output, &head.activations(&scaled))
+fn shrink(value: i32) -> i32 {
+    value.wrapping_add(HEAD_ONE / 2) >> HEAD_ONE.ilog2()
 }

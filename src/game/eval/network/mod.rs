@@ -15,8 +15,8 @@ use std::sync::{Arc, LazyLock};
 pub use accumulator::Accumulators;
 pub use file::{NetworkError, Weights};
 use head::Head;
-use kernel::LANES;
 pub use kernel::{Block, Kernel, NarrowBlock};
+use kernel::{LANES, Output};
 
 use crate::game::pages::HugePages;
 
@@ -85,12 +85,9 @@ impl Network {
     /// The score from the hidden sums of the side to move and of the other side.
     fn score(&self, kernel: Kernel, sums: [&[Block]; 2], bucket: usize) -> i32 {
         let row = |side| &self.output[(2 * bucket + side) * self.blocks..][..self.blocks];
-        let parts = kernel.weigh_squares(sums, [row(0), row(1)]);
-        let one = f32::from(HIDDEN_ONE * OUTPUT_ONE);
-        let correction = head::correction(&self.heads[bucket], &parts);
-        let output = parts.into_iter().map(i64::from).sum::<i64>() / i64::from(HIDDEN_ONE)
-            + i64::from(self.output_biases[bucket])
-            + i64::from((correction * one) as i32);
+        let total =
+            kernel.total(&Output { sums, weights: [row(0), row(1)], head: &self.heads[bucket] });
+        let output = total / i64::from(HIDDEN_ONE) + i64::from(self.output_biases[bucket]);
         (output * SCORE_SCALE / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
     }
 }

@@ -2,17 +2,17 @@
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod output;
 mod scalar;
 mod update;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use bytemuck::{Pod, Zeroable};
+pub use output::Output;
 pub use update::Update;
 
 pub const LANES: usize = 32;
-/// The output is summed in parts: one for each two neighbouring lanes of all blocks.
-pub const PARTS: usize = LANES / 2;
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -78,19 +78,19 @@ impl Kernel {
         }
     }
 
-    /// The total, over both rows, of each clipped sum's square times its weight, in parts.
-    pub(super) fn weigh_squares(self, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> [i32; PARTS] {
+    /// The `output`'s total.
+    pub(super) fn total(self, output: &Output) -> i64 {
         match self.0 {
-            InstructionSet::Scalar => scalar::weigh_squares(sums, weights),
+            InstructionSet::Scalar => scalar::total(output),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a kernel exists only if its instruction set was detected.
-            InstructionSet::Avx2 => unsafe { x86::weigh_squares_avx2(sums, weights) },
+            InstructionSet::Avx2 => unsafe { x86::total_avx2(output) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            InstructionSet::Avx512 => unsafe { x86::weigh_squares_avx512(sums, weights) },
+            InstructionSet::Avx512 => unsafe { x86::total_avx512(output) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: as above.
-            InstructionSet::Neon => unsafe { neon::weigh_squares(sums, weights) },
+            InstructionSet::Neon => unsafe { neon::total(output) },
         }
     }
 }
@@ -101,20 +101,25 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::super::MAX_WIDTH;
+    use super::super::head::{Head, StoredHead};
     use super::*;
 
     #[test]
-    fn every_kernel_weighs_as_the_scalar_one_does() {
+    fn every_kernel_totals_as_the_scalar_one_does_even_where_the_head_wraps() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
-        let mut row = |limit: i16| -> Vec<Block> {
+        let mut row = |blocks: usize, limit: i16| -> Vec<Block> {
             let block = |_| Block(std::array::from_fn(|_| rng.random_range(-limit..=limit)));
-            (0..5).map(block).collect()
+            (0..blocks).map(block).collect()
         };
-        for kernel in Kernel::available().flat_map(|kernel| [kernel; 20]) {
-            let [a, b] = [400; 2].map(&mut row);
-            let weights = [&row(127)[..], &row(127)[..]];
-            let expected = scalar::weigh_squares([&a, &b], weights);
-            assert_eq!(kernel.weigh_squares([&a, &b], weights), expected, "{kernel:?}");
+        for (blocks, head_limit) in (1..=32).zip([500, i16::MAX].repeat(16)) {
+            let head: StoredHead =
+                row(size_of::<StoredHead>() / 64, head_limit).try_into().unwrap();
+            let [a, b, c, d] = [400, 400, 127, 127].map(|limit| row(blocks, limit));
+            let output =
+                Output { sums: [&a, &b], weights: [&c, &d], head: &Head::from_stored(&head) };
+            for kernel in Kernel::available() {
+                assert_eq!(kernel.total(&output), scalar::total(&output), "{kernel:?}");
+            }
         }
     }
 
@@ -122,13 +127,10 @@ mod tests {
     fn the_widest_saturated_network_does_not_overflow() {
         let row = |value| vec![Block([value; LANES]); MAX_WIDTH / LANES];
         let (sums, weights) = (row(i16::MAX), row(127));
+        let head = &Head::from_stored(&Zeroable::zeroed());
         for kernel in Kernel::available() {
-            let parts = kernel.weigh_squares([&sums, &sums], [&weights, &weights]);
-            assert_eq!(
-                parts,
-                [(2 * MAX_WIDTH / PARTS) as i32 * 255 * 255 * 127; PARTS],
-                "{kernel:?}"
-            );
+            let total = kernel.total(&Output { sums: [&sums; 2], weights: [&weights; 2], head });
+            assert_eq!(total, 2 * MAX_WIDTH as i64 * 255 * 255 * 127, "{kernel:?}");
         }
     }
 }

@@ -2,12 +2,16 @@
 
 use std::array;
 
+use bytemuck::cast;
+
 use super::super::HIDDEN_ONE;
+use super::Block;
+use super::output::{Output, Products};
 use super::update::{Arithmetic, Update};
-use super::{Block, PARTS};
+
+type Lanes = [i16; 8];
 
 pub fn update(new: &mut [Block], update: &Update) {
-    type Lanes = [i16; 8];
     let math = Arithmetic {
         add: |a: Lanes, b: Lanes| array::from_fn(|lane| a[lane].wrapping_add(b[lane])),
         subtract: |a: Lanes, b: Lanes| array::from_fn(|lane| a[lane].wrapping_sub(b[lane])),
@@ -16,16 +20,17 @@ pub fn update(new: &mut [Block], update: &Update) {
     update.apply::<8, _, _>(new, math);
 }
 
-pub fn weigh_squares(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> [i32; PARTS] {
-    let mut parts = [0; PARTS];
-    for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            let term = |lane: usize| {
-                let activation = sums.0[lane].clamp(0, HIDDEN_ONE);
-                i32::from(activation * weights.0[lane]) * i32::from(activation)
-            };
-            parts = array::from_fn(|part| parts[part] + term(2 * part) + term(2 * part + 1));
-        }
-    }
-    parts
+pub fn total(output: &Output) -> i64 {
+    output.total(Products {
+        clip: |sums: Lanes| sums.map(|sum| sum.clamp(0, HIDDEN_ONE)),
+        multiply: |a: Lanes, b: Lanes| array::from_fn(|lane| a[lane] * b[lane]),
+        add_products: |totals: Lanes, a: Lanes, b: Lanes| {
+            let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
+            let mut totals: [i32; 4] = cast(totals);
+            for (at, total) in totals.iter_mut().enumerate() {
+                *total = total.wrapping_add(product(2 * at).wrapping_add(product(2 * at + 1)));
+            }
+            cast(totals)
+        },
+    })
 }

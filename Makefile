@@ -140,8 +140,9 @@ MIDDLEGAMES := --own-depth 1 --detours 4 --take-backs 3 --middlegames
 WALKS := $(addprefix $(DATA)/,41.games 42.games 43.games)
 MORE_WALKS := $(addprefix $(DATA)/,44.games 45.games)
 BLEND := --scale 185 --head-rate 0.008 --anchor --decay 3 --threads 2
+HAS_WALK_TEACHER := $(wildcard $(DATA)/teacher $(TEACHER_SOURCE)/evaluate.cpp)
 
-network: lab teacher
+network: lab $(if $(HAS_WALK_TEACHER),teacher)
 	mkdir -p $(DATA)
 	$(LABEL) $(DATA)/1.games --seed 1 --positions 32317191
 	$(LABEL) $(DATA)/2.games --seed 2 --positions 42569344 --wide-percent 85
@@ -157,11 +158,6 @@ network: lab teacher
 	$(LABEL) $(DATA)/12.games --seed 12 --positions 35269540 $(QUICK_PLAY) --middlegames
 	$(LABEL) $(DATA)/24.games --seed 24 --positions 32388043 $(STEADY_PLAY) --take-backs 2
 	$(LABEL) $(DATA)/25.games --seed 25 --positions 26699260 $(STEADY_PLAY) --take-backs 1 --middlegames
-	$(WALK) $(DATA)/41.games --seed 41 --positions 23982006 $(WHOLE_GAMES)
-	$(WALK) $(DATA)/42.games --seed 42 --positions 29350273 $(MIDDLEGAMES)
-	$(WALK) $(DATA)/43.games --seed 43 --positions 7147691 --own-depth 2 --detours 4 --take-backs 12
-	$(WALK) $(DATA)/44.games --seed 44 --positions 33359364 $(WHOLE_GAMES)
-	$(WALK) $(DATA)/45.games --seed 45 --positions 31671905 $(MIDDLEGAMES)
 	$(LAB) train $(EARLY) -o $(DATA)/first.nnue --samples 450000000
 	$(LAB) train $(EARLY) -o $(DATA)/second.nnue --samples 750000000 --rate 0.0012 --seed 2 --from $(DATA)/first.nnue
 	$(LAB) train $(LATE) -o $(DATA)/third.nnue --samples 1150000000 --rate 0.001 --seed 3 --from $(DATA)/second.nnue
@@ -169,5 +165,15 @@ network: lab teacher
 	$(LAB) train $(QUICK) -o $(DATA)/fifth.nnue --samples 160000000 --rate 0.0008 --seed 6 --from $(DATA)/fourth.nnue --anchor --decay 4
 	$(LAB) train $(STEADY) -o $(DATA)/sixth.nnue --samples 120000000 --rate 0.0004 --seed 7 --from $(DATA)/fifth.nnue --from $(DATA)/fourth.nnue --anchor --decay 4 --threads 2
 	$(LAB) train $(STEADY) -o $(DATA)/mean.nnue --samples 1 --rate 0.00000001 --from $(DATA)/sixth.nnue --from $(DATA)/fifth.nnue
+ifeq ($(HAS_WALK_TEACHER),)
+	cp $(DATA)/mean.nnue $(DATA)/default.nnue
+	@echo "This network lacks the last two runs. For those, set TEACHER_SOURCE to the src folder of Stockfish 17.1."
+else
+	$(WALK) $(DATA)/41.games --seed 41 --positions 23982006 $(WHOLE_GAMES)
+	$(WALK) $(DATA)/42.games --seed 42 --positions 29350273 $(MIDDLEGAMES)
+	$(WALK) $(DATA)/43.games --seed 43 --positions 7147691 --own-depth 2 --detours 4 --take-backs 12
+	$(WALK) $(DATA)/44.games --seed 44 --positions 33359364 $(WHOLE_GAMES)
+	$(WALK) $(DATA)/45.games --seed 45 --positions 31671905 $(MIDDLEGAMES)
 	$(LAB) train $(WALKS) -o $(DATA)/seventh.nnue --samples 130000000 --rate 0.0008 --seed 8 --from $(DATA)/mean.nnue --keep 25 $(BLEND)
 	$(LAB) train $(WALKS) $(MORE_WALKS) -o $(DATA)/default.nnue --samples 320000000 --rate 0.0007 --seed 9 --from $(DATA)/seventh.nnue --keep 20 $(BLEND)
+endif

@@ -100,9 +100,35 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
-    use super::super::MAX_WIDTH;
+    use super::super::features::Features;
     use super::super::head::{Head, StoredHead};
+    use super::super::{MAX_WIDTH, Network, Weights};
     use super::*;
+
+    #[test]
+    fn every_kernel_adds_and_removes_rows_at_every_width() {
+        let (mut added, mut removed) = (Features::default(), Features::default());
+        added.placements.push([0, 0]);
+        removed.relations.push([0, 0]);
+        for blocks in 1..=MAX_WIDTH / LANES {
+            let ramp = |step: usize| -> Vec<Block> {
+                let block = |at| std::array::from_fn(|lane| ((at * LANES + lane) * step) as i16);
+                (0..blocks).map(block).map(Block).collect()
+            };
+            let mut weights = Weights::zeroed(blocks);
+            weights.placements[..blocks].copy_from_slice(&ramp(1));
+            weights.relations[..blocks].fill(NarrowBlock([-5; LANES]));
+            let (network, old) = (&Network::arrange(weights).unwrap(), &ramp(2));
+            let update = Update { network, side: 0, old, added: &added, removed: &removed };
+            let expected: Vec<_> =
+                ramp(3).iter().map(|block| Block(block.0.map(|sum| sum + 5))).collect();
+            for kernel in Kernel::available() {
+                let mut new = ramp(0);
+                kernel.update(&mut new, &update);
+                assert_eq!(new, expected, "{kernel:?} with {blocks} blocks");
+            }
+        }
+    }
 
     #[test]
     fn every_kernel_totals_as_the_scalar_one_does_even_where_the_head_wraps() {

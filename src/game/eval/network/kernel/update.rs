@@ -33,13 +33,18 @@ impl Update<'_> {
         math: Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
     ) {
         let rows = (cast_slice(&self.network.placements), cast_slice(&self.network.relations));
-        let (tiles, rest) = cast_slice_mut::<_, V>(new).as_chunks_mut::<TILE>();
-        for (index, tile) in tiles.iter_mut().enumerate() {
-            *tile = self.tile(index * TILE, rows, &math);
+        let mut rest = cast_slice_mut::<_, V>(new);
+        let mut start = 0;
+        // Each tile walks all the inputs, so a narrow network must not fall to single vectors.
+        macro_rules! fill_tiles {
+            ($($size:expr),*) => {$(
+                while let Some(tile) = rest.split_off_mut(..$size) {
+                    tile.copy_from_slice(&self.tile::<{ $size }, _, _>(start, rows, &math));
+                    start += $size;
+                }
+            )*};
         }
-        for (index, vector) in rest.iter_mut().enumerate() {
-            [*vector] = self.tile(tiles.len() * TILE + index, rows, &math);
-        }
+        fill_tiles!(TILE, 8, 4, 1);
     }
 
     #[inline(always)]

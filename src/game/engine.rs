@@ -124,18 +124,24 @@ impl Engine {
         self.workers[0].units_per_pawn()
     }
 
-    fn evaluator(&self) -> Evaluator {
+    /// Two cores read their own weights faster than shared ones, so the second thread gets a copy.
+    /// One for every thread would crowd the cache that they all share.
+    fn evaluator(&self, thread: usize) -> Evaluator {
         if self.is_classic {
             Evaluator::Classic
+        } else if thread == 1
+            && let Some(copy) = self.network.try_clone()
+        {
+            Evaluator::with_network(Arc::new(copy))
         } else {
-            Evaluator::with_network(Arc::clone(&self.network))
+            self.network_evaluator()
         }
     }
 
     /// The tables hold the old evaluator's scores, so they go with it.
     fn renew_evaluators(&mut self) {
         for index in 0..self.workers.len() {
-            let evaluator = self.evaluator();
+            let evaluator = self.evaluator(index);
             self.workers[index].set_evaluator(evaluator);
         }
         self.forget();
@@ -146,7 +152,7 @@ impl Engine {
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), String> {
-        let added = (self.workers.len()..count).map(|_| Worker::new(self.evaluator()));
+        let added = (self.workers.len()..count).map(|index| Worker::new(self.evaluator(index)));
         let added: Vec<_> = added.collect::<Option<_>>().ok_or(NoMemory.to_string())?;
         self.workers.extend(added);
         self.workers.truncate(count);

@@ -24,6 +24,12 @@ impl<T: Pod> HugePages<T> {
         let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         Ok(Self { map, used: start..start + bytes, items: PhantomData })
     }
+
+    pub fn copy_of(items: &[T]) -> io::Result<Self> {
+        let mut copy = Self::zeroed(items.len())?;
+        copy.copy_from_slice(items);
+        Ok(copy)
+    }
 }
 
 impl<T: Pod> Deref for HugePages<T> {

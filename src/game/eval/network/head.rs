@@ -28,6 +28,7 @@ pub type StoredHead = [Block; PARTS + 2];
 pub struct Totals(pub [i32; LANES]);
 
 /// Its totals are in the unit of the parts. They may wrap round, but only with absurd weights.
+#[derive(Clone)]
 pub struct Head {
     /// For each two parts, each neuron's two weights: CPUs multiply and add such pairs at once.
     weights: [[Block; 2]; PARTS / 2],

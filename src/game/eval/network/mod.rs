@@ -65,16 +65,26 @@ impl Network {
         {
             sum.0 = array::from_fn(|lane| shared.0[lane] + i16::from(own.0[lane]));
         }
-        let mut relations = HugePages::zeroed(weights.relations.len())?;
-        relations.copy_from_slice(&weights.relations);
         Ok(Self {
             blocks: weights.blocks,
             placements,
-            relations,
+            relations: HugePages::copy_of(&weights.relations)?,
             hidden_biases: biases.to_vec(),
             output: weights.output,
             output_biases: weights.output_biases,
             heads: weights.heads.iter().map(Head::from_stored).collect(),
+        })
+    }
+
+    /// `None` if there is no memory for it.
+    pub(crate) fn try_clone(&self) -> Option<Self> {
+        Some(Self {
+            placements: HugePages::copy_of(&self.placements).ok()?,
+            relations: HugePages::copy_of(&self.relations).ok()?,
+            hidden_biases: self.hidden_biases.clone(),
+            output: self.output.clone(),
+            heads: self.heads.clone(),
+            ..*self
         })
     }
 
@@ -95,6 +105,19 @@ impl Network {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Position;
+
+    #[test]
+    fn a_copy_gives_the_same_scores() {
+        let network = Network::embedded().unwrap();
+        let copy = Arc::new(network.try_clone().unwrap());
+        let mut both = [network, copy].map(|it| Accumulators::new(it, Kernel::fastest()));
+        let start = Position::from_fen("r3k2r/1P1p1n2/8/4P3/2b5/5Q2/6p1/R3K2R w KQkq -").unwrap();
+        for mv in start.legal_moves() {
+            let [ours, theirs] = both.each_mut().map(|it| it.evaluate(&start.after(mv), 1));
+            assert_eq!(ours, theirs, "{mv}");
+        }
+    }
 
     /// Sums wrap round, so a network that broke this would give absurd scores, but no crash.
     #[test]

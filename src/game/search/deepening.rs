@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Depth, Node, Root, Searched, Window};
+use super::node::{Aborted, Depth, Node, Root, Searched, Window};
 use super::params::*;
 use super::root::Variation;
 use super::searcher::Searcher;
+use super::team::Iteration;
 use crate::board::Record;
 use crate::game::request::MAX_DEPTH;
 use crate::game::score::Score;
@@ -15,9 +16,9 @@ impl Searcher<'_> {
     /// lines, best first; there are none if it was stopped before any move was searched.
     pub fn deepen(&mut self, mut report: impl FnMut(&mut Self, &[Variation])) -> Vec<Variation> {
         let mut lines = Vec::new();
-        for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
-            (self.root.depth, self.deepest_ply) = (depth as Depth, 0);
-            let Ok(deeper) = self.search_lines(&lines) else {
+        let last_depth = self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as Depth;
+        while self.root.depth < last_depth {
+            let Ok(deeper) = self.iterate(&lines) else {
                 self.salvage(&mut lines);
                 break;
             };
@@ -34,7 +35,20 @@ impl Searcher<'_> {
         lines
     }
 
-    /// One iteration. Each line is the best among the moves that no earlier line has taken.
+    /// Goes one ply deeper, or more if another thread has. The first to finish does so for all.
+    fn iterate(&mut self, earlier: &[Variation]) -> Searched<Vec<Variation>> {
+        let depth = self.root.depth + 1;
+        (self.root.depth, self.root.is_iterating, self.deepest_ply) = (depth, true, 0);
+        if let Ok(lines) = self.search_lines(earlier) {
+            self.team.hand_in(Iteration { depth, lines, deepest_ply: self.deepest_ply });
+        }
+        self.root.is_iterating = false;
+        let finished = self.team.iteration_reaching(depth).ok_or(Aborted)?;
+        (self.root.depth, self.deepest_ply) = (finished.depth, finished.deepest_ply);
+        Ok(finished.lines)
+    }
+
+    /// Each line is the best among the moves that no earlier line has taken.
     fn search_lines(&mut self, earlier: &[Variation]) -> Searched<Vec<Variation>> {
         let mut lines = Vec::new();
         for index in 0..self.task.lines.clamp(1, self.task.moves.len()) {

@@ -1,5 +1,6 @@
 //! The search. Start reading at `negamax`, whose `search` names every step of a node.
 
+mod claims;
 mod correction;
 mod deepening;
 mod extension;
@@ -19,6 +20,7 @@ mod root;
 mod rules;
 mod searcher;
 mod table;
+mod team;
 mod threads;
 mod threats;
 mod timer;

@@ -2,15 +2,20 @@
 
 use arrayvec::ArrayVec;
 
+use super::claims::Claims;
 use super::extension::Singularity;
 use super::node::{Depth, Node, NodeKind, NonPv, Pv, Searched, Window};
 use super::picker::Picker;
 use super::promise::regard;
 use super::reduction::{Candidate, depth_after_reduced_success, reduction_after_best};
 use super::searcher::Searcher;
+use super::team::Team;
 use super::threats::Threats;
 use crate::board::{Move, Position};
 use crate::game::score::Score;
+
+/// The most moves of a node that wait for other threads.
+const MAX_POSTPONED: usize = 8;
 
 /// What the moves of a node have yielded.
 pub struct Tally {
@@ -75,17 +80,19 @@ impl Searcher<'_> {
         self.frame_mut(2).cutoffs = 0;
         self.frame_mut(1).killer = None;
         let mut picker = Picker::new(node.table_move);
+        let mut postponed = ArrayVec::<Candidate, MAX_POSTPONED>::new();
         loop {
-            picker.quiets = self.wanted_quiets::<N>(node, window.alpha, &tally);
-            let Some(mv) = picker.next(self, position, &threats) else { break };
-            if Some(mv) == node.excluded || (N::ROOT && !self.root.admits(mv)) {
+            let fresh = self.next_candidate::<N>(node, &threats, &mut picker, window, &mut tally);
+            let claims = fresh.as_ref().and_then(|it| claims_to_heed::<N>(self.team, node, it));
+            let Some(candidate) = fresh.or_else(|| postponed.pop_at(0)) else { break };
+            let mv = candidate.mv;
+            // Another thread's move goes last, when its result should be in the table (ABDADA).
+            if claims.is_some_and(|claims| claims.is_claimed(position, mv)) && !postponed.is_full()
+            {
+                postponed.push(candidate);
                 continue;
             }
-            tally.moves_seen += 1;
-            let candidate = self.candidate(node, &threats, (mv, picker.promise), tally.moves_seen);
-            if self.prunes_move::<N>(node, &candidate, picker.quiets, window.alpha, &tally) {
-                continue;
-            }
+            let _claim = claims.map(|claims| claims.claim(position, mv));
 
             let depth = node.depth - 1 + if Some(mv) == node.table_move { extension } else { 0 }
                 - reduction_after_best::<N>(node, &tally);
@@ -118,6 +125,30 @@ impl Searcher<'_> {
             tally.score = self.score_without_moves(node, tally.moves_seen);
         }
         Ok(tally)
+    }
+
+    /// The picker's next move that is neither left out nor pruned.
+    #[inline(always)]
+    fn next_candidate<N: NodeKind>(
+        &self,
+        node: &Node,
+        threats: &Threats,
+        picker: &mut Picker,
+        window: Window,
+        tally: &mut Tally,
+    ) -> Option<Candidate> {
+        loop {
+            picker.quiets = self.wanted_quiets::<N>(node, window.alpha, tally);
+            let mv = picker.next(self, node.position, threats)?;
+            if Some(mv) == node.excluded || (N::ROOT && !self.root.admits(mv)) {
+                continue;
+            }
+            tally.moves_seen += 1;
+            let candidate = self.candidate(node, threats, (mv, picker.promise), tally.moves_seen);
+            if !self.prunes_move::<N>(node, &candidate, picker.quiets, window.alpha, tally) {
+                return Some(candidate);
+            }
+        }
     }
 
     /// Notes the move about to be searched, and returns the nodes used so far.
@@ -179,6 +210,15 @@ impl Searcher<'_> {
             Some(_) => Score::DRAW,
         }
     }
+}
+
+/// A first move that should raise alpha cannot wait, since it decides how the others are searched.
+fn claims_to_heed<'a, N: NodeKind>(
+    team: &'a Team,
+    node: &Node,
+    candidate: &Candidate,
+) -> Option<&'a Claims> {
+    team.claims.as_ref().filter(|_| candidate.number > 1 || !(N::PV || node.expects_cutoff))
 }
 
 /// The shallower a cutoff, the less of its margin over beta is believed.

@@ -8,7 +8,8 @@ use crate::game::score::{Ply, Score};
 /// Plies still to search; zero or less means quiescence.
 pub type Depth = i32;
 
-/// The search was stopped. Passing this up with `?` keeps unfinished scores out of every table.
+/// The search was stopped, or overtaken by another thread. Passing this up with `?` keeps
+/// unfinished scores out of every table.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aborted;
 

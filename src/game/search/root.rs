@@ -21,6 +21,8 @@ pub struct Variation {
 pub(super) struct RootMoves {
     /// The depth of the current iteration.
     pub depth: Depth,
+    /// False between iterations, when the prover works.
+    pub is_iterating: bool,
     /// Whether the game is all but won, so that the search can afford to hunt for a combination:
     /// it prunes less, tries checks at the horizon, and reduces less at the root.
     /// In level positions that loses more depth than it gains.
@@ -40,6 +42,7 @@ impl RootMoves {
     pub fn new(task: &Task) -> Self {
         Self {
             depth: 0,
+            is_iterating: false,
             is_hunting: false,
             favourite: None,
             leader: None,

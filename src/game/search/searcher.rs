@@ -1,7 +1,5 @@
 //! One thread's state during a search, and its steps up and down the tree.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use arrayvec::ArrayVec;
 
 use super::history::PieceSquare;
@@ -9,6 +7,7 @@ use super::node::{Aborted, Frame, Played, Searched};
 use super::prover::Prover;
 use super::root::RootMoves;
 use super::table::Table;
+use super::team::Team;
 use super::timer::Timer;
 use super::worker::{Memory, Worker};
 use crate::board::{Key, Move, Position, Record};
@@ -19,8 +18,8 @@ use crate::game::score::{MAX_PLY, Ply};
 use crate::game::skill::Lapses;
 use crate::game::tablebase::{RankedMove, Tablebase};
 
-/// Nodes between two looks at the clock and the stop flags.
-const POLL_INTERVAL: u64 = 1024;
+/// Nodes between two looks at the clock and at the other threads.
+const POLL_INTERVAL: u64 = 128;
 /// Nodes that the first iteration may use whatever the limits, so that its move is a sensible one.
 const FIRST_ITERATION_NODES: u64 = 4096;
 /// Frames before the root and after the last ply, so that no look back or ahead needs a test.
@@ -46,7 +45,9 @@ pub(super) struct Searcher<'a> {
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one; the helpers run until it is done.
     pub timer: Option<Timer<'a>>,
-    is_done: &'a AtomicBool,
+    pub team: &'a Team,
+    /// Taken off every reduction. Helpers have some, to find what the main thread passes over.
+    pub thoroughness: i32,
     pub root: RootMoves,
     pub prover: Prover,
     pub ply: Ply,
@@ -68,7 +69,7 @@ impl<'a> Searcher<'a> {
         task: &'a Task<'a>,
         worker: &'a mut Worker,
         timer: Option<Timer<'a>>,
-        is_done: &'a AtomicBool,
+        team: &'a Team,
     ) -> Self {
         let (memory, evaluator) = worker.parts();
         let keys: Vec<_> = task.record.repeatable_keys().collect();
@@ -79,7 +80,8 @@ impl<'a> Searcher<'a> {
             memory,
             evaluator,
             timer,
-            is_done,
+            team,
+            thoroughness: 0,
             root: RootMoves::new(task),
             prover: Prover::default(),
             ply: 0,
@@ -152,6 +154,7 @@ impl<'a> Searcher<'a> {
     fn count_node(&mut self) -> Searched<()> {
         if self.nodes >= self.next_poll {
             self.poll()?;
+            self.give_up_if_overtaken()?;
         }
         self.nodes += 1;
         Ok(())
@@ -162,11 +165,18 @@ impl<'a> Searcher<'a> {
     pub fn poll(&mut self) -> Searched<()> {
         let total = self.publish_nodes();
         let nodes_left = self.timer.as_mut().map_or(POLL_INTERVAL, |timer| timer.nodes_left(total));
-        if nodes_left == 0 || self.task.control.is_stopped() || self.is_done.load(Relaxed) {
+        if nodes_left == 0 || self.task.control.is_stopped() || self.team.is_dismissed() {
             return Err(Aborted);
         }
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
         Ok(())
+    }
+
+    /// An iteration that another thread has finished is not worth finishing again.
+    #[cold]
+    fn give_up_if_overtaken(&self) -> Searched<()> {
+        let is_overtaken = self.root.is_iterating && self.team.has_finished(self.root.depth);
+        if is_overtaken { Err(Aborted) } else { Ok(()) }
     }
 
     /// Adds this thread's new nodes to the count of all threads, and returns that.

@@ -1,17 +1,19 @@
-//! Lazy SMP: all threads search the same root, and help each other only through the table.
+//! Runs the threads. All search the same root to the same depth, and share a table and a `Team`.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::root::Variation;
 use super::searcher::{Searcher, Task};
+use super::team::Team;
 use super::timer::Timer;
 use super::worker::Worker;
 
 /// Enough for the longest line, with room to spare in an unoptimised build.
 pub const STACK_BYTES: usize = 8 << 20;
+/// In 1/1024 of a ply. It is no tunable, since tuning games are played with one thread.
+const HELPER_THOROUGHNESS: i32 = 400;
 
 /// They sleep between searches: a new thread may wait for milliseconds on its parent's core,
 /// while one that is woken goes to an idle core.
@@ -51,9 +53,9 @@ pub fn search(
     overhead: Duration,
     mut report: impl FnMut(&[Variation], usize),
 ) -> Vec<Variation> {
+    let team = &Team::new(workers.len());
     let (main, helpers) = workers.split_first_mut().expect("there is at least one worker");
-    let is_done = &AtomicBool::new(false);
-    let mut searcher = Searcher::new(task, main, Some(Timer::new(task, overhead)), is_done);
+    let mut searcher = Searcher::new(task, main, Some(Timer::new(task, overhead)), team);
     let mut reported_nodes = 0;
     let mut lead = || {
         let lines = searcher.deepen(|searcher, lines| {
@@ -61,14 +63,14 @@ pub fn search(
             reported_nodes = searcher.nodes;
             report(lines, searcher.deepest_ply);
         });
-        is_done.store(true, Relaxed);
+        team.dismiss();
         lines
     };
     let lines = match threads.pool(helpers.len()) {
         None => lead(),
         Some(pool) => pool.in_place_scope(|scope| {
             for worker in helpers.iter_mut().take(pool.current_num_threads()) {
-                scope.spawn(move |_| help(task, worker, is_done));
+                scope.spawn(move |_| help(task, worker, team));
             }
             lead()
         }),
@@ -80,8 +82,9 @@ pub fn search(
     lines
 }
 
-fn help(task: &Task, worker: &mut Worker, is_done: &AtomicBool) {
-    let mut searcher = Searcher::new(task, worker, None, is_done);
+fn help(task: &Task, worker: &mut Worker, team: &Team) {
+    let mut searcher = Searcher::new(task, worker, None, team);
+    searcher.thoroughness = HELPER_THOROUGHNESS;
     searcher.deepen(|_, _| {});
     searcher.publish_nodes();
 }

@@ -1,6 +1,5 @@
 //! Mistakes that cost strength without ever showing as a crash.
 
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::history::Statistic;
@@ -8,12 +7,15 @@ use super::node::{Aborted, Node, NonPv, Pv, Root, Window};
 use super::quiescence::Forcing;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
+use super::team::Team;
 use super::*;
 use crate::board::{Position, Record};
 use crate::game::eval::Evaluator;
 use crate::game::score::{MAX_PLY, Score};
 use crate::game::tablebase::RankedMove;
 use crate::game::{Assessment, Control, Engine, Limits, Purpose, Request, TimeLimit};
+
+mod teamwork;
 
 const MIDDLEGAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9";
 const SHUFFLE: &str = "Nf3 Nf6 Ng1 Ng8";
@@ -32,6 +34,10 @@ fn record(start: Position, moves: &str) -> Record {
 
 /// Runs `test` on a searcher that stands at the end of `record`, with the classic evaluator.
 fn with_searcher<T>(record: &Record, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
+    in_team(&Team::new(1), record, test)
+}
+
+fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
     let legal = record.position().legal_moves();
     let moves: Vec<_> = legal.iter().map(|&mv| RankedMove { mv, rank: None }).collect();
     let task = Task {
@@ -44,8 +50,8 @@ fn with_searcher<T>(record: &Record, test: impl FnOnce(&mut Searcher, &Position)
         tablebase: None,
         control: &Control::new(Instant::now()),
     };
-    let (mut worker, is_done) = (Worker::new(Evaluator::Classic).unwrap(), AtomicBool::new(false));
-    test(&mut Searcher::new(&task, &mut worker, None, &is_done), record.position())
+    let mut worker = Worker::new(Evaluator::Classic).unwrap();
+    test(&mut Searcher::new(&task, &mut worker, None, team), record.position())
 }
 
 fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {

@@ -24,6 +24,7 @@ mod team;
 mod threads;
 mod threats;
 mod timer;
+mod verdicts;
 mod worker;
 
 #[cfg(feature = "tune")]

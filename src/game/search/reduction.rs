@@ -68,8 +68,7 @@ impl Searcher<'_> {
         };
         let base_reduction = base
             + reduction_per_log_product() * log(node.depth) * log(number) / 1024
-            + reduction_not_improving() * i32::from(!node.improving)
-            - self.thoroughness;
+            + reduction_not_improving() * i32::from(!node.improving);
         Candidate {
             mv,
             number,

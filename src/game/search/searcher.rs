@@ -46,8 +46,6 @@ pub(super) struct Searcher<'a> {
     /// Only the main thread has one; the helpers run until it is done.
     pub timer: Option<Timer<'a>>,
     pub team: &'a Team,
-    /// Taken off every reduction. Helpers have some, to find what the main thread passes over.
-    pub thoroughness: i32,
     pub root: RootMoves,
     pub prover: Prover,
     pub ply: Ply,
@@ -81,7 +79,6 @@ impl<'a> Searcher<'a> {
             evaluator,
             timer,
             team,
-            thoroughness: 0,
             root: RootMoves::new(task),
             prover: Prover::default(),
             ply: 0,

@@ -12,8 +12,6 @@ use super::worker::Worker;
 
 /// Enough for the longest line, with room to spare in an unoptimised build.
 pub const STACK_BYTES: usize = 8 << 20;
-/// In 1/1024 of a ply. It is no tunable, since tuning games are played with one thread.
-const HELPER_THOROUGHNESS: i32 = 400;
 
 /// They sleep between searches: a new thread may wait for milliseconds on its parent's core,
 /// while one that is woken goes to an idle core.
@@ -84,7 +82,6 @@ pub fn search(
 
 fn help(task: &Task, worker: &mut Worker, team: &Team) {
     let mut searcher = Searcher::new(task, worker, None, team);
-    searcher.thoroughness = HELPER_THOROUGHNESS;
     searcher.deepen(|_, _| {});
     searcher.publish_nodes();
 }

@@ -11,7 +11,6 @@ use super::reduction::{Candidate, depth_after_reduced_success, reduction_after_b
 use super::searcher::Searcher;
 use super::team::Team;
 use super::threats::Threats;
-use super::verdicts::Verdict;
 use crate::board::{Move, Position};
 use crate::game::score::Score;
 
@@ -163,7 +162,7 @@ impl Searcher<'_> {
         self.nodes
     }
 
-    /// Plays a move and searches it, unless the team has a verdict on it already.
+    /// Plays a move and searches it, unless another thread reaches a verdict on it first.
     #[inline(always)]
     fn score_move<N: NodeKind>(
         &mut self,
@@ -173,17 +172,17 @@ impl Searcher<'_> {
         depth: Depth,
         best_score: Score,
     ) -> Searched {
-        let verdict = self.verdict_on(node, candidate, window.alpha, depth);
-        if let Some(score) = verdict.and_then(Verdict::read::<N>) {
-            return Ok(score);
-        }
-        let score = self.descend(node.position, candidate.mv, |searcher, next| {
-            searcher.search_child::<N>(node, candidate, next, window, depth, best_score)
-        })?;
+        let verdict = self.verdict_on::<N>(node, candidate, window.alpha, depth);
         if let Some(verdict) = verdict {
-            verdict.write(score);
+            if let Some(score) = verdict.read() {
+                return Ok(score);
+            }
+            self.pending.open(verdict)?;
         }
-        Ok(score)
+        let result = self.descend(node.position, candidate.mv, |searcher, next| {
+            searcher.search_child::<N>(node, candidate, next, window, depth, best_score)
+        });
+        if verdict.is_some() { self.pending.close(result) } else { result }
     }
 
     /// NegaScout: only the first move gets the full window. The others are expected to fail low,

@@ -9,6 +9,7 @@ use super::root::RootMoves;
 use super::table::Table;
 use super::team::Team;
 use super::timer::Timer;
+use super::verdicts::Pending;
 use super::worker::{Memory, Worker};
 use crate::board::{Key, Move, Position, Record};
 use crate::game::control::Control;
@@ -41,11 +42,12 @@ pub struct Task<'a> {
 
 pub(super) struct Searcher<'a> {
     pub task: &'a Task<'a>,
-    pub memory: &'a mut Memory,
+    pub memory: &'a Memory,
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one; the helpers run until it is done.
     pub timer: Option<Timer<'a>>,
     pub team: &'a Team,
+    pub pending: Pending<'a>,
     pub root: RootMoves,
     pub prover: Prover,
     pub ply: Ply,
@@ -65,11 +67,10 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(
         task: &'a Task<'a>,
-        worker: &'a mut Worker,
+        Worker { memory, evaluator }: Worker<'a>,
         timer: Option<Timer<'a>>,
         team: &'a Team,
     ) -> Self {
-        let (memory, evaluator) = worker.parts();
         let keys: Vec<_> = task.record.repeatable_keys().collect();
         let mut frames = [Frame::default(); MAX_PLY + 2 * MARGIN];
         frames[MARGIN].plies_since_pass = keys.len();
@@ -79,6 +80,7 @@ impl<'a> Searcher<'a> {
             evaluator,
             timer,
             team,
+            pending: Pending::default(),
             root: RootMoves::new(task),
             prover: Prover::default(),
             ply: 0,

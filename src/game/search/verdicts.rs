@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::claims::SCATTER;
-use super::node::{Depth, Node, NodeKind};
+use super::node::{Aborted, Depth, Node, NodeKind, Searched};
 use super::reduction::Candidate;
 use super::searcher::Searcher;
 use crate::game::score::Score;
@@ -28,7 +28,17 @@ pub struct Verdicts {
 pub struct Verdict<'a> {
     slot: &'a AtomicU64,
     tag: u64,
-    alpha: Score,
+    /// The best score that will do. On the principal variation a move that beats alpha needs
+    /// its line too, which only a search can give.
+    ceiling: Score,
+}
+
+/// The verdicts that one thread is working towards: one for each move on its line.
+#[derive(Default)]
+pub struct Pending<'a> {
+    open: Vec<Verdict<'a>>,
+    /// The place in `open` of one that another thread has reached, and its score.
+    overtaken: Option<(usize, Score)>,
 }
 
 impl Verdicts {
@@ -40,7 +50,7 @@ impl Verdicts {
 impl<'a> Searcher<'a> {
     /// Where the team keeps the score of `candidate`, for this ply and iteration only.
     #[inline(always)]
-    pub fn verdict_on(
+    pub fn verdict_on<N: NodeKind>(
         &self,
         node: &Node,
         candidate: &Candidate,
@@ -61,19 +71,41 @@ impl<'a> Searcher<'a> {
         let tag = node.position.key() ^ terms.wrapping_mul(SCATTER);
         let row = &verdicts.rows[depth.max(0) as usize % ROWS];
         let slot = &row[(tag >> (u64::BITS - COLUMN_BITS)) as usize];
-        Some(Verdict { slot, tag: tag & !SCORE_MASK, alpha })
+        let ceiling = if N::PV { alpha } else { Score::INFINITE };
+        Some(Verdict { slot, tag: tag & !SCORE_MASK, ceiling })
     }
 }
 
 impl Verdict<'_> {
-    /// On the principal variation a good move needs its line too, which only a search can give.
-    pub fn read<N: NodeKind>(self) -> Option<Score> {
+    pub fn read(self) -> Option<Score> {
         let stored = self.slot.load(Relaxed);
         let score = Score(i32::from(stored as i16));
-        (stored & !SCORE_MASK == self.tag && !(N::PV && score > self.alpha)).then_some(score)
+        (stored & !SCORE_MASK == self.tag && score <= self.ceiling).then_some(score)
     }
 
     pub fn write(self, score: Score) {
         self.slot.store(self.tag | u64::from(score.0 as u16), Relaxed);
+    }
+}
+
+impl<'a> Pending<'a> {
+    /// Begins work on `verdict`, unless another thread has finished a move that leads to it.
+    pub fn open(&mut self, verdict: Verdict<'a>) -> Searched<()> {
+        let mut open = self.open.iter().enumerate();
+        self.overtaken = open.find_map(|(place, earlier)| Some((place, earlier.read()?)));
+        if self.overtaken.is_some() {
+            return Err(Aborted);
+        }
+        self.open.push(verdict);
+        Ok(())
+    }
+
+    /// Ends work on the last verdict opened. An abort from `open` stops at the finished move.
+    pub fn close(&mut self, result: Searched) -> Searched {
+        let verdict = self.open.pop().expect("a verdict is open");
+        match self.overtaken.take_if(|(place, _)| *place == self.open.len()) {
+            Some((_, score)) => Ok(score),
+            None => result.inspect(|&score| verdict.write(score)),
+        }
     }
 }

@@ -11,8 +11,8 @@ const DISTRUSTED_CLOCK: u32 = 90;
 /// Plies still to search; zero or less means quiescence.
 pub type Depth = i32;
 
-/// The search was stopped, or overtaken by another thread. Passing this up with `?` keeps
-/// unfinished scores out of every table.
+/// The search was stopped, or another thread has finished its iteration or a move on its line.
+/// Passing this up with `?` keeps unfinished scores out of every table.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aborted;
 

@@ -11,7 +11,7 @@ use super::reduction::Candidate;
 use super::searcher::Searcher;
 use crate::game::score::Score;
 
-/// Shallower searches cost about as much as a look at another core's memory.
+/// Verdicts on shallower searches save no more time than they cost.
 const LEAST_DEPTH: Depth = 2;
 /// Each depth has its own row, so that the many shallow verdicts displace no deep one.
 const ROWS: usize = 24;
@@ -33,7 +33,7 @@ pub struct Verdict<'a> {
     ceiling: Score,
 }
 
-/// The verdicts that one thread is working towards: one for each move on its line.
+/// The verdicts that one thread is working towards: one for each deep move on its line.
 #[derive(Default)]
 pub struct Pending<'a> {
     open: Vec<Verdict<'a>>,

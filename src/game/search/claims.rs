@@ -9,7 +9,7 @@ use crate::board::{Move, Position};
 const SLOT_BITS: u32 = 10;
 const FREE: u64 = 0;
 /// Odd and without a pattern, to spread a move over all bits of a key.
-pub const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
+const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 pub struct Claims {
     slots: Box<[AtomicU64; 1 << SLOT_BITS]>,

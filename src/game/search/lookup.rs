@@ -7,6 +7,8 @@ use super::table::{Bound, Entry};
 use crate::board::{FIFTY_MOVES, Position};
 use crate::game::score::Score;
 
+/// From this half-move count on, a stored score may stem from a line that the rule would cut.
+const DISTRUSTED_CLOCK: u32 = 90;
 /// A tablebase result is worth more than any search of the node's depth.
 const TABLEBASE_EXTRA_DEPTH: i32 = 6;
 
@@ -26,7 +28,7 @@ impl Searcher<'_> {
             && !N::PV
             && node.excluded.is_none()
             && entry.settles(node.window, node.depth)
-            && node.trusts_other_lines()
+            && position.halfmove_clock() < DISTRUSTED_CLOCK
         {
             self.learn_from_table(node, entry);
             return Some(entry.score);

@@ -24,7 +24,6 @@ mod team;
 mod threads;
 mod threats;
 mod timer;
-mod verdicts;
 mod worker;
 
 #[cfg(feature = "tune")]
@@ -33,7 +32,7 @@ pub use root::Variation;
 pub use searcher::Task;
 pub use table::Table;
 pub use threads::{HelperThreads, STACK_BYTES, search};
-pub use worker::Workers;
+pub use worker::Worker;
 
 #[cfg(test)]
 mod tests;

@@ -86,7 +86,7 @@ impl Searcher<'_> {
             let claims = fresh.as_ref().and_then(|it| claims_to_heed::<N>(self.team, node, it));
             let Some(candidate) = fresh.or_else(|| postponed.pop_at(0)) else { break };
             let mv = candidate.mv;
-            // Another thread's move goes last, when its verdict should be in (ABDADA).
+            // Another thread's move goes last, when its result should be in the table (ABDADA).
             if claims.is_some_and(|claims| claims.is_claimed(position, mv)) && !postponed.is_full()
             {
                 postponed.push(candidate);
@@ -97,7 +97,9 @@ impl Searcher<'_> {
             let depth = node.depth - 1 + if Some(mv) == node.table_move { extension } else { 0 }
                 - reduction_after_best::<N>(node, &tally);
             let nodes_before = self.begin_move::<N>(&candidate);
-            let score = self.score_move::<N>(node, &candidate, window, depth, tally.score)?;
+            let score = self.descend(position, mv, |searcher, next| {
+                searcher.search_child::<N>(node, &candidate, next, window, depth, tally.score)
+            })?;
             tally.score = tally.score.max(score);
             if N::PV && score > window.alpha {
                 self.extend_variation(mv);
@@ -160,29 +162,6 @@ impl Searcher<'_> {
             self.announce_root_move(candidate);
         }
         self.nodes
-    }
-
-    /// Plays a move and searches it, unless another thread reaches a verdict on it first.
-    #[inline(always)]
-    fn score_move<N: NodeKind>(
-        &mut self,
-        node: &Node,
-        candidate: &Candidate,
-        window: Window,
-        depth: Depth,
-        best_score: Score,
-    ) -> Searched {
-        let verdict = self.verdict_on::<N>(node, candidate, window.alpha, depth);
-        if let Some(verdict) = verdict {
-            if let Some(score) = verdict.read() {
-                return Ok(score);
-            }
-            self.pending.open(verdict)?;
-        }
-        let result = self.descend(node.position, candidate.mv, |searcher, next| {
-            searcher.search_child::<N>(node, candidate, next, window, depth, best_score)
-        });
-        if verdict.is_some() { self.pending.close(result) } else { result }
     }
 
     /// NegaScout: only the first move gets the full window. The others are expected to fail low,

@@ -5,14 +5,11 @@ use super::table::{Bound, Entry};
 use crate::board::{Bitboard, Move, Position};
 use crate::game::score::{Ply, Score};
 
-/// From this half-move count on, a stored score may stem from a line that the rule would cut.
-const DISTRUSTED_CLOCK: u32 = 90;
-
 /// Plies still to search; zero or less means quiescence.
 pub type Depth = i32;
 
-/// The search was stopped, or another thread has finished its iteration or a move on its line.
-/// Passing this up with `?` keeps unfinished scores out of every table.
+/// The search was stopped, or overtaken by another thread. Passing this up with `?` keeps
+/// unfinished scores out of every table.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aborted;
 
@@ -118,11 +115,6 @@ impl<'a> Node<'a> {
             eval: None,
             improving: false,
         }
-    }
-
-    /// Whether a score that was found for this position on another line holds here too.
-    pub fn trusts_other_lines(&self) -> bool {
-        self.position.halfmove_clock() < DISTRUSTED_CLOCK
     }
 
     /// How much the evaluation lacks to beat `alpha`; nothing in check.

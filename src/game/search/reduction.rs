@@ -68,7 +68,8 @@ impl Searcher<'_> {
         };
         let base_reduction = base
             + reduction_per_log_product() * log(node.depth) * log(number) / 1024
-            + reduction_not_improving() * i32::from(!node.improving);
+            + reduction_not_improving() * i32::from(!node.improving)
+            - self.thoroughness;
         Candidate {
             mv,
             number,

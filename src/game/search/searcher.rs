@@ -9,7 +9,6 @@ use super::root::RootMoves;
 use super::table::Table;
 use super::team::Team;
 use super::timer::Timer;
-use super::verdicts::Pending;
 use super::worker::{Memory, Worker};
 use crate::board::{Key, Move, Position, Record};
 use crate::game::control::Control;
@@ -42,12 +41,13 @@ pub struct Task<'a> {
 
 pub(super) struct Searcher<'a> {
     pub task: &'a Task<'a>,
-    pub memory: &'a Memory,
+    pub memory: &'a mut Memory,
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one; the helpers run until it is done.
     pub timer: Option<Timer<'a>>,
     pub team: &'a Team,
-    pub pending: Pending<'a>,
+    /// Taken off every reduction. Helpers have some, to find what the main thread passes over.
+    pub thoroughness: i32,
     pub root: RootMoves,
     pub prover: Prover,
     pub ply: Ply,
@@ -67,10 +67,11 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(
         task: &'a Task<'a>,
-        Worker { memory, evaluator }: Worker<'a>,
+        worker: &'a mut Worker,
         timer: Option<Timer<'a>>,
         team: &'a Team,
     ) -> Self {
+        let (memory, evaluator) = worker.parts();
         let keys: Vec<_> = task.record.repeatable_keys().collect();
         let mut frames = [Frame::default(); MAX_PLY + 2 * MARGIN];
         frames[MARGIN].plies_since_pass = keys.len();
@@ -80,7 +81,7 @@ impl<'a> Searcher<'a> {
             evaluator,
             timer,
             team,
-            pending: Pending::default(),
+            thoroughness: 0,
             root: RootMoves::new(task),
             prover: Prover::default(),
             ply: 0,

@@ -6,7 +6,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::claims::Claims;
 use super::node::Depth;
 use super::root::Variation;
-use super::verdicts::Verdicts;
 use crate::game::score::Ply;
 
 /// The result of searching the root to one depth.
@@ -20,9 +19,8 @@ pub struct Iteration {
 
 #[derive(Default)]
 pub struct Team {
-    /// A lone thread needs neither claims nor verdicts.
+    /// A lone thread needs none.
     pub claims: Option<Claims>,
-    pub verdicts: Option<Verdicts>,
     deepest: Mutex<Iteration>,
     /// The depth of `deepest`, to be read without the lock.
     finished_depth: AtomicI32,
@@ -31,8 +29,7 @@ pub struct Team {
 
 impl Team {
     pub fn new(threads: usize) -> Self {
-        let (claims, verdicts) = (threads > 1).then(|| (Claims::new(), Verdicts::new())).unzip();
-        Self { claims, verdicts, ..Self::default() }
+        Self { claims: (threads > 1).then(Claims::new), ..Self::default() }
     }
 
     /// Keeps `iteration`, unless a deeper one is known.

@@ -12,6 +12,8 @@ use super::worker::Worker;
 
 /// Enough for the longest line, with room to spare in an unoptimised build.
 pub const STACK_BYTES: usize = 8 << 20;
+/// In 1/1024 of a ply. It is no tunable, since tuning games are played with one thread.
+const HELPER_THOROUGHNESS: i32 = 400;
 
 /// They sleep between searches: a new thread may wait for milliseconds on its parent's core,
 /// while one that is woken goes to an idle core.
@@ -44,15 +46,15 @@ fn start_pool(count: usize) -> Option<ThreadPool> {
 
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the deepest ply reached: after each depth, and at the end.
-pub fn search<'a>(
+pub fn search(
     task: &Task,
-    mut workers: impl ExactSizeIterator<Item = Worker<'a>>,
+    workers: &mut [Worker],
     threads: &mut HelperThreads,
     overhead: Duration,
     mut report: impl FnMut(&[Variation], usize),
 ) -> Vec<Variation> {
     let team = &Team::new(workers.len());
-    let main = workers.next().expect("there is at least one worker");
+    let (main, helpers) = workers.split_first_mut().expect("there is at least one worker");
     let mut searcher = Searcher::new(task, main, Some(Timer::new(task, overhead)), team);
     let mut reported_nodes = 0;
     let mut lead = || {
@@ -64,10 +66,10 @@ pub fn search<'a>(
         team.dismiss();
         lines
     };
-    let lines = match threads.pool(workers.len()) {
+    let lines = match threads.pool(helpers.len()) {
         None => lead(),
         Some(pool) => pool.in_place_scope(|scope| {
-            for worker in workers.take(pool.current_num_threads()) {
+            for worker in helpers.iter_mut().take(pool.current_num_threads()) {
                 scope.spawn(move |_| help(task, worker, team));
             }
             lead()
@@ -80,8 +82,9 @@ pub fn search<'a>(
     lines
 }
 
-fn help(task: &Task, worker: Worker, team: &Team) {
+fn help(task: &Task, worker: &mut Worker, team: &Team) {
     let mut searcher = Searcher::new(task, worker, None, team);
+    searcher.thoroughness = HELPER_THOROUGHNESS;
     searcher.deepen(|_, _| {});
     searcher.publish_nodes();
 }

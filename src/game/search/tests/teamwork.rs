@@ -1,9 +1,6 @@
 //! Threads. For the most part one searcher is real, and the test plays the others.
 
-use super::super::node::NodeKind;
 use super::super::team::Iteration;
-use super::super::threats::Threats;
-use super::super::verdicts::Verdict;
 use super::*;
 
 fn iteration(position: &Position, text: &str, depth: i32) -> Iteration {
@@ -92,119 +89,6 @@ fn no_move_is_lost_however_many_are_claimed() {
     let one_mate = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
     assert_eq!(choice(one_mate, |san| san == "Ra8#"), "Ra8#");
     assert_eq!(choice(one_mate, |_| true), "Ra8#");
-}
-
-/// The verdict on `text` as the move with this `number`, at a node one ply above `depth`.
-fn verdict<'a, N: NodeKind>(
-    searcher: &Searcher<'a>,
-    position: &Position,
-    (text, number): (&str, i32),
-    alpha: Score,
-    depth: i32,
-) -> Option<Verdict<'a>> {
-    let node = Node::new(position, Window::reaching(alpha + 1), depth + 1, false);
-    let (mv, threats) = (position.parse_move(text).unwrap(), Threats::against_mover(position));
-    searcher.verdict_on::<N>(
-        &node,
-        &searcher.candidate(&node, &threats, (mv, None), number),
-        alpha,
-        depth,
-    )
-}
-
-#[test]
-fn a_verdict_answers_only_its_own_question() {
-    in_team(&Team::new(2), &Record::new(position(MIDDLEGAME)), |searcher, position| {
-        let read = |searcher: &Searcher, mv, alpha, depth| {
-            verdict::<NonPv>(searcher, position, mv, Score(alpha), depth).unwrap().read()
-        };
-        let loss = Score::mated_at(6);
-        verdict::<NonPv>(searcher, position, ("a3", 5), Score(-20), 4).unwrap().write(loss);
-        assert_eq!(read(searcher, ("a3", 9), -20, 4), Some(loss));
-        assert_eq!(read(searcher, ("a3", 1), -20, 4), None);
-        assert_eq!(read(searcher, ("h3", 5), -20, 4), None);
-        assert_eq!(read(searcher, ("a3", 5), -21, 4), None);
-        assert_eq!(read(searcher, ("a3", 5), -20, 5), None);
-        (searcher.ply, searcher.root.depth) = (2, 0);
-        assert_eq!(read(searcher, ("a3", 5), -20, 4), None);
-        (searcher.ply, searcher.root.depth) = (0, 1);
-        assert_eq!(read(searcher, ("a3", 5), -20, 4), None);
-    });
-}
-
-#[test]
-fn the_principal_variation_takes_only_verdicts_against_a_move() {
-    in_team(&Team::new(2), &Record::new(position(MIDDLEGAME)), |searcher, position| {
-        let scout = verdict::<NonPv>(searcher, position, ("a3", 5), Score(20), 4).unwrap();
-        let principal = verdict::<Pv>(searcher, position, ("a3", 5), Score(20), 4).unwrap();
-        scout.write(Score(20));
-        assert_eq!(principal.read(), Some(Score(20)));
-        scout.write(Score(21));
-        assert_eq!((principal.read(), scout.read()), (None, Some(Score(21))));
-    });
-}
-
-#[test]
-fn a_thread_turns_back_to_a_move_that_another_has_finished_and_no_further() {
-    in_team(&Team::new(2), &Record::new(position(MIDDLEGAME)), |searcher, position| {
-        let [outer, finished, inner, next] = [7, 6, 5, 4].map(|depth| {
-            verdict::<NonPv>(searcher, position, ("a3", 5), Score::DRAW, depth).unwrap()
-        });
-        let pending = &mut searcher.pending;
-        for verdict in [outer, finished, inner] {
-            assert_eq!(pending.open(verdict), Ok(()));
-        }
-        finished.write(Score(-7));
-        assert_eq!(pending.open(next), Err(Aborted));
-        assert_eq!((pending.close(Err(Aborted)), inner.read()), (Err(Aborted), None));
-        assert_eq!(pending.close(Err(Aborted)), Ok(Score(-7)));
-        assert_eq!((pending.close(Ok(Score(7))), outer.read()), (Ok(Score(7)), Some(Score(7))));
-    });
-}
-
-#[test]
-fn threads_learn_in_pairs_however_their_number_came_about() {
-    let (mut workers, position) =
-        (Workers::default(), position("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1"));
-    let capture = position.parse_move("exd5").unwrap();
-    let informed = |workers: &mut Workers| {
-        Vec::from_iter(
-            workers.each().map(|it| it.memory.histories.of_noisy(&position, capture) > 0),
-        )
-    };
-    workers.add(vec![Evaluator::Classic]).unwrap();
-    workers.each().for_each(|it| it.memory.histories.add_to_noisy(&position, capture, 100));
-    workers.add(Vec::from_iter((0..4).map(|_| Evaluator::Classic))).unwrap();
-    assert_eq!(informed(&mut workers), [true, true, false, false, false]);
-    workers.truncate(3);
-    assert_eq!(informed(&mut workers), [true, true, false]);
-    workers.forget();
-    assert_eq!(informed(&mut workers), [false; 3]);
-}
-
-#[test]
-fn no_verdicts_are_kept_alone_or_near_the_fifty_move_rule() {
-    let is_kept = |threads, clock: u32| {
-        let start = position(&format!("4k3/8/8/8/8/8/8/R3K3 w - - {clock} 80"));
-        in_team(&Team::new(threads), &Record::new(start), |searcher, position| {
-            verdict::<NonPv>(searcher, position, ("Ra7", 2), Score::DRAW, 4).is_some()
-        })
-    };
-    assert_eq!([is_kept(2, 89), is_kept(2, 90), is_kept(1, 89)], [true, false, false]);
-}
-
-#[test]
-fn a_second_thread_reaches_the_same_score_from_the_verdicts_alone() {
-    let team = Team::new(2);
-    // Each of these has an empty table of its own.
-    let [first, second] = [(); 2].map(|()| {
-        in_team(&team, &Record::new(position(MIDDLEGAME)), |searcher, position| {
-            let node = Node::new(position, Window::reaching(Score(150)), 8, false);
-            (searcher.search::<NonPv>(node).unwrap(), searcher.nodes)
-        })
-    });
-    assert_eq!(second.0, first.0);
-    assert!(second.1 * 10 < first.1, "{second:?} after {first:?}");
 }
 
 #[test]

@@ -126,7 +126,7 @@ impl Engine {
         let units_per_pawn = self.units_per_pawn();
         let describe = |variation: &Variation| describe(variation, &moves, units_per_pawn);
         // A level uses one thread, so that it plays alike on every machine.
-        let workers = if is_full_strength { &mut self.workers[..] } else { &mut self.workers[..1] };
+        let workers = self.workers.each().take(if is_full_strength { usize::MAX } else { 1 });
         let variations = search::search(
             &task,
             workers,

@@ -9,7 +9,7 @@ use super::book::{Book, BookMove};
 use super::eval::Evaluator;
 use super::eval::network::{Network, NetworkError};
 use super::options::{OPTIONS, OptionError, Settings, Spec};
-use super::search::{HelperThreads, Table, Worker};
+use super::search::{HelperThreads, Table, Workers};
 use super::tablebase::Tablebase;
 use super::{Assessment, Level};
 use crate::board::Position;
@@ -27,8 +27,7 @@ pub enum StartError {
 pub struct Engine {
     pub(super) settings: Settings,
     pub(super) table: Table,
-    /// One for each thread.
-    pub(super) workers: Vec<Worker>,
+    pub(super) workers: Workers,
     pub(super) helper_threads: HelperThreads,
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
@@ -53,7 +52,7 @@ impl Engine {
         let mut engine = Self {
             settings: Settings::default(),
             table: Table::new(megabytes).map_err(|_| NoMemory)?,
-            workers: Vec::new(),
+            workers: Workers::default(),
             helper_threads: HelperThreads::default(),
             book: None,
             tablebase: None,
@@ -116,12 +115,12 @@ impl Engine {
     pub(super) fn forget(&mut self) {
         if std::mem::take(&mut self.has_learnt) {
             self.table.clear();
-            self.workers.iter_mut().for_each(Worker::forget);
+            self.workers.forget();
         }
     }
 
     pub(super) fn units_per_pawn(&self) -> i32 {
-        self.workers[0].units_per_pawn()
+        self.workers.units_per_pawn()
     }
 
     /// Two cores read their own weights faster than shared ones, so the second thread gets a copy.
@@ -140,9 +139,9 @@ impl Engine {
 
     /// The tables hold the old evaluator's scores, so they go with it.
     fn renew_evaluators(&mut self) {
-        for index in 0..self.workers.len() {
+        for index in 0..self.workers.count() {
             let evaluator = self.evaluator(index);
-            self.workers[index].set_evaluator(evaluator);
+            self.workers.set_evaluator(index, evaluator);
         }
         self.forget();
     }
@@ -152,9 +151,8 @@ impl Engine {
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), String> {
-        let added = (self.workers.len()..count).map(|index| Worker::new(self.evaluator(index)));
-        let added: Vec<_> = added.collect::<Option<_>>().ok_or(NoMemory.to_string())?;
-        self.workers.extend(added);
+        let added = (self.workers.count()..count).map(|index| self.evaluator(index)).collect();
+        self.workers.add(added).map_err(|_| NoMemory.to_string())?;
         self.workers.truncate(count);
         Ok(())
     }

@@ -2,48 +2,66 @@
 
 use std::io;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, DerefMut};
+use std::slice;
 
-use bytemuck::Pod;
-use memmap2::MmapMut;
+use bytemuck::Zeroable;
+use memmap2::{MmapMut, MmapRaw};
 
 use super::hints::{self, HUGE_PAGE};
 
-/// A slice that lies wholly in huge pages, where the system grants them.
+/// A slice that lies wholly in huge pages, where the system grants them. Its items may be atomics.
 pub struct HugePages<T> {
-    map: MmapMut,
-    used: Range<usize>,
+    map: MmapRaw,
+    /// The bytes before the first huge page.
+    skipped: usize,
+    count: usize,
     items: PhantomData<T>,
 }
 
-impl<T: Pod> HugePages<T> {
+impl<T: Zeroable> HugePages<T> {
     pub fn zeroed(count: usize) -> io::Result<Self> {
-        let bytes = count * size_of::<T>();
+        const { assert!(align_of::<T>() <= HUGE_PAGE) };
+        let bytes = count.checked_mul(size_of::<T>()).filter(|&bytes| bytes <= isize::MAX as usize);
+        let bytes = bytes.ok_or(io::ErrorKind::OutOfMemory)?;
         let mut map = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)?;
         hints::prefer_huge_pages(&mut map);
-        let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        Ok(Self { map, used: start..start + bytes, items: PhantomData })
+        let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        Ok(Self { map: map.into(), skipped, count, items: PhantomData })
     }
 
-    pub fn copy_of(items: &[T]) -> io::Result<Self> {
+    pub fn copy_of(items: &[T]) -> io::Result<Self>
+    where
+        T: Copy,
+    {
         let mut copy = Self::zeroed(items.len())?;
         copy.copy_from_slice(items);
         Ok(copy)
     }
 }
 
-impl<T: Pod> Deref for HugePages<T> {
+impl<T> HugePages<T> {
+    #[inline(always)]
+    fn start(&self) -> *mut T {
+        self.map.as_mut_ptr().wrapping_add(self.skipped).cast()
+    }
+}
+
+impl<T> Deref for HugePages<T> {
     type Target = [T];
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map[self.used.clone()])
+        // SAFETY: `zeroed` mapped `count` aligned items, for which zero is a valid value,
+        // and nothing else refers to the map.
+        unsafe { slice::from_raw_parts(self.start(), self.count) }
     }
 }
 
-impl<T: Pod> DerefMut for HugePages<T> {
+impl<T> DerefMut for HugePages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map[self.used.clone()])
+        // SAFETY: as in `deref`, and the borrow of `self` is exclusive.
+        unsafe { slice::from_raw_parts_mut(self.start(), self.count) }
     }
 }

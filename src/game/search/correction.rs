@@ -1,6 +1,6 @@
 //! Learning how far the evaluator errs in positions of a similar structure.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::history::{PieceSquare, Statistic};
 use super::node::Depth;
@@ -12,7 +12,7 @@ use crate::game::hints;
 const LIMIT: i32 = 1024;
 const SLOTS: usize = 16384;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Zeroable)]
 #[repr(C)]
 pub struct Corrections {
     /// By the part of the position, its key, and the side to move.
@@ -50,13 +50,13 @@ impl Searcher<'_> {
     }
 
     /// Notes that a search of `depth` scored `position` higher than its evaluation by `error`.
-    pub fn learn_correction(&mut self, position: &Position, error: i32, depth: Depth) {
+    pub fn learn_correction(&self, position: &Position, error: i32, depth: Depth) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
         if let Some((ours, theirs)) = self.last_moves() {
             self.memory.corrections.by_last_moves[ours][theirs].add(bonus);
         }
-        let tables = &mut self.memory.corrections.by_structure;
-        for (table, key) in tables.iter_mut().zip(position.structure_keys().parts()) {
+        let tables = &self.memory.corrections.by_structure;
+        for (table, key) in tables.iter().zip(position.structure_keys().parts()) {
             table[usize::from(key) % SLOTS][position.side_to_move().index()].add(bonus);
         }
     }

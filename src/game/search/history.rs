@@ -1,6 +1,8 @@
 //! Statistics on which moves cause cutoffs, in several contexts.
 
-use bytemuck::{Pod, Zeroable};
+use std::sync::atomic::{AtomicI16, AtomicU16, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
 
 use super::node::Played;
 use super::params::promise_per_gain;
@@ -13,18 +15,19 @@ const PAWN_STRUCTURES: usize = 512;
 const CONTINUATIONS: [isize; 3] = [1, 2, 4];
 
 /// A running score that drifts towards its limit ever more slowly, so recent results count most.
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// Of two threads that add at the same moment, one may go unheard.
+#[derive(Zeroable)]
 #[repr(transparent)]
-pub struct Statistic<const LIMIT: i32>(i16);
+pub struct Statistic<const LIMIT: i32>(AtomicI16);
 
 impl<const LIMIT: i32> Statistic<LIMIT> {
-    pub fn get(self) -> i32 {
-        self.0.into()
+    pub fn get(&self) -> i32 {
+        self.0.load(Relaxed).into()
     }
 
-    pub fn add(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-LIMIT, LIMIT);
-        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    pub fn add(&self, bonus: i32) {
+        let (value, bonus) = (self.get(), bonus.clamp(-LIMIT, LIMIT));
+        self.0.store((value + bonus - value * bonus.abs() / LIMIT) as i16, Relaxed);
     }
 }
 
@@ -48,17 +51,17 @@ impl PieceSquare {
 const MAX_GAIN: i32 = 200;
 
 /// What is known of a quiet move, whatever came before it.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Zeroable)]
 #[repr(C)]
 struct QuietRecord {
     success: Statistic<8192>,
     /// What it has lately done to the evaluation.
-    gain: i16,
+    gain: AtomicI16,
 }
 
 type ByArrival<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
 
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Zeroable)]
 #[repr(C)]
 pub struct Histories {
     /// By colour, by which of its two squares are attacked, and by those squares.
@@ -69,7 +72,7 @@ pub struct Histories {
     /// By an earlier move. The last row stands for no move, and stays zero.
     continuation: [ByArrival<16384>; PieceSquare::COUNT + 1],
     /// The bits of the last quiet move that refuted each move.
-    countermoves: [u16; PieceSquare::COUNT],
+    countermoves: [AtomicU16; PieceSquare::COUNT],
 }
 
 fn quiet_index(threatened: Bitboard, mv: Move) -> (usize, usize) {
@@ -91,7 +94,7 @@ impl Histories {
         self.noisy[victim_index(position, mv)][PieceSquare::of(position, mv).index()].get()
     }
 
-    pub fn add_to_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+    pub fn add_to_noisy(&self, position: &Position, mv: Move, bonus: i32) {
         self.noisy[victim_index(position, mv)][PieceSquare::of(position, mv).index()].add(bonus);
     }
 }
@@ -126,9 +129,9 @@ impl Searcher<'_> {
         move |mv| {
             let (danger, squares) = quiet_index(threatened, mv);
             let arrival = PieceSquare::of(position, mv).index();
-            let record = quiet[danger][squares];
+            let record = &quiet[danger][squares];
             2 * record.success.get()
-                + promise_per_gain() * i32::from(record.gain)
+                + promise_per_gain() * i32::from(record.gain.load(Relaxed))
                 + by_pawns[arrival].get()
                 + last[arrival].get()
                 + (6 * ours[arrival].get() + 5 * earlier[arrival].get()) / 8
@@ -136,19 +139,20 @@ impl Searcher<'_> {
     }
 
     pub fn countermove(&self) -> Option<Move> {
-        Move::from_bits(self.memory.histories.countermoves[self.frame(-1).played?.arrival.index()])
+        let last = self.frame(-1).played?;
+        Move::from_bits(self.memory.histories.countermoves[last.arrival.index()].load(Relaxed))
     }
 
     /// Remembers the current node's best move, which is quiet, as a killer and a countermove.
     pub fn note_refutation(&mut self, mv: Move) {
         self.frame_mut(0).killer = Some(mv);
         if let Some(last) = self.frame(-1).played {
-            self.memory.histories.countermoves[last.arrival.index()] = mv.bits();
+            self.memory.histories.countermoves[last.arrival.index()].store(mv.bits(), Relaxed);
         }
     }
 
     /// Credits a move of the current node, in every table that files it.
-    pub fn add_to_history(&mut self, position: &Position, mv: Move, bonus: i32) {
+    pub fn add_to_history(&self, position: &Position, mv: Move, bonus: i32) {
         if position.is_noisy(mv) {
             return self.memory.histories.add_to_noisy(position, mv, bonus);
         }
@@ -158,23 +162,23 @@ impl Searcher<'_> {
         self.memory.histories.by_pawns[pawn_index(position)][arrival.index()].add(bonus / 2);
     }
 
-    fn quiet_record(&mut self, offset: isize, mv: Move, arrival: PieceSquare) -> &mut QuietRecord {
+    fn quiet_record(&self, offset: isize, mv: Move, arrival: PieceSquare) -> &QuietRecord {
         let (danger, squares) = quiet_index(self.frame(offset).threatened, mv);
-        &mut self.memory.histories.quiet[arrival.0.color().index()][danger][squares]
+        &self.memory.histories.quiet[arrival.0.color().index()][danger][squares]
     }
 
     /// Credits a quiet move made at the frame `offset`.
-    pub fn add_to_quiet(&mut self, offset: isize, mv: Move, arrival: PieceSquare, bonus: i32) {
+    pub fn add_to_quiet(&self, offset: isize, mv: Move, arrival: PieceSquare, bonus: i32) {
         self.quiet_record(offset, mv, arrival).success.add(bonus);
     }
 
     /// Notes that the `last` move, a quiet one, has raised its side's evaluation by `gain`.
-    pub fn note_gain(&mut self, last: Played, gain: i32) {
-        let record = self.quiet_record(-1, last.mv, last.arrival);
-        record.gain = (record.gain + gain.clamp(-MAX_GAIN, MAX_GAIN) as i16) / 2;
+    pub fn note_gain(&self, last: Played, gain: i32) {
+        let known = &self.quiet_record(-1, last.mv, last.arrival).gain;
+        known.store((known.load(Relaxed) + gain.clamp(-MAX_GAIN, MAX_GAIN) as i16) / 2, Relaxed);
     }
 
-    pub fn add_to_continuations(&mut self, offset: isize, arrival: PieceSquare, bonus: i32) {
+    pub fn add_to_continuations(&self, offset: isize, arrival: PieceSquare, bonus: i32) {
         for plies_back in CONTINUATIONS {
             if let Some(earlier) = self.frame(offset - plies_back).played {
                 self.memory.histories.continuation[earlier.arrival.index()][arrival.index()]

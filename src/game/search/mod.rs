@@ -32,7 +32,7 @@ pub use root::Variation;
 pub use searcher::Task;
 pub use table::Table;
 pub use threads::{HelperThreads, STACK_BYTES, search};
-pub use worker::Worker;
+pub use worker::Workers;
 
 #[cfg(test)]
 mod tests;

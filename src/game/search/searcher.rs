@@ -41,7 +41,7 @@ pub struct Task<'a> {
 
 pub(super) struct Searcher<'a> {
     pub task: &'a Task<'a>,
-    pub memory: &'a mut Memory,
+    pub memory: &'a Memory,
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one; the helpers run until it is done.
     pub timer: Option<Timer<'a>>,
@@ -67,11 +67,10 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(
         task: &'a Task<'a>,
-        worker: &'a mut Worker,
+        Worker { memory, evaluator }: Worker<'a>,
         timer: Option<Timer<'a>>,
         team: &'a Team,
     ) -> Self {
-        let (memory, evaluator) = worker.parts();
         let keys: Vec<_> = task.record.repeatable_keys().collect();
         let mut frames = [Frame::default(); MAX_PLY + 2 * MARGIN];
         frames[MARGIN].plies_since_pass = keys.len();

@@ -46,15 +46,15 @@ fn start_pool(count: usize) -> Option<ThreadPool> {
 
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the deepest ply reached: after each depth, and at the end.
-pub fn search(
+pub fn search<'a>(
     task: &Task,
-    workers: &mut [Worker],
+    mut workers: impl ExactSizeIterator<Item = Worker<'a>>,
     threads: &mut HelperThreads,
     overhead: Duration,
     mut report: impl FnMut(&[Variation], usize),
 ) -> Vec<Variation> {
     let team = &Team::new(workers.len());
-    let (main, helpers) = workers.split_first_mut().expect("there is at least one worker");
+    let main = workers.next().expect("there is at least one worker");
     let mut searcher = Searcher::new(task, main, Some(Timer::new(task, overhead)), team);
     let mut reported_nodes = 0;
     let mut lead = || {
@@ -66,10 +66,10 @@ pub fn search(
         team.dismiss();
         lines
     };
-    let lines = match threads.pool(helpers.len()) {
+    let lines = match threads.pool(workers.len()) {
         None => lead(),
         Some(pool) => pool.in_place_scope(|scope| {
-            for worker in helpers.iter_mut().take(pool.current_num_threads()) {
+            for worker in workers.take(pool.current_num_threads()) {
                 scope.spawn(move |_| help(task, worker, team));
             }
             lead()
@@ -82,7 +82,7 @@ pub fn search(
     lines
 }
 
-fn help(task: &Task, worker: &mut Worker, team: &Team) {
+fn help(task: &Task, worker: Worker, team: &Team) {
     let mut searcher = Searcher::new(task, worker, None, team);
     searcher.thoroughness = HELPER_THOROUGHNESS;
     searcher.deepen(|_, _| {});

@@ -1,44 +1,73 @@
-//! What one thread keeps from search to search.
+//! What the threads keep from search to search.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::correction::Corrections;
 use super::history::Histories;
 use crate::game::eval::Evaluator;
 use crate::game::pages::HugePages;
 
-/// What a thread has learnt.
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// Threads that learn together agree on the order of moves, and so repeat less of each other's
+/// work. Each one more would also take more cache lines away from the others.
+const THREADS_PER_MEMORY: usize = 2;
+
+/// What the search has learnt.
+#[derive(Zeroable)]
 #[repr(C)]
 pub(super) struct Memory {
     pub histories: Histories,
     pub corrections: Corrections,
 }
 
-pub struct Worker {
-    memory: HugePages<Memory>,
-    evaluator: Evaluator,
+/// What one thread searches with.
+pub struct Worker<'a> {
+    pub(super) memory: &'a Memory,
+    pub(super) evaluator: &'a mut Evaluator,
 }
 
-impl Worker {
-    /// `None` if there is no memory for it.
-    pub fn new(evaluator: Evaluator) -> Option<Self> {
-        Some(Self { memory: HugePages::zeroed(1).ok()?, evaluator })
+#[derive(Default)]
+pub struct Workers {
+    memories: Vec<HugePages<Memory>>,
+    /// One for each thread.
+    evaluators: Vec<Evaluator>,
+}
+
+impl Workers {
+    pub fn count(&self) -> usize {
+        self.evaluators.len()
     }
 
-    pub(super) fn parts(&mut self) -> (&mut Memory, &mut Evaluator) {
-        (&mut self.memory[0], &mut self.evaluator)
+    /// Adds a thread for each of the `evaluators`, or changes nothing if memory is short.
+    pub fn add(&mut self, evaluators: Vec<Evaluator>) -> std::io::Result<()> {
+        let needed = (self.count() + evaluators.len()).div_ceil(THREADS_PER_MEMORY);
+        let memories = (self.memories.len()..needed).map(|_| HugePages::zeroed(1));
+        self.memories.extend(memories.collect::<Result<Vec<_>, _>>()?);
+        self.evaluators.extend(evaluators);
+        Ok(())
     }
 
-    pub fn set_evaluator(&mut self, evaluator: Evaluator) {
-        self.evaluator = evaluator;
+    pub fn truncate(&mut self, count: usize) {
+        self.memories.truncate(count.div_ceil(THREADS_PER_MEMORY));
+        self.evaluators.truncate(count);
+    }
+
+    /// The main thread's comes first.
+    pub fn each(&mut self) -> impl ExactSizeIterator<Item = Worker<'_>> {
+        self.evaluators.iter_mut().enumerate().map(|(thread, evaluator)| Worker {
+            memory: &self.memories[thread / THREADS_PER_MEMORY][0],
+            evaluator,
+        })
+    }
+
+    pub fn set_evaluator(&mut self, thread: usize, evaluator: Evaluator) {
+        self.evaluators[thread] = evaluator;
     }
 
     pub fn units_per_pawn(&self) -> i32 {
-        self.evaluator.units_per_pawn()
+        self.evaluators[0].units_per_pawn()
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(self.parts().0);
+        self.memories.iter_mut().for_each(|memory| bytemuck::fill_zeroes(memory));
     }
 }

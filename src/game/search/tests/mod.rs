@@ -50,8 +50,10 @@ fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Po
         tablebase: None,
         control: &Control::new(Instant::now()),
     };
-    let mut worker = Worker::new(Evaluator::Classic).unwrap();
-    test(&mut Searcher::new(&task, &mut worker, None, team), record.position())
+    let mut workers = Workers::default();
+    workers.add(vec![Evaluator::Classic]).unwrap();
+    let worker = workers.each().next().unwrap();
+    test(&mut Searcher::new(&task, worker, None, team), record.position())
 }
 
 fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
@@ -330,7 +332,7 @@ fn the_clock_runs_from_the_receipt_of_the_command() {
 
 #[test]
 fn histories_saturate_without_overflow() {
-    let mut statistic: Statistic<16384> = bytemuck::Zeroable::zeroed();
+    let statistic: Statistic<16384> = bytemuck::Zeroable::zeroed();
     for (bonus, limit) in [(i32::MAX, 16384), (-1900, -16384)] {
         (0..1000).for_each(|_| statistic.add(bonus));
         assert!((0..10).contains(&((limit - statistic.get()) * limit.signum())));

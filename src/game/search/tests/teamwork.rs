@@ -92,6 +92,26 @@ fn no_move_is_lost_however_many_are_claimed() {
 }
 
 #[test]
+fn threads_learn_in_pairs_however_their_number_came_about() {
+    let (mut workers, position) =
+        (Workers::default(), position("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1"));
+    let capture = position.parse_move("exd5").unwrap();
+    let informed = |workers: &mut Workers| {
+        Vec::from_iter(
+            workers.each().map(|it| it.memory.histories.of_noisy(&position, capture) > 0),
+        )
+    };
+    workers.add(vec![Evaluator::Classic]).unwrap();
+    workers.each().for_each(|it| it.memory.histories.add_to_noisy(&position, capture, 100));
+    workers.add(Vec::from_iter((0..4).map(|_| Evaluator::Classic))).unwrap();
+    assert_eq!(informed(&mut workers), [true, true, false, false, false]);
+    workers.truncate(3);
+    assert_eq!(informed(&mut workers), [true, true, false]);
+    workers.forget();
+    assert_eq!(informed(&mut workers), [false; 3]);
+}
+
+#[test]
 fn real_threads_report_whole_iterations_in_order_and_stop_at_the_depth_asked_for() {
     let mut engine = Engine::default();
     engine.set_option("Threads", "3").unwrap();

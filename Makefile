@@ -59,7 +59,7 @@ install: $(if $(shell command -v cargo || true),all)
 	ln -sf engine$(SUFFIX) "$(BIN)/rocada$(SUFFIX)"
 	install -m 644 docs/rocada.6 "$(MAN)/rocada.6"
 	ln -sf rocada.6 "$(MAN)/engine.6"
-	printf 'plugin spec 0.0\n%s\nchess,fischerandom\n' "$(PREFIX)/bin/rocada" >"$(PLUGINS)/rocada.eng"
+	printf 'plugin spec 0.0\n%s\nchess,fischerandom,nocastle\n' "$(PREFIX)/bin/rocada" >"$(PLUGINS)/rocada.eng"
 	chmod 644 "$(PLUGINS)/rocada.eng"
 
 uninstall:

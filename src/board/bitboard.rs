@@ -21,6 +21,15 @@ impl Bitboard {
         Self(0xFF << (8 * rank))
     }
 
+    /// The squares of the same colour as `square`.
+    pub const fn colored_like(square: Square) -> Self {
+        if Self::LIGHT_SQUARES.has(square) {
+            Self::LIGHT_SQUARES
+        } else {
+            Self(!Self::LIGHT_SQUARES.0)
+        }
+    }
+
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -74,6 +83,13 @@ impl Bitboard {
     /// Every square moved one file towards the h-file.
     pub const fn east(self) -> Self {
         Self((self.0 & !Self::file(7).0) << 1)
+    }
+
+    /// The squares that are a king's step from any of these.
+    pub fn neighbours(self) -> Self {
+        let sideways = self.west() | self.east();
+        let row = self | sideways;
+        sideways | row.forward(Color::White) | row.forward(Color::Black)
     }
 }
 

@@ -88,6 +88,12 @@ impl Position {
         if self.irregular_castling_rooks().any() { Variant::Chess960 } else { Variant::Standard }
     }
 
+    #[must_use]
+    pub fn without_castling(mut self) -> Self {
+        self.revoke_castling(Bitboard::FULL);
+        self
+    }
+
     /// Drops the castling rights that `variant` cannot have.
     #[must_use]
     pub fn restricted_to(mut self, variant: Variant) -> Self {

@@ -10,6 +10,11 @@ impl Kind {
 }
 
 impl Position {
+    pub fn material(&self, color: Color) -> i32 {
+        let worth = |kind: Kind| kind.exchange_value() * self.pieces(color, kind).len() as i32;
+        Kind::ALL.into_iter().map(worth).sum()
+    }
+
     /// The material that `mv` wins at once, by capture and promotion.
     pub fn immediate_gain(&self, mv: Move) -> i32 {
         let upgrade = |kind: Kind| kind.exchange_value() - Kind::Pawn.exchange_value();

@@ -19,7 +19,7 @@ mod square;
 
 pub use bitboard::Bitboard;
 pub use castling::{Variant, Wing, castling_targets};
-pub use keys::{BLACK_TO_MOVE, Key, StructureKeys};
+pub use keys::{BLACK_TO_MOVE, Key, StructureKeys, scatter};
 pub use movegen::{Selection, Sink};
 pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::perft;

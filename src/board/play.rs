@@ -143,6 +143,7 @@ impl Position {
 
     #[inline]
     pub(super) fn offer_en_passant(&mut self, target: Square) {
+        self.double_step.0 = Some(target);
         let mut capturers = self.pawns_attacking(target).into_iter();
         self.set_en_passant(
             capturers.any(|from| self.en_passant_is_safe(from, target)).then_some(target),
@@ -157,6 +158,7 @@ impl Position {
     #[inline(always)]
     fn hand_over(&mut self) {
         self.key ^= keys::BLACK_TO_MOVE ^ keys::en_passant(self.en_passant.take());
+        self.double_step.0 = None;
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
         let ends_move = self.side_to_move == Color::Black;
         self.move_number = self.move_number.saturating_add(u32::from(ends_move));

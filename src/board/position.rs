@@ -10,6 +10,17 @@ pub(super) struct PieceMaps {
     all: Bitboard,
 }
 
+/// The square that a pawn has just leapt over, even if no legal move can take there. That makes
+/// no difference to the rules, and so none to equality.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub(super) struct DoubleStep(pub Option<Square>);
+
+impl PartialEq for DoubleStep {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// An 8x8 mailbox and each side's piece maps. Only `put` and `lift` change them, so they agree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -20,6 +31,7 @@ pub struct Position {
     pub(super) castling_rooks: Bitboard,
     /// Set only when the capture is legal, so that equal positions have equal keys.
     pub(super) en_passant: Option<Square>,
+    pub(super) double_step: DoubleStep,
     pub(super) halfmove_clock: u32,
     pub(super) move_number: u32,
     pub(super) key: Key,
@@ -89,8 +101,9 @@ impl Position {
         self.castling_rooks
     }
 
-    pub fn en_passant(&self) -> Option<Square> {
-        self.en_passant
+    /// The en passant square, whether or not a capture on it is legal.
+    pub fn leapt_square(&self) -> Option<Square> {
+        self.double_step.0
     }
 
     /// Half-moves since the last capture or pawn move.

@@ -1,5 +1,6 @@
 //! A game so far, and the ways in which it ends.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::{Bitboard, Color, Key, Kind, Move, Position};
@@ -134,6 +135,12 @@ impl Record {
     /// How often the current position has stood on the board, this time included.
     pub fn occurrences(&self) -> usize {
         1 + self.repeatable_keys().filter(|&key| key == self.current.key).count()
+    }
+
+    /// Whether any position has stood twice since the last capture or pawn move.
+    pub fn has_repeated(&self) -> bool {
+        let mut seen = HashSet::from([self.current.key]);
+        self.repeatable_keys().any(|key| !seen.insert(key))
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

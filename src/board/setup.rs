@@ -77,6 +77,7 @@ impl Setup {
             side_to_move: self.side_to_move,
             castling_rooks: Bitboard::EMPTY,
             en_passant: None,
+            double_step: Default::default(),
             halfmove_clock: self.halfmove_clock,
             move_number: self.move_number.max(1),
             key: if self.side_to_move == Color::Black { keys::BLACK_TO_MOVE } else { 0 },

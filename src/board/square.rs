@@ -55,6 +55,11 @@ impl Square {
         self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
     }
 
+    /// Steps along ranks and files from the four central squares: 0 to 6.
+    pub fn steps_from_centre(self) -> i32 {
+        [self.file(), self.rank()].into_iter().map(|line| i32::from(line.max(7 - line)) - 4).sum()
+    }
+
     pub const fn file_letter(self) -> char {
         (b'a' + self.file()) as char
     }

@@ -33,10 +33,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     writeln!(out, "\nclassic {classic:+} for White")?;
     writeln!(out, "network {network:+} for White ({} kernel)", Kernel::fastest().name())?;
     if let Some(tablebase) = engine.tablebase()
-        && let (Some(distance), Some(verdict)) =
-            (tablebase.distance(&position)?, tablebase.verdict(&position))
+        && let (Some(dtz), Some(wdl)) = (tablebase.dtz(&position)?, tablebase.wdl(&position)?)
     {
-        writeln!(out, "tablebase wdl {} dtz {distance} for the side to move", verdict as i32)?;
+        writeln!(out, "tablebase wdl {} dtz {} for the side to move", wdl.number(), dtz.plies)?;
     }
     Ok(())
 }

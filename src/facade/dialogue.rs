@@ -2,7 +2,7 @@
 //!
 //! A script wants every command to wait for the move before it, while a live client wants `quit`
 //! and the like obeyed at once. The two look alike at first, so commands jump the queue only once
-//! the input has stayed open for a moment after the one that started the search.
+//! the input has stayed open for a while, and for a moment after the one that started the search.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -15,6 +15,8 @@ use super::thinker::{Finding, SearchId, Thinker};
 
 /// How long the writer of a script has to close it.
 const GRACE: Duration = Duration::from_millis(300);
+/// What is left of that to a writer who has paused on the way, as a live client does.
+const LAST_GRACE: Duration = Duration::from_millis(10);
 
 pub enum Event {
     Line(Line),
@@ -56,6 +58,8 @@ pub struct Dialogue<'a, P> {
     protocol: P,
     output: &'a Output,
     waiting: VecDeque<Line>,
+    /// When the first command arrived.
+    opened: Instant,
     /// When the command arrived that started the search.
     search_asked: Instant,
     /// Whether the input has shown itself to be a script, by ending or by its size.
@@ -71,6 +75,7 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
             protocol,
             output,
             waiting: VecDeque::new(),
+            opened: Instant::now(),
             search_asked: Instant::now(),
             is_script: false,
             has_ended: false,
@@ -171,6 +176,7 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
     }
 
     fn grace_left(&self) -> Option<Duration> {
-        GRACE.checked_sub(self.search_asked.elapsed()).filter(|_| !self.is_script)
+        let end = (self.opened + GRACE).max(self.search_asked + LAST_GRACE);
+        end.checked_duration_since(Instant::now()).filter(|_| !self.is_script)
     }
 }

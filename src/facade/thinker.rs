@@ -50,6 +50,12 @@ impl Thinker {
         self.thread = spawned.map_err(|_| (self.control.stop(), search())).ok();
     }
 
+    /// Begins a search that has nothing to do, but can be stopped like any other.
+    pub fn stand_by(&mut self) {
+        self.cancel();
+        self.control = Arc::new(Control::new(Instant::now()));
+    }
+
     /// Ends the search, and disowns whatever it has sent that has not been handled yet.
     pub fn cancel(&mut self) {
         self.control.stop();

@@ -117,6 +117,17 @@ mod tests {
     }
 
     #[test]
+    fn the_key_counts_a_pawn_that_could_take_en_passant_but_for_a_pin() {
+        let before = Position::from_fen("3k4/4p3/8/K2P3r/8/8/8/8 b").unwrap();
+        let played = before.after(before.parse_move("e5").unwrap());
+        // The key is python-chess's.
+        let book = book(&[(0x1c36_3875_fd6d_cf32, 32 << 6 | 24, 1)]).unwrap();
+        for position in [played, Position::from_fen("3k4/8/8/K2Pp2r/8/8/8/8 w - e6").unwrap()] {
+            assert_eq!(book.moves(&position)[0].mv.to_string(), "a5a4");
+        }
+    }
+
+    #[test]
     fn moves_are_chosen_by_weight_and_illegal_or_weightless_ones_never() {
         let (e4, d4, a3, e5) = (12 << 6 | 28, 11 << 6 | 27, 8 << 6 | 16, 12 << 6 | 36);
         let book =

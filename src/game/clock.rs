@@ -30,7 +30,13 @@ impl TimeLimit {
     pub(super) fn budget(self, overhead: Duration) -> Budget {
         match self {
             Self::PerMove(time) => Budget { soft: None, hard: time - overhead.min(time / 2) },
-            Self::Clock { remaining, increment, moves_to_go } => {
+            Self::Clock { remaining, increment, moves_to_go, most: Some(time) } => {
+                let clock = Self::Clock { remaining, increment, moves_to_go, most: None };
+                let [by_clock, by_move] =
+                    [clock, Self::PerMove(time)].map(|it| it.budget(overhead));
+                Budget { hard: by_clock.hard.min(by_move.hard), ..by_clock }
+            }
+            Self::Clock { remaining, increment, moves_to_go, most: None } => {
                 let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
                 let usable = remaining.saturating_sub(overhead);
                 // Later moves bring their increments and pay their overheads.
@@ -64,7 +70,8 @@ mod tests {
         let mut remaining = base;
         let play = |played: u32| {
             let moves_to_go = (period > 0).then(|| period - played % period);
-            let budget = TimeLimit::Clock { remaining, increment, moves_to_go }.budget(OVERHEAD);
+            let budget =
+                TimeLimit::Clock { remaining, increment, moves_to_go, most: None }.budget(OVERHEAD);
             let left =
                 remaining.checked_sub(spend(budget) + OVERHEAD / 2).expect("the flag stays up");
             remaining =
@@ -92,10 +99,21 @@ mod tests {
     }
 
     #[test]
+    fn the_nearer_of_the_clock_and_the_limit_for_the_move_holds() {
+        let hard = |most: Option<u64>| {
+            let (remaining, most) = (Duration::from_secs(8), most.map(Duration::from_millis));
+            let increment = Duration::ZERO;
+            TimeLimit::Clock { remaining, increment, moves_to_go: None, most }.budget(OVERHEAD).hard
+        };
+        assert_eq!(hard(Some(20_000)), hard(None));
+        assert_eq!(hard(Some(100)), Duration::from_millis(90));
+    }
+
+    #[test]
     fn an_overhead_beyond_the_clock_leaves_no_time() {
         let (remaining, increment) = (Duration::from_millis(5), Duration::from_secs(30));
-        let budget =
-            TimeLimit::Clock { remaining, increment, moves_to_go: Some(0) }.budget(OVERHEAD);
+        let budget = TimeLimit::Clock { remaining, increment, moves_to_go: Some(0), most: None }
+            .budget(OVERHEAD);
         assert_eq!(budget, Budget { soft: Some(Duration::ZERO), hard: Duration::ZERO });
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::request::TimeLimit;
+use cpu_time::ProcessTime;
+
+use super::request::{Pace, TimeLimit};
 use crate::board::Move;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +21,7 @@ pub struct Progress {
 #[derive(Debug)]
 pub struct Control {
     started: Instant,
+    processor_started: ProcessTime,
     is_stopped: AtomicBool,
     ponder_hit: OnceLock<(Instant, Option<TimeLimit>)>,
     nodes: AtomicU64,
@@ -31,6 +34,7 @@ impl Control {
     pub fn new(started: Instant) -> Self {
         Self {
             started,
+            processor_started: ProcessTime::now(),
             is_stopped: AtomicBool::new(false),
             ponder_hit: OnceLock::new(),
             nodes: AtomicU64::new(0),
@@ -41,6 +45,14 @@ impl Control {
 
     pub fn started(&self) -> Instant {
         self.started
+    }
+
+    /// The time that the search has taken: the processor's if that sets the `pace`.
+    pub fn elapsed(&self, pace: Pace) -> Duration {
+        match pace {
+            Pace::Processor => self.processor_started.elapsed(),
+            Pace::Wall | Pace::Nodes(_) => self.started.elapsed(),
+        }
     }
 
     pub fn stop(&self) {

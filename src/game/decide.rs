@@ -1,18 +1,20 @@
-//! From a request to a move: the book, the level, the tablebase, and then the search.
+//! From a request to a move: the level, the book, what is known of the ending, and the search.
 
-use std::time::Instant;
+use std::cmp::Reverse;
+use std::time::{Duration, Instant};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::search::{self, Task, Variation};
+use super::endgame::{self, Dtm, RootMove, TablebaseError};
+use super::line::LineMaker;
+use super::search::{self, Task};
 use super::skill::{self, Lapses, Level};
-use super::tablebase::RankedMove;
-use super::{
-    Assessment, Control, Decision, Engine, Limits, Line, Pace, Purpose, Report, Request, minor_mate,
-};
+use super::{Control, Decision, Engine, Limits, Pace, Purpose, Report, Request};
 use crate::board::{Move, Position, Record};
 
+/// A move that may take this long can wait for an ending to be solved.
+const TIME_TO_SOLVE: Duration = Duration::from_secs(1);
 /// Enough to judge a draw offer or to give a hint, in a few hundredths of a second.
 const GLANCE_NODES: u64 = 50_000;
 
@@ -34,7 +36,7 @@ impl Engine {
         let seed = Some(self.settings.seed).filter(|&seed| seed != 0).unwrap_or(self.game_seed);
         let seed = seed ^ position.key() ^ (request.record.plies() as u64) << 32;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let is_playing = request.purpose != Purpose::Analyse;
+        let is_playing = self.purpose_of(request).is_playing();
         let level = if is_playing { self.settings.playing_level() } else { Level::FULL };
 
         let unsearched = match level {
@@ -46,14 +48,13 @@ impl Engine {
             log::info!("{mv} is played without a search in {}", position.fen());
             return Decision { moves: vec![mv], ..Decision::default() };
         }
-        let lapses =
-            Lapses::new(level, request.purpose == Purpose::PlayVaried, position, rng.random());
-        let mut moves = lapses.noticed(&request.record, &moves, &mut rng);
-        if is_playing && level == Level::FULL && self.settings.lines == 1 {
-            let Limits { time, pace, .. } = request.limits;
-            let may_wait = time.is_none() || matches!(pace, Pace::Nodes(_));
-            minor_mate::keep_quickest(&request.record, &mut moves, may_wait);
-        }
+        let lapses = Lapses::new(
+            level,
+            self.purpose_of(request) == Purpose::PlayVaried,
+            position,
+            rng.random(),
+        );
+        let moves = lapses.noticed(&request.record, &moves, &mut rng);
         let decision = self.search(request, &moves, level, lapses, control, on_report);
         log::info!(
             "{:?} at {:?} after {} nodes and {:.3?} in {} under {:?}",
@@ -77,8 +78,13 @@ impl Engine {
         self.decide_quietly(&Request::new(
             record.clone(),
             Limits::nodes(GLANCE_NODES),
-            Purpose::Analyse,
+            Purpose::Glance,
         ))
+    }
+
+    fn purpose_of(&self, request: &Request) -> Purpose {
+        let is_overruled = self.settings.is_analysing && request.purpose.is_playing();
+        if is_overruled { Purpose::Analyse } else { request.purpose }
     }
 
     fn book_move(
@@ -91,6 +97,29 @@ impl Engine {
         self.book.as_ref().filter(|_| is_open)?.choose(position, moves, rng)
     }
 
+    fn solved_ending(&self, request: &Request, control: &Control) -> Option<&'static Dtm> {
+        let Limits { time, pace, .. } = request.limits;
+        let has_time = matches!(pace, Pace::Nodes(_))
+            || time.is_none_or(|time| time.budget(self.settings.overhead).hard >= TIME_TO_SOLVE);
+        Dtm::of(request.record.position(), || has_time && !control.is_stopped())
+    }
+
+    /// `None` if nothing is known of the position.
+    fn rank(
+        &self,
+        record: &Record,
+        moves: &[Move],
+        dtm: Option<&Dtm>,
+        control: &Control,
+    ) -> Result<Option<Vec<RootMove>>, TablebaseError> {
+        let by_tablebase = match &self.tablebase {
+            Some(tablebase) => endgame::rank_by_tablebase(tablebase, record, moves)?,
+            None => None,
+        };
+        by_tablebase.iter().flatten().for_each(|_| control.count_tablebase_hit());
+        Ok(dtm.map(|dtm| endgame::rank_by_dtm(dtm, record, moves)).or(by_tablebase))
+    }
+
     fn search(
         &mut self,
         request: &Request,
@@ -100,67 +129,57 @@ impl Engine {
         control: &Control,
         mut on_report: impl FnMut(Report),
     ) -> Decision {
-        self.begin_search();
+        let (record, purpose) = (&request.record, self.purpose_of(request));
         let is_full_strength = level == Level::FULL;
-        let tablebase = self.tablebase.as_ref().filter(|_| is_full_strength);
-        let mut moves: Vec<_> = moves.iter().map(|&mv| RankedMove { mv, rank: None }).collect();
-        let fault = tablebase.and_then(|tables| tables.rank(&request.record, &mut moves).err());
-        moves.sort_by_key(|ranked| std::cmp::Reverse(ranked.rank));
-        let is_ranked = moves[0].rank.is_some();
-        if is_ranked {
-            moves.iter().for_each(|_| control.count_tablebase_hit());
+        let dtm = is_full_strength.then(|| self.solved_ending(request, control)).flatten();
+        let ranked = is_full_strength.then(|| self.rank(record, moves, dtm, control));
+        let warning = ranked.as_ref().and_then(|it| Some(it.as_ref().err()?.to_string()));
+        let mut moves = ranked
+            .and_then(|ranked| ranked.ok()?)
+            .unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
+        moves.sort_by_key(|root_move| Reverse((root_move.tier, !root_move.must_mate)));
+        let lines = if is_full_strength { self.settings.lines } else { 1 };
+        if purpose.is_playing() && lines == 1 && moves[0].is_exact_mate() {
+            moves.truncate(1);
         }
 
+        let units_per_pawn = self.units_per_pawn();
+        let mut maker = LineMaker { record: record.clone(), moves: &moves, dtm, units_per_pawn };
+        let mut aside = self.begin_search(purpose, level);
+        let workspace = aside.as_mut().unwrap_or(&mut self.workspace);
         let nodes = request.limits.nodes.into_iter().chain(level.node_limit()).min();
         let task = Task {
-            record: &request.record,
+            record,
             moves: &moves,
-            lines: if is_full_strength { self.settings.lines } else { 1 },
+            lines,
             limits: &Limits { nodes, ..request.limits },
             lapses,
-            table: &self.table,
-            // With the result secured at the root, the search is free to look for the mate.
-            tablebase: tablebase.filter(|_| !is_ranked),
+            shuns_repetition: purpose.is_playing() && endgame::is_mopping_up(record.position()),
+            table: &workspace.table,
+            tablebase: self.tablebase.as_ref().filter(|_| is_full_strength),
             control,
         };
-        let units_per_pawn = self.units_per_pawn();
-        let describe = |variation: &Variation| describe(variation, &moves, units_per_pawn);
-        // A level uses one thread, so that it plays alike on every machine.
-        let workers = self.workers.each().take(if is_full_strength { usize::MAX } else { 1 });
         let variations = search::search(
             &task,
-            workers,
+            workspace.workers.each(),
             &mut self.helper_threads,
             self.settings.overhead,
             |variations, deepest_ply| {
                 on_report(Report {
-                    lines: variations.iter().map(describe).collect(),
+                    lines: variations.iter().map(|variation| maker.describe(variation)).collect(),
                     deepest_ply,
                     nodes: control.nodes(),
                     tablebase_hits: control.tablebase_hits(),
                     table_permille: task.table.permille_full(),
-                    elapsed: control.started().elapsed(),
+                    elapsed: control.elapsed(request.limits.pace),
                 });
             },
         );
-        let best = variations.first().map(describe);
+        let best = variations.first().map(|variation| maker.describe(variation));
         Decision {
             assessment: best.as_ref().map(|line| line.assessment),
             moves: best.map_or_else(|| vec![moves[0].mv], |line| line.moves),
-            warning: fault.map(|fault| fault.to_string()),
+            warning,
         }
-    }
-}
-
-/// The tablebase's verdict replaces the search's score, unless that is a mate and agrees.
-fn describe(variation: &Variation, moves: &[RankedMove], units_per_pawn: i32) -> Line {
-    let rank = moves.iter().find(|ranked| ranked.mv == variation.moves[0]).and_then(|it| it.rank);
-    let known = rank.map(|rank| rank.verdict.score(0));
-    let score =
-        known.filter(|known| !known.is_decisive() || variation.score.plies_to_mate().is_none());
-    Line {
-        moves: variation.moves.clone(),
-        assessment: Assessment::new(score.unwrap_or(variation.score), units_per_pawn),
-        depth: variation.depth as u32,
     }
 }

@@ -3,15 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use sysinfo::System;
 use thiserror::Error;
 
 use super::book::{Book, BookMove};
+use super::endgame::Tablebase;
 use super::eval::Evaluator;
 use super::eval::network::{Network, NetworkError};
-use super::options::{OPTIONS, OptionError, Settings, Spec};
-use super::search::{HelperThreads, Table, Workers};
-use super::tablebase::Tablebase;
-use super::{Assessment, Level};
+use super::options::{DEFAULT_HASH_MEGABYTES, OPTIONS, OptionError, Settings, Spec};
+use super::search::HelperThreads;
+use super::workspace::Workspace;
+use super::{Assessment, Level, Purpose};
 use crate::board::Position;
 use StartError::NoMemory;
 
@@ -23,11 +25,21 @@ pub enum StartError {
     Network(&'static NetworkError),
 }
 
+/// The table for a level's move or a glance, in megabytes.
+const SMALL_TABLE: usize = 2;
+
+/// Which searches have left their traces in the engine's own workspace.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Contents {
+    Nothing,
+    Play,
+    Analysis,
+}
+
 /// Takes requests and gives decisions; see `Engine::decide`.
 pub struct Engine {
     pub(super) settings: Settings,
-    pub(super) table: Table,
-    pub(super) workers: Workers,
+    pub(super) workspace: Workspace,
     pub(super) helper_threads: HelperThreads,
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
@@ -35,13 +47,13 @@ pub struct Engine {
     pub(super) game_seed: u64,
     network: Arc<Network>,
     is_classic: bool,
-    has_learnt: bool,
+    contents: Contents,
 }
 
 #[cfg(any(test, feature = "internals"))]
 impl Default for Engine {
     fn default() -> Self {
-        Self::new(super::options::DEFAULT_HASH_MEGABYTES).expect("the defaults fit in memory")
+        Self::new(DEFAULT_HASH_MEGABYTES).expect("the defaults fit in memory")
     }
 }
 
@@ -51,15 +63,14 @@ impl Engine {
         let network = Network::embedded().map_err(StartError::Network)?;
         let mut engine = Self {
             settings: Settings::default(),
-            table: Table::new(megabytes).map_err(|_| NoMemory)?,
-            workers: Workers::default(),
+            workspace: Workspace::new(megabytes, Vec::new()).ok_or(NoMemory)?,
             helper_threads: HelperThreads::default(),
             book: None,
             tablebase: None,
             game_seed: rand::random(),
             network,
             is_classic: false,
-            has_learnt: false,
+            contents: Contents::Nothing,
         };
         for spec in OPTIONS.iter().filter(|spec| spec.name != "Hash") {
             spec.set_default(&mut engine).map_err(|_| NoMemory)?;
@@ -107,20 +118,41 @@ impl Engine {
         Evaluator::with_network(Arc::clone(&self.network))
     }
 
-    pub(super) fn begin_search(&mut self) {
-        self.table.advance_age();
-        self.has_learnt = true;
+    /// Prepares a search. One that must neither feel nor change what others have learnt gets a
+    /// workspace of its own: a level's move, a glance, and an analysis during a seeded game.
+    pub(super) fn begin_search(&mut self, purpose: Purpose, level: Level) -> Option<Workspace> {
+        let is_seeded = self.settings.seed != 0;
+        let fresh = |megabytes, threads| {
+            Workspace::new(megabytes, (0..threads).map(|thread| self.evaluator(thread)).collect())
+        };
+        let aside = match purpose {
+            // One thread plays alike on every machine.
+            _ if purpose == Purpose::Glance || level < Level::FULL => fresh(SMALL_TABLE, 1),
+            Purpose::Analyse if is_seeded && self.contents == Contents::Play => {
+                fresh(DEFAULT_HASH_MEGABYTES, self.workspace.workers.count())
+            }
+            _ => None,
+        };
+        if aside.is_none() {
+            let added =
+                if purpose == Purpose::Analyse { Contents::Analysis } else { Contents::Play };
+            if is_seeded && self.contents > added {
+                self.forget();
+            }
+            self.contents = self.contents.max(added);
+            self.workspace.table.advance_age();
+        }
+        aside
     }
 
     pub(super) fn forget(&mut self) {
-        if std::mem::take(&mut self.has_learnt) {
-            self.table.clear();
-            self.workers.forget();
+        if std::mem::replace(&mut self.contents, Contents::Nothing) != Contents::Nothing {
+            self.workspace.clear();
         }
     }
 
     pub(super) fn units_per_pawn(&self) -> i32 {
-        self.workers.units_per_pawn()
+        self.workspace.workers.units_per_pawn()
     }
 
     /// Two cores read their own weights faster than shared ones, so the second thread gets a copy.
@@ -139,21 +171,28 @@ impl Engine {
 
     /// The tables hold the old evaluator's scores, so they go with it.
     fn renew_evaluators(&mut self) {
-        for index in 0..self.workers.count() {
+        for index in 0..self.workspace.workers.count() {
             let evaluator = self.evaluator(index);
-            self.workers.set_evaluator(index, evaluator);
+            self.workspace.workers.set_evaluator(index, evaluator);
         }
         self.forget();
     }
 
     pub(super) fn resize_table(&mut self, megabytes: usize) -> Result<(), String> {
-        self.table.resize(megabytes).map_err(|_| NoMemory.to_string())
+        let table = &mut self.workspace.table;
+        // The system grants more than it has, and kills a process only once that is used.
+        let growth = megabytes.saturating_sub(table.megabytes()) as u64;
+        if growth > 0 && free_bytes().is_some_and(|free| growth << 20 > free) {
+            return Err(NoMemory.to_string());
+        }
+        table.resize(megabytes).map_err(|_| NoMemory.to_string())
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), String> {
-        let added = (self.workers.count()..count).map(|index| self.evaluator(index)).collect();
-        self.workers.add(added).map_err(|_| NoMemory.to_string())?;
-        self.workers.truncate(count);
+        let added =
+            (self.workspace.workers.count()..count).map(|index| self.evaluator(index)).collect();
+        self.workspace.workers.add(added).map_err(|_| NoMemory.to_string())?;
+        self.workspace.workers.truncate(count);
         Ok(())
     }
 
@@ -181,6 +220,15 @@ impl Engine {
         self.tablebase = load(folders, Tablebase::open)?;
         Ok(())
     }
+}
+
+/// The memory that can be had without swapping, within the limit of any container.
+fn free_bytes() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    let in_container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    let free = system.available_memory().min(in_container.unwrap_or(u64::MAX));
+    (system.total_memory() > 0).then_some(free)
 }
 
 fn load<T, E: ToString>(

@@ -15,7 +15,9 @@ pub fn convert(position: &Position) -> Option<Chess> {
         board: Board::try_from_bitboards(roles, ByColor { white, black }).ok()?,
         turn: shakmaty::Color::from_white(position.side_to_move() == Color::White),
         castling_rights: squares(position.castling_rooks()),
-        ep_square: position.en_passant().map(|square| shakmaty::Square::new(square.index() as u32)),
+        ep_square: position
+            .leapt_square()
+            .map(|square| shakmaty::Square::new(square.index() as u32)),
         ..Setup::empty()
     };
     let converted = setup.position(CastlingMode::Chess960);

@@ -5,11 +5,12 @@ mod book;
 mod clock;
 mod control;
 mod decide;
+mod endgame;
 mod engine;
 pub mod eval;
 mod foreign;
 mod hints;
-mod minor_mate;
+mod line;
 pub mod opening;
 pub mod options;
 mod pages;
@@ -18,12 +19,14 @@ mod request;
 mod score;
 mod search;
 mod skill;
-mod tablebase;
+mod workspace;
 
 pub use assessment::Assessment;
 #[cfg(feature = "internals")]
 pub use book::Book;
 pub use control::Control;
+#[cfg(feature = "internals")]
+pub use endgame::{Wdl, is_known_draw};
 pub use engine::Engine;
 #[cfg(feature = "lab")]
 pub use engine::StartError;

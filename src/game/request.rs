@@ -16,6 +16,8 @@ pub enum TimeLimit {
         remaining: Duration,
         increment: Duration,
         moves_to_go: Option<u32>,
+        /// A limit for this move, on top of the clock.
+        most: Option<Duration>,
     },
 }
 
@@ -64,6 +66,14 @@ pub enum Purpose {
     PlayVaried,
     /// Find the truth, at full strength.
     Analyse,
+    /// A short analysis on the side, which leaves no trace in the engine.
+    Glance,
+}
+
+impl Purpose {
+    pub(super) fn is_playing(self) -> bool {
+        matches!(self, Self::Play | Self::PlayVaried)
+    }
 }
 
 #[derive(Clone, Debug)]

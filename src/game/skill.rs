@@ -4,7 +4,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::board::{Key, Move, Position, Record};
+use crate::board::{Key, Move, Position, Record, scatter};
 
 /// What a level can do, and its rating by the method of docs/levels.md.
 struct Step {
@@ -116,7 +116,7 @@ impl Lapses {
     }
 
     fn roll(self, key: Key, sides: u64) -> u64 {
-        ((key ^ self.salt).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % sides
+        (scatter(key ^ self.salt) >> 32) % sides
     }
 
     /// The root moves that come to mind; there is always one.

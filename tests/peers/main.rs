@@ -2,14 +2,16 @@
 //!
 //! `ROCADA_SHARED` names the folder with the data, and is `../shared` by default.
 
+#[path = "../product/games.rs"]
+mod games;
+mod tablebases;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rocada::internals::notation::pgn::Games;
-use rocada::internals::{
-    Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Record, Request, perft,
-};
+use rocada::internals::{Engine, Position, Record, perft};
 
 const ENGINE: &str = env!("CARGO_BIN_EXE_engine");
 const MAX_PERFT: u64 = 20_000_000;
@@ -20,13 +22,7 @@ fn data(name: &str) -> PathBuf {
 }
 
 fn engine_with(option: &str, path: &str) -> Engine {
-    let mut engine = Engine::default();
-    engine.set_option(option, data(path).to_str().unwrap()).unwrap();
-    engine
-}
-
-fn record(fen: &str) -> Record {
-    Record::new(Position::from_fen(fen).unwrap())
+    games::engine_with(&[(option, data(path).to_str().unwrap())])
 }
 
 fn check_perft(file: &str, positions: usize) {
@@ -37,7 +33,7 @@ fn check_perft(file: &str, positions: usize) {
         for (depth, count) in counts.split(";D").map(|pair| pair.trim().split_once(' ').unwrap()) {
             let (depth, count): (u32, u64) = (depth.parse().unwrap(), count.parse().unwrap());
             assert!(
-                count > MAX_PERFT || perft(record(fen).position(), depth) == count,
+                count > MAX_PERFT || perft(&Position::from_fen(fen).unwrap(), depth) == count,
                 "{fen} at depth {depth}"
             );
         }
@@ -52,84 +48,6 @@ fn standard_perft_counts() {
 #[test]
 fn chess960_perft_counts() {
     check_perft("perft/chess960.epd", 860);
-}
-
-#[test]
-fn tablebase_probes() {
-    let engine = engine_with("SyzygyPath", "syzygy");
-    let (tables, text) = (
-        engine.tablebase().unwrap(),
-        fs::read_to_string(data("suites/syzygy-probes.epd")).unwrap(),
-    );
-    assert_eq!(text.lines().count(), 200);
-    for line in text.lines() {
-        let position = Position::from_fen(line.split(" wdl_table").next().unwrap()).unwrap();
-        let (wdl, dtz) = (
-            tables.verdict(&position).unwrap() as i32,
-            tables.distance(&position).unwrap().unwrap(),
-        );
-        assert!(line.contains(&format!("; wdl {wdl}; dtz {dtz};")), "{line}: {wdl} {dtz}");
-    }
-}
-
-/// With tables, the losing side also puts off the end for as long as it can.
-#[test]
-fn tables_mate_at_depth_2_against_the_best_defence() {
-    let mut engine = engine_with("SyzygyPath", "syzygy");
-    for fen in [
-        "8/8/8/3k4/8/8/8/BN5K w",
-        "7K/8/8/8/3k4/8/8/NB6 b",
-        "8/8/2rk4/8/8/8/8/Q6K w",
-        "K7/8/8/4k3/4r3/8/8/7Q w",
-    ] {
-        let mut request = Request::new(record(fen), Limits::depth(2), Purpose::Play);
-        while request.record.outcome().is_none() {
-            let mv = engine.decide_quietly(&request).best().unwrap();
-            request.record.play(mv);
-        }
-        assert_eq!(
-            request.record.outcome(),
-            Some(Outcome::Checkmate { winner: Color::White }),
-            "{fen}"
-        );
-    }
-}
-
-#[test]
-fn bishop_and_knight_mate_as_soon_without_tables_as_the_tables_say() {
-    let (mut attacker, mut defender) = (Engine::default(), engine_with("SyzygyPath", "syzygy"));
-    for (fen, winner) in [
-        ("1k6/8/8/8/8/2K1N3/8/4B3 w", Color::White),
-        ("8/5B2/8/8/8/7k/4N3/2K5 w", Color::White),
-        ("7K/1N6/8/5k2/8/8/5B2/8 w", Color::White),
-        ("1n6/6k1/8/8/4b3/8/8/3K4 b", Color::Black),
-    ] {
-        let mut request = Request::new(record(fen), Limits::depth(1), Purpose::Play);
-        let tables = defender.tablebase().unwrap();
-        let plies = tables.distance(request.record.position()).unwrap().unwrap() as usize;
-        while request.record.outcome().is_none() {
-            let is_attacking = request.record.position().side_to_move() == winner;
-            let engine = if is_attacking { &mut attacker } else { &mut defender };
-            let mv = engine.decide_quietly(&request).best().unwrap();
-            request.record.play(mv);
-        }
-        assert_eq!(request.record.outcome(), Some(Outcome::Checkmate { winner }), "{fen}");
-        // The tables may round a distance down by one ply.
-        assert_eq!(request.record.plies(), plies | 1, "{fen}");
-    }
-}
-
-#[test]
-fn tables_respect_the_fifty_move_rule_and_reach_into_the_search() {
-    let mut engine = engine_with("SyzygyPath", "syzygy");
-    let mut score = |fen| {
-        engine
-            .decide_quietly(&Request::new(record(fen), Limits::depth(5), Purpose::Play))
-            .assessment
-    };
-    assert_eq!(score("8/8/8/3k4/8/8/8/BN5K w - - 0 1"), Some(Assessment::Centipawns(9800)));
-    assert!(score("8/8/8/3k4/8/8/8/BN5K w - - 80 1").unwrap().ordinal() < 5);
-    assert_eq!(score("8/8/2rk4/8/8/8/p7/Q6K w - - 0 1"), Some(Assessment::Centipawns(9800)));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Conversations with a client whose input stays open.
 
+use rocada::internals::Position;
+
+use crate::games::record;
 use crate::process::{Sandbox, count};
 
 const ENDLESS: &str = "xboard;new;force;post;st 100000;go";
@@ -25,11 +28,13 @@ fn move_now_passes_a_waiting_ping_which_is_answered_after_the_move() {
 fn a_ponder_hit_keeps_its_work() {
     let mut engine = Sandbox::new().start(&[]);
     engine.send("xboard;new;hard;post;st 100000;sd 9;go");
-    engine.until("move");
+    let first = engine.until("move").pop().unwrap();
     let pondered = engine.until("9 ").pop().unwrap();
     engine.send(&format!("usermove {}", pondered.split(' ').nth(4).unwrap()));
     let answer = engine.until("move");
-    assert_eq!(answer, [format!("move {}", pondered.split(' ').nth(5).unwrap())]);
+    let line = Vec::from_iter(pondered.split(' ').skip(4).take(2));
+    let game = record(&Position::default().fen(), &format!("{} {}", &first[5..], line.join(" ")));
+    assert_eq!(answer, [format!("move {}", game.history()[2].1)]);
 }
 
 #[test]
@@ -40,7 +45,7 @@ fn analysis_shows_several_lines_and_follows_exclusions() {
         engine.until("3 ").iter().map(|line| line.split(' ').nth(4).unwrap().to_owned()).collect();
     firsts.sort();
     firsts.dedup();
-    assert_eq!(firsts, ["a2a3", "h2h3"]);
+    assert_eq!(firsts, ["a3", "h3"]);
     // The ping goes first: the new search could pass depth 3 before a later one is answered.
     engine.send("ping 1;include all");
     engine.until("pong 1");
@@ -74,4 +79,22 @@ fn a_script_longer_than_the_read_ahead_runs_in_order() {
     assert_eq!(output.lines().count(), 40_002);
     let endless = format!("uci\ngo infinite\n{}isready\n", "position startpos\n".repeat(40_000));
     assert!(Sandbox::new().run(&[], endless).success().ends_with("readyok\n"));
+}
+
+#[test]
+fn a_refused_position_gets_no_move_even_from_a_search_without_end() {
+    let mut engine = Sandbox::new().start(&[]);
+    engine.send("uci;position startpos moves e2e5;go infinite;isready");
+    assert_eq!(count(&engine.until("readyok"), "bestmove"), 0);
+    engine.send("stop");
+    assert_eq!(engine.until("bestmove"), ["bestmove 0000"]);
+}
+
+#[test]
+fn a_go_with_an_odd_limit_ends_by_itself() {
+    let mut engine = Sandbox::new().start(&[]);
+    for limits in ["wtime 80.5 btime 1e2", "movetime soon", "wtime 200 btime 200 movetime 1e9"] {
+        engine.send(&format!("position startpos;go {limits}"));
+        assert_ne!(engine.until("bestmove").pop().unwrap(), "bestmove 0000");
+    }
 }

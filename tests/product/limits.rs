@@ -54,3 +54,12 @@ fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
     assert!(!output.contains("error") && output.contains("\nmove "), "{output}");
     limited(45_000, "go\n").failure("there is not enough memory");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn more_hash_than_is_free_is_refused() {
+    let memory = std::fs::read_to_string("/proc/meminfo").unwrap();
+    let total: u64 = memory.split_whitespace().nth(1).unwrap().parse().unwrap();
+    let output = Sandbox::new().run(&[], format!("memory {}\nsd 2\ngo\n", total / 1024)).success();
+    assert!(output.starts_with("tellusererror cannot set Hash") && output.contains("\nmove "));
+}

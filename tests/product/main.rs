@@ -3,6 +3,8 @@
 mod annotate;
 mod command_line;
 mod dialogue;
+mod endings;
+mod games;
 mod lab;
 mod limits;
 mod network;

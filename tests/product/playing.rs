@@ -2,39 +2,14 @@
 
 use std::collections::HashSet;
 
-use rocada::internals::{
-    Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Record, Request,
-};
+use rocada::internals::{Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Request};
 
+use crate::games::{engine_with, play_out, request};
 use crate::process::Sandbox;
 
-fn engine_with(options: &[(&str, &str)]) -> Engine {
-    let mut engine = Engine::default();
-    for (name, value) in [("Hash", "1")].iter().chain(options) {
-        engine.set_option(name, value).unwrap();
-    }
-    engine
-}
-
-fn play_out(
-    engine: &mut Engine,
-    fen: &str,
-    limits: &Limits,
-    purpose: Purpose,
-    max_plies: usize,
-) -> Record {
-    let mut request =
-        Request::new(Record::new(Position::from_fen(fen).unwrap()), limits.clone(), purpose);
-    while request.record.outcome().is_none() && request.record.plies() < max_plies {
-        let mv = engine.decide_quietly(&request).best().unwrap();
-        request.record.play(mv);
-    }
-    request.record
-}
-
 fn opening(options: &[(&str, &str)], purpose: Purpose) -> String {
-    let start = Position::default().fen();
-    play_out(&mut engine_with(options), &start, &Limits::nodes(3000), purpose, 10).position().fen()
+    let start = request(&Position::default().fen(), Limits::nodes(3000), purpose);
+    play_out(&mut engine_with(options), start, 10).position().fen()
 }
 
 #[test]
@@ -42,7 +17,7 @@ fn level_0_castles_when_it_can_and_otherwise_moves_at_random() {
     let first_moves = |fen: &str| -> HashSet<String> {
         let choose = |seed: u32| {
             let mut engine = engine_with(&[("Level", "random"), ("Seed", &seed.to_string())]);
-            play_out(&mut engine, fen, &Limits::default(), Purpose::Play, 1).history()[0]
+            play_out(&mut engine, request(fen, Limits::default(), Purpose::Play), 1).history()[0]
                 .1
                 .to_string()
         };
@@ -90,35 +65,43 @@ fn the_lowest_rating_is_level_1() {
 #[test]
 fn several_threads_and_either_evaluator_find_a_mate() {
     for option in [("Threads", "4"), ("Evaluator", "classic"), ("MultiPV", "3")] {
-        let record = Record::new(Position::from_fen("7k/8/8/8/8/8/R7/1R4K1 w").unwrap());
-        let decision = engine_with(&[option]).decide_quietly(&Request::new(
-            record,
-            Limits::depth(10),
-            Purpose::Play,
-        ));
+        let request = request("7k/8/8/8/8/8/R7/1R4K1 w", Limits::depth(10), Purpose::Play);
+        let decision = engine_with(&[option]).decide_quietly(&request);
         assert_eq!(decision.assessment, Some(Assessment::Mates(2)), "{option:?}");
     }
 }
 
+/// A seeded game, in which `disturb` has the engine before each move.
+fn game_with(level: &str, disturb: impl Fn(&mut Engine, &Request)) -> String {
+    let mut engine = engine_with(&[("Level", level), ("Seed", "3")]);
+    let mut game = request(&Position::default().fen(), Limits::nodes(4500), Purpose::PlayVaried);
+    for _ in 0..12 {
+        disturb(&mut engine, &game);
+        let mv = engine.decide_quietly(&game).best().unwrap();
+        game.record.play(mv);
+    }
+    game.record.position().fen()
+}
+
 #[test]
-fn a_bare_king_is_mated_without_tables() {
-    for pieces in ["Q6K", "R6K", "BB5K", "BN5K", "NB5K"] {
-        let fen = format!("8/8/8/3k4/8/8/8/{pieces} b");
-        let game = play_out(
-            &mut engine_with(&[]),
-            &fen,
-            &Limits::nodes(30_000),
-            Purpose::Play,
-            usize::MAX,
-        );
-        assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }), "{pieces}");
+fn no_hint_analysis_or_other_level_changes_a_seeded_game() {
+    for level in ["6", "15", "20"] {
+        let disturbed = game_with(level, |engine, game| {
+            engine.decide_quietly(&Request { purpose: Purpose::Analyse, ..game.clone() });
+            engine.glance(&game.record);
+            engine.set_option("Level", "11").unwrap();
+            engine.decide_quietly(game);
+            engine.set_option("Level", level).unwrap();
+        });
+        assert_eq!(disturbed, game_with(level, |_, _| {}), "level {level}");
     }
 }
 
 #[test]
 fn bishop_and_knight_drive_the_king_from_the_wrong_corner_at_any_depth() {
     for fen in ["8/8/8/5N2/8/8/5K2/1k3B2 w", "1k6/8/8/8/8/2K1N3/8/4B3 w"] {
-        let game = play_out(&mut engine_with(&[]), fen, &Limits::depth(1), Purpose::Play, 65);
+        let game =
+            play_out(&mut engine_with(&[]), request(fen, Limits::depth(1), Purpose::Play), 65);
         assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }), "{fen}");
     }
 }
@@ -141,6 +124,21 @@ fn a_book_is_listed_played_and_limited_and_a_bad_one_keeps_the_old() {
             .success();
         assert!(output.starts_with("move ") && output != "move h2h4\n", "{output}");
     }
+}
+
+#[test]
+fn analyse_mode_ignores_book_and_level() {
+    let sandbox = Sandbox::new();
+    sandbox.write("book.bin", 0x463B_9618_1691_FC9C_03DF_0001_0000_0000_u128.to_be_bytes());
+    let run = |options: &[&str]| {
+        let options: String = options.iter().map(|it| format!("setoption name {it}\n")).collect();
+        let output = sandbox.run(&[], format!("{options}go depth 7\n")).success();
+        Vec::from_iter(output.lines().map(|line| line.rsplit(" pv ").next().unwrap().to_owned()))
+    };
+    let lines = "MultiPV value 2";
+    let weakened =
+        ["BookFile value book.bin", "Level value 3", "UCI_AnalyseMode value true", lines];
+    assert_eq!(run(&weakened), run(&[lines]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use shakmaty::fen::Fen;
 use shakmaty::san::San;
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Position};
+use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
 
 use crate::process::{Sandbox, count};
 use crate::properties::STARTS;
@@ -102,7 +102,7 @@ impl Client {
 #[test]
 fn every_xboard_move_and_hint_is_legal_in_the_clients_game() {
     let choices = "MOVE;MOVE;MOVE;MOVE;MOVE;EXPECTED;EXPECTED;go;go;go;SETBOARD;undo;remove;force;playother;hard;hard;\
-        easy;?;draw;hint;analyze;exit;EXCLUDE;result *;usermove a1a1;setboard junk;cores 2;cores 1;sd 1;sd 4;random;\
+        easy;?;draw;hint;analyze;exit;EXCLUDE;result *;usermove a1a1;JUNK;cores 2;cores 1;sd 1;sd 4;random;\
         option Level=2;option Level=20;option MultiPV=2;time 1";
     for seed in 0..8 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -121,6 +121,11 @@ fn every_xboard_move_and_hint_is_legal_in_the_clients_game() {
                 ("MOVE" | "EXPECTED", Some(mv)) => {
                     client.play(&mv);
                     engine.send(&format!("usermove {mv}"));
+                }
+                ("JUNK", _) => {
+                    let fen = Fen::from_position(client.position(), EnPassantMode::Legal);
+                    client = Client::at(&fen.to_string());
+                    engine.send(&format!("setboard junk;go;hint;setboard {fen}"));
                 }
                 ("EXCLUDE", Some(mv)) => engine.send(&format!("exclude {mv}")),
                 ("MOVE" | "EXPECTED" | "EXCLUDE" | "SETBOARD", _) => {
@@ -169,7 +174,7 @@ fn every_bestmove_and_ponder_move_is_legal_in_the_clients_game() {
                 .send(&format!("position fen {fen} moves {moves};{}", commands.replace(',', ";")));
             let answer = engine.until("bestmove").pop().unwrap();
             let words: Vec<_> = answer.split(' ').collect();
-            if client.position().legal_moves().is_empty() {
+            if client.position().legal_moves().is_empty() || commands.contains("junk") {
                 assert_eq!(answer, "bestmove 0000");
                 client = Client::at(fen);
                 continue;

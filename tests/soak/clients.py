@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import select
 import subprocess
 import time
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 import chess
 
 PATIENCE_S = 20.0
+COORDINATES = re.compile(r"([a-h][1-8]){2}[qrbn]?")
 
 
 class Fault(Exception):
@@ -84,7 +86,7 @@ class Client:
 
 def legal_move(board: chess.Board, text: str) -> chess.Move:
     try:
-        if move := board.parse_san(text) if text.startswith("O") else board.parse_uci(text):
+        if move := board.parse_uci(text) if COORDINATES.fullmatch(text) else board.parse_san(text):
             return move
     except ValueError:
         pass
@@ -93,6 +95,17 @@ def legal_move(board: chess.Board, text: str) -> chess.Move:
 
 def is_claimable(board: chess.Board) -> bool:
     return board.halfmove_clock >= 100 or (board.halfmove_clock >= 8 and board.is_repetition(3))
+
+
+def check_line(board: chess.Board, moves: list[str], mate: int | None) -> None:
+    """A line is legal, stops with the game, and ends in the mate that its score names."""
+    board = board.copy()
+    for number, text in enumerate(moves):
+        if number and (board.is_insufficient_material() or is_claimable(board)):
+            raise Fault(f"a line past the end of the game: {moves}")
+        board.push(legal_move(board, text))
+    if mate is not None and not (board.is_checkmate() and len(moves) == 2 * abs(mate) - (mate > 0)):
+        raise Fault(f"no mate in {mate}: {moves}")
 
 
 class Uci(Client):
@@ -118,10 +131,15 @@ class Uci(Client):
         else:
             self.stop_pondering()
             self.go("go", board.move_stack, clocks, moves_to_go)
-        self.guess, self.answer = None, self.until("bestmove")[-1].split()
+        self.lines = self.until("bestmove")
+        self.guess, self.answer = None, self.lines[-1].split()
         return self.answer[1]
 
     def follow_up(self, board: chess.Board, clocks: list[float], moves_to_go: int) -> None:
+        move = board.pop()
+        for found in filter(None, (re.search(r"score (cp|mate) (\S+) .* pv (.*)", line) for line in self.lines)):
+            check_line(board, found[3].split(), int(found[2]) if found[1] == "mate" else None)
+        board.push(move)
         reply = legal_move(board, self.answer[3]) if len(self.answer) == 4 else None
         if reply and self.ponders:
             self.guess = reply
@@ -160,6 +178,12 @@ class Xboard(Client):
         return self.lines[-1].split()[1]
 
     def follow_up(self, board: chess.Board, clocks: list[float], moves_to_go: int) -> None:
+        # Pondering lines start a move earlier, and nothing tells them from the others.
+        move = board.pop()
+        for words in (line.split() for line in self.lines if re.match(r"\d+ ", line) and not self.ponders):
+            score = int(words[1])
+            check_line(board, words[4:], None if abs(score) < 100_000 else score - 100_000 * score // abs(score))
+        board.push(move)
         if any(line.endswith("}") for line in self.lines):
             raise Fault("a result in an unfinished game")
         if ("offer draw" in self.lines) != (is_claimable(board) and not board.outcome()):

@@ -37,7 +37,12 @@ impl Duel {
             Ok(Side { engine, time_spent: Duration::ZERO, moves_made: 0 })
         };
         let remaining = per_move * MOVES_ON_CLOCK;
-        let clock = TimeLimit::Clock { remaining, increment: Duration::ZERO, moves_to_go: None };
+        let clock = TimeLimit::Clock {
+            remaining,
+            increment: Duration::ZERO,
+            moves_to_go: None,
+            most: None,
+        };
         let limits = Limits { time: Some(clock), pace: Pace::Processor, ..Limits::default() };
         Ok(Self { sides: [side()?, side()?], limits })
     }

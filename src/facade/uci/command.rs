@@ -1,15 +1,10 @@
 //! UCI commands, parsed.
 
-use std::time::Duration;
+use thiserror::Error;
 
-use crate::board::{Color, MAX_GAME_MOVES, Position, Record, Variant};
-use crate::game::{Limits, MAX_DEPTH, TimeLimit};
+use crate::board::notation::{FenError, MoveError};
+use crate::board::{MAX_GAME_MOVES, Position, Record, Variant};
 use crate::text::split_word;
-
-/// Longer than any game, and short enough that no sum of times overflows.
-const MAX_MILLIS: u64 = 1 << 50;
-/// How much deeper than a mate's length `go mate` looks for it.
-const MATE_SLACK: u32 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command<'a> {
@@ -68,85 +63,33 @@ fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
     (text, "")
 }
 
-pub fn parse_position(text: &str, variant: Variant) -> Result<Record, String> {
+#[derive(Debug, Error)]
+pub enum PositionError {
+    #[error("expected startpos or fen")]
+    NoStart,
+    #[error(transparent)]
+    Fen(#[from] FenError),
+    #[error("cannot play {0}: {1}")]
+    Move(String, MoveError),
+    #[error("a game may have at most {MAX_GAME_MOVES} moves")]
+    TooManyMoves,
+    #[error("its line was too long")]
+    LongLine,
+}
+
+pub fn parse_position(text: &str, variant: Variant) -> Result<Record, PositionError> {
     let (start, moves) = split_at_word(text, "moves");
     let mut record = Record::new(match split_word(start) {
         ("startpos", "") => Position::default(),
-        ("fen", fen) => {
-            Position::from_fen(fen).map_err(|error| error.to_string())?.restricted_to(variant)
-        }
-        _ => return Err("expected startpos or fen".to_owned()),
+        ("fen", fen) => Position::from_fen(fen)?.restricted_to(variant),
+        _ => return Err(PositionError::NoStart),
     });
     for text in moves.split_whitespace() {
         if record.is_full() {
-            return Err(format!("a game may have at most {MAX_GAME_MOVES} moves"));
+            return Err(PositionError::TooManyMoves);
         }
-        let mv = record
-            .position()
-            .parse_move(text)
-            .map_err(|error| format!("cannot play {text}: {error}"))?;
-        record.play(mv);
+        let mv = record.position().parse_move(text);
+        record.play(mv.map_err(|error| PositionError::Move(text.to_owned(), error))?);
     }
     Ok(record)
-}
-
-#[derive(Default)]
-pub struct Go<'a> {
-    pub limits: Limits,
-    /// Nothing but `stop` ends it.
-    pub is_infinite: bool,
-    /// The moves after `searchmoves`, and any other words that were not understood.
-    pub other_words: Vec<&'a str>,
-}
-
-impl<'a> Go<'a> {
-    pub fn parse(text: &'a str, us: Color) -> Self {
-        let mut go = Self::default();
-        let (mut clocks, mut increments) = ([None; 2], [None; 2]);
-        let (mut moves_to_go, mut per_move) = (None, None);
-        let mut words = text.split_whitespace().peekable();
-        while let Some(word) = words.next() {
-            let mut number = || {
-                // A clock that has run out may be sent as a negative number.
-                let value = words.peek().and_then(|next| next.parse::<i128>().ok());
-                if value.is_some() {
-                    words.next();
-                } else {
-                    go.other_words.push(word);
-                }
-                value.map(|value| value.clamp(0, u64::MAX.into()) as u64)
-            };
-            let millis = |value: u64| Duration::from_millis(value.min(MAX_MILLIS));
-            let small = |value: u64| value.min(MAX_DEPTH.into()) as u32;
-            match word {
-                "wtime" | "btime" => clocks[usize::from(word == "btime")] = number().map(millis),
-                "winc" | "binc" => increments[usize::from(word == "binc")] = number().map(millis),
-                "movestogo" => moves_to_go = number().map(small).filter(|&moves| moves > 0),
-                "movetime" => per_move = number().map(millis),
-                "depth" => {
-                    go.limits.depth = number().map(|depth| depth.min(u32::MAX.into()) as u32)
-                }
-                "nodes" => go.limits.nodes = number(),
-                "mate" => go.limits.mate = number().map(small),
-                "infinite" => go.is_infinite = true,
-                "ponder" => go.limits.is_ponder = true,
-                "searchmoves" => {}
-                _ => go.other_words.push(word),
-            }
-        }
-        let increment = increments[us.index()].unwrap_or_default();
-        let clock = clocks[us.index()].or(clocks[(!us).index()]);
-        go.limits.time = match (per_move, clock) {
-            (Some(time), _) => Some(TimeLimit::PerMove(time.min(clock.unwrap_or(time)))),
-            (None, clock) => {
-                clock.map(|remaining| TimeLimit::Clock { remaining, increment, moves_to_go })
-            }
-        };
-        let Limits { depth, nodes, mate, time, .. } = go.limits;
-        if depth.is_none() && nodes.is_none() && time.is_none() {
-            go.limits.depth = mate.map(|moves| (2 * moves + MATE_SLACK).min(MAX_DEPTH));
-            go.is_infinite |= mate.is_none();
-        }
-        go
-    }
 }

@@ -2,6 +2,7 @@
 
 mod command;
 mod format;
+mod go;
 
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -9,10 +10,11 @@ use std::time::Instant;
 use super::dialogue::{Protocol, Timing};
 use super::output::Output;
 use super::thinker::{Finding, Thinker};
-use crate::board::{Record, Variant};
+use crate::board::{Position, Record, Variant};
 use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
 use crate::text::{one_line, split_word};
-use command::{Command, Go};
+use command::{Command, PositionError};
+use go::Go;
 
 /// Whether a first command can only be UCI's.
 pub fn opens_dialogue(line: &str) -> bool {
@@ -38,7 +40,8 @@ impl Search {
 pub struct Uci<'a> {
     thinker: Thinker,
     output: &'a Output,
-    record: Record,
+    /// A refused position leaves no game.
+    game: Result<Record, PositionError>,
     search: Option<Search>,
     variant: Variant,
     shows_wdl: bool,
@@ -46,8 +49,8 @@ pub struct Uci<'a> {
 
 impl<'a> Uci<'a> {
     pub fn new(thinker: Thinker, output: &'a Output) -> Self {
-        let (record, variant) = (Record::default(), Variant::Standard);
-        Self { thinker, output, record, search: None, variant, shows_wdl: false }
+        let (game, variant) = (Ok(Record::default()), Variant::Standard);
+        Self { thinker, output, game, search: None, variant, shows_wdl: false }
     }
 
     fn tell(&self, text: &str) {
@@ -67,22 +70,30 @@ impl<'a> Uci<'a> {
     }
 
     fn set_position(&mut self, text: &str) {
-        match command::parse_position(text, self.variant) {
-            Ok(record) => self.record = record,
-            Err(reason) => self.tell(&format!("the position stays as it was: {reason}")),
+        self.game = command::parse_position(text, self.variant);
+        if let Err(error) = &self.game {
+            self.tell(&format!("the position is refused: {error}"));
         }
     }
 
     fn go(&mut self, text: &str, received: Instant) {
-        let position = self.record.position();
-        let Go { limits, is_infinite, other_words } = Go::parse(text, position.side_to_move());
-        let mut chosen = Vec::new();
-        for word in other_words {
-            match position.parse_move(word) {
-                Ok(mv) => chosen.push(mv),
-                Err(_) => self.tell(&format!("go ignores {word}")),
+        match self.game.as_ref().cloned() {
+            Ok(record) => self.start_search(record, text, received),
+            Err(error) => {
+                self.tell(&format!("there is no position to search: {error}"));
+                let Go { limits, is_infinite, .. } = Go::parse(text, &Position::default());
+                let (is_pondering, done) = (limits.is_ponder, Some(Decision::default()));
+                self.search = Some(Search { is_infinite, is_pondering, time: None, done });
+                self.thinker.stand_by();
+                self.answer_if_due();
             }
         }
+    }
+
+    fn start_search(&mut self, record: Record, text: &str, received: Instant) {
+        let position = record.position();
+        let Go { limits, is_infinite, chosen, ignored } = Go::parse(text, position);
+        ignored.iter().for_each(|word| self.tell(&format!("go ignores {word}")));
         if limits.depth > Some(MAX_DEPTH) {
             self.tell(&format!("the search goes no deeper than {MAX_DEPTH}"));
         }
@@ -94,12 +105,9 @@ impl<'a> Uci<'a> {
         let is_pondering = limits.is_ponder;
         self.search = Some(Search { is_infinite, is_pondering, time: limits.time, done: None });
         let purpose = if is_infinite && !is_pondering { Purpose::Analyse } else { Purpose::Play };
-        let mut request = Request::new(self.record.clone(), limits, purpose);
-        if !chosen.is_empty() {
-            request
-                .excluded
-                .extend(position.legal_moves().iter().filter(|mv| !chosen.contains(mv)));
-        }
+        let mut excluded = position.legal_moves().to_vec();
+        excluded.retain(|mv| !chosen.is_empty() && !chosen.contains(mv));
+        let request = Request { record, limits, purpose, excluded };
         self.thinker.start(request, received);
     }
 
@@ -175,6 +183,8 @@ impl Protocol for Uci<'_> {
     }
 
     fn refuse(&mut self, reason: &str) {
+        // No other command grows so long.
+        self.game = Err(PositionError::LongLine);
         self.tell(reason);
     }
 

@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use super::command::ClockCommand;
+use crate::board::{Color, Record};
 use crate::game::{Pace, TimeLimit};
 
 #[derive(Clone, Copy)]
@@ -23,6 +24,10 @@ pub struct Clock {
     remaining: Option<Duration>,
     /// The game's length in plies when the first period began.
     first_ply: usize,
+    /// When Black begins a game, XBoard counts a move for White as well. Cute Chess does not.
+    counts_missing_move: bool,
+    /// The game's length after the engine's last move, until the client has sent the next time.
+    charged_at: Option<usize>,
     pub pace: Pace,
 }
 
@@ -33,45 +38,73 @@ impl Default for Clock {
             base: Duration::from_secs(300),
             increment: Duration::ZERO,
         };
-        Self { control, remaining: None, first_ply: 0, pace: Pace::Wall }
+        Self {
+            control,
+            remaining: None,
+            first_ply: 0,
+            counts_missing_move: false,
+            charged_at: None,
+            pace: Pace::Wall,
+        }
     }
 }
 
 impl Clock {
-    /// Obeys `command` in a game that is `plies` long.
-    pub fn set(&mut self, command: ClockCommand, plies: usize) {
+    pub fn set(&mut self, command: ClockCommand, game: &Record) {
         let control = match command {
             ClockCommand::Level { moves, base, increment } => {
                 Control::Periods { moves, base, increment }
             }
             ClockCommand::PerMove(time) => Control::PerMove(time),
-            ClockCommand::OwnTime(time) => return self.remaining = Some(time),
+            ClockCommand::OwnTime(time) => return self.correct(time, game.plies()),
             ClockCommand::NodesPerSecond(rate) => {
                 return self.pace = NonZeroU64::new(rate).map_or(Pace::Processor, Pace::Nodes);
             }
         };
-        *self = Self { control, remaining: None, first_ply: plies, pace: self.pace };
+        *self = Self { control, pace: self.pace, ..Self::default() };
+        self.begin_period(game);
+    }
+
+    pub fn begin_period(&mut self, game: &Record) {
+        (self.first_ply, self.charged_at) = (game.plies(), None);
+        self.counts_missing_move =
+            game.plies() == 0 && game.position().side_to_move() == Color::Black;
+    }
+
+    /// Takes the client's `time`. Where that jumps is the truth about the periods.
+    fn correct(&mut self, time: Duration, plies: usize) {
+        let (expected, charged_at) = (self.remaining.replace(time), self.charged_at.take());
+        let Control::Periods { moves: 1.., base, .. } = self.control else { return };
+        let next_turn = charged_at.map(|at| at + 1).filter(|&turn| plies <= turn);
+        let Some((expected, next_turn)) = expected.zip(next_turn) else { return };
+        if time > expected + base / 2 {
+            (self.first_ply, self.counts_missing_move) = (next_turn, false);
+        } else if time + base / 2 < expected {
+            self.counts_missing_move = false;
+        }
     }
 
     pub fn new_game(&mut self) {
         *self = Self { control: self.control, ..Self::default() };
     }
 
-    /// The game has been cut back to `plies`, or replaced.
+    /// The game has been cut back to `plies`.
     pub fn rewind(&mut self, plies: usize) {
-        self.first_ply = self.first_ply.min(plies);
+        (self.first_ply, self.charged_at) = (self.first_ply.min(plies), None);
     }
 
     /// The limit for the engine's move after `plies`.
     pub fn limit(&self, plies: usize) -> TimeLimit {
         match self.control {
             Control::Periods { moves, base, increment } => {
-                let played = (plies.saturating_sub(self.first_ply) / 2) as u32;
+                let counted = plies + usize::from(self.counts_missing_move);
+                let played = (counted.saturating_sub(self.first_ply) / 2) as u32;
                 let moves_to_go = (moves > 0).then(|| moves - played % moves);
                 TimeLimit::Clock {
                     remaining: self.remaining.unwrap_or(base),
                     increment,
                     moves_to_go,
+                    most: None,
                 }
             }
             // Cute Chess rounds a limit under a second down to 0, and sends the real one as `time`.
@@ -82,16 +115,13 @@ impl Clock {
         }
     }
 
-    /// Charges the move after `plies`, which took `wall` time and so many `nodes`.
-    pub fn charge(&mut self, plies: usize, wall: Duration, nodes: u64) {
-        let used = match self.pace {
-            Pace::Nodes(rate) => Duration::from_secs_f64(nodes as f64 / rate.get() as f64),
-            Pace::Wall | Pace::Processor => wall,
-        };
+    /// Charges the move after `plies` with the time that it `used`.
+    pub fn charge(&mut self, plies: usize, used: Duration) {
+        self.charged_at = Some(plies + 1);
         self.remaining = match (self.control, self.limit(plies)) {
             (
                 Control::Periods { base, .. },
-                TimeLimit::Clock { remaining, increment, moves_to_go },
+                TimeLimit::Clock { remaining, increment, moves_to_go, .. },
             ) => {
                 let refill = if moves_to_go == Some(1) { base } else { Duration::ZERO };
                 Some(
@@ -122,6 +152,34 @@ mod tests {
         }
     }
 
+    fn game(first_mover: &str, plies: usize) -> Record {
+        let fen = format!("4k2r/8/8/8/8/8/8/R3K3 {first_mover}");
+        let mut record = Record::new(crate::board::Position::from_fen(&fen).unwrap());
+        (0..plies).for_each(|_| record.play(record.position().legal_moves()[0]));
+        record
+    }
+
+    /// Three moves in a minute, and White's time after each of its moves, which take a second.
+    fn whites_moves_to_go(first_mover: &str, times: [u32; 4]) -> [Option<u32>; 4] {
+        let (mut clock, start) = (Clock::default(), game(first_mover, 0));
+        let (base, increment) = (60 * SECOND, Duration::ZERO);
+        clock.set(ClockCommand::Level { moves: 3, base, increment }, &start);
+        let mut plies = (usize::from(first_mover == "b")..).step_by(2);
+        times.map(|seconds| {
+            let plies = plies.next().unwrap();
+            clock.charge(plies, SECOND);
+            clock.set(ClockCommand::OwnTime(seconds * SECOND), &start);
+            state(&clock, plies + 2).1
+        })
+    }
+
+    #[test]
+    fn periods_follow_xboard_when_black_begins_and_any_client_whose_time_jumps() {
+        assert_eq!(whites_moves_to_go("b", [59, 118, 117, 116]), [1, 3, 2, 1].map(Some));
+        assert_eq!(whites_moves_to_go("b", [59, 58, 117, 116]), [1, 1, 3, 2].map(Some));
+        assert_eq!(whites_moves_to_go("w", [119, 118, 117, 176]), [3, 2, 1, 3].map(Some));
+    }
+
     #[test]
     fn the_default_is_forty_moves_in_five_minutes() {
         assert_eq!(state(&Clock::default(), 1), (300, Some(40)));
@@ -130,11 +188,14 @@ mod tests {
     #[test]
     fn periods_count_from_level_and_refill_and_wind_back() {
         let mut clock = Clock::default();
-        clock.set(ClockCommand::Level { moves: 2, base: 10 * SECOND, increment: SECOND }, 7);
+        clock.set(
+            ClockCommand::Level { moves: 2, base: 10 * SECOND, increment: SECOND },
+            &game("w", 7),
+        );
         assert_eq!(state(&clock, 8), (10, Some(2)));
-        clock.charge(8, 4 * SECOND, 0);
+        clock.charge(8, 4 * SECOND);
         assert_eq!(state(&clock, 10), (7, Some(1)));
-        clock.charge(10, 5 * SECOND, 0);
+        clock.charge(10, 5 * SECOND);
         assert_eq!(state(&clock, 12), (13, Some(2)));
         clock.rewind(4);
         assert_eq!(state(&clock, 6).1, Some(1));
@@ -143,10 +204,10 @@ mod tests {
     #[test]
     fn fixed_time_carries_nothing_over() {
         let mut clock = Clock::default();
-        clock.set(ClockCommand::PerMove(5 * SECOND), 0);
-        clock.set(ClockCommand::OwnTime(2 * SECOND), 0);
+        clock.set(ClockCommand::PerMove(5 * SECOND), &game("w", 0));
+        clock.set(ClockCommand::OwnTime(2 * SECOND), &game("w", 0));
         assert_eq!(state(&clock, 0), (2, None));
-        clock.charge(0, SECOND, 0);
+        clock.charge(0, SECOND);
         assert_eq!(state(&clock, 2), (5, None));
     }
 }

@@ -8,8 +8,8 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(position: &Position, side_to_move: Color) -> Self {
-        Self { setup: Setup { side_to_move, ..Setup::of_pieces(position) }, color: Color::White }
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, color: Color::White }
     }
 
     /// Obeys `#`, `c`, `Pa4` or `xa4`. Returns false for anything else.

@@ -1,6 +1,6 @@
 //! The lines that the engine sends.
 
-use crate::board::{Color, Move, Outcome, Variant, Wing, result_text};
+use crate::board::{Color, Move, Outcome, Position, Variant, Wing, result_text};
 use crate::game::options::{Kind, Offered, Spec};
 use crate::game::{Assessment, Line, Report};
 use crate::text::one_line;
@@ -36,7 +36,7 @@ pub fn features() -> impl Iterator<Item = String> {
         concat!(
             "myname=\"Rocada ",
             env!("CARGO_PKG_VERSION"),
-            "\" variants=\"normal,fischerandom\""
+            "\" variants=\"normal,fischerandom,nocastle\""
         ),
         "ping=1 setboard=1 usermove=1 playother=1 time=1 draw=1 reuse=1 debug=1",
         "sigint=0 sigterm=0 colors=0 san=0",
@@ -68,16 +68,26 @@ pub fn move_text(mv: Move, variant: Variant) -> String {
     }
 }
 
-/// One line of thinking. While pondering, the variation starts with the `guess`.
-pub fn thinking(report: &Report, line: &Line, guess: Option<Move>, variant: Variant) -> String {
+/// One line of thinking on the `board`. While pondering, the variation starts with the `guess`.
+pub fn thinking(report: &Report, line: &Line, board: &Position, guess: Option<Move>) -> String {
     let score = match line.assessment {
         Assessment::Centipawns(centipawns) => centipawns.into(),
         Assessment::Mates(moves) => MATE + i64::from(moves),
         Assessment::Mated(moves) => -MATE - i64::from(moves),
     };
-    let moves: Vec<_> = guess.iter().chain(&line.moves).map(|&mv| move_text(mv, variant)).collect();
+    let mut position = board.clone();
+    let play = |&mv| {
+        let san = position.san(mv);
+        position.play(mv);
+        san
+    };
+    let mut moves = guess.iter().chain(&line.moves).map(play).collect::<Vec<_>>().join(" ");
+    // PyChess takes any line with this sign for a forced mate.
+    if let Assessment::Centipawns(_) = line.assessment {
+        moves = moves.replace('#', "+");
+    }
     let centiseconds = report.elapsed.as_millis() / 10;
-    format!("{} {score} {centiseconds} {} {}", line.depth, report.nodes, moves.join(" "))
+    format!("{} {score} {centiseconds} {} {moves}", line.depth, report.nodes)
 }
 
 pub fn result(outcome: Outcome) -> String {

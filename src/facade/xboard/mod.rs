@@ -53,7 +53,8 @@ enum Activity {
 struct Game {
     record: Record,
     variant: Variant,
-    /// The client shows a position that cannot be played, so `record` is stale.
+    forbids_castling: bool,
+    /// The client shows a position that cannot be played, and `record` means nothing.
     is_invalid: bool,
     /// The side that `white` or `black` has put on move. XBoard sends both in a row, so this
     /// takes effect only with the next move or search.
@@ -118,7 +119,8 @@ impl<'a> Xboard<'a> {
             Command::SyzygyPath(folders) => self.set_syzygy_path(folders),
 
             Command::New => self.new_game(),
-            Command::Variant(variant) => self.set_variant(variant),
+            Command::Variant(variant) => self.set_variant(variant, false),
+            Command::NoCastling => self.set_variant(Variant::Standard, true),
             Command::SetBoard(fen) => self.set_board(fen),
             Command::Edit => self.begin_editing(),
             Command::TakeBack(plies) => self.take_back(plies)?,
@@ -179,7 +181,7 @@ impl<'a> Xboard<'a> {
         if let ClockCommand::NodesPerSecond(_) = command {
             self.stop_pondering();
         }
-        self.clock.set(command, self.game.record.plies());
+        self.clock.set(command, &self.game.record);
     }
 
     fn set_option(&mut self, name: &str, value: &str) {

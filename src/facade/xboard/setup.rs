@@ -17,15 +17,15 @@ impl Xboard<'_> {
         (self.game, self.editor) = (Game::default(), None);
     }
 
-    pub(super) fn set_variant(&mut self, variant: Variant) {
-        self.game.variant = variant;
-        if self.game.record.position().implied_variant() == Variant::Chess960 {
-            self.set_position(self.game.record.position().clone());
+    pub(super) fn set_variant(&mut self, variant: Variant, forbids_castling: bool) {
+        (self.game.variant, self.game.forbids_castling) = (variant, forbids_castling);
+        let position = self.game.record.position();
+        let may_lose_rights = forbids_castling || position.implied_variant() == Variant::Chess960;
+        if may_lose_rights && !self.game.is_invalid {
+            self.set_position(position.clone());
         }
     }
 
-    /// Text that is no FEN leaves the game as it was. An impossible position, though, is what the
-    /// client now shows, so no move is taken until it sends another.
     pub(super) fn set_board(&mut self, fen: &str) {
         match Position::from_fen(fen) {
             Ok(position) => self.set_position(position),
@@ -33,28 +33,33 @@ impl Xboard<'_> {
         }
     }
 
+    /// The client has left the old game, so nothing is played until it sends another position.
     fn refuse_position(&mut self, shown: &str, error: &FenError) {
-        if let FenError::Setup(_) = error {
-            self.leave_position();
-            self.game.is_invalid = true;
-        }
+        self.leave_position();
+        self.game.is_invalid = true;
         let details = format::defused(&format!("{shown} ({error})"));
         self.output.send(format_args!("tellusererror Illegal position: {details}"));
     }
 
     fn set_position(&mut self, position: Position) {
         self.leave_position();
-        self.game.record = Record::new(position.restricted_to(self.game.variant));
+        let position = position.restricted_to(self.game.variant);
+        let position =
+            if self.game.forbids_castling { position.without_castling() } else { position };
+        self.game.record = Record::new(position);
         self.game.is_invalid = false;
-        self.clock.rewind(0);
+        self.clock.begin_period(&self.game.record);
     }
 
     /// Forgets all that belonged to the position on the board.
     fn leave_position(&mut self) {
         self.halt();
-        let Game { variant, is_invalid, depth_limit, is_varied, .. } = self.game;
-        let record = std::mem::take(&mut self.game.record);
-        self.game = Game { record, variant, is_invalid, depth_limit, is_varied, ..Game::default() };
+        let old = std::mem::take(&mut self.game);
+        let Game { record, variant, forbids_castling, is_invalid, depth_limit, is_varied, .. } =
+            old;
+        let fresh = Game::default();
+        self.game =
+            Game { record, variant, forbids_castling, is_invalid, depth_limit, is_varied, ..fresh };
     }
 
     pub(super) fn take_back(&mut self, plies: usize) -> Result<(), &'static str> {
@@ -94,7 +99,12 @@ impl Xboard<'_> {
         self.halt();
         let position = self.game.record.position();
         let side_to_move = self.game.declared_mover.unwrap_or(position.side_to_move());
-        self.editor = Some(Editor::new(position, side_to_move));
+        let start = if self.game.is_invalid {
+            Setup::empty(side_to_move)
+        } else {
+            Setup::of_pieces(position)
+        };
+        self.editor = Some(Editor::new(Setup { side_to_move, ..start }));
     }
 
     /// Whether `line` was a command of the editor.

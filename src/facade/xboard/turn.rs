@@ -1,6 +1,6 @@
 //! Taking turns: the opponent's move, the engine's search, its move and claims, and pondering.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Activity, Mode, Xboard, format};
 use crate::board::notation::MoveError;
@@ -143,7 +143,7 @@ impl Xboard<'_> {
                 .decide_quietly(&Request::new(
                     record.clone(),
                     Limits::nodes(GUESS_NODES),
-                    Purpose::Analyse,
+                    Purpose::Glance,
                 ))
                 .best()
         });
@@ -171,7 +171,7 @@ impl Xboard<'_> {
         };
         // Clients take the last line for the engine's opinion, so the best one comes last.
         for line in report.lines.iter().rev() {
-            self.output.send(format::thinking(report, line, guess, self.game.variant));
+            self.output.send(format::thinking(report, line, self.game.record.position(), guess));
         }
     }
 
@@ -179,8 +179,15 @@ impl Xboard<'_> {
         match &mut self.activity {
             Activity::Pondering { done, .. } => *done = Some(decision),
             Activity::Thinking { since } => {
-                let (used, nodes) = (since.elapsed(), self.thinker.control().nodes());
-                self.clock.charge(self.game.record.plies(), used, nodes);
+                let control = self.thinker.control();
+                let used = match self.clock.pace {
+                    Pace::Wall => since.elapsed(),
+                    Pace::Processor => control.elapsed(Pace::Processor),
+                    Pace::Nodes(rate) => {
+                        Duration::from_secs_f64(control.nodes() as f64 / rate.get() as f64)
+                    }
+                };
+                self.clock.charge(self.game.record.plies(), used);
                 self.halt();
                 self.move_or_resign(&decision);
             }

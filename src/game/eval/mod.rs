@@ -1,13 +1,12 @@
 //! Static evaluation: the neural network, or the classic sum of terms.
 
 pub mod classic;
-mod mop_up;
 pub mod network;
 
 use std::sync::Arc;
 
-use super::Assessment;
 use super::score::{Ply, Score};
+use super::{Assessment, endgame};
 use crate::board::Position;
 use network::{Accumulators, Kernel, Network};
 
@@ -40,16 +39,15 @@ impl Evaluator {
     }
 
     pub(super) fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
-        Score::estimate(match self {
+        Score::estimate(endgame::mop_up(position).unwrap_or_else(|| match self {
             Self::Classic => classic::evaluate(position),
-            Self::Network(accumulators) => {
-                mop_up::evaluate(position).unwrap_or_else(|| accumulators.evaluate(position, ply))
-            }
-        })
+            Self::Network(accumulators) => accumulators.evaluate(position, ply),
+        }))
     }
 
     /// The static score of any position, for the side to move.
     pub fn assess(&mut self, position: &Position) -> Assessment {
-        Assessment::new(self.evaluate(position, 0), self.units_per_pawn())
+        let score = endgame::scale(position, position.halfmove_clock(), self.evaluate(position, 0));
+        Assessment::new(score, self.units_per_pawn())
     }
 }

@@ -25,6 +25,7 @@ pub struct Settings {
     pub level: Level,
     pub limits_strength: bool,
     pub elo: i64,
+    pub is_analysing: bool,
     pub uses_book: bool,
     pub book_depth: u32,
     pub seed: u64,

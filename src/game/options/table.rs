@@ -149,6 +149,12 @@ pub const OPTIONS: &[Spec] = &[
         help: "How many centipawns behind a game counts as lost.",
     },
     Spec {
+        name: "UCI_AnalyseMode",
+        offered: Offered::Uci,
+        kind: Kind::Check { default: false, set: |settings, on| settings.is_analysing = on },
+        help: "Every search is an analysis: at full strength, and without a book.",
+    },
+    Spec {
         name: "UCI_Chess960",
         offered: Offered::Uci,
         kind: Kind::Check { default: false, set: |settings, on| settings.is_chess960 = on },

@@ -4,12 +4,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, scatter};
 
 const SLOT_BITS: u32 = 10;
 const FREE: u64 = 0;
-/// Odd and without a pattern, to spread a move over all bits of a key.
-const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 pub struct Claims {
     slots: Box<[AtomicU64; 1 << SLOT_BITS]>,
@@ -24,7 +22,7 @@ impl Claims {
     }
 
     fn slot_and_tag(&self, position: &Position, mv: Move) -> (&AtomicU64, u64) {
-        let tag = position.key() ^ u64::from(mv.bits()).wrapping_mul(SCATTER);
+        let tag = position.key() ^ scatter(mv.bits().into());
         (&self.slots[(tag >> (u64::BITS - SLOT_BITS)) as usize], tag)
     }
 

@@ -56,10 +56,15 @@ impl Searcher<'_> {
             let mating_move = self.prover.mating_move.filter(|&mv| self.root.admits(mv));
             self.root.favourite = mating_move.or(self.root.favourite);
             self.aspire(earlier.get(index).map(|line| line.score))?;
-            lines.push(self.root.leader.take().expect("a score above alpha has a move"));
+            let mut line = self.root.leader.take().expect("a score above alpha has a move");
+            if line.score.plies_to_mate().is_some() {
+                self.extend_from_table(&mut line);
+            }
+            lines.push(line);
         }
         let rank = |line: &Variation| {
-            self.task.moves.iter().find(|ranked| ranked.mv == line.moves[0]).map(|it| it.rank)
+            let root_move = self.task.moves.iter().find(|ranked| ranked.mv == line.moves[0]);
+            root_move.map(|it| (it.tier, !it.must_mate || line.score.plies_to_mate().is_some()))
         };
         lines.sort_by_key(|line| Reverse((rank(line), line.score)));
         Ok(lines)
@@ -106,10 +111,8 @@ impl Searcher<'_> {
     fn extend_from_table(&self, line: &mut Variation) {
         let mut record = Record::new(self.task.record.position().clone());
         line.moves.iter().for_each(|&mv| record.play(mv));
-        while record.plies() < line.depth as usize
-            && record.occurrences() == 1
-            && record.outcome().is_none()
-        {
+        let length = line.score.plies_to_mate().unwrap_or(line.depth as u32) as usize;
+        while record.plies() < length && record.occurrences() == 1 && record.outcome().is_none() {
             let stored = self.task.table.probe(record.position(), 0).and_then(|entry| entry.mv);
             let Some(mv) = stored.filter(|&mv| record.position().is_legal(mv)) else { break };
             record.play(mv);

@@ -5,10 +5,13 @@ use super::params::fifty_move_horizon;
 use super::searcher::Searcher;
 use super::table::{Bound, Entry};
 use crate::board::{FIFTY_MOVES, Position};
+use crate::game::endgame;
 use crate::game::score::Score;
 
-/// From this half-move count on, a stored score may stem from a line that the rule would cut.
-const DISTRUSTED_CLOCK: u32 = 90;
+/// The least that a won ending is worth when it was reached by giving material away.
+const BOUGHT_WIN: Score = Score(1000);
+/// A deeper search must not make an early position look like a late one.
+const MAX_FORESIGHT: u32 = 24;
 /// A tablebase result is worth more than any search of the node's depth.
 const TABLEBASE_EXTRA_DEPTH: i32 = 6;
 
@@ -28,7 +31,6 @@ impl Searcher<'_> {
             && !N::PV
             && node.excluded.is_none()
             && entry.settles(node.window, node.depth)
-            && position.halfmove_clock() < DISTRUSTED_CLOCK
         {
             self.learn_from_table(node, entry);
             return Some(entry.score);
@@ -40,23 +42,44 @@ impl Searcher<'_> {
 
     /// Probes right after a capture or pawn move, the only time that the tables' verdict is
     /// sure to hold under the fifty-move rule.
-    pub fn consult_tablebase<N: NodeKind>(&mut self, node: &Node) -> Option<Score> {
+    pub fn consult_tablebase<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let tablebase = self.task.tablebase?;
         if N::ROOT || node.excluded.is_some() || node.position.halfmove_clock() != 0 {
             return None;
         }
-        let score = tablebase.verdict(node.position)?.score(self.ply);
+        let proven = tablebase.wdl(node.position).ok()??.score(self.ply);
         self.task.control.count_tablebase_hit();
-        // A won position may hold a mate, which scores higher still.
-        let (bound, is_enough) = match score {
-            _ if score.is_win() => (Bound::Lower, N::PV || score >= node.window.beta),
-            _ if score.is_loss() => (Bound::Upper, N::PV || score <= node.window.alpha),
-            _ => (Bound::Exact, true),
+        let score = self.without_reward_for_gifts(node.position, proven);
+        // A won position may hold more, such as a mate.
+        let (bound, is_enough) = if proven.is_win() {
+            node.proven.alpha = score;
+            (Bound::Lower, score >= node.window.beta)
+        } else if proven.is_loss() {
+            node.proven.beta = score;
+            (Bound::Upper, score <= node.window.alpha)
+        } else {
+            (Bound::Exact, true)
         };
-        let depth = node.depth + TABLEBASE_EXTRA_DEPTH;
-        let entry = Entry { mv: None, score, eval: None, depth, bound, was_pv: node.was_pv };
-        self.task.table.store(node.position, self.ply, entry);
-        is_enough.then_some(score)
+        is_enough.then(|| {
+            let depth = node.depth + TABLEBASE_EXTRA_DEPTH;
+            let entry = Entry { mv: None, score, eval: None, depth, bound, was_pv: node.was_pv };
+            self.task.table.store(node.position, self.ply, entry);
+            score
+        })
+    }
+
+    /// If every proven win outranked every evaluation, a winner would shed pieces to get into the
+    /// tables. So it does only if it comes by a capture or a fair trade.
+    fn without_reward_for_gifts(&self, position: &Position, proven: Score) -> Score {
+        let (root, us) = (self.task.record.position(), position.side_to_move());
+        let (loser, modest) = if proven.is_win() { (!us, BOUGHT_WIN) } else { (us, -BOUGHT_WIN) };
+        let lead = |it: &Position| it.material(!loser) - it.material(loser);
+        let gain = lead(position) - lead(root);
+        let takes_more = |mv| position.is_noisy(mv) && position.exchange_wins(mv, gain + 1);
+        let is_fair = gain >= 0
+            && position.of_color(loser).len() < root.of_color(loser).len()
+            && !(loser == us && position.legal_moves().into_iter().any(takes_more));
+        if is_fair || !proven.is_decisive() { proven } else { modest }
     }
 
     /// Evaluates the node, unless it is in check, and compares it with the side's last turn.
@@ -81,13 +104,26 @@ impl Searcher<'_> {
         let time_left = fifty_move_horizon() - idle_plies(position);
         let correction = self.correction(position);
         let misjudgement = self.task.lapses.misjudgement(position);
-        let corrected =
-            Score::estimate(raw.0 * time_left / fifty_move_horizon() + correction + misjudgement);
+        let estimate = raw.0 * time_left / fifty_move_horizon() + correction + misjudgement;
+        let corrected = endgame::scale(
+            position,
+            self.idle_plies_at_horizon(position),
+            Score::estimate(estimate),
+        );
         let closer = node.entry.filter(|entry| {
             entry.bound.allows(entry.score > corrected) && !entry.score.is_decisive()
         });
         let refined = closer.map_or(corrected, |entry| entry.score);
         Eval { raw, corrected, refined, doubt: correction.abs() }
+    }
+
+    /// A line without progress is judged as if it had been followed to the iteration's full depth.
+    /// Otherwise every reduced move would seem to escape the draw, and be searched again.
+    #[inline(always)]
+    fn idle_plies_at_horizon(&self, position: &Position) -> u32 {
+        let (clock, ply) = (position.halfmove_clock(), self.ply as u32);
+        let plies_to_come = (self.root.depth as u32).min(MAX_FORESIGHT).saturating_sub(ply);
+        clock.saturating_add(if clock >= ply { plies_to_come } else { 0 })
     }
 }
 

@@ -40,7 +40,7 @@ impl Searcher<'_> {
         if let Some(score) = self.consult_table::<N>(&mut node) {
             return Ok(score);
         }
-        if let Some(score) = self.consult_tablebase::<N>(&node) {
+        if let Some(score) = self.consult_tablebase::<N>(&mut node) {
             return Ok(score);
         }
         self.assess(&mut node);
@@ -53,7 +53,10 @@ impl Searcher<'_> {
             Singularity::Cutoff(score) => return Ok(score),
             Singularity::Extend(plies) => plies,
         };
-        let tally = self.search_moves::<N>(&node, extension)?;
+        let mut tally = self.search_moves::<N>(&node, extension)?;
+        if N::PV {
+            tally.score = tally.score.clamp(node.proven.alpha, node.proven.beta);
+        }
         self.learn::<N>(&node, &tally);
         Ok(tally.score)
     }
@@ -98,8 +101,10 @@ impl Searcher<'_> {
                 - reduction_after_best::<N>(node, &tally);
             let nodes_before = self.begin_move::<N>(&candidate);
             let score = self.descend(position, mv, |searcher, next| {
+                let window = if N::ROOT { searcher.root.window_for(mv, window) } else { window };
                 searcher.search_child::<N>(node, &candidate, next, window, depth, tally.score)
             })?;
+            let score = if N::ROOT { self.root.weigh(mv, score) } else { score };
             tally.score = tally.score.max(score);
             if N::PV && score > window.alpha {
                 self.extend_variation(mv);

@@ -90,6 +90,8 @@ pub struct Node<'a> {
     /// The move left out in a singularity test.
     pub excluded: Option<Move>,
     pub entry: Option<Entry>,
+    /// The range in which the tablebase has shown the score to lie.
+    pub proven: Window,
     /// The entry's move, if it is legal here.
     pub table_move: Option<Move>,
     /// Whether the position is on the principal variation, or once was.
@@ -110,6 +112,7 @@ impl<'a> Node<'a> {
             expects_cutoff,
             excluded: None,
             entry: None,
+            proven: Window::FULL,
             table_move: None,
             was_pv: false,
             eval: None,

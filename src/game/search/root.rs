@@ -6,8 +6,8 @@ use super::reduction::Candidate;
 use super::searcher::{Searcher, Task};
 use crate::board::Move;
 use crate::game::control::Progress;
+use crate::game::endgame::RootMove;
 use crate::game::score::Score;
-use crate::game::tablebase::RankedMove;
 
 /// A root move with its score and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,8 @@ pub(super) struct RootMoves {
     pub leader: Option<Variation>,
     /// The moves that compete for the current line.
     admitted: Vec<Move>,
+    /// Those of them that count only if they mate.
+    must_mate: Vec<Move>,
     legal_count: usize,
     /// The nodes spent on each move.
     effort: Vec<(Move, u64)>,
@@ -47,6 +49,7 @@ impl RootMoves {
             favourite: None,
             leader: None,
             admitted: Vec::new(),
+            must_mate: Vec::new(),
             legal_count: task.record.position().legal_moves().len(),
             effort: task.moves.iter().map(|ranked| (ranked.mv, 0)).collect(),
         }
@@ -55,15 +58,19 @@ impl RootMoves {
     /// Starts on the line after the `finished` ones, among the best-ranked moves that are left.
     pub fn begin_line(
         &mut self,
-        moves: &[RankedMove],
+        moves: &[RootMove],
         finished: &[Variation],
         earlier: &[Variation],
     ) {
         let left =
             moves.iter().filter(|ranked| finished.iter().all(|line| line.moves[0] != ranked.mv));
-        let best_rank = left.clone().map(|ranked| ranked.rank).max();
-        self.admitted =
-            left.filter(|ranked| Some(ranked.rank) == best_rank).map(|it| it.mv).collect();
+        let best_tier = left.clone().map(|ranked| ranked.tier).max();
+        let rivals = left.filter(|ranked| Some(ranked.tier) == best_tier);
+        self.admitted = rivals.clone().map(|ranked| ranked.mv).collect();
+        self.must_mate = rivals.filter(|ranked| ranked.must_mate).map(|it| it.mv).collect();
+        if self.must_mate.len() == self.admitted.len() {
+            self.must_mate.clear();
+        }
         self.favourite = earlier.iter().map(|line| line.moves[0]).find(|&mv| self.admits(mv));
         self.is_hunting = earlier.first().is_some_and(|line| line.score >= Score(hunting_score()));
         self.leader = None;
@@ -73,8 +80,20 @@ impl RootMoves {
         self.admitted.contains(&mv)
     }
 
+    /// A move that has to mate must not be cut off at a lesser score.
+    pub fn window_for(&self, mv: Move, window: Window) -> Window {
+        let beta = if self.must_mate.contains(&mv) { Score::INFINITE } else { window.beta };
+        Window { beta, ..window }
+    }
+
+    /// What the `score` of a root move counts for.
+    pub fn weigh(&self, mv: Move, score: Score) -> Score {
+        let mates = score.is_win() && score.plies_to_mate().is_some();
+        if mates || !self.must_mate.contains(&mv) { score } else { -Score::INFINITE }
+    }
+
     pub fn is_partial(&self) -> bool {
-        self.admitted.len() < self.legal_count
+        self.admitted.len() - self.must_mate.len() < self.legal_count
     }
 
     /// The part of all nodes that went into `mv`.

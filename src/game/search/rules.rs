@@ -56,7 +56,7 @@ impl Searcher<'_> {
     /// One from the game itself has to have occurred twice already.
     fn is_repetition(&self, position: &Position) -> bool {
         let reach = self.frame(0).plies_since_pass.min(position.halfmove_clock() as usize);
-        let mut has_occurred = false;
+        let mut has_occurred = self.task.shuns_repetition;
         let mut distance = 4;
         while distance <= reach {
             if self.keys[self.keys.len() - distance] == position.key() {

@@ -12,11 +12,11 @@ use super::timer::Timer;
 use super::worker::{Memory, Worker};
 use crate::board::{Key, Move, Position, Record};
 use crate::game::control::Control;
+use crate::game::endgame::{RootMove, Tablebase};
 use crate::game::eval::Evaluator;
 use crate::game::request::Limits;
 use crate::game::score::{MAX_PLY, Ply};
 use crate::game::skill::Lapses;
-use crate::game::tablebase::{RankedMove, Tablebase};
 
 /// Nodes between two looks at the clock and at the other threads.
 const POLL_INTERVAL: u64 = 128;
@@ -29,11 +29,13 @@ const MARGIN: usize = 6;
 pub struct Task<'a> {
     pub record: &'a Record,
     /// The moves to choose from; never empty.
-    pub moves: &'a [RankedMove],
+    pub moves: &'a [RootMove],
     /// How many of the best moves get a line of their own.
     pub lines: usize,
     pub limits: &'a Limits,
     pub lapses: Lapses,
+    /// Whether to take any return to a position of the game for a draw.
+    pub shuns_repetition: bool,
     pub table: &'a Table,
     pub tablebase: Option<&'a Tablebase>,
     pub control: &'a Control,

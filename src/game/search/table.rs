@@ -7,10 +7,12 @@ use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use super::node::{Depth, Window};
-use crate::board::{FIFTY_MOVES, Key, Move, Position};
+use crate::board::{FIFTY_MOVES, Key, Move, Position, scatter};
 use crate::game::hints;
 use crate::game::score::{Ply, Score};
 
+/// From this half-move count on, a score depends so much on the count that each has its own entry.
+const COUNTED_CLOCK: u32 = 64;
 const SLOTS: usize = 3;
 const AGES: u8 = 32;
 const NO_EVAL: i16 = i16::MIN;
@@ -101,6 +103,14 @@ impl Cluster {
     }
 }
 
+#[inline(always)]
+fn key_of(position: &Position) -> Key {
+    match position.halfmove_clock() {
+        ..COUNTED_CLOCK => position.key(),
+        clock => position.key() ^ scatter(clock.into()),
+    }
+}
+
 pub struct Table {
     clusters: Vec<Cluster>,
     age: u8,
@@ -124,6 +134,10 @@ impl Table {
             self.clusters.resize_with(count, Cluster::default);
         }
         Ok(())
+    }
+
+    pub fn megabytes(&self) -> usize {
+        size_of_val(&*self.clusters) >> 20
     }
 
     pub fn clear(&mut self) {
@@ -151,13 +165,16 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: Ply) -> Option<Entry> {
-        let cluster = self.cluster(position.key());
-        let data = cluster.data[cluster.find(position.key())?].load(Relaxed);
+        let key = key_of(position);
+        let cluster = self.cluster(key);
+        let data = cluster.data[cluster.find(key)?].load(Relaxed);
         let mut entry = (data != 0).then(|| Entry::unpack(data))?;
         if entry.score.is_decisive() {
             // The fifty-move rule may come first here, though it did not where this was stored.
             let plies_left = FIFTY_MOVES.saturating_sub(position.halfmove_clock());
-            if entry.score.plies_to_mate().is_some_and(|plies| plies > plies_left) {
+            // What a win from the tablebase is worth depends on the root.
+            let is_stale = self.staleness(data) > 0;
+            if entry.score.plies_to_mate().map_or(is_stale, |plies| plies > plies_left) {
                 entry.bound = Bound::None;
             }
             entry.score = entry.score.postponed(ply as i32);
@@ -168,8 +185,9 @@ impl Table {
     /// Proven scores are stored as distances from the node, which may recur at another ply.
     #[inline(always)]
     pub(super) fn store(&self, position: &Position, ply: Ply, mut entry: Entry) {
-        let cluster = self.cluster(position.key());
-        let same = cluster.find(position.key());
+        let key = key_of(position);
+        let cluster = self.cluster(key);
+        let same = cluster.find(key);
         let slot = same.unwrap_or_else(|| {
             let worth = |slot: &usize| {
                 let data = cluster.data[*slot].load(Relaxed);
@@ -191,7 +209,7 @@ impl Table {
                 entry = Entry { mv: entry.mv, ..old };
             }
         }
-        cluster.keys[slot].store(position.key() as u16, Relaxed);
+        cluster.keys[slot].store(key as u16, Relaxed);
         cluster.data[slot].store(entry.pack(self.age), Relaxed);
     }
 

@@ -26,6 +26,10 @@ pub struct HelperThreads {
 impl HelperThreads {
     /// They start with their first search, so that its own thread gets its memory before them.
     fn pool(&mut self, wanted: usize) -> Option<&ThreadPool> {
+        // A search on the side has one thread, and leaves the others asleep.
+        if wanted == 0 {
+            return None;
+        }
         if std::mem::replace(&mut self.wanted, wanted) != wanted {
             self.pool = start_pool(wanted);
         }

@@ -2,8 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use cpu_time::ProcessTime;
-
 use super::params::*;
 use super::root::Variation;
 use super::searcher::Task;
@@ -20,7 +18,6 @@ const STABILITY_FACTORS: [f64; 6] = [1.7, 1.3, 1.1, 1.0, 0.9, 0.8];
 pub(super) struct Timer<'a> {
     task: &'a Task<'a>,
     overhead: Duration,
-    processor_start: Option<ProcessTime>,
     /// `None` while pondering, and in a search without a time limit.
     budget: Option<Budget>,
     is_pondering: bool,
@@ -42,7 +39,6 @@ impl<'a> Timer<'a> {
         Self {
             task,
             overhead,
-            processor_start: (limits.pace == Pace::Processor).then(ProcessTime::now),
             budget: limits.time.filter(|_| !limits.is_ponder).map(|time| time.budget(overhead)),
             is_pondering: limits.is_ponder,
             clock_start: task.control.started(),
@@ -55,10 +51,10 @@ impl<'a> Timer<'a> {
 
     /// The time that has passed since `start`, as the limits count it.
     fn elapsed(&self, start: Instant, nodes: u64) -> Duration {
-        match (self.task.limits.pace, self.processor_start) {
-            (Pace::Nodes(rate), _) => Duration::from_secs_f64(nodes as f64 / rate.get() as f64),
-            (_, Some(processor_start)) => processor_start.elapsed(),
-            _ => start.elapsed(),
+        match self.task.limits.pace {
+            Pace::Nodes(rate) => Duration::from_secs_f64(nodes as f64 / rate.get() as f64),
+            Pace::Processor => self.task.control.elapsed(Pace::Processor),
+            Pace::Wall => start.elapsed(),
         }
     }
 

@@ -2,7 +2,6 @@
 
 use super::{Term, Terms};
 use crate::board::{Bitboard, Color, Kind, Position, Square, Wing, attacks};
-use crate::game::eval::mop_up::from_centre;
 
 const MATERIAL: [i32; 6] = [100, 320, 330, 500, 900, 20_000];
 const PER_SQUARE: i32 = 2;
@@ -44,7 +43,7 @@ pub fn score(position: &Position, us: Color, terms: &mut Terms) {
 
 /// The value of a square, as White sees it.
 fn placement(kind: Kind, square: Square, is_ending: bool) -> i32 {
-    let centrality = 3 - from_centre(square);
+    let centrality = 3 - square.steps_from_centre();
     let rank = i32::from(square.rank());
     match kind {
         Kind::Pawn => 2 * (rank - 1) * (rank - 1) + 4 * centrality,

@@ -10,9 +10,9 @@ use super::table::{Bound, Entry};
 use super::team::Team;
 use super::*;
 use crate::board::{Position, Record};
+use crate::game::endgame::RootMove;
 use crate::game::eval::Evaluator;
 use crate::game::score::{MAX_PLY, Score};
-use crate::game::tablebase::RankedMove;
 use crate::game::{Assessment, Control, Engine, Limits, Purpose, Request, TimeLimit};
 
 mod teamwork;
@@ -39,13 +39,14 @@ fn with_searcher<T>(record: &Record, test: impl FnOnce(&mut Searcher, &Position)
 
 fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
     let legal = record.position().legal_moves();
-    let moves: Vec<_> = legal.iter().map(|&mv| RankedMove { mv, rank: None }).collect();
+    let moves: Vec<_> = legal.into_iter().map(RootMove::unranked).collect();
     let task = Task {
         record,
         moves: &moves,
         lines: 1,
         limits: &Limits::default(),
         lapses: Default::default(),
+        shuns_repetition: false,
         table: &Table::new(1).unwrap(),
         tablebase: None,
         control: &Control::new(Instant::now()),
@@ -105,9 +106,9 @@ fn proven_scores_are_stored_from_the_node_and_read_from_the_root() {
 fn a_stored_mate_that_the_fifty_move_rule_would_overtake_is_distrusted() {
     let table = Table::new(1).unwrap();
     let with_clock = |clock: u32| position(&format!("7k/8/8/8/8/8/R7/K7 w - - {clock} 90"));
-    table.store(&with_clock(0), 0, entry(Score::mate_at(21), 30, Bound::Exact));
-    assert_eq!(table.probe(&with_clock(79), 0).unwrap().bound, Bound::Exact);
-    assert_eq!(table.probe(&with_clock(80), 0).unwrap().bound, Bound::None);
+    table.store(&with_clock(0), 0, entry(Score::mate_at(41), 30, Bound::Exact));
+    assert_eq!(table.probe(&with_clock(59), 0).unwrap().bound, Bound::Exact);
+    assert_eq!(table.probe(&with_clock(60), 0).unwrap().bound, Bound::None);
 }
 
 #[test]
@@ -202,17 +203,22 @@ fn mate_on_the_hundredth_half_move_wins() {
 }
 
 #[test]
-fn the_table_cuts_at_equal_depth_but_not_near_fifty_moves_nor_in_a_singularity_test() {
-    let cuts = |clock: u32, depth, is_excluding: bool| {
-        at(&format!("7k/8/8/8/8/8/R7/K7 w - - {clock} 90"), |searcher, root| {
-            searcher.task.table.store(root, 0, entry(Score(500), 5, Bound::Lower));
+fn the_table_cuts_at_equal_depth_but_not_across_late_counts_nor_in_a_singularity_test() {
+    let fen = |clock: u32| format!("7k/8/8/8/8/8/R7/K7 w - - {clock} 90");
+    let cuts = |[stored, clock]: [u32; 2], depth, is_excluding: bool| {
+        at(&fen(clock), |searcher, root| {
+            searcher.task.table.store(
+                &position(&fen(stored)),
+                0,
+                entry(Score(500), 5, Bound::Lower),
+            );
             let mut node = Node::new(root, Window::reaching(Score(0)), depth, false);
             node.excluded = root.legal_moves().first().copied().filter(|_| is_excluding);
             searcher.consult_table::<NonPv>(&mut node).is_some()
         })
     };
-    assert!(cuts(0, 5, false) && cuts(89, 5, false));
-    assert!(!cuts(0, 6, false) && !cuts(90, 5, false) && !cuts(0, 5, true));
+    assert!(cuts([0, 40], 5, false) && cuts([90, 90], 5, false));
+    assert!(!cuts([0, 0], 6, false) && !cuts([88, 90], 5, false) && !cuts([0, 0], 5, true));
 }
 
 #[test]
@@ -308,7 +314,7 @@ fn a_null_move_clears_en_passant_and_leaves_no_move_for_the_histories() {
         is_drawn_after(searcher, root, "Kd1");
         searcher.pass(root, |searcher, next| {
             assert_eq!(next.key(), position("4k3/8/8/3pP3/8/8/8/4K3 b - -").key());
-            assert!(next.en_passant().is_none() && searcher.frame(-1).played.is_none());
+            assert!(next.leapt_square().is_none() && searcher.frame(-1).played.is_none());
         });
     });
 }
@@ -321,6 +327,7 @@ fn the_clock_runs_from_the_receipt_of_the_command() {
         remaining: Duration::from_secs(20),
         increment: hour,
         moves_to_go: None,
+        most: None,
     });
     let request =
         Request::new(Record::default(), Limits { time, ..Limits::default() }, Purpose::Play);

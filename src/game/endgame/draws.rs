@@ -1,0 +1,173 @@
+//! Endings that are drawn although one side is well ahead. Any win by tactics is left to the search.
+
+use super::kpk;
+use crate::board::{Bitboard, Color, Kind, Position, Square, attacks};
+
+const ROOK_FILES: [Bitboard; 2] = [Bitboard::file(0), Bitboard::file(7)];
+
+/// Whether the `strong` side has no way to win against a careful defence.
+#[inline(always)]
+pub fn is_known_draw(position: &Position, strong: Color) -> bool {
+    let pawns = position.pieces(strong, Kind::Pawn);
+    let has_only_rook_pawns = ROOK_FILES.iter().any(|&file| (pawns & !file).is_empty());
+    (has_only_rook_pawns || !pawns.several()) && is_drawn_with_few_pawns(position, strong)
+}
+
+fn is_drawn_with_few_pawns(position: &Position, strong: Color) -> bool {
+    let [ours, theirs] = [strong, !strong].map(|color| Army::of(position, color));
+    match ours.pawns.lowest() {
+        None => lacks_winning_material(ours, theirs) || is_queen_held_by_pawn(position, strong),
+        Some(pawn) if position.occupied().len() == 3 => !kpk::is_won(position, strong, pawn),
+        Some(pawn) => {
+            is_corner_held(position, strong, ours, pawn)
+                || (!ours.pawns.several()
+                    && is_pawn_stopped(position, strong, [ours, theirs], pawn))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Army {
+    queens: u32,
+    rooks: u32,
+    minors: u32,
+    bishops: Bitboard,
+    pawns: Bitboard,
+}
+
+impl Army {
+    fn of(position: &Position, color: Color) -> Self {
+        let [pawns, knights, bishops, rooks, queens, _] =
+            Kind::ALL.map(|kind| position.pieces(color, kind));
+        let minors = (knights | bishops).len();
+        Self { queens: queens.len(), rooks: rooks.len(), minors, bishops, pawns }
+    }
+
+    fn officers(self) -> u32 {
+        self.queens + self.rooks + self.minors
+    }
+
+    fn has_bishop_for(self, square: Square) -> bool {
+        (self.bishops & Bitboard::colored_like(square)).any()
+    }
+
+    fn has_bishop_pair(self) -> bool {
+        [Square::new(0, 0), Square::new(1, 0)].into_iter().all(|square| self.has_bishop_for(square))
+    }
+}
+
+/// Without pawns, it takes more than an extra minor piece to win.
+fn lacks_winning_material(ours: Army, theirs: Army) -> bool {
+    let matches_queen = theirs.queens > 0 || (theirs.rooks > 0 && theirs.officers() > 1);
+    match (ours.queens, ours.rooks, ours.minors) {
+        (0, 0, ..2) => true,
+        (0, 0, minors) if minors == ours.bishops.len() && !ours.has_bishop_pair() => true,
+        // Two knights can mate only while a pawn's moves prevent stalemate.
+        (0, 0, 2) if theirs.officers() == 0 => ours.bishops.is_empty() && theirs.pawns.is_empty(),
+        (0, 0, 2) => {
+            let has_lone_knight =
+                (theirs.officers(), theirs.minors) == (1, 1) && theirs.bishops.is_empty();
+            !(ours.has_bishop_pair() && has_lone_knight)
+        }
+        (0, 1, 0) => theirs.officers() > 0,
+        (0, 1, 1) => theirs.queens + theirs.rooks > 0,
+        (0, 2, 0) | (1, 0, 0) => matches_queen,
+        (1, 0, 1) => theirs.queens > 0,
+        _ => false,
+    }
+}
+
+fn queening_square(pawn: Square, owner: Color) -> Square {
+    Square::new(pawn.file(), owner.relative_rank(7))
+}
+
+/// A rook's or bishop's pawn on the seventh rank draws by stalemate, unless the other king is near.
+/// Where the queen can get in front of the pawn, a short search shows it.
+fn is_queen_held_by_pawn(position: &Position, strong: Color) -> bool {
+    let Some(pawn) = position.pieces(!strong, Kind::Pawn).lowest() else { return false };
+    let (goal, queens) = (queening_square(pawn, !strong), position.pieces(strong, Kind::Queen));
+    position.occupied().len() == 4
+        && queens.any()
+        && !queens.has(goal)
+        && [0, 2, 5, 7].contains(&pawn.file())
+        && pawn.distance(goal) == 1
+        && position.king(!strong).distance(goal) <= 2
+        && position.king(strong).distance(pawn) > 4
+}
+
+/// Nothing drives a king from before a rook's pawn but a bishop of the corner's colour.
+fn is_corner_held(position: &Position, strong: Color, ours: Army, pawn: Square) -> bool {
+    let corner = queening_square(pawn, strong);
+    let defender = position.king(!strong);
+    // A pawn that is forced to advance could be taken, which would lead away from the edge.
+    let bait = attacks::pawns(strong, ours.pawns).fill_forward(strong)
+        & position.pieces(!strong, Kind::Pawn);
+    let pawn_steps = ours.pawns.into_iter().map(|pawn| pawn.distance(corner)).min().unwrap_or(0);
+    let rivals_steps = pawn_steps.min(position.king(strong).distance(corner).saturating_sub(1));
+    let is_in_time = defender.distance(corner) < rivals_steps.max(2);
+    let has_no_help = ours.officers() == ours.bishops.len() && !ours.has_bishop_for(corner);
+    // A knight cannot both guard a pawn on the seventh rank and let the king breathe.
+    let is_too_advanced = (ours.officers(), ours.minors, ours.pawns.len()) == (1, 1, 1)
+        && ours.bishops.is_empty()
+        && pawn.distance(corner) == 1
+        && position.bare_king().is_some();
+    [0, 7].contains(&pawn.file())
+        && is_in_time
+        && bait.is_empty()
+        && (has_no_help || is_too_advanced)
+}
+
+/// A minor piece and a pawn do not beat a minor piece whose king stands in the pawn's way for good.
+fn is_pawn_stopped(position: &Position, strong: Color, armies: [Army; 2], pawn: Square) -> bool {
+    let ([ours, theirs], defender) = (armies, position.king(!strong));
+    (ours.officers(), ours.minors) == (1, 1)
+        && theirs.officers() > 0
+        && pawn.bit().fill_forward(strong).has(defender)
+        && !ours.has_bishop_for(defender)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_drawn(fen: &str) -> bool {
+        is_known_draw(&Position::from_fen(fen).unwrap(), Color::White)
+    }
+
+    #[test]
+    fn textbook_draws_are_known() {
+        for fen in [
+            "k7/8/8/P7/P7/8/3B4/4K3 w",
+            "6k1/8/7P/8/8/3B4/8/4K3 b",
+            "k7/P7/2N5/8/8/8/8/4K3 w",
+            "8/8/3k4/8/8/8/8/1N2K1N1 w",
+            "8/2b5/3k4/8/8/8/8/R3K3 w",
+            "8/2n5/3k4/8/8/8/8/R3K3 w",
+            "8/2r5/3k4/8/8/8/8/R3KB2 w",
+            "8/2p5/3k4/8/8/8/8/2B1K1B1 w",
+            "7K/8/3Q4/8/8/8/1kp5/8 w",
+            "3k4/8/8/3P4/8/3B4/6b1/3K4 w",
+            "4k3/8/8/8/4P3/4K3/8/8 b",
+        ] {
+            assert!(is_drawn(fen), "{fen}");
+        }
+    }
+
+    #[test]
+    fn material_that_wins_is_not_called_drawn() {
+        for fen in [
+            "k7/8/8/P7/8/8/4B3/4K3 w",
+            "8/8/8/P7/8/7k/3B4/4K3 w",
+            "k7/1p6/8/P7/8/8/3B4/4K3 w",
+            "8/8/3k4/8/8/8/8/NN2K1N1 w",
+            "8/7p/3k4/8/8/8/8/1N2K1N1 w",
+            "8/2n5/3k4/8/8/8/8/2B1KB2 w",
+            "8/2r5/3k4/8/8/8/8/Q3K3 w",
+            "8/2bb4/3k4/8/8/8/8/Q3K3 w",
+            "7K/8/4Q3/8/8/8/2kp4/8 w",
+            "4k3/8/4K3/8/4P3/8/8/8 b",
+        ] {
+            assert!(!is_drawn(fen), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Mop-up evaluation, for mating a bare king. An evaluator that is made for balanced positions
+//! gives the search no slope to climb there.
+
+use crate::board::{Bitboard, Color, Kind, Placement, Position};
+
+/// Above what the network gives for a won ending, so that the search heads here.
+const WON: i32 = 4000;
+/// From this half-move count on, the shortest way to mate matters more than its looks.
+const HURRY: u32 = 60;
+
+/// Whether the side to move is sure to mate a bare king, with time to choose its way.
+pub fn is_mopping_up(position: &Position) -> bool {
+    let us = position.side_to_move();
+    position.bare_king() == Some(!us)
+        && can_force_mate(position, us)
+        && position.halfmove_clock() < HURRY
+}
+
+/// Whether the officers of `strong` are enough to mate a bare king.
+fn can_force_mate(position: &Position, strong: Color) -> bool {
+    let [_, knights, bishops, rooks, queens, _] =
+        Kind::ALL.map(|kind| position.pieces(strong, kind));
+    (rooks | queens).any()
+        || spans_both_colors(bishops)
+        || (bishops.any() && knights.any())
+        || knights.len() >= 3
+}
+
+/// The score for the side to move, if one king is bare and the other side can force mate.
+#[inline]
+pub fn mop_up(position: &Position) -> Option<i32> {
+    let weak = position.bare_king().filter(|&weak| can_force_mate(position, !weak))?;
+    let score = progress(position, !weak);
+    Some(match position.side_to_move() == weak {
+        true if !position.has_legal_move() => 0,
+        true => -score,
+        false => score,
+    })
+}
+
+fn progress(position: &Position, strong: Color) -> i32 {
+    let (hunter, prey) = (position.king(strong), position.king(!strong));
+    let (bishops, from_centre) = (position.of_kind(Kind::Bishop), prey.steps_from_centre());
+    let has_major = (position.of_kind(Kind::Rook) | position.of_kind(Kind::Queen)).any();
+    let cornering = if has_major || bishops.is_empty() || spans_both_colors(bishops) {
+        30 * from_centre
+    } else {
+        // Mate can be forced only in a corner of the bishop's colour.
+        let is_dark = (bishops & Bitboard::LIGHT_SQUARES).is_empty();
+        let file = if is_dark { prey.file() } else { 7 - prey.file() };
+        240 * i32::from((file + prey.rank()).abs_diff(7)) + 20 * from_centre
+    };
+    let worth = |(piece, square): Placement| match piece.kind() {
+        Kind::Pawn => 100 + 20 * i32::from(square.relative_to(strong).rank()),
+        // Knights are no use from afar.
+        Kind::Knight => Kind::Knight.exchange_value() - 10 * i32::from(square.distance(prey)),
+        kind => kind.exchange_value(),
+    };
+    let material: i32 = position.placements().map(worth).sum();
+    WON + material + cornering - 30 * i32::from(hunter.distance(prey))
+}
+
+fn spans_both_colors(squares: Bitboard) -> bool {
+    (squares & Bitboard::LIGHT_SQUARES).any() && (squares & !Bitboard::LIGHT_SQUARES).any()
+}

@@ -1,0 +1,153 @@
+//! Reading Syzygy tablebases.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::Neg;
+use std::path::{Path, PathBuf};
+
+use shakmaty::Chess;
+use shakmaty_syzygy::{Syzygy, SyzygyError};
+use thiserror::Error;
+
+use crate::board::{FIFTY_MOVES, Position};
+use crate::files;
+use crate::game::foreign;
+use crate::game::score::{Ply, Score};
+
+#[derive(Debug, Error)]
+pub enum TablebaseError {
+    #[error("cannot read {}: {}", .0.display(), files::describe(.1))]
+    Unreadable(PathBuf, io::Error),
+    #[error("{} holds no Syzygy tables", .0.display())]
+    Empty(PathBuf),
+    #[error("the table {} is damaged", .0.display())]
+    Damaged(PathBuf),
+}
+
+/// Win, draw or loss (WDL) with perfect play. A cursed win would be one but for the fifty-move
+/// rule, and "maybe" is where the tables' rounding hides whether that rule comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wdl {
+    Loss,
+    MaybeLoss,
+    BlessedLoss,
+    Draw,
+    CursedWin,
+    MaybeWin,
+    Win,
+}
+
+impl Wdl {
+    pub fn score(self, ply: Ply) -> Score {
+        match self {
+            Self::Win => Score::tablebase_win_at(ply),
+            Self::MaybeWin | Self::CursedWin => Score::DRAW + 1,
+            Self::Draw => Score::DRAW,
+            _ => -(-self).score(ply),
+        }
+    }
+
+    /// From -2 to 2, as the tables number their results.
+    pub fn number(self) -> i32 {
+        [-2, -2, -1, 0, 1, 2, 2][self as usize]
+    }
+}
+
+impl Neg for Wdl {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        use Wdl::*;
+        [Win, MaybeWin, CursedWin, Draw, BlessedLoss, MaybeLoss, Loss][self as usize]
+    }
+}
+
+/// Distance to zeroing (DTZ): to the next capture, pawn move or mate.
+#[derive(Clone, Copy, Debug)]
+pub struct Dtz {
+    /// Positive in a win, negative in a loss, and zero in a draw.
+    pub plies: i32,
+    /// Whether it may be one ply further.
+    is_rounded: bool,
+}
+
+impl Dtz {
+    /// The result for the side to move, with the half-move `clock` as given.
+    pub fn result_at(self, clock: u32) -> Wdl {
+        let end = self.plies.unsigned_abs().saturating_add(clock);
+        let result = match end {
+            _ if self.plies == 0 => Wdl::Draw,
+            FIFTY_MOVES if self.is_rounded && clock > 0 => Wdl::MaybeWin,
+            ..=FIFTY_MOVES => Wdl::Win,
+            _ => Wdl::CursedWin,
+        };
+        if self.plies < 0 { -result } else { result }
+    }
+}
+
+pub struct Tablebase(shakmaty_syzygy::Tablebase<Chess>);
+
+impl Tablebase {
+    /// Opens the tables in a list of folders, separated as in `PATH`.
+    pub fn open(folders: &str) -> Result<Self, TablebaseError> {
+        // SAFETY: a mapped file must not change while it is in use. Tables are written once, and
+        // the documentation of `SyzygyPath` says so.
+        let mut tables = unsafe { shakmaty_syzygy::Tablebase::with_mmap_filesystem() };
+        for folder in std::env::split_paths(folders).filter(|folder| folder != Path::new("")) {
+            let unreadable = |error| TablebaseError::Unreadable(folder.clone(), error);
+            for entry in fs::read_dir(&folder).map_err(unreadable)? {
+                add_table(&mut tables, entry.map_err(unreadable)?.path())?;
+            }
+        }
+        if tables.max_pieces() == 0 {
+            return Err(TablebaseError::Empty(folders.into()));
+        }
+        Ok(Self(tables))
+    }
+
+    /// The result for the side to move, as if the half-move clock were zero.
+    pub fn wdl(&self, position: &Position) -> Result<Option<Wdl>, TablebaseError> {
+        use Wdl::*;
+        let wdl = self.probe(position, |it| self.0.probe_wdl_after_zeroing(it))?;
+        Ok(wdl.map(|wdl| [Loss, BlessedLoss, Draw, CursedWin, Win][(wdl as i32 + 2) as usize]))
+    }
+
+    pub fn dtz(&self, position: &Position) -> Result<Option<Dtz>, TablebaseError> {
+        let dtz = self.probe(position, |it| self.0.probe_dtz(it))?;
+        Ok(dtz.map(|it| Dtz { plies: it.ignore_rounding().0, is_rounded: it.precise().is_none() }))
+    }
+
+    /// `None` without a table, and an error with a damaged one.
+    fn probe<T>(
+        &self,
+        position: &Position,
+        read: impl FnOnce(&Chess) -> Result<T, SyzygyError>,
+    ) -> Result<Option<T>, TablebaseError> {
+        let is_covered = position.occupied().len() as usize <= self.0.max_pieces()
+            && position.castling_rooks().is_empty();
+        match is_covered.then(|| foreign::convert(position)).flatten().map(|it| read(&it)) {
+            Some(Err(SyzygyError::ProbeFailed { material, .. })) => {
+                Err(TablebaseError::Damaged(material.to_string().into()))
+            }
+            found => Ok(found.and_then(Result::ok)),
+        }
+    }
+}
+
+/// Adds `path` if it is named as a table, after checking its first bytes and its size.
+fn add_table(
+    tables: &mut shakmaty_syzygy::Tablebase<Chess>,
+    path: PathBuf,
+) -> Result<(), TablebaseError> {
+    let is_named_so = |ext| path.extension().is_some_and(|own| own == ext);
+    // Copies made on macOS leave a hidden `._` file beside each table.
+    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let kind = [Chess::TBW, Chess::TBZ].into_iter().find(|kind| is_named_so(kind.ext));
+    let Some(kind) = kind.filter(|_| !is_hidden && path.is_file()) else { return Ok(()) };
+    let mut magic = [0; 4];
+    match File::open(&path).map(|mut file| file.read_exact(&mut magic)) {
+        Err(error) => Err(TablebaseError::Unreadable(path, error)),
+        Ok(Ok(())) if magic == kind.magic && tables.add_file(&path).is_ok() => Ok(()),
+        Ok(_) => Err(TablebaseError::Damaged(path)),
+    }
+}

@@ -1,0 +1,178 @@
+//! Play with the Syzygy tables of up to four pieces.
+
+use std::fs;
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+use rocada::internals::{
+    Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Wdl, is_known_draw,
+};
+
+use crate::games::{self, assert_real_lines, ending, play_out, record, request};
+use crate::{data, engine_with};
+
+const MATERIALS: &[&str] = &[
+    "KQk", "KRk", "KPk", "KBNk", "KBBk", "KRRk", "KQRk", "KRPk", "KPPk", "KBPk", "KNPk", "KQkr",
+    "KQkp", "KQkn", "KRkb", "KRkn", "KRkp", "KPkp", "KNkp", "KBkp", "KQkq",
+];
+const WHITE_MATES: Option<Outcome> = Some(Outcome::Checkmate { winner: Color::White });
+
+fn with_tables() -> Engine {
+    engine_with("SyzygyPath", "syzygy")
+}
+
+fn with_wdl_files_only() -> (Engine, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    for path in fs::read_dir(data("syzygy")).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|extension| extension == "rtbw") {
+            fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
+        }
+    }
+    (games::engine_with(&[("SyzygyPath", folder.path().to_str().unwrap())]), folder)
+}
+
+fn samples<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() };
+    let mut runner = TestRunner::new(config);
+    (0..count).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
+}
+
+#[test]
+fn probes_agree_with_the_published_values() {
+    let engine = with_tables();
+    let text = fs::read_to_string(data("suites/syzygy-probes.epd")).unwrap();
+    assert_eq!(text.lines().count(), 200);
+    for line in text.lines() {
+        let position = Position::from_fen(line.split(" wdl_table").next().unwrap()).unwrap();
+        let tables = engine.tablebase().unwrap();
+        let wdl = tables.wdl(&position).unwrap().unwrap().number();
+        let dtz = tables.dtz(&position).unwrap().unwrap().plies;
+        assert!(line.contains(&format!("; wdl {wdl}; dtz {dtz};")), "{line}: {wdl} {dtz}");
+    }
+}
+
+#[test]
+fn no_move_worsens_the_result_at_any_half_move_count() {
+    let (judge, mut whole, (mut half, _folder)) =
+        (with_tables(), with_tables(), with_wdl_files_only());
+    let tables = judge.tablebase().unwrap();
+    let result = |position: &Position, minds_count: bool| match position.outcome() {
+        Some(Outcome::Checkmate { .. }) => Wdl::Loss,
+        Some(_) => Wdl::Draw,
+        None if minds_count => {
+            tables.dtz(position).unwrap().unwrap().result_at(position.halfmove_clock())
+        }
+        None => tables.wdl(position).unwrap().unwrap(),
+    };
+    let points = |result: Wdl| i32::from(result == Wdl::Win) - i32::from(result == Wdl::Loss);
+    for (position, clock) in samples(600, (ending(MATERIALS), 0..100_u32)) {
+        let fen = format!("{} {clock} 80", position.epd());
+        let request = request(&fen, Limits::depth(2), Purpose::Play);
+        for (engine, minds_count) in [(&mut whole, true), (&mut half, false)] {
+            let position = request.record.position();
+            let after = |mv| points(-result(&position.after(mv), minds_count));
+            let chosen = assert_real_lines(engine, &request).pop().unwrap().moves[0];
+            let best = position.legal_moves().into_iter().map(after).max().unwrap();
+            assert_eq!(after(chosen), best, "{chosen} in {fen}");
+        }
+    }
+}
+
+#[test]
+fn won_endings_are_won_and_no_more_is_given_away_than_without_tables() {
+    let (judge, (mut half, _folder)) = (with_tables(), with_wdl_files_only());
+    let is_won = |position: &Position| {
+        let wdl = judge.tablebase().unwrap().wdl(position).unwrap();
+        position.side_to_move() == Color::White && wdl == Some(Wdl::Win)
+    };
+    let starts = samples(48, ending(&MATERIALS[3..]).prop_filter("not won", is_won));
+    let wins_and_gifts = |attacker: &mut Engine| {
+        let (mut defender, mut wins, mut gifts) = (with_tables(), 0, 0);
+        for start in &starts {
+            let mut game = request(&start.fen(), Limits::nodes(10_000), Purpose::Play);
+            while game.record.outcome().is_none() {
+                let engine =
+                    if game.record.plies() % 2 == 0 { &mut *attacker } else { &mut defender };
+                let mv = engine.decide_quietly(&game).best().unwrap();
+                game.record.play(mv);
+            }
+            let men = |position: &Position| position.of_color(Color::White).len();
+            wins += usize::from(game.record.outcome() == WHITE_MATES);
+            gifts += usize::from(men(game.record.position()) < men(start));
+        }
+        (wins, gifts)
+    };
+    let [without, whole, half] =
+        [&mut games::engine_with(&[]), &mut with_tables(), &mut half].map(wins_and_gifts);
+    println!("wins and gifts: {without:?} without tables, {whole:?} with, {half:?} with WDL alone");
+    assert!(whole.0 == 48 && half.0 >= without.0 && whole.1.max(half.1) <= without.1);
+}
+
+#[test]
+fn tables_mate_at_depth_2_against_the_best_defence() {
+    for fen in ["8/8/2rk4/8/8/8/8/Q6K w", "K7/8/8/4k3/4r3/8/8/7Q w", "8/8/8/3k4/8/8/8/BN5K w"] {
+        let start = request(fen, Limits::depth(2), Purpose::Play);
+        assert_eq!(play_out(&mut with_tables(), start, usize::MAX).outcome(), WHITE_MATES, "{fen}");
+    }
+}
+
+#[test]
+fn a_short_mate_beats_the_quickest_capture_even_after_a_repetition_or_outside_the_tables() {
+    for (fen, moves) in [
+        ("5k2/6R1/7R/8/8/8/8/3K4 w", ""),
+        ("4k3/6R1/7R/8/8/8/8/3K4 b", "Kf8 Rgg6 Ke8 Rg7 Kf8"),
+        ("5k2/6R1/7R/8/8/8/P7/3K4 w", ""),
+    ] {
+        let mut game = request(fen, Limits::nodes(50_000), Purpose::Play);
+        game.record = record(fen, moves);
+        let found = with_tables().decide_quietly(&game).assessment;
+        assert_eq!(found, Some(Assessment::Mates(2)), "{fen} {moves}");
+    }
+}
+
+#[test]
+fn the_solved_endings_agree_with_the_tables() {
+    let (judge, mut engine) = (with_tables(), games::engine_with(&[]));
+    let tables = judge.tablebase().unwrap();
+    for position in samples(300, ending(&["KQk", "KRk", "KBBk", "KBNk"])) {
+        let line =
+            engine.decide_quietly(&request(&position.fen(), Limits::depth(1), Purpose::Play));
+        let dtz = tables.dtz(&position).unwrap().unwrap().plies;
+        let mates = line.assessment != Some(Assessment::DRAW);
+        let plies = if mates { line.moves.len() as i32 } else { 0 };
+        // The tables may round a distance down by one ply.
+        assert!((0..=1).contains(&(plies - dtz.abs())), "{}", position.fen());
+    }
+    for position in samples(3000, ending(&["KPk", "Kkp"])) {
+        let is_drawn = tables.wdl(&position).unwrap() == Some(Wdl::Draw);
+        let strong = !position.bare_king().unwrap();
+        assert_eq!(is_known_draw(&position, strong), is_drawn, "{}", position.fen());
+    }
+}
+
+#[test]
+fn the_known_draws_with_pawns_are_seldom_wins() {
+    let judge = with_tables();
+    let mut called_drawn = samples(40_000, ending(&["KBPk", "KNPk", "KPPk"]));
+    called_drawn.retain(|it| is_known_draw(it, Color::White));
+    let is_won = |position: &&Position| {
+        let wdl = judge.tablebase().unwrap().wdl(position).unwrap().unwrap();
+        wdl == if position.side_to_move() == Color::White { Wdl::Win } else { Wdl::Loss }
+    };
+    let wins = Vec::from_iter(called_drawn.iter().filter(is_won).map(Position::fen));
+    assert!(called_drawn.len() > 100 && wins.len() * 50 < called_drawn.len(), "{wins:?}");
+}
+
+#[test]
+fn tables_respect_the_fifty_move_rule_and_reach_into_the_search() {
+    let score = |fen: &str| {
+        let request = request(fen, Limits::depth(5), Purpose::Play);
+        with_tables().decide_quietly(&request).assessment.unwrap().ordinal()
+    };
+    let position = Position::from_fen("8/8/2rk4/8/8/8/8/Q6K w").unwrap();
+    let dtz = with_tables().tablebase().unwrap().dtz(&position).unwrap().unwrap().plies;
+    let at = |clock| score(&format!("{} {clock} 80", position.epd()));
+    assert_eq!([at(0), at(99 - dtz), at(101 - dtz)], [9800, 9800, 0]);
+    assert_eq!(score("8/8/2rk4/8/8/8/p7/Q6K w - - 0 1"), 9800);
+}

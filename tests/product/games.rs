@@ -1,0 +1,77 @@
+//! Setting up engines and positions, and playing games, inside the test's own process.
+
+use std::time::Instant;
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use rocada::internals::{
+    Assessment, Color, Control, Engine, Limits, Line, Outcome, Piece, Position, Purpose, Record,
+    Request, Setup,
+};
+
+pub fn engine_with(options: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new(1).unwrap();
+    for (name, value) in options {
+        engine.set_option(name, value).unwrap();
+    }
+    engine
+}
+
+pub fn record(fen: &str, moves: &str) -> Record {
+    let mut record = Record::new(Position::from_fen(fen).unwrap());
+    for text in moves.split_whitespace() {
+        record.play(record.position().parse_move(text).unwrap());
+    }
+    record
+}
+
+pub fn request(fen: &str, limits: Limits, purpose: Purpose) -> Request {
+    Request::new(record(fen, ""), limits, purpose)
+}
+
+/// The engine plays both sides.
+pub fn play_out(engine: &mut Engine, mut request: Request, max_plies: usize) -> Record {
+    while request.record.outcome().is_none() && request.record.plies() < max_plies {
+        let mv = engine.decide_quietly(&request).best().unwrap();
+        request.record.play(mv);
+    }
+    request.record
+}
+
+/// Unfinished positions with one of the sets of pieces, which are named by their FEN letters.
+pub fn ending(materials: &'static [&str]) -> impl Strategy<Value = Position> {
+    let squares = subsequence(Vec::from_iter(0..64), 5).prop_shuffle();
+    let place = |(letters, squares, side): (&str, Vec<usize>, Color)| {
+        let mut setup = Setup::empty(side);
+        for (letter, square) in letters.chars().zip(squares) {
+            setup.mailbox[square] = Piece::from_letter(letter);
+        }
+        setup.finish().ok().filter(|position| position.outcome().is_none())
+    };
+    (select(materials), squares, select(&Color::ALL[..])).prop_filter_map("illegal", place)
+}
+
+/// Insists that each reported line is legal, stops with the game, and ends in the mate that its
+/// score names. Returns the best line of each report.
+pub fn assert_real_lines(engine: &mut Engine, request: &Request) -> Vec<Line> {
+    let mut best = Vec::new();
+    engine.decide(request, &Control::new(Instant::now()), |report| {
+        for line in &report.lines {
+            let (mut record, fen) = (request.record.clone(), request.record.position().fen());
+            for (index, &mv) in line.moves.iter().enumerate() {
+                assert!(index == 0 || record.outcome().is_none(), "{fen}: {line:?}");
+                assert!(record.position().is_legal(mv), "{fen}: {line:?}");
+                record.play(mv);
+            }
+            let plies = match line.assessment {
+                Assessment::Centipawns(_) => continue,
+                Assessment::Mates(moves) => 2 * moves - 1,
+                Assessment::Mated(moves) => 2 * moves,
+            };
+            assert!(matches!(record.outcome(), Some(Outcome::Checkmate { .. })), "{fen}: {line:?}");
+            assert_eq!(line.moves.len(), plies as usize, "{fen}: {line:?}");
+        }
+        best.push(report.lines[0].clone());
+    });
+    best
+}

@@ -3,7 +3,7 @@
 use divan::counter::ItemsCount;
 use divan::{Bencher, black_box};
 use rocada::internals::eval::classic;
-use rocada::internals::eval::network::{Accumulators, Kernel, Network};
+use rocada::internals::eval::nnue::{Accumulators, Kernel, Network};
 use rocada::internals::{Engine, Limits, Position, Purpose, Record, Request, perft};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";

@@ -80,7 +80,7 @@ fn opinions(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Opinion> {
         match turn.mv {
             Some(mv) => record.play(mv),
             None => {
-                let passed = record.position().after_pass();
+                let passed = record.position().after_null_move();
                 stretches.push(Record::new(passed));
             }
         }

@@ -60,7 +60,7 @@ impl Position {
             self.king_step_is_safe(mv.to())
         } else {
             !self.checkers.several()
-                && (self.answers_to_check() & self.leash(mv.from())).has(mv.to())
+                && (self.answers_to_check() & self.pin_ray(mv.from())).has(mv.to())
         }
     }
 
@@ -74,7 +74,7 @@ impl Position {
 
     /// The line that a pinned piece must stay on; anywhere for a free one.
     #[inline(always)]
-    pub(super) fn leash(&self, from: Square) -> Bitboard {
+    pub(super) fn pin_ray(&self, from: Square) -> Bitboard {
         if self.pinned.has(from) {
             attacks::through(self.king(self.side_to_move), from)
         } else {

@@ -3,8 +3,6 @@
 pub mod attacks;
 mod bitboard;
 mod castling;
-mod exchange;
-mod keys;
 mod legality;
 mod movegen;
 mod moves;
@@ -14,12 +12,13 @@ mod piece;
 mod play;
 mod position;
 mod record;
+mod see;
 mod setup;
 mod square;
+mod zobrist;
 
 pub use bitboard::Bitboard;
 pub use castling::{Variant, Wing, castling_targets};
-pub use keys::{BLACK_TO_MOVE, Key, StructureKeys, scatter};
 pub use movegen::{Selection, Sink};
 pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::perft;
@@ -29,3 +28,4 @@ pub use position::Position;
 pub use record::{FIFTY_MOVES, MAX_GAME_MOVES, Outcome, Record, result_text};
 pub use setup::{Setup, SetupError};
 pub use square::Square;
+pub use zobrist::{BLACK_TO_MOVE, Key, StructureKeys, scatter};

@@ -86,10 +86,10 @@ impl Position {
             sink.piece_moves(from, attacks::knight(from) & targets);
         }
         for from in self.diagonal_sliders(us) {
-            sink.piece_moves(from, attacks::bishop(from, occupied) & targets & self.leash(from));
+            sink.piece_moves(from, attacks::bishop(from, occupied) & targets & self.pin_ray(from));
         }
         for from in self.orthogonal_sliders(us) {
-            sink.piece_moves(from, attacks::rook(from, occupied) & targets & self.leash(from));
+            sink.piece_moves(from, attacks::rook(from, occupied) & targets & self.pin_ray(from));
         }
     }
 
@@ -116,7 +116,7 @@ impl Position {
         let pawns = self.pieces(us, Kind::Pawn);
         self.advance_pawns(us, pawns & !self.pinned, selection, answers, sink);
         for from in pawns & self.pinned {
-            self.advance_pawns(us, from.bit(), selection, answers & self.leash(from), sink);
+            self.advance_pawns(us, from.bit(), selection, answers & self.pin_ray(from), sink);
         }
         if let Some(target) = self.en_passant.filter(|_| selection != Selection::Quiet) {
             for from in self.pawns_attacking(target) {

@@ -1,7 +1,7 @@
 //! Making moves. Positions are copied, so nothing is ever unmade.
 
 use super::castling::castling_targets;
-use super::keys::{self, Key};
+use super::zobrist::{self, Key};
 use super::{Bitboard, Color, Kind, Move, Piece, Position, Square, attacks};
 
 pub type Placement = (Piece, Square);
@@ -94,7 +94,7 @@ impl Position {
 
     /// The position after a null move. The side to move must not be in check.
     #[must_use]
-    pub fn after_pass(&self) -> Self {
+    pub fn after_null_move(&self) -> Self {
         debug_assert!(!self.in_check());
         let mut next = self.clone();
         next.hand_over();
@@ -104,28 +104,28 @@ impl Position {
     /// The key after `mv` if it is plain and changes no rights: good enough to prefetch by.
     pub fn likely_key_after(&self, mv: Move) -> Key {
         let mover = self.mover(mv);
-        let captured = self.piece_at(mv.to()).map_or(0, |piece| keys::piece(piece, mv.to()));
-        let moved = keys::piece(mover, mv.from()) ^ keys::piece(mover, mv.to());
-        self.key ^ keys::BLACK_TO_MOVE ^ moved ^ captured
+        let captured = self.piece_at(mv.to()).map_or(0, |piece| zobrist::piece(piece, mv.to()));
+        let moved = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, mv.to());
+        self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ captured
     }
 
     /// Whether a move that neither captures nor is a pawn's leads to the position with this `key`.
     /// Pins and checks are ignored.
     pub fn can_return_to(&self, key: Key) -> bool {
         let (us, occupied) = (self.side_to_move, self.occupied());
-        let wanted = self.key ^ keys::BLACK_TO_MOVE ^ key;
+        let wanted = self.key ^ zobrist::BLACK_TO_MOVE ^ key;
         (self.of_color(us) ^ self.pieces(us, Kind::Pawn)).into_iter().any(|from| {
             let Some(piece) = self.piece_at(from) else { return false };
             let targets = attacks::of(us, piece.kind(), from, occupied) & !occupied;
             targets
                 .into_iter()
-                .any(|to| keys::piece(piece, from) ^ keys::piece(piece, to) == wanted)
+                .any(|to| zobrist::piece(piece, from) ^ zobrist::piece(piece, to) == wanted)
         })
     }
 
     #[inline]
     pub(super) fn revoke_castling(&mut self, rooks: Bitboard) {
-        self.key ^= keys::castling(self.castling_rooks & rooks);
+        self.key ^= zobrist::castling(self.castling_rooks & rooks);
         self.castling_rooks &= !rooks;
     }
 
@@ -152,12 +152,12 @@ impl Position {
 
     fn set_en_passant(&mut self, target: Option<Square>) {
         self.en_passant = self.en_passant.or(target);
-        self.key ^= keys::en_passant(target);
+        self.key ^= zobrist::en_passant(target);
     }
 
     #[inline(always)]
     fn hand_over(&mut self) {
-        self.key ^= keys::BLACK_TO_MOVE ^ keys::en_passant(self.en_passant.take());
+        self.key ^= zobrist::BLACK_TO_MOVE ^ zobrist::en_passant(self.en_passant.take());
         self.double_step.0 = None;
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
         let ends_move = self.side_to_move == Color::Black;

@@ -1,6 +1,6 @@
 //! A position and the questions that it answers.
 
-use super::keys::{self, Key, StructureKeys};
+use super::zobrist::{self, Key, StructureKeys};
 use super::{Bitboard, Color, Kind, Move, Piece, Square, attacks};
 
 /// Where one side's pieces stand.
@@ -211,7 +211,7 @@ impl Position {
         let maps = &mut self.maps[piece.color().index()];
         maps.by_kind[piece.kind().index()] ^= square.bit();
         maps.all ^= square.bit();
-        let key = keys::piece(piece, square);
+        let key = zobrist::piece(piece, square);
         self.key ^= key;
         self.structure_keys.toggle(piece, key);
     }

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::keys::{self, StructureKeys};
+use super::zobrist::{self, StructureKeys};
 use super::{Bitboard, Color, Kind, Piece, Position, Square, Wing};
 
 /// Move lists and network sums are sized for this many pieces a side.
@@ -80,7 +80,7 @@ impl Setup {
             double_step: Default::default(),
             halfmove_clock: self.halfmove_clock,
             move_number: self.move_number.max(1),
-            key: if self.side_to_move == Color::Black { keys::BLACK_TO_MOVE } else { 0 },
+            key: if self.side_to_move == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 },
             structure_keys: StructureKeys::default(),
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
@@ -93,7 +93,7 @@ impl Setup {
         check_pieces(&position)?;
         position.find_checks_and_pins();
         position.castling_rooks = possible_castling_rooks(&position, self.castling_rooks);
-        position.key ^= keys::castling(position.castling_rooks);
+        position.key ^= zobrist::castling(position.castling_rooks);
         if let Some(target) = self.en_passant.filter(|&target| was_leapt_over(&position, target)) {
             position.offer_en_passant(target);
         }

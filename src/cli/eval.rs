@@ -6,7 +6,7 @@ use super::{Failure, OptionArguments, PositionArgument};
 use crate::board::Color;
 use crate::game::Assessment;
 use crate::game::eval::classic::{Term, Terms};
-use crate::game::eval::network::Kernel;
+use crate::game::eval::nnue::Kernel;
 
 #[derive(clap::Args)]
 pub struct Arguments {

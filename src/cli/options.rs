@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Failure;
-use crate::game::options::{Kind, Offered, Spec};
+use crate::game::options::{Offered, OptionKind, Spec};
 
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
@@ -15,17 +15,17 @@ pub fn run() -> Result<(), Failure> {
         let (uci, xboard) =
             (name(spec.name, Offered::Xboard), name(&spec.compact_name(), Offered::Uci));
         let (values, default) = match spec.kind {
-            Kind::Check { default, .. } => {
+            OptionKind::Check { default, .. } => {
                 ("on or off".to_owned(), if default { "on" } else { "off" }.to_owned())
             }
-            Kind::Spin { default, min, max, .. } => {
+            OptionKind::Spin { default, min, max, .. } => {
                 (format!("{min} to {max}"), default.to_string())
             }
-            Kind::Combo { choices, .. } => (choices.join(", "), choices[0].to_owned()),
-            Kind::Path { is_folder, .. } => {
+            OptionKind::Combo { choices, .. } => (choices.join(", "), choices[0].to_owned()),
+            OptionKind::Path { is_folder, .. } => {
                 (if is_folder { "folders" } else { "a file" }.to_owned(), "none".to_owned())
             }
-            Kind::Button(_) => ("a button".to_owned(), String::new()),
+            OptionKind::Button(_) => ("a button".to_owned(), String::new()),
         };
         writeln!(out, "| {uci} | {xboard} | {values} | {default} | {} |", spec.help)?;
     }

@@ -19,10 +19,10 @@ pub struct Line {
 pub struct Report {
     /// Best first, and never empty.
     pub lines: Vec<Line>,
-    pub deepest_ply: usize,
+    pub selective_depth: usize,
     pub nodes: u64,
     pub tablebase_hits: u64,
-    pub table_permille: usize,
+    pub hashfull: usize,
     pub elapsed: Duration,
 }
 

@@ -1,6 +1,6 @@
 //! Labelling and training, with our own engine as the teacher.
 
-use rocada::internals::eval::network::Weights;
+use rocada::internals::eval::nnue::Weights;
 
 use crate::process::{ENGINE, Finished, Sandbox, tests_path};
 
@@ -166,7 +166,7 @@ fn labels_that_are_wholly_kept_leave_nothing_to_learn() {
 #[test]
 fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
     let sandbox = with_fixtures(&[("1.games", "data")]);
-    let mut start = Weights::load(&tests_path("fixtures/format-3.nnue")).unwrap();
+    let mut start = Weights::load(&tests_path("fixtures/format-4.nnue")).unwrap();
     // The viewer's own pawn on a1.
     start.by_king[0].0 = [100; 32];
     sandbox.write("start", start.into_bytes());

@@ -1,7 +1,7 @@
 //! The network: incremental updates, kernels and files.
 
 use proptest::prelude::*;
-use rocada::internals::eval::network::{Accumulators, Kernel, Network};
+use rocada::internals::eval::nnue::{Accumulators, Kernel, Network};
 use rocada::internals::{Position, Record};
 
 use crate::process::{Sandbox, tests_path};
@@ -49,19 +49,15 @@ proptest! {
 }
 
 #[test]
-fn a_network_file_of_each_format_still_gives_its_scores() {
+fn a_released_network_file_still_gives_its_scores() {
     let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
-    for (version, score) in [(1, -671), (2, -45), (3, -127), (4, -161)] {
-        let file = format!("fixtures/format-{version}.nnue");
-        let network = Network::load(&tests_path(&file)).unwrap();
-        let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
-        assert_eq!(accumulators.evaluate(&position, 0), score, "{file}");
-    }
+    let network = Network::load(&tests_path("fixtures/format-4.nnue")).unwrap();
+    assert_eq!(Accumulators::new(network.into(), Kernel::fastest()).evaluate(&position, 0), -161);
 }
 
 #[test]
 fn eval_file_replaces_the_embedded_network() {
-    let option = format!("EvalFile={}", tests_path("fixtures/format-1.nnue").display());
+    let option = format!("EvalFile={}", tests_path("fixtures/format-4.nnue").display());
     let eval = |arguments: &[&str]| Sandbox::new().run(arguments, "").success();
     let fen = "r3k3/pp6/8/8/8/8/PP3N2/1K5R b";
     assert_ne!(eval(&["eval", "--fen", fen, "--option", &option]), eval(&["eval", "--fen", fen]));

@@ -1,7 +1,7 @@
 //! The lines that the engine sends.
 
 use crate::board::{Move, Variant};
-use crate::game::options::{Kind, Offered, Spec};
+use crate::game::options::{Offered, OptionKind, Spec};
 use crate::game::{Assessment, Decision, Report, nodes_per_second};
 
 pub fn greeting() -> impl Iterator<Item = String> {
@@ -14,15 +14,15 @@ pub fn greeting() -> impl Iterator<Item = String> {
 
 fn control(spec: &Spec) -> String {
     match spec.kind {
-        Kind::Check { default, .. } => format!("check default {default}"),
-        Kind::Spin { default, min, max, .. } => {
+        OptionKind::Check { default, .. } => format!("check default {default}"),
+        OptionKind::Spin { default, min, max, .. } => {
             format!("spin default {default} min {min} max {max}")
         }
-        Kind::Combo { choices, .. } => {
+        OptionKind::Combo { choices, .. } => {
             format!("combo default {} var {}", choices[0], choices.join(" var "))
         }
-        Kind::Path { .. } => "string default <empty>".to_owned(),
-        Kind::Button(_) => "button".to_owned(),
+        OptionKind::Path { .. } => "string default <empty>".to_owned(),
+        OptionKind::Button(_) => "button".to_owned(),
     }
 }
 
@@ -41,12 +41,12 @@ pub fn info(report: &Report, variant: Variant, shows_wdl: bool) -> impl Iterator
         format!(
             "info depth {} seldepth {} multipv {number} score {}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
             line.depth,
-            report.deepest_ply.max(line.moves.len()),
+            report.selective_depth.max(line.moves.len()),
             score(line.assessment),
             if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() },
             report.nodes,
             nodes_per_second(report.nodes, report.elapsed),
-            report.table_permille,
+            report.hashfull,
             report.tablebase_hits,
             report.elapsed.as_millis(),
             moves.join(" "),

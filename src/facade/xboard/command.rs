@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::error::CommandError;
 use crate::board::{Color, Variant};
 use crate::facade::dialogue::Timing;
 use crate::text::split_word;
@@ -68,11 +69,11 @@ pub enum ClockCommand {
 }
 
 impl<'a> Command<'a> {
-    /// The error is the reason that an `Error (reason): line` reply gives.
-    pub fn parse(line: &'a str) -> Result<Self, &'static str> {
+    pub fn parse(line: &'a str) -> Result<Self, CommandError> {
         let (word, rest) = split_word(line);
-        let argument = || Some(rest).filter(|rest| !rest.is_empty()).ok_or("too few parameters");
-        let option = |name| Ok(Self::SetOption { name, value: argument()? });
+        let argument =
+            || Some(rest).filter(|rest| !rest.is_empty()).ok_or(CommandError::TooFewParameters);
+        let option = |name| argument().map(|value| Self::SetOption { name, value });
         Ok(match word {
             "xboard" | "accepted" | "rejected" | "computer" | "name" | "rating" | "ics"
             | "setscore" | "lift" | "put" | "hover" | "partner" | "ptell" | "holding" => {
@@ -84,7 +85,7 @@ impl<'a> Command<'a> {
             "variant" if rest == "normal" => Self::Variant(Variant::Standard),
             "variant" if rest == "fischerandom" => Self::Variant(Variant::Chess960),
             "variant" if rest == "nocastle" => Self::NoCastling,
-            "variant" => return Err("unsupported variant"),
+            "variant" => return Err(CommandError::UnsupportedVariant),
             "quit" => Self::Quit,
             "random" => Self::Random,
             "force" => Self::Force,
@@ -97,8 +98,12 @@ impl<'a> Command<'a> {
             "edit" => Self::Edit,
             "undo" => Self::TakeBack(1),
             "remove" => Self::TakeBack(2),
-            "level" => Self::Clock(parse_level(rest).ok_or("expected MOVES BASE INCREMENT")?),
-            "st" => Self::Clock(ClockCommand::PerMove(seconds(rest).ok_or("expected seconds")?)),
+            "level" => Self::Clock(
+                parse_level(rest).ok_or(CommandError::Expected("MOVES BASE INCREMENT"))?,
+            ),
+            "st" => Self::Clock(ClockCommand::PerMove(
+                seconds(rest).ok_or(CommandError::Expected("seconds"))?,
+            )),
             "nps" => Self::Clock(ClockCommand::NodesPerSecond(whole_number(rest)?)),
             "time" => Self::Clock(ClockCommand::OwnTime(centiseconds(rest)?)),
             "otim" => centiseconds(rest).map(|_| Self::Ignored)?,
@@ -131,7 +136,7 @@ impl<'a> Command<'a> {
             "board" => Self::ShowBoard,
             "moves" => Self::ShowMoves,
             _ if rest.is_empty() || rest == "e.p." => Self::Bare(line),
-            _ => return Err("unknown command"),
+            _ => return Err(CommandError::Unknown),
         })
     }
 
@@ -145,8 +150,8 @@ impl<'a> Command<'a> {
     }
 }
 
-fn whole_number<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
-    text.parse().map_err(|_| "expected a whole number")
+fn whole_number<T: std::str::FromStr>(text: &str) -> Result<T, CommandError> {
+    text.parse().map_err(|_| CommandError::Expected("a whole number"))
 }
 
 fn duration(seconds: f64) -> Option<Duration> {
@@ -159,9 +164,11 @@ fn seconds(text: &str) -> Option<Duration> {
 }
 
 /// A clock that has run out may be sent as a negative number.
-fn centiseconds(text: &str) -> Result<Duration, &'static str> {
+fn centiseconds(text: &str) -> Result<Duration, CommandError> {
     let value = text.parse().ok().filter(|value: &f64| value.is_finite());
-    value.and_then(|value| duration(value.max(0.0) / 100.0)).ok_or("expected centiseconds")
+    value
+        .and_then(|value| duration(value.max(0.0) / 100.0))
+        .ok_or(CommandError::Expected("centiseconds"))
 }
 
 /// `MOVES BASE INCREMENT`, where BASE is minutes or `M:SS` and may have text after it.

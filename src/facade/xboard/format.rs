@@ -1,7 +1,7 @@
 //! The lines that the engine sends.
 
 use crate::board::{Color, Move, Outcome, Position, Variant, Wing, result_text};
-use crate::game::options::{Kind, Offered, Spec};
+use crate::game::options::{Offered, OptionKind, Spec};
 use crate::game::{Assessment, Line, Report};
 use crate::text::one_line;
 
@@ -51,12 +51,12 @@ pub fn features() -> impl Iterator<Item = String> {
 
 fn control(spec: &Spec) -> String {
     match spec.kind {
-        Kind::Check { default, .. } => format!("-check {}", u8::from(default)),
-        Kind::Spin { default, min, max, .. } => format!("-spin {default} {min} {max}"),
-        Kind::Combo { choices, .. } => format!("-combo *{}", choices.join(" /// ")),
-        Kind::Path { is_folder: true, .. } => "-path ".to_owned(),
-        Kind::Path { is_folder: false, .. } => "-file ".to_owned(),
-        Kind::Button(_) => "-button".to_owned(),
+        OptionKind::Check { default, .. } => format!("-check {}", u8::from(default)),
+        OptionKind::Spin { default, min, max, .. } => format!("-spin {default} {min} {max}"),
+        OptionKind::Combo { choices, .. } => format!("-combo *{}", choices.join(" /// ")),
+        OptionKind::Path { is_folder: true, .. } => "-path ".to_owned(),
+        OptionKind::Path { is_folder: false, .. } => "-file ".to_owned(),
+        OptionKind::Button(_) => "-button".to_owned(),
     }
 }
 

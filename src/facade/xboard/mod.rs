@@ -6,6 +6,7 @@
 mod clock;
 mod command;
 mod edit;
+mod error;
 mod format;
 mod queries;
 mod setup;
@@ -22,6 +23,7 @@ use crate::game::{Assessment, Decision, MAX_DEPTH};
 use clock::Clock;
 use command::{ClockCommand, Command};
 use edit::Editor;
+use error::CommandError;
 
 /// Who moves the pieces.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,8 +99,7 @@ impl<'a> Xboard<'a> {
         }
     }
 
-    /// The error is the reason for an `Error` reply.
-    fn obey(&mut self, command: Command, received: Instant) -> Result<(), &'static str> {
+    fn obey(&mut self, command: Command, received: Instant) -> Result<(), CommandError> {
         match command {
             Command::Ignored | Command::Quit | Command::Protover(..2) => {}
             Command::Protover(_) => format::features().for_each(|line| self.output.send(line)),
@@ -126,7 +127,7 @@ impl<'a> Xboard<'a> {
             Command::TakeBack(plies) => self.take_back(plies)?,
             Command::UserMove(text) => self.user_move(text, received),
             Command::Bare(text) if self.looks_like_move(text) => self.user_move(text, received),
-            Command::Bare(_) => return Err("unknown command"),
+            Command::Bare(_) => return Err(CommandError::Unknown),
 
             Command::Force if self.mode == Mode::Analyze => {}
             Command::Force => self.enter(Mode::Force),
@@ -242,7 +243,7 @@ impl Protocol for Xboard<'_> {
                 return ControlFlow::Break(());
             }
             if let Err(reason) = command.and_then(|command| self.obey(command, received)) {
-                self.complain(reason, line);
+                self.complain(&reason.to_string(), line);
             }
         }
         self.resume();

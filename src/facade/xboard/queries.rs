@@ -1,16 +1,17 @@
 //! Commands that ask about the position or steer its analysis.
 
+use super::error::CommandError;
 use super::{Activity, Mode, Xboard, format};
 
 /// Keeps each `#` line of moves short enough to read.
 const MOVES_PER_LINE: usize = 12;
 
 impl Xboard<'_> {
-    pub(super) fn restrict(&mut self, is_excluded: bool, text: &str) -> Result<(), &'static str> {
+    pub(super) fn restrict(&mut self, is_excluded: bool, text: &str) -> Result<(), CommandError> {
         let position = self.game.record.position();
         let moves = match text {
             "all" => position.legal_moves().to_vec(),
-            _ => vec![position.parse_move(text).map_err(|_| "no such move")?],
+            _ => vec![position.parse_move(text).map_err(|_| CommandError::NoSuchMove)?],
         };
         self.halt();
         self.game.excluded.retain(|mv| !moves.contains(mv));

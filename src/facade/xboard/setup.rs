@@ -1,6 +1,7 @@
 //! Commands that replace the position or go back in the game.
 
 use super::edit::Editor;
+use super::error::CommandError;
 use super::{Game, Mode, Xboard, format};
 use crate::board::notation::FenError;
 use crate::board::{Color, Position, Record, Setup, Variant};
@@ -62,9 +63,9 @@ impl Xboard<'_> {
             Game { record, variant, forbids_castling, is_invalid, depth_limit, is_varied, ..fresh };
     }
 
-    pub(super) fn take_back(&mut self, plies: usize) -> Result<(), &'static str> {
+    pub(super) fn take_back(&mut self, plies: usize) -> Result<(), CommandError> {
         if self.game.is_invalid || self.game.record.plies() < plies {
-            return Err("no move to take back");
+            return Err(CommandError::NothingToTakeBack);
         }
         self.leave_position();
         for _ in 0..plies {

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::error::CommandError;
 use super::{Activity, Mode, Xboard, format};
 use crate::board::notation::MoveError;
 use crate::board::{MAX_GAME_MOVES, Move, Record};
@@ -57,12 +58,12 @@ impl Xboard<'_> {
         self.game.expected_reply = None;
     }
 
-    pub(super) fn go(&mut self, received: Instant) -> Result<(), &'static str> {
+    pub(super) fn go(&mut self, received: Instant) -> Result<(), CommandError> {
         if self.game.is_invalid {
-            return Err("there is no valid position");
+            return Err(CommandError::NoPosition);
         }
         if self.game.record.is_full() {
-            return Err("the game is too long");
+            return Err(CommandError::GameTooLong);
         }
         self.settle_mover();
         self.think(received);

@@ -11,7 +11,7 @@ use thiserror::Error;
 
 use crate::board::{FIFTY_MOVES, Position};
 use crate::files;
-use crate::game::foreign;
+use crate::game::interop;
 use crate::game::score::{Ply, Score};
 
 #[derive(Debug, Error)]
@@ -125,7 +125,7 @@ impl Tablebase {
     ) -> Result<Option<T>, TablebaseError> {
         let is_covered = position.occupied().len() as usize <= self.0.max_pieces()
             && position.castling_rooks().is_empty();
-        match is_covered.then(|| foreign::convert(position)).flatten().map(|it| read(&it)) {
+        match is_covered.then(|| interop::to_shakmaty(position)).flatten().map(|it| read(&it)) {
             Some(Err(SyzygyError::ProbeFailed { material, .. })) => {
                 Err(TablebaseError::Damaged(material.to_string().into()))
             }

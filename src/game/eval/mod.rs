@@ -1,14 +1,14 @@
 //! Static evaluation: the neural network, or the classic sum of terms.
 
 pub mod classic;
-pub mod network;
+pub mod nnue;
 
 use std::sync::Arc;
 
 use super::score::{Ply, Score};
 use super::{Assessment, endgame};
 use crate::board::Position;
-use network::{Accumulators, Kernel, Network};
+use nnue::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
 const NETWORK_UNITS_PER_PAWN: i32 = 188;

@@ -1,10 +1,12 @@
-//! What a finished node teaches the histories, the corrections and the table.
+//! What a node teaches the histories, the correction history and the TT.
 
-use super::negamax::Tally;
-use super::node::{Depth, Node, NodeKind};
+use super::node::{Node, NodeKind, Tally};
 use super::params::*;
 use super::searcher::Searcher;
-use super::table::Entry;
+use super::stack::Played;
+use super::tables::TtEntry;
+use super::window::Depth;
+use crate::board::Move;
 
 fn bonus(depth: Depth) -> i32 {
     (history_bonus_per_depth() * depth - history_bonus_offset()).min(history_bonus_limit())
@@ -17,7 +19,10 @@ fn penalty(depth: Depth) -> i32 {
 impl Searcher<'_> {
     #[inline(always)]
     pub fn learn<N: NodeKind>(&mut self, node: &Node, tally: &Tally) {
-        self.learn_ordering(node, tally);
+        match tally.best {
+            Some(best) => self.reward_best_move(node, best, &tally.failures),
+            None => self.reward_last_move(node),
+        }
         // A search of only some moves says nothing about the position itself.
         if node.excluded.is_some() || (N::ROOT && self.root.is_partial()) {
             return;
@@ -28,78 +33,90 @@ impl Searcher<'_> {
             && bound.allows(score > eval.corrected)
             && !tally.best.is_some_and(|mv| position.is_noisy(mv))
         {
-            self.learn_correction(position, score - eval.corrected, node.depth);
+            let error = score - eval.corrected;
+            self.corrections.update(position, self.stack.last_moves(), error, node.depth);
         }
         // If nothing helps here, the move that led here is likely to join the parent's line.
-        let is_promising = tally.best.is_none() && node.depth > 3 && self.frame(-1).was_pv;
-        let (eval, was_pv) = (node.eval.map(|eval| eval.raw), node.was_pv || is_promising);
-        let entry = Entry { mv: tally.best, score, eval, depth: node.depth, bound, was_pv };
-        self.task.table.store(position, self.ply, entry);
+        let may_join_pv = tally.best.is_none() && node.depth > 3 && self.stack.parent().tt_pv;
+        let (eval, tt_pv) = (node.eval.map(|eval| eval.raw), node.tt_pv || may_join_pv);
+        let entry = TtEntry { mv: tally.best, score, eval, depth: node.depth, bound, tt_pv };
+        self.tt.store(position, self.ply(), entry);
     }
 
-    /// Rewards the best move and punishes those tried before it. If there is no best move,
-    /// the opponent's last one has refuted them all.
-    fn learn_ordering(&mut self, node: &Node, tally: &Tally) {
-        let (position, depth) = (node.position, node.depth);
-        let Some(best) = tally.best else {
-            let parent = *self.frame(-1);
-            if let Some(last) =
-                parent.played.filter(|last| last.is_quiet && node.excluded.is_none())
-            {
-                // A refutation that was ordered late has more to teach.
-                let percent =
-                    history_refutation_percent() * (1 + i32::from(parent.moves_before >= 4));
-                let reward = bonus(depth) * percent / 100;
-                self.add_to_quiet(-1, last.mv, last.arrival, reward);
-                self.add_to_continuations(-1, last.arrival, reward);
-            }
-            return;
-        };
+    /// Also punishes the `failures` that were tried before it.
+    fn reward_best_move(&mut self, node: &Node, best: Move, failures: &[Move]) {
+        let (position, histories) = (node.position, self.histories);
+        let (threatened, earlier) = (self.stack.here().threatened, self.stack.continuations(0));
         let is_surprise = node.eval.is_some_and(|eval| eval.corrected <= node.window.alpha);
-        let depth = depth + i32::from(is_surprise);
-        self.add_to_history(position, best, bonus(depth));
+        let depth = node.depth + i32::from(is_surprise);
+        histories.update(position, threatened, earlier, best, bonus(depth));
         let is_best_quiet = !position.is_noisy(best);
         if is_best_quiet {
-            self.note_refutation(best);
+            self.stack.here_mut().killer = Some(best);
+            if let Some(last) = self.stack.parent().played {
+                histories.set_countermove(last.arrival, best);
+            }
         }
-        for &mv in tally.failures.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
-            self.add_to_history(position, mv, penalty(depth));
+        for &mv in failures.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
+            histories.update(position, threatened, earlier, mv, penalty(depth));
         }
     }
 
-    /// A cutoff by the table refutes the last move, which should not have been tried so early.
+    /// The opponent's last move, if it is quiet and the node searches all replies to it.
     #[inline(always)]
-    pub fn learn_from_table(&mut self, node: &Node, entry: Entry) {
-        let parent = self.frame(-1);
+    fn last_quiet_move(&self, node: &Node) -> Option<Played> {
+        self.stack.parent().played.filter(|last| last.is_quiet && node.excluded.is_none())
+    }
+
+    /// With no best move here, the opponent's last one has refuted them all.
+    fn reward_last_move(&self, node: &Node) {
+        let Some(last) = self.last_quiet_move(node) else { return };
+        let parent = self.stack.parent();
+        // A refutation that was ordered late has more to teach.
+        let percent = history_refutation_percent() * (1 + i32::from(parent.moves_before >= 4));
+        let reward = bonus(node.depth) * percent / 100;
+        self.histories.update_butterfly(last.arrival.color(), parent.threatened, last.mv, reward);
+        self.histories.update_continuations(self.stack.continuations(1), last.arrival, reward);
+    }
+
+    /// A TT cutoff refutes the last move, which should not have been tried so early.
+    #[inline(always)]
+    pub fn learn_from_tt_cutoff(&self, node: &Node, entry: TtEntry) {
         if node.depth > 0
             && entry.score >= node.window.beta
-            && parent.moves_before <= 2
-            && let Some(last) = parent.played.filter(|last| last.is_quiet)
+            && self.stack.parent().moves_before <= 2
+            && let Some(last) = self.last_quiet_move(node)
         {
-            self.add_to_continuations(-1, last.arrival, penalty(node.depth + 1));
+            let (earlier, penalty) = (self.stack.continuations(1), penalty(node.depth + 1));
+            self.histories.update_continuations(earlier, last.arrival, penalty);
         }
     }
 
-    /// Credits a late quiet move whose reduced search has beaten alpha. Called from the child's ply.
-    pub fn learn_from_research(&mut self, depth: Depth, has_held: bool) {
-        if let Some(last) = self.frame(-1).played.filter(|last| last.is_quiet) {
+    /// Credits the current move, if it is quiet, with its re-search after LMR.
+    pub fn learn_from_re_search(&self, depth: Depth, has_held: bool) {
+        if let Some(played) = self.stack.here().played.filter(|played| played.is_quiet) {
             let credit = if has_held { bonus(depth) } else { penalty(depth) / 2 };
-            self.add_to_continuations(-1, last.arrival, credit);
+            self.histories.update_continuations(
+                self.stack.continuations(0),
+                played.arrival,
+                credit,
+            );
         }
     }
 
     /// Credits the opponent's last quiet move with what it did to the evaluation.
     #[inline(always)]
-    pub fn learn_from_eval(&mut self, node: &Node) {
-        let parent = *self.frame(-1);
-        if let (Some(last), Some(before), Some(now)) = (parent.played, parent.eval, node.eval)
-            && last.is_quiet
-            && node.excluded.is_none()
+    pub fn learn_from_eval(&self, node: &Node) {
+        let parent = self.stack.parent();
+        if let (Some(last), Some(before), Some(now)) =
+            (self.last_quiet_move(node), parent.eval, node.eval)
         {
-            self.note_gain(last, -now.corrected - before);
-            let gain = history_per_eval_gain() * (-now.corrected - before);
-            let gain = gain.clamp(-history_eval_gain_limit(), history_eval_gain_limit());
-            self.add_to_quiet(-1, last.mv, last.arrival, gain / 2 + history_eval_offset());
+            let (color, gain) = (last.arrival.color(), -now.corrected - before);
+            self.histories.update_gain(color, parent.threatened, last.mv, gain);
+            let limit = history_eval_gain_limit();
+            let bonus = (history_per_eval_gain() * gain).clamp(-limit, limit) / 2;
+            let bonus = bonus + history_eval_offset();
+            self.histories.update_butterfly(color, parent.threatened, last.mv, bonus);
         }
     }
 }

@@ -1,12 +1,14 @@
-//! What is known about a node before any move is tried: the table, the tablebase, the evaluation.
+//! What is known about a node before any move is tried: the rules, the TT, the tablebase, and
+//! the static evaluation.
 
 use super::node::{Eval, Node, NodeKind};
 use super::params::fifty_move_horizon;
 use super::searcher::Searcher;
-use super::table::{Bound, Entry};
+use super::tables::TtEntry;
+use super::window::Bound;
 use crate::board::{FIFTY_MOVES, Position};
 use crate::game::endgame;
-use crate::game::score::Score;
+use crate::game::score::{MAX_PLY, Score};
 
 /// The least that a won ending is worth when it was reached by giving material away.
 const BOUGHT_WIN: Score = Score(1000);
@@ -16,38 +18,65 @@ const MAX_FORESIGHT: u32 = 24;
 const TABLEBASE_EXTRA_DEPTH: i32 = 6;
 
 impl Searcher<'_> {
+    /// Enters a node. The root is never settled here, because it has to yield a move.
+    #[inline(always)]
+    pub fn settle_by_rules<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+        let ply = self.ply();
+        if N::PV {
+            self.stack.clear_pv(0);
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if N::ROOT {
+            return None;
+        }
+        if self.stack.is_draw(node.position) {
+            return Some(Score::DRAW);
+        }
+        if ply >= MAX_PLY - 1 {
+            return Some(self.evaluator.evaluate(node.position, ply));
+        }
+        let window = &mut node.window;
+        if window.beta <= Score::DRAW && self.stack.has_upcoming_repetition(node.position) {
+            return Some(Score::DRAW);
+        }
+        // Mate distance pruning: no line from here can beat a mate nearer the root.
+        window.alpha = window.alpha.max(Score::mated_at(ply));
+        window.beta = window.beta.min(Score::mate_at(ply + 1));
+        (window.alpha >= window.beta).then_some(window.alpha)
+    }
+
     /// Reads the node's entry, and returns its score if that makes a search needless.
     #[inline(always)]
-    pub fn consult_table<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+    pub fn probe_tt<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let position = node.position;
-        self.prefetch_correction(position);
-        // Beyond the horizon the table seldom has the evaluation, so that fills the wait for it.
+        self.corrections.prefetch(position, self.stack.last_moves());
+        // Beyond the horizon the TT seldom has the evaluation, so that fills the wait for it.
         if node.depth <= 0 && !position.in_check() {
-            self.evaluator.prepare(position, self.ply);
+            self.evaluator.prepare(position, self.stack.ply());
         }
-        node.entry = self.task.table.probe(position, self.ply);
-        node.was_pv = N::PV || node.entry.is_some_and(|entry| entry.was_pv);
+        node.entry = self.tt.probe(position, self.ply());
+        node.tt_pv = N::PV || node.entry.is_some_and(|entry| entry.tt_pv);
         if let Some(entry) = node.entry
             && !N::PV
             && node.excluded.is_none()
             && entry.settles(node.window, node.depth)
         {
-            self.learn_from_table(node, entry);
+            self.learn_from_tt_cutoff(node, entry);
             return Some(entry.score);
         }
         let stored = node.entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
-        node.table_move = if N::ROOT { self.root.favourite.or(stored) } else { stored };
+        node.tt_move = if N::ROOT { self.root.favourite.or(stored) } else { stored };
         None
     }
 
     /// Probes right after a capture or pawn move, the only time that the tables' verdict is
     /// sure to hold under the fifty-move rule.
-    pub fn consult_tablebase<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
+    pub fn probe_tablebase<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let tablebase = self.task.tablebase?;
         if N::ROOT || node.excluded.is_some() || node.position.halfmove_clock() != 0 {
             return None;
         }
-        let proven = tablebase.wdl(node.position).ok()??.score(self.ply);
+        let proven = tablebase.wdl(node.position).ok()??.score(self.ply());
         self.task.control.count_tablebase_hit();
         let score = self.without_reward_for_gifts(node.position, proven);
         // A won position may hold more, such as a mate.
@@ -62,8 +91,8 @@ impl Searcher<'_> {
         };
         is_enough.then(|| {
             let depth = node.depth + TABLEBASE_EXTRA_DEPTH;
-            let entry = Entry { mv: None, score, eval: None, depth, bound, was_pv: node.was_pv };
-            self.task.table.store(node.position, self.ply, entry);
+            let entry = TtEntry { mv: None, score, eval: None, depth, bound, tt_pv: node.tt_pv };
+            self.tt.store(node.position, self.ply(), entry);
             score
         })
     }
@@ -75,7 +104,7 @@ impl Searcher<'_> {
         let (loser, modest) = if proven.is_win() { (!us, BOUGHT_WIN) } else { (us, -BOUGHT_WIN) };
         let lead = |it: &Position| it.material(!loser) - it.material(loser);
         let gain = lead(position) - lead(root);
-        let takes_more = |mv| position.is_noisy(mv) && position.exchange_wins(mv, gain + 1);
+        let takes_more = |mv| position.is_noisy(mv) && position.see_at_least(mv, gain + 1);
         let is_fair = gain >= 0
             && position.of_color(loser).len() < root.of_color(loser).len()
             && !(loser == us && position.legal_moves().into_iter().any(takes_more));
@@ -84,12 +113,12 @@ impl Searcher<'_> {
 
     /// Evaluates the node, unless it is in check, and compares it with the side's last turn.
     #[inline(always)]
-    pub fn assess(&mut self, node: &mut Node) {
+    pub fn static_eval(&mut self, node: &mut Node) {
         node.eval = (!node.position.in_check()).then(|| self.evaluate(node));
         let now = node.eval.map(|eval| eval.corrected);
-        (self.frame_mut(0).eval, self.frame_mut(0).was_pv) = (now, node.was_pv);
-        self.frame_mut(0).regard = 0;
-        let before = self.frame(-2).eval.or(self.frame(-4).eval);
+        let frame = self.stack.here_mut();
+        (frame.eval, frame.tt_pv, frame.confidence) = (now, node.tt_pv, 0);
+        let before = self.stack.above(2).eval.or(self.stack.above(4).eval);
         node.improving = now.is_some_and(|now| before.is_none_or(|before| now > before));
     }
 
@@ -97,12 +126,12 @@ impl Searcher<'_> {
     fn evaluate(&mut self, node: &Node) -> Eval {
         let position = node.position;
         let stored = node.entry.and_then(|entry| entry.eval);
-        let raw = stored.unwrap_or_else(|| self.evaluator.evaluate(position, self.ply));
+        let raw = stored.unwrap_or_else(|| self.evaluator.evaluate(position, self.stack.ply()));
         if node.entry.is_none() {
-            self.task.table.store(position, self.ply, Entry::only_eval(raw, node.was_pv));
+            self.tt.store(position, self.ply(), TtEntry::only_eval(raw, node.tt_pv));
         }
         let time_left = fifty_move_horizon() - idle_plies(position);
-        let correction = self.correction(position);
+        let correction = self.corrections.get(position, self.stack.last_moves());
         let misjudgement = self.task.lapses.misjudgement(position);
         let estimate = raw.0 * time_left / fifty_move_horizon() + correction + misjudgement;
         let corrected = endgame::scale(
@@ -114,14 +143,14 @@ impl Searcher<'_> {
             entry.bound.allows(entry.score > corrected) && !entry.score.is_decisive()
         });
         let refined = closer.map_or(corrected, |entry| entry.score);
-        Eval { raw, corrected, refined, doubt: correction.abs() }
+        Eval { raw, corrected, refined, complexity: correction.abs() }
     }
 
     /// A line without progress is judged as if it had been followed to the iteration's full depth.
     /// Otherwise every reduced move would seem to escape the draw, and be searched again.
     #[inline(always)]
     fn idle_plies_at_horizon(&self, position: &Position) -> u32 {
-        let (clock, ply) = (position.halfmove_clock(), self.ply as u32);
+        let (clock, ply) = (position.halfmove_clock(), self.ply() as u32);
         let plies_to_come = (self.root.depth as u32).min(MAX_FORESIGHT).saturating_sub(ply);
         clock.saturating_add(if clock >= ply { plies_to_come } else { 0 })
     }

@@ -1,38 +1,33 @@
 //! The search. Start reading at `negamax`, whose `search` names every step of a node.
 
-mod claims;
-mod correction;
 mod deepening;
-mod extension;
-mod history;
+mod extensions;
 mod learning;
 mod lookup;
 mod negamax;
 mod node;
+mod ordering;
 mod params;
-mod picker;
-mod promise;
 mod prover;
 mod pruning;
 mod quiescence;
-mod reduction;
+mod reductions;
 mod root;
-mod rules;
 mod searcher;
-mod table;
-mod team;
+mod smp;
+mod stack;
+mod tables;
+mod task;
 mod threads;
-mod threats;
 mod timer;
-mod worker;
+mod window;
 
 #[cfg(feature = "tune")]
-pub use params::TUNABLES;
-pub use root::Variation;
-pub use searcher::Task;
-pub use table::Table;
-pub use threads::{HelperThreads, STACK_BYTES, search};
-pub use worker::Workers;
+pub use params::{TUNABLES, Tunable};
+pub use smp::{HelperThreads, STACK_BYTES, Workers};
+pub use tables::TranspositionTable;
+pub use task::{PvLine, Task};
+pub use threads::search;
 
 #[cfg(test)]
 mod tests;

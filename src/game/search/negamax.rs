@@ -1,32 +1,20 @@
-//! Negamax with alpha-beta pruning and null-window scouting (NegaScout).
+//! Negamax with alpha-beta pruning, as a principal variation search (PVS).
 
 use arrayvec::ArrayVec;
 
-use super::claims::Claims;
-use super::extension::Singularity;
-use super::node::{Depth, Node, NodeKind, NonPv, Pv, Searched, Window};
-use super::picker::Picker;
-use super::promise::regard;
-use super::reduction::{Candidate, depth_after_reduced_success, reduction_after_best};
+use super::extensions::Singularity;
+use super::node::{Candidate, Node, NodeKind, NonPv, Pv, Searched, Tally};
+use super::ordering::{MovePicker, Threats};
+use super::reductions::{lmr, re_search_depth, reduction_after_best, revised_depth};
 use super::searcher::Searcher;
-use super::team::Team;
-use super::threats::Threats;
-use crate::board::{Move, Position};
+use super::smp::{Abdada, Team};
+use super::window::{Depth, Window};
+use crate::board::Position;
+use crate::game::control::Progress;
 use crate::game::score::Score;
 
 /// The most moves of a node that wait for other threads.
 const MAX_POSTPONED: usize = 8;
-
-/// What the moves of a node have yielded.
-pub struct Tally {
-    pub score: Score,
-    /// The best move, if one has beaten alpha.
-    pub best: Option<Move>,
-    /// Legal moves seen, whether searched or pruned.
-    pub moves_seen: i32,
-    /// Moves that were searched and did not beat alpha.
-    pub failures: ArrayVec<Move, 32>,
-}
 
 impl Searcher<'_> {
     /// The score of a node. It is exact inside the window, and outside it a bound.
@@ -37,19 +25,19 @@ impl Searcher<'_> {
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
         }
-        if let Some(score) = self.consult_table::<N>(&mut node) {
+        if let Some(score) = self.probe_tt::<N>(&mut node) {
             return Ok(score);
         }
-        if let Some(score) = self.consult_tablebase::<N>(&mut node) {
+        if let Some(score) = self.probe_tablebase::<N>(&mut node) {
             return Ok(score);
         }
-        self.assess(&mut node);
+        self.static_eval(&mut node);
         self.learn_from_eval(&node);
-        self.revise_depth::<N>(&mut node);
+        node.depth = revised_depth::<N>(&node, self.stack.parent());
         if let Some(score) = self.prune_node::<N>(&node)? {
             return Ok(score);
         }
-        let extension = match self.test_singularity::<N>(&node)? {
+        let extension = match self.singular_extension::<N>(&node)? {
             Singularity::Cutoff(score) => return Ok(score),
             Singularity::Extend(plies) => plies,
         };
@@ -61,35 +49,36 @@ impl Searcher<'_> {
         Ok(tally.score)
     }
 
-    /// Searches the position after a move with a null window, and scores it for the mover.
+    /// Searches the `child` with a null window, and scores it for the side that has moved.
+    #[inline(always)]
     pub fn scout(
         &mut self,
-        next: &Position,
+        child: &Position,
         beta: Score,
         depth: Depth,
-        expects_cutoff: bool,
+        cut_node: bool,
     ) -> Searched {
-        let window = Window::reaching(beta).flipped();
-        Ok(-self.search::<NonPv>(Node::new(next, window, depth, expects_cutoff))?)
+        let node = Node::new(child, Window::null(beta).flipped(), depth, cut_node);
+        Ok(-self.in_child(|searcher| searcher.search::<NonPv>(node))?)
     }
 
-    /// Tries the moves in turn until one reaches beta. The table's move gets the `extension`.
+    /// Tries the moves in turn until one reaches beta. The TT move gets the `extension`.
     fn search_moves<N: NodeKind>(&mut self, node: &Node, extension: Depth) -> Searched<Tally> {
         let (position, mut window) = (node.position, node.window);
         let mut tally =
             Tally { score: -Score::INFINITE, best: None, moves_seen: 0, failures: ArrayVec::new() };
         let threats = Threats::against_mover(position);
-        self.frame_mut(0).threatened = threats.dangers.all;
-        self.frame_mut(2).cutoffs = 0;
-        self.frame_mut(1).killer = None;
-        let mut picker = Picker::new(node.table_move);
+        self.stack.here_mut().threatened = threats.dangers.all;
+        self.stack.below_mut(2).cutoffs = 0;
+        self.stack.below_mut(1).killer = None;
+        let mut picker = MovePicker::new(node.tt_move);
         let mut postponed = ArrayVec::<Candidate, MAX_POSTPONED>::new();
         loop {
             let fresh = self.next_candidate::<N>(node, &threats, &mut picker, window, &mut tally);
             let claims = fresh.as_ref().and_then(|it| claims_to_heed::<N>(self.team, node, it));
             let Some(candidate) = fresh.or_else(|| postponed.pop_at(0)) else { break };
             let mv = candidate.mv;
-            // Another thread's move goes last, when its result should be in the table (ABDADA).
+            // Another thread's move goes last, when its result should be in the TT (ABDADA).
             if claims.is_some_and(|claims| claims.is_claimed(position, mv)) && !postponed.is_full()
             {
                 postponed.push(candidate);
@@ -97,20 +86,23 @@ impl Searcher<'_> {
             }
             let _claim = claims.map(|claims| claims.claim(position, mv));
 
-            let depth = node.depth - 1 + if Some(mv) == node.table_move { extension } else { 0 }
+            let depth = node.depth - 1 + if Some(mv) == node.tt_move { extension } else { 0 }
                 - reduction_after_best::<N>(node, &tally);
-            let nodes_before = self.begin_move::<N>(&candidate);
-            let score = self.descend(position, mv, |searcher, next| {
-                let window = if N::ROOT { searcher.root.window_for(mv, window) } else { window };
-                searcher.search_child::<N>(node, &candidate, next, window, depth, tally.score)
-            })?;
+            let (nodes_before, mut child) = (self.nodes, position.clone());
+            self.begin_move::<N>(&candidate);
+            self.make_move(&mut child, mv)?;
+            let asked = if N::ROOT { self.root.window_for(mv, window) } else { window };
+            let score = self.pvs::<N>(node, &candidate, &child, asked, depth, tally.score)?;
             let score = if N::ROOT { self.root.weigh(mv, score) } else { score };
             tally.score = tally.score.max(score);
             if N::PV && score > window.alpha {
-                self.extend_variation(mv);
+                self.stack.update_pv(mv);
             }
             if N::ROOT {
-                self.finish_root_move(mv, score, window, nodes_before);
+                self.root.add_effort(mv, self.nodes - nodes_before);
+                if score > window.alpha {
+                    self.root.set_leader(self.stack.pv(), score);
+                }
             }
             if score <= window.alpha {
                 // Beyond the list's capacity a failure simply goes unpunished.
@@ -119,7 +111,7 @@ impl Searcher<'_> {
             }
             (tally.best, window.alpha) = (Some(mv), score);
             if score >= window.beta {
-                self.frame_mut(0).cutoffs += 1;
+                self.stack.here_mut().cutoffs += 1;
                 if !N::ROOT {
                     tally.score = tempered(score, window.beta, node.depth);
                 }
@@ -138,45 +130,55 @@ impl Searcher<'_> {
         &self,
         node: &Node,
         threats: &Threats,
-        picker: &mut Picker,
+        picker: &mut MovePicker,
         window: Window,
         tally: &mut Tally,
     ) -> Option<Candidate> {
+        let scorer = self.scorer(node.position, threats);
         loop {
             picker.quiets = self.wanted_quiets::<N>(node, window.alpha, tally);
-            let mv = picker.next(self, node.position, threats)?;
+            let mv = picker.next(&scorer)?;
+            self.tt.prefetch(node.position.likely_key_after(mv));
             if Some(mv) == node.excluded || (N::ROOT && !self.root.admits(mv)) {
                 continue;
             }
             tally.moves_seen += 1;
-            let candidate = self.candidate(node, threats, (mv, picker.promise), tally.moves_seen);
+            let candidate = Candidate::new(
+                node,
+                &scorer,
+                (mv, picker.quiet_score),
+                tally.moves_seen,
+                self.thoroughness,
+            );
             if !self.prunes_move::<N>(node, &candidate, picker.quiets, window.alpha, tally) {
                 return Some(candidate);
             }
         }
     }
 
-    /// Notes the move about to be searched, and returns the nodes used so far.
-    fn begin_move<N: NodeKind>(&mut self, candidate: &Candidate) -> u64 {
-        self.frame_mut(0).moves_before = candidate.number - 1;
-        self.frame_mut(0).regard = regard(candidate.promise, candidate.number);
+    fn begin_move<N: NodeKind>(&mut self, candidate: &Candidate) {
+        let frame = self.stack.here_mut();
+        (frame.moves_before, frame.confidence) = (candidate.number - 1, candidate.confidence());
         if N::PV {
-            self.variations[self.ply + 1].clear();
+            self.stack.clear_pv(1);
         }
-        if N::ROOT {
-            self.announce_root_move(candidate);
+        if N::ROOT && self.timer.is_some() {
+            self.task.control.set_progress(Progress {
+                depth: self.root.depth as u32,
+                moves_begun: candidate.number as usize,
+                current: Some(candidate.mv),
+            });
         }
-        self.nodes
     }
 
-    /// NegaScout: only the first move gets the full window. The others are expected to fail low,
-    /// which a null window, at first also at reduced depth, proves more cheaply.
+    /// Only the first move gets the full window. The others are expected to fail low, which a null
+    /// window proves more cheaply, at first also with LMR.
     #[inline(always)]
-    fn search_child<N: NodeKind>(
+    fn pvs<N: NodeKind>(
         &mut self,
         node: &Node,
         candidate: &Candidate,
-        next: &Position,
+        child: &Position,
         window: Window,
         mut depth: Depth,
         best_score: Score,
@@ -184,24 +186,25 @@ impl Searcher<'_> {
         let (is_first, to_beat) = (candidate.number == 1, window.alpha + 1);
         let mut score = to_beat;
         if !is_first && node.depth >= 2 {
-            let reduction = self.late_move_reduction::<N>(node, candidate, next);
+            let reduction = lmr::<N>(node, &self.stack, candidate, child, self.root.is_hunting);
             let reduced = (depth - reduction).clamp(1, depth + 1);
-            self.frame_mut(-1).reduction = depth - reduced;
-            let result = self.scout(next, to_beat, reduced, true);
-            self.frame_mut(-1).reduction = 0;
+            self.stack.here_mut().reduction = depth - reduced;
+            let result = self.scout(child, to_beat, reduced, true);
+            self.stack.here_mut().reduction = 0;
             score = result?;
             if score >= to_beat {
-                depth = depth_after_reduced_success(depth, reduced, score - best_score);
+                depth = re_search_depth(depth, reduced, score - best_score);
                 if depth > reduced {
-                    score = self.scout(next, to_beat, depth, !node.expects_cutoff)?;
-                    self.learn_from_research(depth, score >= to_beat);
+                    score = self.scout(child, to_beat, depth, !node.cut_node)?;
+                    self.learn_from_re_search(depth, score >= to_beat);
                 }
             }
         } else if !is_first || !N::PV {
-            score = self.scout(next, to_beat, depth, !node.expects_cutoff)?;
+            score = self.scout(child, to_beat, depth, !node.cut_node)?;
         }
         if N::PV && score >= to_beat {
-            score = -self.search::<Pv>(Node::new(next, window.flipped(), depth, false))?;
+            let node = Node::new(child, window.flipped(), depth, false);
+            score = -self.in_child(|searcher| searcher.search::<Pv>(node))?;
         }
         Ok(score)
     }
@@ -210,7 +213,7 @@ impl Searcher<'_> {
     fn score_without_moves(&self, node: &Node, moves_seen: i32) -> Score {
         match node.eval {
             _ if node.excluded.is_some() => node.window.alpha,
-            None => Score::mated_at(self.ply),
+            None => Score::mated_at(self.ply()),
             Some(eval) if moves_seen > 0 => eval.corrected,
             Some(_) => Score::DRAW,
         }
@@ -222,8 +225,8 @@ fn claims_to_heed<'a, N: NodeKind>(
     team: &'a Team,
     node: &Node,
     candidate: &Candidate,
-) -> Option<&'a Claims> {
-    team.claims.as_ref().filter(|_| candidate.number > 1 || !(N::PV || node.expects_cutoff))
+) -> Option<&'a Abdada> {
+    team.abdada.as_ref().filter(|_| candidate.number > 1 || !(N::PV || node.cut_node))
 }
 
 /// The shallower a cutoff, the less of its margin over beta is believed.

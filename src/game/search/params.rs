@@ -1,6 +1,9 @@
 //! Every number that shapes the search, each with the range in which it may be tuned.
 //! Margins are in score units and depths in plies; reductions are in 1/1024 of a ply.
 
+#[cfg(feature = "tune")]
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
 /// Makes each a constant function.
 #[cfg(not(feature = "tune"))]
 macro_rules! tunables {
@@ -12,14 +15,27 @@ macro_rules! tunables {
     )*};
 }
 
-/// Makes each a variable of the process, and an option that sets it.
+#[cfg(feature = "tune")]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+    value: &'static AtomicI32,
+}
+
+#[cfg(feature = "tune")]
+impl Tunable {
+    /// The value belongs to the process, not to an engine.
+    pub fn set(&self, value: i32) {
+        self.value.store(value, Relaxed);
+    }
+}
+
+/// Makes each a variable, and lists them.
 #[cfg(feature = "tune")]
 macro_rules! tunables {
     ($($name:ident = $value:literal, $min:literal..=$max:literal;)*) => {
-        use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-
-        use crate::game::options::{Kind, Offered, Spec};
-
         $(
             mod $name {
                 pub static VALUE: super::AtomicI32 = super::AtomicI32::new($value);
@@ -30,20 +46,12 @@ macro_rules! tunables {
             }
         )*
 
-        pub const TUNABLES: &[Spec] = &[$(Spec {
+        pub static TUNABLES: &[Tunable] = &[$(Tunable {
             name: stringify!($name),
-            offered: Offered::Both,
-            kind: Kind::Spin {
-                default: $value,
-                min: $min,
-                max: $max,
-                names: &[],
-                set: |_, value| {
-                    $name::VALUE.store(value as i32, Relaxed);
-                    Ok(())
-                },
-            },
-            help: "A parameter of the search.",
+            default: $value,
+            min: $min,
+            max: $max,
+            value: &$name::VALUE,
         }),*];
     };
 }
@@ -65,14 +73,14 @@ tunables! {
     reverse_futility_depth = 8, 5..=22;
     reverse_futility_per_depth = 77, 0..=116;
     reverse_futility_improving = 55, 0..=110;
-    reverse_futility_doubt_percent = 80, 0..=200;
+    reverse_futility_complexity_percent = 80, 0..=200;
     reverse_futility_minimum = 15, 0..=30;
-    risk_per_regard = 11, 0..=18;
-    risk_table_move = 200, 0..=400;
-    risk_noisy_table_move = 300, 0..=680;
+    risk_per_confidence = 11, 0..=18;
+    risk_tt_move = 200, 0..=400;
+    risk_noisy_tt_move = 300, 0..=680;
     risk_prey_percent = 68, 30..=100;
-    regard_base = 66_000, 0..=126_000;
-    regard_per_log_number = 600, 0..=1400;
+    confidence_base = 66_000, 0..=126_000;
+    confidence_per_log_number = 600, 0..=1400;
 
     null_move_depth = 2, 1..=6;
     null_move_margin = 120, 0..=220;
@@ -86,40 +94,40 @@ tunables! {
     probcut_reduction = 4, 2..=5;
     probcut_margin = 170, 0..=340;
     probcut_improving = 34, 0..=80;
-    table_probcut_margin = 300, 0..=600;
+    tt_probcut_margin = 300, 0..=600;
 
-    promise_escape = 29_000, 0..=48_000;
-    promise_neglect = 14_000, 0..=40_000;
-    promise_exposure = 16_000, 0..=40_000;
-    promise_check = 26_000, 0..=40_000;
-    promise_safe_check = 8000, 0..=24_000;
-    promise_attack = 19_500, 0..=32_000;
-    promise_killer = 18_000, 0..=36_000;
-    promise_countermove = 12_500, 0..=20_000;
-    promise_retraction = 9000, 0..=18_000;
-    promise_per_gain = 110, 0..=220;
-    promise_sacrifice = 30_000, 0..=60_000;
-    promise_hoped_for = 50_000, 20_000..=110_000;
+    quiet_order_escape = 29_000, 0..=48_000;
+    quiet_order_neglect = 14_000, 0..=40_000;
+    quiet_order_exposure = 16_000, 0..=40_000;
+    quiet_order_check = 26_000, 0..=40_000;
+    quiet_order_safe_check = 8000, 0..=24_000;
+    quiet_order_attack = 19_500, 0..=32_000;
+    quiet_order_killer = 18_000, 0..=36_000;
+    quiet_order_countermove = 12_500, 0..=20_000;
+    quiet_order_retraction = 9000, 0..=18_000;
+    quiet_order_per_gain = 110, 0..=220;
+    quiet_order_sacrifice = 30_000, 0..=60_000;
+    quiet_order_hoped_for = 50_000, 20_000..=110_000;
 
-    demand_per_shortfall = 3500, 1900..=5700;
-    demand_per_surplus = 1900, 0..=3800;
-    demand_per_log_number = 450, 150..=750;
-    demand_improving = 4000, 0..=12_000;
-    allowance_base = 10_000, -22_000..=38_000;
-    allowance_per_depth = 14_300, 5000..=24_000;
-    allowance_per_doubt = 50, 0..=200;
-    allowance_cut_node = 4000, 0..=16_000;
+    lmp_per_shortfall = 3500, 1900..=5700;
+    lmp_per_surplus = 1900, 0..=3800;
+    lmp_per_log_number = 450, 150..=750;
+    lmp_improving = 4000, 0..=12_000;
+    lmp_allowance_base = 10_000, -22_000..=38_000;
+    lmp_allowance_per_depth = 14_300, 5000..=24_000;
+    lmp_allowance_per_complexity = 50, 0..=200;
+    lmp_allowance_cut_node = 4000, 0..=16_000;
 
     noisy_futility_depth = 6, 3..=12;
     noisy_futility_base = 130, 0..=260;
     noisy_futility_per_depth = 104, 0..=240;
-    quiet_exchange_per_depth_squared = 16, 0..=32;
-    noisy_exchange_per_depth = 115, 0..=170;
-    exchange_history_divisor = 64, 32..=128;
+    quiet_see_per_depth_squared = 16, 0..=32;
+    noisy_see_per_depth = 115, 0..=170;
+    see_history_divisor = 64, 32..=128;
 
     quiescence_futility = 160, 0..=320;
     quiescence_shortfall = 320, 160..=640;
-    quiescence_exchange = -40, -200..=100;
+    quiescence_see = -40, -200..=100;
     quiescence_moves = 2, 1..=6;
 
     singular_depth = 6, 4..=10;
@@ -129,30 +137,30 @@ tunables! {
     double_extension_pv_margin = 160, 0..=320;
     triple_extension_margin = 75, 0..=130;
 
-    internal_reduction_depth = 3, 2..=8;
+    iir_depth = 3, 2..=8;
     settled_reduction_depth = 12, 6..=24;
     hindsight_extension_reduction = 3, 1..=6;
     hindsight_reduction_margin = 90, 0..=180;
 
-    reduction_quiet_base = 900, 0..=1900;
-    reduction_noisy_base = 0, -1000..=1000;
-    reduction_per_log_product = 390, 0..=820;
-    reduction_hunting_root = 2600, 0..=6000;
-    reduction_pv = 800, 0..=1600;
-    reduction_former_pv = 1030, 0..=1600;
-    reduction_cut_node = 1880, 0..=3400;
-    reduction_not_improving = 780, 0..=1400;
-    reduction_check = 400, 0..=1800;
-    reduction_noisy_table_move = 770, 0..=1800;
-    reduction_easy_cutoffs = 1120, 0..=1800;
-    reduction_history_divisor = 13, 4..=18;
-    reduction_promise_divisor = 19, 9..=36;
-    reduction_per_shortfall = 3, 0..=6;
-    reduction_surplus_limit = 150, 0..=300;
-    reduction_shortfall_limit = 300, 50..=650;
-    reduction_per_correction = 6, 0..=14;
-    deeper_margin = 30, 0..=60;
-    shallower_margin = 6, 0..=12;
+    lmr_quiet_base = 900, 0..=1900;
+    lmr_noisy_base = 0, -1000..=1000;
+    lmr_per_log_product = 390, 0..=820;
+    lmr_hunting_root = 2600, 0..=6000;
+    lmr_pv = 800, 0..=1600;
+    lmr_former_pv = 1030, 0..=1600;
+    lmr_cut_node = 1880, 0..=3400;
+    lmr_not_improving = 780, 0..=1400;
+    lmr_check = 400, 0..=1800;
+    lmr_noisy_tt_move = 770, 0..=1800;
+    lmr_easy_cutoffs = 1120, 0..=1800;
+    lmr_history_divisor = 13, 4..=18;
+    lmr_quiet_order_divisor = 19, 9..=36;
+    lmr_per_shortfall = 3, 0..=6;
+    lmr_surplus_limit = 150, 0..=300;
+    lmr_shortfall_limit = 300, 50..=650;
+    lmr_per_correction = 6, 0..=14;
+    lmr_deeper_margin = 30, 0..=60;
+    lmr_shallower_margin = 6, 0..=12;
 
     history_bonus_per_depth = 280, 100..=400;
     history_bonus_offset = 90, 0..=180;
@@ -165,8 +173,8 @@ tunables! {
     history_eval_offset = 100, 0..=300;
     history_refutation_percent = 32, 0..=90;
 
-    order_victim_weight = 16, 4..=32;
-    order_exchange_divisor = 55, 24..=96;
+    noisy_order_victim = 16, 4..=32;
+    noisy_order_see_divisor = 55, 24..=96;
 
     correction_divisor = 15, 6..=26;
     fifty_move_horizon = 230, 120..=400;

@@ -1,17 +1,17 @@
-//! Bets that a node or a move is not worth searching. None of them may return an unproven mate.
+//! Forward pruning: bets that a node or a move is not worth searching.
+//! None of them may return an unproven mate.
 
-use super::negamax::Tally;
-use super::node::{Eval, Node, NodeKind, NonPv, Searched, Window};
+use super::node::{Candidate, Eval, Node, NodeKind, NonPv, Searched, Tally};
+use super::ordering::{MovePicker, Quiets, Threats, has_endangered_officer};
 use super::params::*;
-use super::picker::{Picker, Quiets};
-use super::promise::least_promise;
-use super::quiescence::Forcing;
-use super::reduction::Candidate;
+use super::reductions::log;
 use super::searcher::Searcher;
-use super::table::{Bound, Entry};
-use super::threats::{Threats, has_endangered_officer};
+use super::tables::TtEntry;
+use super::window::{Bound, Window};
 use crate::game::score::Score;
 
+/// A greater distance from alpha says no more, and must not hide a mate for ever.
+const MAX_DISTANCE: i32 = 1600;
 const USUAL_RISK: i32 = 1024;
 /// How often a lead over beta misleads goes by a power of that lead plus this, so risk scales the sum.
 const LEAD_ORIGIN: i32 = 60;
@@ -23,7 +23,7 @@ impl Searcher<'_> {
         if N::PV || node.excluded.is_some() || node.window.beta.is_decisive() {
             return Ok(None);
         }
-        let Some(eval) = node.eval else { return Ok(table_probcut(node)) };
+        let Some(eval) = node.eval else { return Ok(tt_probcut(node)) };
         if let Some(score) = self.reverse_futility(node, eval) {
             return Ok(Some(score));
         }
@@ -33,7 +33,7 @@ impl Searcher<'_> {
         if let Some(score) = self.null_move(node, eval)? {
             return Ok(Some(score));
         }
-        Ok(self.probcut(node, eval)?.or_else(|| table_probcut(node)))
+        Ok(self.probcut(node, eval)?.or_else(|| tt_probcut(node)))
     }
 
     /// The factor on the margins that a sacrifice has to get past.
@@ -41,16 +41,17 @@ impl Searcher<'_> {
         if self.root.is_hunting { hunting_caution() } else { 1 }
     }
 
-    /// Far above beta and near the leaves, the opponent will not catch up. Misses deep threats.
+    /// Reverse futility pruning (RFP): far above beta and near the leaves, the opponent will not
+    /// catch up. Misses deep threats.
     fn reverse_futility(&self, node: &Node, eval: Eval) -> Option<Score> {
         let (position, lead) = (node.position, eval.refined - node.window.beta);
-        if node.was_pv || node.depth > reverse_futility_depth() || lead < reverse_futility_minimum()
+        if node.tt_pv || node.depth > reverse_futility_depth() || lead < reverse_futility_minimum()
         {
             return None;
         }
         let usual = reverse_futility_per_depth() * node.depth * self.caution()
             - reverse_futility_improving() * i32::from(node.improving)
-            + reverse_futility_doubt_percent() * eval.doubt / 100;
+            + reverse_futility_complexity_percent() * eval.complexity / 100;
         let needed = (usual + LEAD_ORIGIN) * self.risk(node) / USUAL_RISK;
         // The evaluation makes too little of a piece that can be won.
         let is_safe = lead + LEAD_ORIGIN >= needed
@@ -61,14 +62,15 @@ impl Searcher<'_> {
 
     /// A good evaluation misleads more often after a strong move, and less if an answer is known.
     fn risk(&self, node: &Node) -> i32 {
-        let answer = node.table_move.map_or(0, |mv| {
-            risk_table_move() + risk_noisy_table_move() * i32::from(node.position.is_noisy(mv))
+        let answer = node.tt_move.map_or(0, |mv| {
+            risk_tt_move() + risk_noisy_tt_move() * i32::from(node.position.is_noisy(mv))
         });
-        let risk = USUAL_RISK + risk_per_regard() * self.frame(-1).regard / 1024 - answer;
+        let risk =
+            USUAL_RISK + risk_per_confidence() * self.stack.parent().confidence / 1024 - answer;
         risk.clamp(USUAL_RISK / 2, 2 * USUAL_RISK)
     }
 
-    /// Far below alpha and near the leaves, only a capture could help. Misses quiet mates.
+    /// Razoring: far below alpha and near the leaves, only a capture could help. Misses quiet mates.
     fn razor(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let margin = razor_base() + razor_per_depth_squared() * node.depth * node.depth;
         if node.depth > razor_depth() || eval.refined + margin * self.caution() > node.window.alpha
@@ -78,18 +80,18 @@ impl Searcher<'_> {
         self.quiesce::<NonPv>(node.position, node.window, self.forcing_at_horizon()).map(Some)
     }
 
-    /// If passing still reaches beta, some move will. That is false in zugzwang, so it needs
-    /// pieces on the board, and at high depth a second search that may not pass.
+    /// Null move pruning (NMP): if passing still reaches beta, some move will. That is false in
+    /// zugzwang, so it needs pieces on the board, and at high depth a verification search.
     fn null_move(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let (position, beta) = (node.position, node.window.beta);
         let usual = null_move_margin() - null_move_margin_per_depth() * node.depth;
         let margin = (usual + LEAD_ORIGIN).max(0) * self.risk(node) / USUAL_RISK - LEAD_ORIGIN;
         if node.depth < null_move_depth()
-            || !node.expects_cutoff
+            || !node.cut_node
             || eval.refined < beta
             || eval.corrected < beta + margin
-            || self.frame(-1).played.is_none()
-            || self.ply < self.null_move_floor
+            || self.stack.parent().played.is_none()
+            || self.ply() < self.null_move_floor
             || !position.has_officers(position.side_to_move())
             || has_endangered_officer(position, position.side_to_move())
         {
@@ -98,8 +100,8 @@ impl Searcher<'_> {
         let surplus = ((eval.refined - beta) / null_move_surplus_divisor()).min(3);
         let depth =
             node.depth - null_move_reduction() - node.depth / null_move_depth_divisor() - surplus;
-        let score =
-            self.pass(position, |searcher, next| searcher.scout(next, beta, depth, false))?;
+        let child = self.make_null_move(position);
+        let score = self.scout(&child, beta, depth, false)?;
         if score < beta {
             return Ok(None);
         }
@@ -107,13 +109,13 @@ impl Searcher<'_> {
         if node.depth < null_move_verification_depth() || self.null_move_floor > 0 {
             return Ok(Some(score));
         }
-        self.null_move_floor = self.ply + 1 + depth.max(0) as usize * 3 / 4;
+        self.null_move_floor = self.ply() + 1 + depth.max(0) as usize * 3 / 4;
         let verified = self.search::<NonPv>(Node::new(position, node.window, depth, false));
         self.null_move_floor = 0;
         Ok((verified? >= beta).then_some(score))
     }
 
-    /// A capture that beats beta by a margin in a shallow search will beat it in a deep one.
+    /// ProbCut: a capture that beats beta by a margin in a shallow search will do so in a deep one.
     fn probcut(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
         let (position, raised) = (node.position, node.window.beta + margin);
@@ -124,27 +126,23 @@ impl Searcher<'_> {
             return Ok(None);
         }
         let depth = node.depth - probcut_reduction();
-        let mut picker = Picker::noisy_only(position, node.table_move);
-        while let Some(mv) = picker.next(self, position, &Threats::UNKNOWN) {
-            if !position.exchange_wins(mv, (raised - eval.corrected) * 2 / 3) {
+        let mut picker = MovePicker::noisy_only(position, node.tt_move);
+        while let Some(mv) = picker.next(&self.scorer(position, &Threats::UNKNOWN)) {
+            self.tt.prefetch(position.likely_key_after(mv));
+            if !position.see_at_least(mv, (raised - eval.corrected) * 2 / 3) {
                 continue;
             }
-            let score = self.descend(position, mv, |searcher, next| {
-                let quick = -searcher.quiesce::<NonPv>(
-                    next,
-                    Window::reaching(raised).flipped(),
-                    Forcing::Captures,
-                )?;
-                if quick < raised {
-                    return Ok(quick);
-                }
-                searcher.scout(next, raised, depth, !node.expects_cutoff)
-            })?;
+            let mut child = position.clone();
+            self.make_move(&mut child, mv)?;
+            let mut score = self.quiesce_child::<NonPv>(&child, Window::null(raised))?;
             if score >= raised {
-                let (mv, eval, was_pv) = (Some(mv), Some(eval.raw), node.was_pv);
+                score = self.scout(&child, raised, depth, !node.cut_node)?;
+            }
+            if score >= raised {
+                let (mv, eval, tt_pv) = (Some(mv), Some(eval.raw), node.tt_pv);
                 let entry =
-                    Entry { mv, score, eval, depth: depth + 1, bound: Bound::Lower, was_pv };
-                self.task.table.store(position, self.ply, entry);
+                    TtEntry { mv, score, eval, depth: depth + 1, bound: Bound::Lower, tt_pv };
+                self.tt.store(position, self.ply(), entry);
                 return Ok(Some(if score.is_win() { score } else { score - margin }));
             }
         }
@@ -157,8 +155,8 @@ impl Searcher<'_> {
         if !may_prune::<N>(node, tally) {
             return Quiets::ALL;
         }
-        let least_promise = least_promise(node, alpha, tally.moves_seen + 1);
-        Quiets { least_promise, all_checks: self.root.is_hunting }
+        let least_score = lmp_threshold(node, alpha, tally.moves_seen + 1);
+        Quiets { least_score, all_checks: self.root.is_hunting }
     }
 
     /// Whether to skip a move that the picker has given.
@@ -171,13 +169,13 @@ impl Searcher<'_> {
         alpha: Score,
         tally: &Tally,
     ) -> bool {
-        let last = self.frame(-1).played.map(|last| last.mv);
+        let last = self.stack.last_move();
         if !N::ROOT && self.task.lapses.overlooks(node.position, candidate.mv, last) {
             return true;
         }
         may_prune::<N>(node, tally)
-            && (is_futile_capture(node, candidate, alpha)
-                || sheds_material(node, candidate, wanted, self.caution()))
+            && (capture_futility(node, candidate, alpha)
+                || see_pruning(node, candidate, wanted, self.caution()))
     }
 }
 
@@ -187,36 +185,59 @@ fn may_prune<N: NodeKind>(node: &Node, tally: &Tally) -> bool {
     !N::ROOT && !tally.score.is_loss() && position.has_officers(position.side_to_move())
 }
 
-/// The bet of ProbCut, on a shallower result that the table already holds.
-fn table_probcut(node: &Node) -> Option<Score> {
-    let (entry, raised) = (node.entry?, node.window.beta + table_probcut_margin());
+/// Late move pruning (LMP) and futility pruning in one: the score that a quiet move needs in order
+/// to be searched as move `number`. It rises as moves fail and as the evaluation falls short.
+#[inline(always)]
+fn lmp_threshold(node: &Node, alpha: Score, number: i32) -> i32 {
+    let shortfall = node.shortfall(alpha);
+    let per_root = if shortfall > 0 { lmp_per_shortfall() } else { -lmp_per_surplus() };
+    per_root * shortfall.abs().min(MAX_DISTANCE).cast_unsigned().isqrt().cast_signed()
+        + lmp_per_log_number() * log(number)
+        - lmp_improving() * i32::from(node.improving)
+        - lmp_allowance(node)
+}
+
+/// The deeper a node, the more a mistake in it costs. One is likelier where the evaluation is in
+/// doubt, or where some move is expected to succeed.
+#[inline(always)]
+fn lmp_allowance(node: &Node) -> i32 {
+    lmp_allowance_base()
+        + lmp_allowance_per_depth() * node.depth
+        + lmp_allowance_per_complexity() * node.eval.map_or(0, |eval| eval.complexity)
+        + lmp_allowance_cut_node() * i32::from(node.cut_node)
+}
+
+/// The bet of ProbCut, on a shallower result that the TT already holds.
+fn tt_probcut(node: &Node) -> Option<Score> {
+    let (entry, raised) = (node.entry?, node.window.beta + tt_probcut_margin());
     let is_convincing = entry.bound.allows(true) && entry.depth >= node.depth - probcut_reduction();
     (is_convincing && entry.score >= raised && !entry.score.is_decisive()).then_some(raised)
 }
 
-/// Capturing too small a piece will not lift an evaluation that lies far below alpha.
-fn is_futile_capture(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
+/// Futility pruning: capturing too small a piece will not lift an evaluation that lies far below alpha.
+fn capture_futility(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
     let margin = noisy_futility_base()
-        + noisy_futility_per_depth() * candidate.likely_depth
+        + noisy_futility_per_depth() * candidate.lmr_depth
         + 2 * node.position.immediate_gain(candidate.mv);
     !candidate.is_quiet
-        && candidate.likely_depth <= noisy_futility_depth()
+        && candidate.lmr_depth <= noisy_futility_depth()
         && !candidate.checks
         && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
 }
 
-/// A sacrifice needs depth to pay off, and a large one needs more. A quiet one also needs promise.
-fn sheds_material(node: &Node, candidate: &Candidate, wanted: Quiets, caution: i32) -> bool {
-    let &Candidate { is_quiet, checks, promise, likely_depth, .. } = candidate;
+/// SEE pruning: a sacrifice needs depth to pay off, and a large one needs more. A quiet one also
+/// needs a good score.
+fn see_pruning(node: &Node, candidate: &Candidate, wanted: Quiets, caution: i32) -> bool {
+    let &Candidate { is_quiet, checks, score, lmr_depth, .. } = candidate;
     let is_spared = checks && wanted.all_checks;
     let affordable = if is_quiet && !candidate.is_contested {
         return false;
-    } else if is_quiet && !is_spared && promise - promise_sacrifice() < wanted.least_promise {
+    } else if is_quiet && !is_spared && score - quiet_order_sacrifice() < wanted.least_score {
         0
     } else if is_quiet && !checks {
-        quiet_exchange_per_depth_squared() * likely_depth * likely_depth
+        quiet_see_per_depth_squared() * lmr_depth * lmr_depth
     } else {
-        (noisy_exchange_per_depth() * node.depth + promise / exchange_history_divisor()).max(0)
+        (noisy_see_per_depth() * node.depth + score / see_history_divisor()).max(0)
     };
-    !node.position.exchange_wins(candidate.mv, -affordable * caution)
+    !node.position.see_at_least(candidate.mv, -affordable * caution)
 }

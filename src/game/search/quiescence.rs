@@ -1,15 +1,15 @@
-//! The search beyond the horizon: captures and answers to check, until the position is quiet.
+//! Quiescence search: beyond the horizon, captures and answers to check, until the position is quiet.
 
-use super::node::{Depth, Node, NodeKind, Searched, Window};
+use super::node::{Node, NodeKind, Searched};
+use super::ordering::{MovePicker, Quiets, Threats, safe_quiet_checks};
 use super::params::*;
-use super::picker::{Picker, Quiets};
 use super::searcher::Searcher;
-use super::table::{Bound, Entry};
-use super::threats::{Threats, safe_quiet_checks};
+use super::tables::TtEntry;
+use super::window::{Bound, Depth, Window};
 use crate::board::{Move, Position};
 use crate::game::score::Score;
 
-/// Which moves a quiescence node tries. The values are the depths under which the table files it.
+/// Which moves a quiescence node tries. The values are the depths under which the TT files it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Forcing {
     /// Quiet checks too, which find the mates behind sacrifices.
@@ -32,25 +32,31 @@ impl Searcher<'_> {
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
         }
-        if let Some(score) = self.consult_table::<N>(&mut node) {
+        if let Some(score) = self.probe_tt::<N>(&mut node) {
             return Ok(score);
         }
-        self.assess(&mut node);
-        // The side to move may decline every capture, but it may not stay in check.
-        let standing = node.eval.map_or(Score::mated_at(self.ply), |eval| eval.refined);
+        self.static_eval(&mut node);
+        // Stand pat: the side to move may decline every capture, but it may not stay in check.
+        let standing = node.eval.map_or(Score::mated_at(self.ply()), |eval| eval.refined);
         if standing >= node.window.beta {
             return Ok(standing.towards(node.window.beta));
         }
         let (score, mv) = self.search_forcing_moves::<N>(&node, standing)?;
         let bound = if score >= node.window.beta { Bound::Lower } else { Bound::Upper };
         let eval = node.eval.map(|eval| eval.raw);
-        let was_pv = node.entry.is_some_and(|entry| entry.was_pv);
-        self.task.table.store(
+        let tt_pv = node.entry.is_some_and(|entry| entry.tt_pv);
+        self.tt.store(
             position,
-            self.ply,
-            Entry { mv, score, eval, depth: node.depth, bound, was_pv },
+            self.ply(),
+            TtEntry { mv, score, eval, depth: node.depth, bound, tt_pv },
         );
         Ok(score)
+    }
+
+    /// The `window` and the score are those of the side that has moved.
+    #[inline(always)]
+    pub fn quiesce_child<N: NodeKind>(&mut self, child: &Position, window: Window) -> Searched {
+        Ok(-self.in_child(|it| it.quiesce::<N>(child, window.flipped(), Forcing::Captures))?)
     }
 
     #[inline(always)]
@@ -63,21 +69,22 @@ impl Searcher<'_> {
         let (mut best_score, mut best, mut searched) = (standing, None, 0);
         window.alpha = window.alpha.max(standing);
         let mut picker = match node.eval {
-            Some(_) => Picker::noisy_only(position, node.table_move),
-            None => Picker::new(node.table_move),
+            Some(_) => MovePicker::noisy_only(position, node.tt_move),
+            None => MovePicker::new(node.tt_move),
         };
         let wants_checks = node.depth == Forcing::WithChecks as Depth && node.eval.is_some();
         let mut checks = wants_checks.then_some(position).into_iter().flat_map(safe_quiet_checks);
         while let Some(mv) =
-            picker.next(self, position, &Threats::UNKNOWN).or_else(|| checks.next())
+            picker.next(&self.scorer(position, &Threats::UNKNOWN)).or_else(|| checks.next())
         {
+            self.tt.prefetch(position.likely_key_after(mv));
             if !best_score.is_loss() && self.skips_forcing_move(node, mv, window.alpha, searched) {
                 continue;
             }
             searched += 1;
-            let score = -self.descend(position, mv, |searcher, next| {
-                searcher.quiesce::<N>(next, window.flipped(), Forcing::Captures)
-            })?;
+            let mut child = position.clone();
+            self.make_move(&mut child, mv)?;
+            let score = self.quiesce_child::<N>(&child, window)?;
             best_score = best_score.max(score);
             if !best_score.is_loss() {
                 picker.quiets = Quiets::NONE;
@@ -85,7 +92,7 @@ impl Searcher<'_> {
             if score > window.alpha {
                 (best, window.alpha) = (Some(mv), score);
                 if N::PV {
-                    self.extend_variation(mv);
+                    self.stack.update_pv(mv);
                 }
                 if score >= window.beta {
                     return Ok((score.towards(window.beta), best));
@@ -95,10 +102,11 @@ impl Searcher<'_> {
         Ok((best_score, best))
     }
 
-    /// Skips captures that lose material and, recaptures aside, late or too small ones.
+    /// Delta and SEE pruning: skips captures that lose material and, recaptures aside,
+    /// late or too small ones.
     #[inline(always)]
     fn skips_forcing_move(&self, node: &Node, mv: Move, alpha: Score, searched: i32) -> bool {
-        let (position, last) = (node.position, self.frame(-1).played.map(|last| last.mv));
+        let (position, last) = (node.position, self.stack.last_move());
         if self.task.lapses.overlooks(position, mv, last) {
             return true;
         }
@@ -113,8 +121,8 @@ impl Searcher<'_> {
         } else if shortfall > quiescence_futility() && !is_urgent {
             1
         } else {
-            quiescence_exchange()
+            quiescence_see()
         };
-        (searched >= quiescence_moves() && !is_urgent) || !position.exchange_wins(mv, needed)
+        (searched >= quiescence_moves() && !is_urgent) || !position.see_at_least(mv, needed)
     }
 }

@@ -1,24 +1,13 @@
 //! The moves at the root: which are to be searched, and what is known of them.
 
-use super::node::{Depth, Window};
 use super::params::hunting_score;
-use super::reduction::Candidate;
-use super::searcher::{Searcher, Task};
+use super::task::{PvLine, Task};
+use super::window::{Depth, Window};
 use crate::board::Move;
-use crate::game::control::Progress;
 use crate::game::endgame::RootMove;
 use crate::game::score::Score;
 
-/// A root move with its score and the play expected after it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variation {
-    /// Never empty.
-    pub moves: Vec<Move>,
-    pub score: Score,
-    pub depth: Depth,
-}
-
-pub(super) struct RootMoves {
+pub struct RootMoves {
     /// The depth of the current iteration.
     pub depth: Depth,
     /// False between iterations, when the prover works.
@@ -30,7 +19,7 @@ pub(super) struct RootMoves {
     /// The move to search first.
     pub favourite: Option<Move>,
     /// The last move to beat alpha in this iteration, which is always fully searched.
-    pub leader: Option<Variation>,
+    pub leader: Option<PvLine>,
     /// The moves that compete for the current line.
     admitted: Vec<Move>,
     /// Those of them that count only if they mate.
@@ -56,12 +45,7 @@ impl RootMoves {
     }
 
     /// Starts on the line after the `finished` ones, among the best-ranked moves that are left.
-    pub fn begin_line(
-        &mut self,
-        moves: &[RootMove],
-        finished: &[Variation],
-        earlier: &[Variation],
-    ) {
+    pub fn begin_line(&mut self, moves: &[RootMove], finished: &[PvLine], earlier: &[PvLine]) {
         let left =
             moves.iter().filter(|ranked| finished.iter().all(|line| line.moves[0] != ranked.mv));
         let best_tier = left.clone().map(|ranked| ranked.tier).max();
@@ -103,27 +87,16 @@ impl RootMoves {
             self.effort.iter().find(|&&(other, _)| other == mv).map_or(0, |&(_, nodes)| nodes);
         own as f64 / total.max(1) as f64
     }
-}
 
-impl Searcher<'_> {
-    pub fn announce_root_move(&self, candidate: &Candidate) {
-        if self.timer.is_some() {
-            self.task.control.set_progress(Progress {
-                depth: self.root.depth as u32,
-                moves_begun: candidate.number as usize,
-                current: Some(candidate.mv),
-            });
+    pub fn add_effort(&mut self, mv: Move, spent: u64) {
+        if let Some((_, nodes)) = self.effort.iter_mut().find(|(other, _)| *other == mv) {
+            *nodes += spent;
         }
     }
 
-    pub fn finish_root_move(&mut self, mv: Move, score: Score, window: Window, nodes_before: u64) {
-        if let Some((_, nodes)) = self.root.effort.iter_mut().find(|(other, _)| *other == mv) {
-            *nodes += self.nodes - nodes_before;
-        }
-        if score > window.alpha {
-            let moves = self.variations[0].to_vec();
-            self.root.leader = Some(Variation { moves, score, depth: self.root.depth });
-            self.root.favourite = Some(mv);
-        }
+    /// The first move of the `pv` has beaten alpha with this `score`.
+    pub fn set_leader(&mut self, pv: &[Move], score: Score) {
+        self.leader = Some(PvLine { moves: pv.to_vec(), score, depth: self.depth });
+        self.favourite = Some(pv[0]);
     }
 }

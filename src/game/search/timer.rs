@@ -1,10 +1,9 @@
-//! Decides when the main thread stops.
+//! Time management: decides when the main thread stops.
 
 use std::time::{Duration, Instant};
 
 use super::params::*;
-use super::root::Variation;
-use super::searcher::Task;
+use super::task::{PvLine, Task};
 use crate::board::Move;
 use crate::game::clock::Budget;
 use crate::game::request::{Pace, TimeLimit};
@@ -15,7 +14,7 @@ const MATE_CONFIRMATION: u32 = 16;
 /// The soft limit's factor, by how many iterations the best move has held.
 const STABILITY_FACTORS: [f64; 6] = [1.7, 1.3, 1.1, 1.0, 0.9, 0.8];
 
-pub(super) struct Timer<'a> {
+pub struct Timer<'a> {
     task: &'a Task<'a>,
     overhead: Duration,
     /// `None` while pondering, and in a search without a time limit.
@@ -94,7 +93,7 @@ impl<'a> Timer<'a> {
     /// Whether to start no further iteration after the one that found `best`.
     pub fn is_satisfied(
         &mut self,
-        best: &Variation,
+        best: &PvLine,
         effort_share: f64,
         is_forced: bool,
         nodes: u64,
@@ -114,7 +113,7 @@ impl<'a> Timer<'a> {
     }
 
     /// More time for a move that is new, that has close rivals, or whose score is falling.
-    fn judge_need(&mut self, best: &Variation, effort_share: f64) -> f64 {
+    fn judge_need(&mut self, best: &PvLine, effort_share: f64) -> f64 {
         let has_held = self.best.replace(best.moves[0]) == Some(best.moves[0]);
         self.stable_iterations = if has_held { self.stable_iterations + 1 } else { 0 };
         let average = self.average_score.unwrap_or(best.score);

@@ -42,7 +42,7 @@ impl Walker {
     /// The quiet position after a plausible move, and its score for the side that moved.
     fn step(&mut self, position: &Position, rng: &mut impl Rng) -> Option<(i32, Position)> {
         let moves = position.legal_moves();
-        let sound = moves.sample(rng, 3 * CANDIDATES).filter(|&&mv| position.exchange_wins(mv, 0));
+        let sound = moves.sample(rng, 3 * CANDIDATES).filter(|&&mv| position.see_at_least(mv, 0));
         let ends = sound.filter_map(|&mv| settled(position.after(mv))).take(CANDIDATES);
         let scored = ends.map(|end| {
             let score = self.evaluator.assess(&end).ordinal();

@@ -57,7 +57,7 @@ pub fn winning_capture(position: &Position) -> Option<Move> {
     let (mut best, mut best_gain) = (None, 0);
     position.generate(Selection::Noisy, &mut |mv| {
         let gain = position.immediate_gain(mv);
-        if gain > best_gain && position.exchange_wins(mv, 1) {
+        if gain > best_gain && position.see_at_least(mv, 1) {
             (best, best_gain) = (Some(mv), gain);
         }
     });

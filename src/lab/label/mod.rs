@@ -168,7 +168,7 @@ impl Labeller<'_> {
             return walker.walk(position, rng, &mut self.stops);
         }
         let mut others = position.legal_moves();
-        let is_wanted = |mv| !self.arguments.sound_moves || position.exchange_wins(mv, 0);
+        let is_wanted = |mv| !self.arguments.sound_moves || position.see_at_least(mv, 0);
         others.retain(|&mut mv| mv != best && is_wanted(mv));
         let among: Vec<_> =
             others.sample(rng, self.arguments.other_moves).copied().chain([best]).collect();

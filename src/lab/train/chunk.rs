@@ -7,8 +7,8 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::model::INPUTS;
-use crate::game::eval::network::features::{self, Features, RELATION_COUNT, View};
-use crate::game::eval::network::scene::Scene;
+use crate::game::eval::nnue::features::{self, Features, Perspective, RELATION_COUNT};
+use crate::game::eval::nnue::relations::InputBoard;
 use crate::lab::sample::Sample;
 
 /// The most examples in one pass.
@@ -76,8 +76,8 @@ impl Chunk {
 fn append_examples(chunk: &mut Chunk, samples: &[Sample], scale: f32) {
     let mut features = Features::default();
     for (number, sample) in samples.iter().enumerate() {
-        let scene = Scene::from_placements(sample.placements());
-        features.gather(&scene, &Scene::EMPTY, View::both(&scene));
+        let board = InputBoard::from_placements(sample.placements());
+        features.gather(&board, &InputBoard::EMPTY, Perspective::both(&board));
         let Features { placements, relations } = &features;
         let inputs = [0, 1].map(|side| {
             let start = chunk.inputs.len();
@@ -91,7 +91,7 @@ fn append_examples(chunk: &mut Chunk, samples: &[Sample], scale: f32) {
             rest.iter_mut().zip(relations).for_each(|(slot, input)| *slot = input[side]);
             start..end
         });
-        let bucket = features::bucket(placements.len() as u32);
+        let bucket = features::output_bucket(placements.len() as u32);
         let target = f32::from(sample.centipawns()) / scale;
         chunk.examples.push(Example { sample: number, inputs, bucket, target });
     }

@@ -9,8 +9,8 @@ use super::chunk::{CHUNK, Chunk};
 use super::model::{GROUP, Lanes, Model};
 use super::passes::{self, Rows};
 use super::top::Terms;
-use crate::game::eval::network::Block;
-use crate::game::eval::network::head::STRIPES;
+use crate::game::eval::nnue::Block;
+use crate::game::eval::nnue::head::STRIPES;
 use crate::lab::sample::Sample;
 
 fn sigmoid(value: f32) -> f32 {
@@ -159,11 +159,11 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
-    use super::super::model::ZONE_STEP;
+    use super::super::model::KING_BUCKET_STEP;
     use super::super::top::Head;
     use super::*;
     use crate::board::Position;
-    use crate::game::eval::network::{Accumulators, HIDDEN_ONE, Kernel, Network, SCORE_SCALE};
+    use crate::game::eval::nnue::{Accumulators, HIDDEN_ONE, Kernel, Network, SCORE_SCALE};
     use crate::lab::opening::random_opening;
 
     /// One stripe gets two groups, and the other one.
@@ -192,7 +192,7 @@ mod tests {
         let mut backprop = Backprop::new(WIDTH, 170.0);
         backprop.accumulate(&model, &samples);
         // The groups need a nudge that survives rounding, and the tops one that crosses no kink.
-        let nudges = [f32::from(ZONE_STEP) / f32::from(HIDDEN_ONE), 0.0005];
+        let nudges = [f32::from(KING_BUCKET_STEP) / f32::from(HIDDEN_ONE), 0.0005];
         for (part, gradient) in backprop.gradient.clone().floats().into_iter().enumerate() {
             let (nudge, least) = (nudges[part], [0.02, 0.005][part]);
             let steep = gradient.iter().enumerate().filter(|(_, slope)| slope.abs() > least);

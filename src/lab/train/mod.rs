@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use super::{LabError, progress_bar};
 use crate::files::Replacement;
-use crate::game::eval::network::{MAX_WIDTH, WIDTH_STEP, Weights};
+use crate::game::eval::nnue::{MAX_WIDTH, WIDTH_STEP, Weights};
 use corpus::Corpus;
 use gradient::Backprop;
 use model::Model;

@@ -4,15 +4,17 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::{Rng, RngExt};
 
 use super::top::{Head, Top};
-use crate::game::eval::network::features::{BUCKETS, KING_ZONES, PLACEMENT_COUNT, RELATION_COUNT};
-use crate::game::eval::network::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, WIDTH_STEP, Weights};
+use crate::game::eval::nnue::features::{
+    KING_BUCKETS, OUTPUT_BUCKETS, PLACEMENT_COUNT, RELATION_COUNT,
+};
+use crate::game::eval::nnue::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, WIDTH_STEP, Weights};
 
 /// Neurons that are trained together: their weights fit the nearest caches.
 pub const GROUP: usize = WIDTH_STEP;
-/// The relations, and then the placements of each king zone.
-pub const INPUTS: usize = RELATION_COUNT + KING_ZONES * PLACEMENT_COUNT;
-/// A zone's own weights are stored as multiples of this, which packs smaller.
-pub const ZONE_STEP: i16 = 2;
+/// The relations, and then the placements of each king bucket.
+pub const INPUTS: usize = RELATION_COUNT + KING_BUCKETS * PLACEMENT_COUNT;
+/// A king bucket's own weights are stored as multiples of this, which packs smaller.
+pub const KING_BUCKET_STEP: i16 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -22,13 +24,13 @@ pub struct Lanes(pub [f32; GROUP]);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Group {
-    /// A placement's weight is the sum of its own and of one that all zones share, which
-    /// spares each zone from learning everything for itself.
+    /// A placement's weight is the sum of its own and of one that all king buckets share, which
+    /// spares each king bucket from learning everything for itself.
     pub hidden: [Lanes; INPUTS],
     pub shared: [Lanes; PLACEMENT_COUNT],
     pub hidden_biases: Lanes,
     /// By bucket, for the side to move and for the other side.
-    pub output: [[Lanes; 2]; BUCKETS],
+    pub output: [[Lanes; 2]; OUTPUT_BUCKETS],
 }
 
 /// Weights, or anything else of their shape: gradients and the optimiser's moments.
@@ -41,7 +43,10 @@ pub struct Model {
 
 impl Model {
     pub fn zeroed(width: usize) -> Self {
-        Self { groups: bytemuck::zeroed_vec(width / GROUP), tops: bytemuck::zeroed_vec(BUCKETS) }
+        Self {
+            groups: bytemuck::zeroed_vec(width / GROUP),
+            tops: bytemuck::zeroed_vec(OUTPUT_BUCKETS),
+        }
     }
 
     pub fn random(width: usize, rng: &mut impl Rng) -> Self {
@@ -54,7 +59,7 @@ impl Model {
             fill(cast_slice_mut(&mut group.shared), 0.1);
             group.hidden_biases = Lanes([0.1; GROUP]);
             fill(cast_slice_mut(&mut group.output[0]), (width as f32).sqrt().recip());
-            group.output = [group.output[0]; BUCKETS];
+            group.output = [group.output[0]; OUTPUT_BUCKETS];
         }
         let mut top = Top::zeroed();
         fill(top.head.weights.as_flattened_mut(), 0.5);
@@ -130,7 +135,7 @@ impl Model {
     pub fn export(&self) -> Weights {
         let hidden = |step, input| self.row(HIDDEN_ONE, step, move |group| group.hidden[input]);
         let relation = |input| hidden(1, input);
-        let by_king = |input| hidden(ZONE_STEP, input);
+        let by_king = |input| hidden(KING_BUCKET_STEP, input);
         let shared = |input| self.row(HIDDEN_ONE, 1, move |group| group.shared[input]);
         let biases = self.row(HIDDEN_ONE, 1, |group| group.hidden_biases);
         let output = |row| self.row(OUTPUT_ONE, 1, move |it| it.output.as_flattened()[row]);
@@ -138,7 +143,7 @@ impl Model {
         Weights {
             blocks: self.groups.len(),
             placements: (0..PLACEMENT_COUNT).flat_map(shared).chain(biases).collect(),
-            output: (0..2 * BUCKETS).flat_map(output).collect(),
+            output: (0..2 * OUTPUT_BUCKETS).flat_map(output).collect(),
             output_biases: std::array::from_fn(|bucket| {
                 (self.tops[bucket].bias * f32::from(HIDDEN_ONE * OUTPUT_ONE)).round() as i32
             }),

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::gradient::Backprop;
 use super::model::{GROUP, Group, INPUTS, Model};
 use crate::files::Replacement;
-use crate::game::eval::network::HIDDEN_ONE;
+use crate::game::eval::nnue::HIDDEN_ONE;
 use crate::lab::LabError;
 
 const MAGIC: &[u8] = b"ROCADACP\x02\0\0\0";

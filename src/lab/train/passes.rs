@@ -8,9 +8,9 @@ use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::chunk::{CHUNK, Chunk, Quad};
-use super::model::{GROUP, Group, INPUTS, Lanes, ZONE_STEP};
-use crate::game::eval::network::features::{PLACEMENT_COUNT, RELATION_COUNT};
-use crate::game::eval::network::{Block, HIDDEN_ONE};
+use super::model::{GROUP, Group, INPUTS, KING_BUCKET_STEP, Lanes};
+use crate::game::eval::nnue::features::{PLACEMENT_COUNT, RELATION_COUNT};
+use crate::game::eval::nnue::{Block, HIDDEN_ONE};
 
 /// What a neuron's rounded slopes may add up to, less the worst that rounding adds.
 const SLOPE_BUDGET: f32 = (i16::MAX as usize - CHUNK) as f32;
@@ -77,15 +77,15 @@ pub fn forward(
 ) {
     let Chunk { examples, inputs, .. } = chunk;
     let scale = Lanes([HIDDEN_ONE.into(); GROUP]);
-    let coarse = Lanes([f32::from(HIDDEN_ONE) / f32::from(ZONE_STEP); GROUP]);
-    let (relations, zones) = group.hidden.split_at(RELATION_COUNT);
+    let coarse = Lanes([f32::from(HIDDEN_ONE) / f32::from(KING_BUCKET_STEP); GROUP]);
+    let (relations, by_king) = group.hidden.split_at(RELATION_COUNT);
     for (row, weights) in rows.iter_mut().zip(one_by_one(relations)) {
         *row = rounded(weights, &scale);
     }
-    let placements = one_by_one(zones).zip(group.shared.iter().cycle());
+    let placements = one_by_one(by_king).zip(group.shared.iter().cycle());
     for (row, (own, shared)) in rows[RELATION_COUNT..].iter_mut().zip(placements) {
         let (own, shared) = (rounded(own, &coarse), rounded(shared, &scale));
-        (0..GROUP).for_each(|lane| row.0[lane] = own.0[lane] * ZONE_STEP + shared.0[lane]);
+        (0..GROUP).for_each(|lane| row.0[lane] = own.0[lane] * KING_BUCKET_STEP + shared.0[lane]);
     }
     let biases = rounded(&group.hidden_biases, &scale);
     for (example, clipped) in examples.iter().zip(&mut *clipped) {

@@ -5,8 +5,8 @@ use std::array;
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
 
 use super::model::{GROUP, Lanes};
-use crate::game::eval::network::Block;
-use crate::game::eval::network::head::{HEAD_ONE, PARTS, STRIPES, StoredHead};
+use crate::game::eval::nnue::Block;
+use crate::game::eval::nnue::head::{HEAD_ONE, PARTS, STRIPES, StoredHead};
 
 /// A number for each neuron of a head.
 type Row = [f32; GROUP];

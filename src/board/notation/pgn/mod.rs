@@ -92,7 +92,7 @@ impl Line {
 
 impl Turn {
     pub fn played_in(&self, position: &Position) -> Position {
-        self.mv.map_or_else(|| position.after_pass(), |mv| position.after(mv))
+        self.mv.map_or_else(|| position.after_null_move(), |mv| position.after(mv))
     }
 
     pub fn san(&self, position: &Position) -> String {

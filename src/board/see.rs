@@ -1,0 +1,96 @@
+//! Static exchange evaluation (SEE): what a move wins once both sides have traded on its square.
+
+use super::{Bitboard, Color, Kind, Move, Position, Square, attacks};
+
+impl Kind {
+    /// The piece's worth in an exchange, in centipawns.
+    pub const fn exchange_value(self) -> i32 {
+        [100, 320, 330, 500, 950, 0][self.index()]
+    }
+}
+
+impl Position {
+    pub fn material(&self, color: Color) -> i32 {
+        let worth = |kind: Kind| kind.exchange_value() * self.pieces(color, kind).len() as i32;
+        Kind::ALL.into_iter().map(worth).sum()
+    }
+
+    /// The material that `mv` wins at once, by capture and promotion.
+    pub fn immediate_gain(&self, mv: Move) -> i32 {
+        let upgrade = |kind: Kind| kind.exchange_value() - Kind::Pawn.exchange_value();
+        self.victim(mv).map_or(0, Kind::exchange_value) + mv.promotion().map_or(0, upgrade)
+    }
+
+    /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
+    pub fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
+        if mv.is_castling() {
+            return threshold <= 0;
+        }
+        // What the side that has just captured could lose and still get its way.
+        let mut surplus = self.immediate_gain(mv) - threshold;
+        let mut exposed = mv.promotion().unwrap_or(self.mover(mv).kind());
+        if surplus < 0 || surplus >= exposed.exchange_value() {
+            return surplus >= 0;
+        }
+
+        let square = mv.to();
+        let mut occupied = self.occupied() ^ mv.from().bit();
+        if mv.is_en_passant() {
+            occupied ^= mv.from().with_file(square.file()).bit();
+        }
+        let diagonal = self.of_kind(Kind::Bishop) | self.of_kind(Kind::Queen);
+        let orthogonal = self.of_kind(Kind::Rook) | self.of_kind(Kind::Queen);
+        let mut attackers = self.attackers(Color::White, square, occupied)
+            | self.attackers(Color::Black, square, occupied);
+        let mut winner = self.side_to_move;
+        while let Some((kind, from)) = self.cheapest(!winner, attackers & occupied) {
+            if kind == Kind::King && (attackers & occupied & self.of_color(winner)).any() {
+                break;
+            }
+            winner = !winner;
+            surplus = exposed.exchange_value() - surplus - 1;
+            exposed = kind;
+            if surplus >= exposed.exchange_value() {
+                break;
+            }
+            occupied ^= from.bit();
+            attackers |= attacks::bishop(square, occupied) & diagonal
+                | attacks::rook(square, occupied) & orthogonal;
+        }
+        winner == self.side_to_move
+    }
+
+    fn cheapest(&self, color: Color, among: Bitboard) -> Option<(Kind, Square)> {
+        // A set of the kinds, since a loop that ends at the first one is hard to predict.
+        let is_present = |kind: Kind| u32::from((among & self.pieces(color, kind)).any());
+        let kinds =
+            Kind::ALL.into_iter().fold(0, |all, kind| all | is_present(kind) << kind.index());
+        let kind = *Kind::ALL.get(kinds.trailing_zeros() as usize)?;
+        Some((kind, (among & self.pieces(color, kind)).lowest()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exchanges_have_their_exact_values() {
+        for (fen, text, value) in [
+            ("4k3/8/8/3p4/8/8/8/3RK3 w - -", "Rxd5", 100),
+            ("4k3/8/4p3/3p4/8/8/8/3RK3 w - -", "Rxd5", -400),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "Rxd5", 100),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - -", "Rxd5", -400),
+            ("4k3/3p4/8/8/8/8/3R4/3RK3 w - -", "Rxd7", 100),
+            ("4k3/3p4/8/8/8/8/3R4/4K3 w - -", "Rxd7", -400),
+            ("4k3/2p5/8/3pP3/8/8/8/4K3 w - d6", "exd6", 0),
+            ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b8=Q", -100),
+            ("4k3/8/4p3/8/8/2N5/8/4K3 w - -", "Nd5", -320),
+        ] {
+            let position = Position::from_fen(fen).unwrap();
+            let mv = position.parse_move(text).unwrap();
+            assert!(position.see_at_least(mv, value), "{fen}");
+            assert!(!position.see_at_least(mv, value + 1), "{fen}");
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The one table of options, which both protocols and the documentation are made from.
+
+use std::path::Path;
+#[cfg(feature = "tune")]
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::spec::{Offered, OptionKind, Spec};
+use crate::game::endgame::Tablebase;
+use crate::game::engine::resources::Engine;
+use crate::game::engine::settings::DEFAULT_HASH_MEGABYTES;
+use crate::game::eval::nnue::Network;
+use crate::game::opening::Book;
+#[cfg(feature = "tune")]
+use crate::game::search::{TUNABLES, Tunable};
+use crate::game::skill::Level;
+
+/// A spin whose value needs only to be stored.
+macro_rules! stored_spin {
+    ($default:expr, $min:expr, $max:expr, $field:ident = |$value:ident| $stored:expr) => {
+        OptionKind::Spin {
+            default: $default,
+            min: $min,
+            max: $max,
+            names: &[],
+            set: &|engine, $value| {
+                engine.settings.$field = $stored;
+                Ok(())
+            },
+        }
+    };
+}
+
+pub static OPTIONS: &[Spec] = &[
+    Spec {
+        name: "Hash",
+        offered: Offered::Uci,
+        kind: OptionKind::Spin {
+            default: DEFAULT_HASH_MEGABYTES as i64,
+            min: 1,
+            max: 1 << 18,
+            names: &[],
+            set: &|engine, megabytes| Ok(engine.resize_tt(megabytes as usize)?),
+        },
+        help: "The size of the transposition table, in MB.",
+    },
+    Spec {
+        name: "Threads",
+        offered: Offered::Uci,
+        kind: OptionKind::Spin {
+            default: 1,
+            min: 1,
+            max: 256,
+            names: &[],
+            set: &|engine, count| Ok(engine.set_threads(count as usize)?),
+        },
+        help: "Search threads.",
+    },
+    Spec {
+        name: "Ponder",
+        offered: Offered::Uci,
+        kind: OptionKind::Check { default: false, set: |_, _| {} },
+        help: "Tells the GUI that it may send `go ponder`.",
+    },
+    Spec {
+        name: "Level",
+        offered: Offered::Both,
+        kind: OptionKind::Spin {
+            default: Level::FULL.0 as i64,
+            min: 0,
+            max: Level::FULL.0 as i64,
+            names: &Level::NAMES,
+            set: &|engine, number| {
+                engine.set_level(Level(number as u8));
+                Ok(())
+            },
+        },
+        help: "Playing strength, as a number or a level's name. Analysis ignores it.",
+    },
+    Spec {
+        name: "UCI_LimitStrength",
+        offered: Offered::Both,
+        kind: OptionKind::Check {
+            default: false,
+            set: |settings, on| settings.limits_strength = on,
+        },
+        help: "Take the level from `UCI_Elo` instead of `Level`.",
+    },
+    Spec {
+        name: "UCI_Elo",
+        offered: Offered::Both,
+        kind: stored_spin!(1500, Level::MIN_ELO, Level::MAX_ELO, elo = |elo| elo),
+        help: "Chooses the level with the nearest measured rating.",
+    },
+    Spec {
+        name: "MultiPV",
+        offered: Offered::Both,
+        kind: stored_spin!(1, 1, 256, lines = |lines| lines as usize),
+        help: "How many best lines to search and show.",
+    },
+    Spec {
+        name: "Move Overhead",
+        offered: Offered::Both,
+        kind: stored_spin!(10, 0, 10_000, overhead = |millis| Duration::from_millis(millis as u64)),
+        help: "Milliseconds kept back on each move for the GUI and the network.",
+    },
+    Spec {
+        name: "Evaluator",
+        offered: Offered::Both,
+        kind: OptionKind::Combo {
+            choices: &["network", "classic"],
+            set: |engine, choice| engine.use_classic(choice == 1),
+        },
+        help: "The neural network, or the explainable sum of classic terms.",
+    },
+    Spec {
+        name: "EvalFile",
+        offered: Offered::Both,
+        kind: OptionKind::Path {
+            is_folder: false,
+            set: |engine, path| {
+                Ok(engine.set_network(path.map(Path::new).map(Network::load).transpose()?)?)
+            },
+        },
+        help: "A network file to use instead of the embedded one.",
+    },
+    Spec {
+        name: "OwnBook",
+        offered: Offered::Both,
+        kind: OptionKind::Check { default: true, set: |settings, on| settings.uses_book = on },
+        help: "Play from `BookFile`, if one is set.",
+    },
+    Spec {
+        name: "BookFile",
+        offered: Offered::Both,
+        kind: OptionKind::Path {
+            is_folder: false,
+            set: |engine, path| {
+                engine.book = path.map(Path::new).map(Book::load).transpose()?;
+                Ok(())
+            },
+        },
+        help: "A Polyglot opening book of up to 1 GB, which is read into memory.",
+    },
+    Spec {
+        name: "BookDepth",
+        offered: Offered::Both,
+        kind: stored_spin!(255, 0, 255, book_depth = |moves| moves as u32),
+        help: "The last move number at which the book is used.",
+    },
+    Spec {
+        name: "SyzygyPath",
+        offered: Offered::Both,
+        kind: OptionKind::Path {
+            is_folder: true,
+            set: |engine, folders| {
+                engine.tablebase = folders.map(Tablebase::open).transpose()?;
+                Ok(())
+            },
+        },
+        help: "Folders of Syzygy tables, separated by `:` (`;` on Windows). The files must not change while in use.",
+    },
+    Spec {
+        name: "Seed",
+        offered: Offered::Both,
+        kind: stored_spin!(0, 0, i32::MAX as i64, seed = |seed| seed as u64),
+        help: "Makes book moves, levels and `random` repeatable. With 0, each game draws its own.",
+    },
+    Spec {
+        name: "Resign",
+        offered: Offered::Xboard,
+        kind: OptionKind::Check { default: false, set: |settings, on| settings.resigns = on },
+        help: "Resign lost games.",
+    },
+    Spec {
+        name: "ResignScore",
+        offered: Offered::Xboard,
+        kind: stored_spin!(700, 100, 9000, resign_centipawns = |centipawns| centipawns as i32),
+        help: "How many centipawns behind a game counts as lost.",
+    },
+    Spec {
+        name: "UCI_AnalyseMode",
+        offered: Offered::Uci,
+        kind: OptionKind::Check { default: false, set: |settings, on| settings.is_analysing = on },
+        help: "Every search is an analysis: at full strength, and without a book.",
+    },
+    Spec {
+        name: "UCI_Chess960",
+        offered: Offered::Uci,
+        kind: OptionKind::Check { default: false, set: |settings, on| settings.is_chess960 = on },
+        help: "Chess960: castling is written as king takes rook.",
+    },
+    Spec {
+        name: "UCI_ShowWDL",
+        offered: Offered::Uci,
+        kind: OptionKind::Check { default: false, set: |settings, on| settings.shows_wdl = on },
+        help: "Add the chances of a win, a draw and a loss to each score.",
+    },
+    Spec {
+        name: "Clear Hash",
+        offered: Offered::Both,
+        kind: OptionKind::Button(Engine::forget),
+        help: "Forget all that earlier searches have learnt.",
+    },
+];
+
+#[cfg(feature = "tune")]
+pub static PARAMETERS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
+    let spec = |tunable: &'static Tunable| Spec {
+        name: tunable.name,
+        offered: Offered::Both,
+        kind: OptionKind::Spin {
+            default: tunable.default.into(),
+            min: tunable.min.into(),
+            max: tunable.max.into(),
+            names: &[],
+            set: Box::leak(Box::new(|_: &mut Engine, value| {
+                tunable.set(value as i32);
+                Ok(())
+            })),
+        },
+        help: "A parameter of the search.",
+    };
+    TUNABLES.iter().map(spec).collect()
+});

@@ -1,0 +1,188 @@
+//! The engine's resources, and how they change.
+
+use std::sync::Arc;
+
+use thiserror::Error;
+
+use super::settings::{DEFAULT_HASH_MEGABYTES, Settings};
+use super::workspace::Workspace;
+use crate::board::Position;
+use crate::game::assessment::Assessment;
+use crate::game::endgame::Tablebase;
+use crate::game::eval::Evaluator;
+use crate::game::eval::nnue::{Network, NetworkError};
+use crate::game::memory::{self, OutOfMemory};
+use crate::game::opening::{Book, BookMove};
+use crate::game::request::Purpose;
+use crate::game::search::HelperThreads;
+use crate::game::skill::Level;
+
+#[derive(Debug, Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+    #[error("the network that was built in is unusable: {0}")]
+    Network(&'static NetworkError),
+}
+
+/// The TT for a level's move or a glance, in megabytes.
+const SMALL_TT: usize = 2;
+
+/// Which searches have left their traces in the engine's own workspace.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Contents {
+    Nothing,
+    Play,
+    Analysis,
+}
+
+/// Takes requests and gives decisions; see `Engine::decide`.
+pub struct Engine {
+    pub(super) settings: Settings,
+    pub(super) workspace: Workspace,
+    pub(super) helper_threads: HelperThreads,
+    pub(super) book: Option<Book>,
+    pub(super) tablebase: Option<Tablebase>,
+    /// Stands in for the `Seed` option while that is 0.
+    pub(super) game_seed: u64,
+    network: Arc<Network>,
+    is_classic: bool,
+    contents: Contents,
+}
+
+impl Engine {
+    pub(super) fn without_options(megabytes: usize) -> Result<Self, StartError> {
+        Ok(Self {
+            settings: Settings::default(),
+            network: Network::embedded().map_err(StartError::Network)?,
+            workspace: Workspace::new(megabytes, Vec::new())?,
+            helper_threads: HelperThreads::default(),
+            book: None,
+            tablebase: None,
+            game_seed: rand::random(),
+            is_classic: false,
+            contents: Contents::Nothing,
+        })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn set_level(&mut self, level: Level) {
+        self.settings.level = level;
+    }
+
+    pub fn new_game(&mut self) {
+        self.forget();
+        self.game_seed = rand::random();
+    }
+
+    pub fn book_moves(&self, position: &Position) -> Vec<BookMove> {
+        self.book.as_ref().map_or_else(Vec::new, |book| book.moves(position))
+    }
+
+    pub fn tablebase(&self) -> Option<&Tablebase> {
+        self.tablebase.as_ref()
+    }
+
+    /// The network's static score for the side to move, whichever evaluator is chosen.
+    pub fn network_assessment(&self, position: &Position) -> Assessment {
+        self.network_evaluator().assess(position)
+    }
+
+    pub(crate) fn network_evaluator(&self) -> Evaluator {
+        Evaluator::with_network(Arc::clone(&self.network))
+    }
+
+    /// Prepares a search. One that must neither feel nor change what others have learnt gets a
+    /// workspace of its own: a level's move, a glance, and an analysis during a seeded game.
+    pub(super) fn begin_search(&mut self, purpose: Purpose, level: Level) -> Option<Workspace> {
+        let is_seeded = self.settings.seed != 0;
+        let fresh = |megabytes, threads| {
+            Workspace::new(megabytes, (0..threads).map(|thread| self.evaluator(thread)).collect())
+                .ok()
+        };
+        let aside = match purpose {
+            // One thread plays alike on every machine.
+            _ if purpose == Purpose::Glance || level < Level::FULL => fresh(SMALL_TT, 1),
+            Purpose::Analyse if is_seeded && self.contents == Contents::Play => {
+                fresh(DEFAULT_HASH_MEGABYTES, self.workspace.workers.count())
+            }
+            _ => None,
+        };
+        if aside.is_none() {
+            let added =
+                if purpose == Purpose::Analyse { Contents::Analysis } else { Contents::Play };
+            if is_seeded && self.contents > added {
+                self.forget();
+            }
+            self.contents = self.contents.max(added);
+            self.workspace.tt.advance_age();
+        }
+        aside
+    }
+
+    pub(super) fn forget(&mut self) {
+        if std::mem::replace(&mut self.contents, Contents::Nothing) != Contents::Nothing {
+            self.workspace.clear();
+        }
+    }
+
+    pub(super) fn units_per_pawn(&self) -> i32 {
+        self.workspace.workers.units_per_pawn()
+    }
+
+    /// Two cores read their own weights faster than shared ones, so the second thread gets a copy.
+    /// One for every thread would crowd the cache that they all share.
+    fn evaluator(&self, thread: usize) -> Evaluator {
+        if self.is_classic {
+            Evaluator::Classic
+        } else if thread == 1
+            && let Some(copy) = self.network.try_clone()
+        {
+            Evaluator::with_network(Arc::new(copy))
+        } else {
+            self.network_evaluator()
+        }
+    }
+
+    /// The tables hold the old evaluator's scores, so they go with it.
+    fn renew_evaluators(&mut self) {
+        for index in 0..self.workspace.workers.count() {
+            let evaluator = self.evaluator(index);
+            self.workspace.workers.set_evaluator(index, evaluator);
+        }
+        self.forget();
+    }
+
+    pub(super) fn resize_tt(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
+        let tt = &mut self.workspace.tt;
+        memory::ensure_available((megabytes.saturating_sub(tt.megabytes()) as u64) << 20)?;
+        tt.resize(megabytes).map_err(|_| OutOfMemory)
+    }
+
+    pub(super) fn set_threads(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        let added =
+            (self.workspace.workers.count()..count).map(|index| self.evaluator(index)).collect();
+        self.workspace.workers.add(added).map_err(|_| OutOfMemory)?;
+        self.workspace.workers.truncate(count);
+        Ok(())
+    }
+
+    pub(super) fn use_classic(&mut self, is_classic: bool) {
+        if std::mem::replace(&mut self.is_classic, is_classic) != is_classic {
+            self.renew_evaluators();
+        }
+    }
+
+    /// `None` brings back the embedded network.
+    pub(super) fn set_network(&mut self, network: Option<Network>) -> Result<(), StartError> {
+        self.network = match network {
+            Some(network) => Arc::new(network),
+            None => Network::embedded().map_err(StartError::Network)?,
+        };
+        self.renew_evaluators();
+        Ok(())
+    }
+}

@@ -1,0 +1,24 @@
+//! The tables that a search works in. What it leaves there steers the next one.
+
+use crate::game::eval::Evaluator;
+use crate::game::memory::OutOfMemory;
+use crate::game::search::{TranspositionTable, Workers};
+
+pub struct Workspace {
+    pub tt: TranspositionTable,
+    pub workers: Workers,
+}
+
+impl Workspace {
+    /// With a thread for each of the `evaluators`.
+    pub fn new(megabytes: usize, evaluators: Vec<Evaluator>) -> Result<Self, OutOfMemory> {
+        let mut workers = Workers::default();
+        workers.add(evaluators).map_err(|_| OutOfMemory)?;
+        Ok(Self { tt: TranspositionTable::new(megabytes).map_err(|_| OutOfMemory)?, workers })
+    }
+
+    pub fn clear(&mut self) {
+        self.tt.clear();
+        self.workers.forget();
+    }
+}

@@ -1,0 +1,117 @@
+//! The network's inputs and output buckets, shared by the engine and the trainer.
+
+use arrayvec::ArrayVec;
+
+use super::relations::{InputBoard, PASSED, RELATIONS, can_relate};
+use crate::board::{Color, Kind, Piece, Square};
+
+/// Inputs for a piece on a square: own or enemy, by kind, by square.
+pub const PLACEMENT_COUNT: usize = Piece::COUNT * Square::COUNT;
+/// Inputs for a relation of a piece: for a pawn by its square, and else by its pair of squares.
+pub const RELATION_COUNT: usize = RELATION_LAYOUT.1;
+pub const OUTPUT_BUCKETS: usize = 8;
+/// Placements are numbered anew for each king bucket, by where a side's own king stands.
+pub const KING_BUCKETS: usize = 6;
+/// By the king's rank; files a and b have this bucket, and files c and d the next.
+const KING_BUCKET_OF_RANK: [u16; 8] = [0, 2, 2, 4, 4, 4, 4, 4];
+
+/// No piece gives rise to more than eight relations.
+pub(super) const MAX_RELATIONS: usize = 32 * 8;
+const PAWN_SQUARES: usize = 48;
+
+/// The first input of each relation and piece, for White and for Black, and the count of all.
+const RELATION_LAYOUT: ([[[u16; 2]; Piece::COUNT]; RELATIONS + 1], usize) = {
+    let mut firsts = [[[0; 2]; Piece::COUNT]; RELATIONS + 1];
+    let (mut count, mut index) = (0, 0);
+    while index < RELATIONS * Piece::COUNT {
+        let (relation, piece) = (index / Piece::COUNT, Piece::ALL[index % Piece::COUNT]);
+        if can_relate(relation, piece) {
+            let is_pawn = matches!(piece.kind(), Kind::Pawn);
+            // A pawn's squares begin on the second rank.
+            let first = (count as u16).wrapping_sub(if is_pawn { 8 } else { 0 });
+            let swapped = if relation < PASSED { relation ^ 1 } else { relation };
+            firsts[relation][piece.index()][0] = first;
+            firsts[swapped][piece.index() ^ 1][1] = first;
+            count += if is_pawn { PAWN_SQUARES } else { Square::COUNT / 2 };
+        }
+        index += 1;
+    }
+    (firsts, count)
+};
+
+/// How one side sees the squares: from its own first rank, and mirrored so that its king is on
+/// files a to d.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Perspective {
+    flipped_bits: u16,
+    first_placement: u16,
+}
+
+impl Perspective {
+    /// How many perspectives one side can have.
+    pub const COUNT: usize = 2 * KING_BUCKETS;
+
+    /// White's and Black's.
+    #[inline(always)]
+    pub fn both(board: &InputBoard) -> [Self; 2] {
+        let perspective = |color: Color| {
+            let king = board.king(color);
+            let flipped_bits = 56 * color.index() as u16 + 7 * u16::from(king.file() >= 4);
+            let seen = king.index() as u16 ^ flipped_bits;
+            let king_bucket = KING_BUCKET_OF_RANK[usize::from(seen / 8)] + seen % 8 / 2;
+            Self { flipped_bits, first_placement: king_bucket * PLACEMENT_COUNT as u16 }
+        };
+        [perspective(Color::White), perspective(Color::Black)]
+    }
+
+    pub fn index(self) -> usize {
+        2 * (usize::from(self.first_placement) / PLACEMENT_COUNT)
+            + usize::from(self.flipped_bits % 2)
+    }
+
+    fn see(self, square: Square) -> u16 {
+        square.index() as u16 ^ self.flipped_bits
+    }
+}
+
+/// Some inputs, each as White and as Black number it.
+#[derive(Default)]
+pub struct Features {
+    pub placements: ArrayVec<[u16; 2], 32>,
+    pub relations: ArrayVec<[u16; 2], MAX_RELATIONS>,
+}
+
+impl Features {
+    /// Becomes the inputs that `board` has and `other` lacks.
+    #[inline(always)]
+    pub fn gather(
+        &mut self,
+        board: &InputBoard,
+        other: &InputBoard,
+        perspectives: [Perspective; 2],
+    ) {
+        static FIRSTS: [[[u16; 2]; Piece::COUNT]; RELATIONS + 1] = RELATION_LAYOUT.0;
+        self.placements.clear();
+        board.placements_beyond(other, |(piece, square)| {
+            let input = |side: usize| {
+                let row = (piece.color().index() ^ side) * Kind::ALL.len() + piece.kind().index();
+                perspectives[side].first_placement
+                    + (row * Square::COUNT) as u16
+                    + perspectives[side].see(square)
+            };
+            self.placements.push([input(0), input(1)]);
+        });
+        self.relations.clear();
+        board.relations_beyond(other, |relation, (piece, square)| {
+            let (firsts, shift) = (FIRSTS[relation][piece.index()], piece.kind() != Kind::Pawn);
+            let input = |side: usize| {
+                firsts[side].wrapping_add(perspectives[side].see(square) >> u8::from(shift))
+            };
+            self.relations.push([input(0), input(1)]);
+        });
+    }
+}
+
+pub fn output_bucket(piece_count: u32) -> usize {
+    (piece_count.saturating_sub(2) as usize / 4).min(OUTPUT_BUCKETS - 1)
+}

@@ -1,0 +1,149 @@
+//! Opening books in the Polyglot format.
+
+use std::cmp::Reverse;
+use std::io;
+use std::path::Path;
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{EnPassantMode, Position as _};
+use thiserror::Error;
+
+use crate::board::{Move, Position};
+use crate::files;
+use crate::game::interop;
+
+const MAX_BYTES: u64 = 1 << 30;
+
+/// A big-endian key, move, weight and four unused bytes.
+type Entry = [u8; 16];
+
+#[derive(Debug, Error)]
+pub enum BookError {
+    #[error("{}", files::describe(.0))]
+    Io(#[from] io::Error),
+    #[error("it is not a Polyglot book, or it is damaged")]
+    Damaged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BookMove {
+    pub mv: Move,
+    pub weight: u32,
+}
+
+pub struct Book(Vec<u8>);
+
+fn key_of(entry: &Entry) -> u64 {
+    (u128::from_be_bytes(*entry) >> 64) as u64
+}
+
+/// A move's code in a book, which writes castling as we store it: king takes rook.
+fn code_of(mv: Move) -> u16 {
+    let promotion = mv.promotion().map_or(0, |kind| kind.index());
+    (mv.to().index() | mv.from().index() << 6 | promotion << 12) as u16
+}
+
+impl Book {
+    pub fn load(path: &Path) -> Result<Self, BookError> {
+        Self::from_bytes(files::read_limited(path, MAX_BYTES)?)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, BookError> {
+        let (entries, rest) = bytes.as_chunks();
+        let has_keys = entries.last().is_some_and(|entry| key_of(entry) != 0);
+        let is_sound = has_keys && rest.is_empty() && entries.is_sorted_by_key(key_of);
+        if is_sound { Ok(Self(bytes)) } else { Err(BookError::Damaged) }
+    }
+
+    /// The book's legal moves for `position`, heaviest first. A weight of zero means "never".
+    pub fn moves(&self, position: &Position) -> Vec<BookMove> {
+        let Some(converted) = interop::to_shakmaty(position) else { return Vec::new() };
+        let key = converted.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0;
+        let (entries, _) = self.0.as_chunks();
+        let first = entries.partition_point(|entry| key_of(entry) < key);
+        let entries = entries[first..].iter().take_while(|entry| key_of(entry) == key);
+        let word = |entry: &Entry, at: usize| u16::from_be_bytes([entry[at], entry[at + 1]]);
+        let weigh = |mv| {
+            let own = entries.clone().filter(|entry| word(entry, 8) == code_of(mv));
+            BookMove { mv, weight: own.map(|entry| word(entry, 10)).max().unwrap_or(0).into() }
+        };
+        let mut moves: Vec<_> = position.legal_moves().into_iter().map(weigh).collect();
+        moves.retain(|choice| choice.weight > 0);
+        moves.sort_by_key(|choice| Reverse(choice.weight));
+        moves
+    }
+
+    /// One of the book's moves among the `allowed`, each as likely as its weight says.
+    pub fn choose(
+        &self,
+        position: &Position,
+        allowed: &[Move],
+        rng: &mut impl Rng,
+    ) -> Option<Move> {
+        let mut moves = self.moves(position);
+        moves.retain(|choice| allowed.contains(&choice.mv));
+        moves.choose_weighted(rng, |choice| choice.weight).ok().map(|choice| choice.mv)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::board::Variant;
+
+    const START: u64 = 0x463B_9618_1691_FC9C;
+
+    fn book(entries: &[(u64, u16, u16)]) -> Result<Book, BookError> {
+        let bytes = entries.iter().flat_map(|&(key, mv, weight)| {
+            (u128::from(key) << 64 | u128::from(mv) << 48 | u128::from(weight) << 32).to_be_bytes()
+        });
+        Book::from_bytes(bytes.collect())
+    }
+
+    #[test]
+    fn the_same_bits_mean_castling_for_a_king_and_a_plain_move_for_a_rook() {
+        for (key, fen, expected) in [
+            (0xe33a_322b_b977_73cf, "6k1/8/8/8/8/8/8/4K2R w K - 0 1", "e1g1"),
+            (0x1785_2d14_2aec_e4c5, "k7/8/8/8/8/8/6K1/4R3 w - - 0 1", "e1h1"),
+        ] {
+            let moves = book(&[(key, 0x0107, 1)]).unwrap().moves(&Position::from_fen(fen).unwrap());
+            assert_eq!(moves[0].mv.coordinates(Variant::Standard), expected);
+        }
+    }
+
+    #[test]
+    fn the_key_counts_a_pawn_that_could_take_en_passant_but_for_a_pin() {
+        let before = Position::from_fen("3k4/4p3/8/K2P3r/8/8/8/8 b").unwrap();
+        let played = before.after(before.parse_move("e5").unwrap());
+        // The key is python-chess's.
+        let book = book(&[(0x1c36_3875_fd6d_cf32, 32 << 6 | 24, 1)]).unwrap();
+        for position in [played, Position::from_fen("3k4/8/8/K2Pp2r/8/8/8/8 w - e6").unwrap()] {
+            assert_eq!(book.moves(&position)[0].mv.to_string(), "a5a4");
+        }
+    }
+
+    #[test]
+    fn moves_are_chosen_by_weight_and_illegal_or_weightless_ones_never() {
+        let (e4, d4, a3, e5) = (12 << 6 | 28, 11 << 6 | 27, 8 << 6 | 16, 12 << 6 | 36);
+        let book =
+            book(&[(START, e4, 30), (START, d4, 10), (START, a3, 0), (START, e5, 99)]).unwrap();
+        let (start, mut rng) = (Position::default(), Xoshiro256PlusPlus::seed_from_u64(4));
+        let choose = |_| book.choose(&start, &start.legal_moves(), &mut rng).unwrap().to_string();
+        let choices: Vec<_> = (0..1000).map(choose).collect();
+        let count = |text| choices.iter().filter(|choice| *choice == text).count();
+        assert_eq!(count("e2e4") + count("d2d4"), 1000);
+        assert!((700..800).contains(&count("e2e4")));
+    }
+
+    #[test]
+    fn empty_ragged_and_unsorted_files_are_refused() {
+        assert!(book(&[]).is_err());
+        assert!(book(&[(2, 0, 1), (1, 0, 1)]).is_err());
+        assert!(Book::from_bytes(vec![1; 17]).is_err());
+    }
+}

@@ -1,0 +1,65 @@
+//! How likely a move is to be good. A quiet move's score orders, prunes and reduces it.
+//!
+//! The quiet weights follow a logistic fit to how often such moves beat alpha. Some 25,000 more
+//! multiplies the odds by e.
+
+use super::threats::{Threats, harassing_squares};
+use crate::board::{Move, Position};
+use crate::game::search::params::*;
+use crate::game::search::stack::Stack;
+use crate::game::search::tables::Histories;
+
+/// Scores the moves of the node at the top of the `stack`.
+#[derive(Clone, Copy)]
+pub struct MoveScorer<'a> {
+    pub position: &'a Position,
+    pub threats: &'a Threats,
+    pub histories: &'a Histories,
+    pub stack: &'a Stack,
+}
+
+impl MoveScorer<'_> {
+    /// The most valuable victim (MVV) first, adjusted by capture history.
+    #[inline(always)]
+    pub fn noisy(&self, mv: Move) -> i32 {
+        noisy_order_victim() * self.position.immediate_gain(mv)
+            + self.histories.noisy_score(self.position, mv)
+    }
+
+    #[inline(always)]
+    pub fn prefetch_quiets(&self) {
+        self.histories.prefetch_quiet_scores(self.position, self.stack.continuations(0));
+    }
+
+    #[inline(always)]
+    pub fn quiet_history(&self) -> impl Fn(Move) -> i32 {
+        let earlier = self.stack.continuations(0);
+        self.histories.quiet_scores(self.position, self.threats.dangers.all, earlier)
+    }
+
+    /// The histories, killer and countermove, and what the move attacks and leaves attacked.
+    #[inline(always)]
+    pub fn quiets(&self) -> impl Fn(Move) -> i32 {
+        let Self { position, threats, histories, stack } = *self;
+        let (history, killer) = (self.quiet_history(), stack.here().killer);
+        let countermove =
+            stack.parent().played.and_then(|last| histories.countermove(last.arrival));
+        let retraction = stack.above(2).played.map(|ours| Move::new(ours.mv.to(), ours.mv.from()));
+        let endangered = threats.dangers.victims(position, position.side_to_move());
+        let harassing = harassing_squares(position);
+        let neglect = quiet_order_neglect() * i32::from(endangered.any() & !position.in_check());
+        move |mv| {
+            let kind = position.mover(mv).kind().index();
+            let is_exposed = threats.dangers.by_cheaper[kind].has(mv.to());
+            let checks = threats.is_checking(position, mv);
+            history(mv) - neglect + quiet_order_escape() * i32::from(endangered.has(mv.from()))
+                - quiet_order_exposure() * i32::from(is_exposed)
+                + quiet_order_check() * i32::from(checks)
+                + quiet_order_safe_check() * i32::from(checks & !threats.dangers.all.has(mv.to()))
+                + quiet_order_attack() * i32::from(harassing[kind].has(mv.to()) & !is_exposed)
+                + quiet_order_killer() * i32::from(Some(mv) == killer)
+                + quiet_order_countermove() * i32::from(Some(mv) == countermove)
+                - quiet_order_retraction() * i32::from(Some(mv) == retraction)
+        }
+    }
+}

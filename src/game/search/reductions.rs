@@ -1,0 +1,134 @@
+//! Reductions: searching unpromising moves and nodes less deeply.
+
+use super::node::{Candidate, Node, NodeKind, Tally};
+use super::ordering::MoveScorer;
+use super::params::*;
+use super::stack::{Frame, Stack};
+use super::window::Depth;
+use crate::board::{Move, Position};
+
+const ONE_PLY: i32 = 1024;
+
+/// 32 times the natural logarithm, in integers so that every CPU agrees.
+const LOG: [i32; 64] = {
+    let mut table = [0; 64];
+    // The logarithm of n / (n - 1) is close to 2 / (2n - 1).
+    let (mut sum, mut n) = (0, 2);
+    while n < 64 {
+        sum += (64 << 16) / (2 * n - 1);
+        table[n as usize] = (sum + (1 << 16)) >> 16;
+        n += 1;
+    }
+    table
+};
+
+pub fn log(value: i32) -> i32 {
+    LOG[value.min(63) as usize]
+}
+
+impl Candidate {
+    /// The picker's move of this `number`, with its `quiet_score` if it has one.
+    /// `thoroughness` is taken off its reduction.
+    #[inline(always)]
+    pub fn new(
+        node: &Node,
+        scorer: &MoveScorer,
+        (mv, quiet_score): (Move, Option<i32>),
+        number: i32,
+        thoroughness: i32,
+    ) -> Self {
+        let MoveScorer { position, threats, histories, .. } = *scorer;
+        let is_quiet = !position.is_noisy(mv);
+        let (score, base) = if is_quiet {
+            let score = quiet_score.unwrap_or_else(|| scorer.quiet_history()(mv));
+            let shortfall = node.shortfall(node.window.alpha);
+            let shortfall = shortfall.clamp(-lmr_surplus_limit(), lmr_shortfall_limit());
+            let base = lmr_quiet_base() + lmr_per_shortfall() * shortfall;
+            (score, base - score / lmr_quiet_order_divisor())
+        } else {
+            let history = histories.noisy_score(position, mv);
+            (history, lmr_noisy_base() - history / lmr_history_divisor())
+        };
+        let base_reduction = base
+            + lmr_per_log_product() * log(node.depth) * log(number) / 1024
+            + lmr_not_improving() * i32::from(!node.improving)
+            - thoroughness;
+        Self {
+            mv,
+            number,
+            is_quiet,
+            checks: threats.is_checking(position, mv),
+            is_contested: threats.dangers.all.has(mv.to()),
+            score,
+            base_reduction,
+            lmr_depth: (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth),
+        }
+    }
+
+    /// How much likelier than usual the move is to succeed, given its place in the order.
+    pub fn confidence(&self) -> i32 {
+        confidence_base() + self.score - confidence_per_log_number() * log(self.number)
+    }
+}
+
+/// Late move reductions (LMR): late moves seldom matter, so they are searched shallower first.
+/// A mistake costs only time if the shallow search notices it.
+#[inline(always)]
+pub fn lmr<N: NodeKind>(
+    node: &Node,
+    stack: &Stack,
+    candidate: &Candidate,
+    child: &Position,
+    is_hunting: bool,
+) -> Depth {
+    let has_noisy_tt_move = node.tt_move.is_some_and(|mv| node.position.is_noisy(mv));
+    let reduction = candidate.base_reduction
+        - lmr_hunting_root() * i32::from(N::ROOT && is_hunting)
+        - lmr_pv() * i32::from(N::PV)
+        - lmr_former_pv() * i32::from(node.tt_pv)
+        - lmr_check() * i32::from(child.in_check())
+        - lmr_per_correction() * node.eval.map_or(0, |eval| eval.complexity)
+        + lmr_cut_node() * i32::from(node.cut_node)
+        + lmr_noisy_tt_move() * i32::from(has_noisy_tt_move)
+        + lmr_easy_cutoffs() * i32::from(stack.below(1).cutoffs > 2);
+    reduction / ONE_PLY
+}
+
+/// The node's depth, once its TT entry and its evaluation are known.
+#[inline(always)]
+pub fn revised_depth<N: NodeKind>(node: &Node, parent: &Frame) -> Depth {
+    if N::ROOT || node.excluded.is_some() {
+        return node.depth;
+    }
+    (node.depth + hindsight(node, parent) - iir(node)).max(1)
+}
+
+/// Takes back some of the parent's reduction if its move turned out well, and adds to it if the
+/// move turned out badly.
+fn hindsight(node: &Node, parent: &Frame) -> Depth {
+    let (Some(now), Some(before)) = (node.eval, parent.eval) else { return 0 };
+    let our_gain = now.corrected - -before;
+    if parent.reduction >= hindsight_extension_reduction() && our_gain < 0 {
+        1
+    } else {
+        -i32::from(parent.reduction >= 1 && our_gain > hindsight_reduction_margin())
+    }
+}
+
+/// Internal iterative reduction (IIR): a node without a TT move is new and badly ordered, or has
+/// never had a good move.
+fn iir(node: &Node) -> Depth {
+    i32::from(node.depth >= iir_depth() && node.tt_move.is_none())
+}
+
+/// Once a move has raised alpha, the others are unlikely to raise it again.
+pub fn reduction_after_best<N: NodeKind>(node: &Node, tally: &Tally) -> Depth {
+    let is_fitting = (3..=settled_reduction_depth()).contains(&node.depth) && !N::ROOT;
+    i32::from(N::PV && is_fitting && tally.best.is_some() && !tally.score.is_decisive())
+}
+
+/// The depth of the re-search after LMR, for a move that beat the best one by `lead` at `reduced` depth.
+pub fn re_search_depth(depth: Depth, reduced: Depth, lead: i32) -> Depth {
+    let is_clear = reduced < depth && lead > lmr_deeper_margin() + depth;
+    (depth + i32::from(is_clear) - i32::from(lead < lmr_shallower_margin())).max(1)
+}

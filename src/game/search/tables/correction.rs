@@ -1,0 +1,75 @@
+//! Correction history: how far the evaluation has erred in positions of a similar structure.
+
+use bytemuck::Zeroable;
+
+use super::statistic::{PieceSquare, Statistic};
+use crate::board::{Position, StructureKeys};
+use crate::game::memory::prefetch;
+use crate::game::search::params::correction_divisor;
+use crate::game::search::window::Depth;
+
+const LIMIT: i32 = 1024;
+const SLOTS: usize = 16384;
+
+/// The side to move's last move, and the reply to it.
+type LastMoves = Option<[PieceSquare; 2]>;
+
+#[derive(Zeroable)]
+#[repr(C)]
+pub struct CorrectionHistory {
+    /// By pawns, each side's pieces and minor pieces; then by that part's key and the side to move.
+    by_structure: [[[Statistic<LIMIT>; 2]; SLOTS]; StructureKeys::COUNT],
+    by_last_moves: [[Statistic<LIMIT>; PieceSquare::COUNT]; PieceSquare::COUNT],
+}
+
+impl CorrectionHistory {
+    #[inline(always)]
+    fn for_each(
+        &self,
+        position: &Position,
+        last: LastMoves,
+        mut visit: impl FnMut(&Statistic<LIMIT>),
+    ) {
+        for (table, key) in self.by_structure.iter().zip(position.structure_keys().parts()) {
+            visit(&table[usize::from(key) % SLOTS][position.side_to_move().index()]);
+        }
+        if let Some([ours, theirs]) = last {
+            visit(&self.by_last_moves[ours.index()][theirs.index()]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, last: LastMoves) {
+        self.for_each(position, last, prefetch);
+    }
+
+    /// What to add to the evaluation of `position`.
+    #[inline(always)]
+    pub fn get(&self, position: &Position, last: LastMoves) -> i32 {
+        let mut sum = 0;
+        self.for_each(position, last, |entry| sum += entry.get());
+        sum / correction_divisor()
+    }
+
+    /// Notes that a search of `depth` scored `position` higher than its evaluation by `error`.
+    pub fn update(&self, position: &Position, last: LastMoves, error: i32, depth: Depth) {
+        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        self.for_each(position, last, |entry| entry.add(bonus));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_carries_over_to_the_same_pawns_but_not_to_the_other_side() {
+        let corrections: Box<CorrectionHistory> = bytemuck::zeroed_box();
+        let [seen, same_pawns, other_side] =
+            ["4k3/p7/8/8/8/8/P7/4KB2 w", "3k4/p7/8/8/8/8/P7/2K2N2 w", "4k3/p7/8/8/8/8/P7/4KB2 b"]
+                .map(|fen| Position::from_fen(fen).unwrap());
+        corrections.update(&seen, None, 300, 8);
+        let get = |position| corrections.get(position, None);
+        assert!(get(&seen) > get(&same_pawns) && get(&same_pawns) > 0 && get(&other_side) == 0);
+    }
+}

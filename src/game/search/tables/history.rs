@@ -1,0 +1,162 @@
+//! The history heuristic: statistics on which moves cause cutoffs, in several contexts.
+
+use std::sync::atomic::{AtomicI16, AtomicU16, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+
+use super::statistic::{PieceSquare, Statistic};
+use crate::board::{Bitboard, Color, Kind, Move, Piece, Position, Square};
+use crate::game::memory::prefetch;
+use crate::game::search::params::quiet_order_per_gain;
+
+const PAWN_STRUCTURES: usize = 512;
+/// The greatest change of the evaluation that a quiet move is credited with.
+const MAX_GAIN: i32 = 200;
+
+/// How many plies before a quiet move lie the moves that continuation history files it under.
+pub const CONTINUATION_PLIES: [u8; 3] = [1, 2, 4];
+pub type Continuations = [Option<PieceSquare>; CONTINUATION_PLIES.len()];
+
+#[derive(Zeroable)]
+#[repr(C)]
+struct ButterflyEntry {
+    success: Statistic<8192>,
+    /// What the move has lately done to the evaluation.
+    gain: AtomicI16,
+}
+
+type ByArrival<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
+
+#[derive(Zeroable)]
+#[repr(C)]
+pub struct Histories {
+    /// Butterfly history: by colour, by which of a move's squares are attacked, and by its squares.
+    butterfly: [[[ButterflyEntry; 64 * 64]; 4]; 2],
+    /// Capture history, by the victim; the king's place stands for a promotion without one.
+    capture: [ByArrival<12288>; 6],
+    /// Pawn history, by the pawn structure.
+    pawn: [ByArrival<8192>; PAWN_STRUCTURES],
+    /// Continuation history, by an earlier move. The last row stands for none, and stays zero.
+    continuation: [ByArrival<16384>; PieceSquare::COUNT + 1],
+    /// The bits of the last quiet move that refuted each move.
+    countermoves: [AtomicU16; PieceSquare::COUNT],
+}
+
+impl Histories {
+    #[inline(always)]
+    fn butterfly(&self, color: Color, threatened: Bitboard, mv: Move) -> &ButterflyEntry {
+        let (from, to) = (mv.from(), mv.to());
+        let danger = 2 * usize::from(threatened.has(from)) + usize::from(threatened.has(to));
+        // The moves of one piece lie side by side.
+        &self.butterfly[color.index()][danger][from.index() * Square::COUNT + to.index()]
+    }
+
+    fn capture(&self, position: &Position, mv: Move) -> &Statistic<12288> {
+        let victim = position.victim(mv).unwrap_or(Kind::King);
+        &self.capture[victim.index()][PieceSquare::of(position, mv).index()]
+    }
+
+    fn pawn_row(&self, position: &Position) -> &ByArrival<8192> {
+        &self.pawn[usize::from(position.structure_keys().parts()[0]) % PAWN_STRUCTURES]
+    }
+
+    fn continuation_row(&self, earlier: Option<PieceSquare>) -> &ByArrival<16384> {
+        &self.continuation[earlier.map_or(PieceSquare::COUNT, PieceSquare::index)]
+    }
+
+    pub fn noisy_score(&self, position: &Position, mv: Move) -> i32 {
+        self.capture(position, mv).get()
+    }
+
+    /// Starts loading the rows that `quiet_scores` will read.
+    #[inline(always)]
+    pub fn prefetch_quiet_scores(&self, position: &Position, earlier: Continuations) {
+        let (pawn, rows) = (self.pawn_row(position), earlier.map(|it| self.continuation_row(it)));
+        for kind in Kind::ALL {
+            let first = Piece::new(position.side_to_move(), kind).index() * Square::COUNT;
+            for index in [first, first + Square::COUNT / 2] {
+                prefetch(&pawn[index]);
+                rows.iter().for_each(|row| prefetch(&row[index]));
+            }
+        }
+    }
+
+    /// How well each quiet move has done in like positions. The opponent attacks `threatened`.
+    #[inline(always)]
+    pub fn quiet_scores(
+        &self,
+        position: &Position,
+        threatened: Bitboard,
+        earlier: Continuations,
+    ) -> impl Fn(Move) -> i32 {
+        let (us, pawn) = (position.side_to_move(), self.pawn_row(position));
+        let [last, ours, ours_before] = earlier.map(|it| self.continuation_row(it));
+        move |mv| {
+            let arrival = PieceSquare::of(position, mv).index();
+            let entry = self.butterfly(us, threatened, mv);
+            2 * entry.success.get()
+                + quiet_order_per_gain() * i32::from(entry.gain.load(Relaxed))
+                + pawn[arrival].get()
+                + last[arrival].get()
+                + (6 * ours[arrival].get() + 5 * ours_before[arrival].get()) / 8
+        }
+    }
+
+    /// Credits a move of `position` in every table that files it.
+    pub fn update(
+        &self,
+        position: &Position,
+        threatened: Bitboard,
+        earlier: Continuations,
+        mv: Move,
+        bonus: i32,
+    ) {
+        if position.is_noisy(mv) {
+            return self.capture(position, mv).add(bonus);
+        }
+        let arrival = PieceSquare::of(position, mv);
+        self.update_butterfly(arrival.color(), threatened, mv, bonus / 2);
+        self.update_continuations(earlier, arrival, bonus);
+        self.pawn_row(position)[arrival.index()].add(bonus / 2);
+    }
+
+    pub fn update_butterfly(&self, color: Color, threatened: Bitboard, mv: Move, bonus: i32) {
+        self.butterfly(color, threatened, mv).success.add(bonus);
+    }
+
+    /// Notes that a quiet move has raised its side's evaluation by `gain`.
+    pub fn update_gain(&self, color: Color, threatened: Bitboard, mv: Move, gain: i32) {
+        let known = &self.butterfly(color, threatened, mv).gain;
+        known.store((known.load(Relaxed) + gain.clamp(-MAX_GAIN, MAX_GAIN) as i16) / 2, Relaxed);
+    }
+
+    pub fn update_continuations(&self, earlier: Continuations, arrival: PieceSquare, bonus: i32) {
+        for earlier in earlier.into_iter().flatten() {
+            self.continuation[earlier.index()][arrival.index()].add(bonus);
+        }
+    }
+
+    pub fn countermove(&self, last: PieceSquare) -> Option<Move> {
+        Move::from_bits(self.countermoves[last.index()].load(Relaxed))
+    }
+
+    pub fn set_countermove(&self, last: PieceSquare, mv: Move) {
+        self.countermoves[last.index()].store(mv.bits(), Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_is_remembered_best_in_the_context_where_it_worked() {
+        let (histories, start): (Box<Histories>, _) = (bytemuck::zeroed_box(), Position::default());
+        let [good, other, last] = ["Nf3", "Nc3", "e4"].map(|text| start.parse_move(text).unwrap());
+        let after_last = [Some(PieceSquare::of(&start, last)), None, None];
+        histories.update(&start, Bitboard::EMPTY, after_last, good, 1000);
+        let score = |earlier, mv| histories.quiet_scores(&start, Bitboard::EMPTY, earlier)(mv);
+        assert!(score(after_last, good) > score([None; 3], good) && score([None; 3], good) > 0);
+        assert_eq!(score(after_last, other), 0);
+    }
+}

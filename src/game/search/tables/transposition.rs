@@ -1,0 +1,245 @@
+//! The transposition table (TT), which all threads share without locks.
+//!
+//! A key and its data are separate atomics, so a reader may get another position's entry, just as
+//! after a key collision. That is harmless as long as the entry's move is checked.
+
+use std::collections::TryReserveError;
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use crate::board::{FIFTY_MOVES, Key, Move, Position, scatter};
+use crate::game::memory;
+use crate::game::score::{Ply, Score};
+use crate::game::search::window::{Bound, Depth, Window};
+
+/// From this half-move count on, a score depends so much on the count that each has its own entry.
+const COUNTED_CLOCK: u32 = 64;
+const SLOTS: usize = 3;
+const AGES: u8 = 32;
+const NO_EVAL: i16 = i16::MIN;
+/// Added to a depth, so that the data of an entry is never zero.
+const DEPTH_OFFSET: Depth = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TtEntry {
+    pub mv: Option<Move>,
+    pub score: Score,
+    /// The evaluator's score, never a corrected one.
+    pub eval: Option<Score>,
+    pub depth: Depth,
+    pub bound: Bound,
+    /// Whether the position is on the principal variation, or once was.
+    pub tt_pv: bool,
+}
+
+impl TtEntry {
+    pub fn only_eval(eval: Score, tt_pv: bool) -> Self {
+        Self {
+            mv: None,
+            score: Score::DRAW,
+            eval: Some(eval),
+            depth: -2,
+            bound: Bound::None,
+            tt_pv,
+        }
+    }
+
+    /// Whether the entry answers a search of `depth` with the null `window`.
+    pub fn settles(self, window: Window, depth: Depth) -> bool {
+        self.depth >= depth && self.bound.allows(self.score >= window.beta)
+    }
+
+    fn pack(self, age: u8) -> u64 {
+        let flags = self.bound as u8 | u8::from(self.tt_pv) << 2 | age << 3;
+        u64::from(self.mv.map_or(0, Move::bits))
+            | u64::from(self.score.0 as u16) << 16
+            | u64::from(self.eval.map_or(NO_EVAL, |eval| eval.0 as i16) as u16) << 32
+            | ((self.depth + DEPTH_OFFSET).min(255) as u64) << 48
+            | u64::from(flags) << 56
+    }
+
+    fn unpack(data: u64) -> Self {
+        let (eval, flags) = ((data >> 32) as i16, (data >> 56) as u8);
+        Self {
+            mv: Move::from_bits(data as u16),
+            score: Score(((data >> 16) as i16).into()),
+            eval: (eval != NO_EVAL).then_some(Score(eval.into())),
+            depth: Depth::from((data >> 48) as u8) - DEPTH_OFFSET,
+            bound: match flags & 3 {
+                0 => Bound::None,
+                1 => Bound::Upper,
+                2 => Bound::Lower,
+                _ => Bound::Exact,
+            },
+            tt_pv: flags & 4 != 0,
+        }
+    }
+}
+
+#[derive(Default)]
+#[repr(align(32))]
+struct Cluster {
+    data: [AtomicU64; SLOTS],
+    keys: [AtomicU16; SLOTS],
+}
+
+impl Cluster {
+    fn find(&self, key: Key) -> Option<usize> {
+        self.keys.iter().position(|stored| stored.load(Relaxed) == key as u16)
+    }
+}
+
+#[inline(always)]
+fn key_of(position: &Position) -> Key {
+    match position.halfmove_clock() {
+        ..COUNTED_CLOCK => position.key(),
+        clock => position.key() ^ scatter(clock.into()),
+    }
+}
+
+pub struct TranspositionTable {
+    clusters: Vec<Cluster>,
+    age: u8,
+}
+
+impl TranspositionTable {
+    pub fn new(megabytes: usize) -> Result<Self, TryReserveError> {
+        let mut table = Self { clusters: Vec::new(), age: 0 };
+        table.resize(megabytes)?;
+        Ok(table)
+    }
+
+    /// Keeps the old table if the memory cannot be had, and never fills both at once.
+    pub fn resize(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
+        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
+        if count != self.clusters.len() {
+            let mut clusters = Vec::new();
+            clusters.try_reserve_exact(count)?;
+            *self = Self { clusters, age: 0 };
+            memory::prefer_huge_pages(self.clusters.spare_capacity_mut());
+            self.clusters.resize_with(count, Cluster::default);
+        }
+        Ok(())
+    }
+
+    pub fn megabytes(&self) -> usize {
+        size_of_val(&*self.clusters) >> 20
+    }
+
+    pub fn clear(&mut self) {
+        self.clusters.fill_with(Cluster::default);
+        self.age = 0;
+    }
+
+    /// Begins a search, whose entries will displace those of earlier ones.
+    pub fn advance_age(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    fn cluster(&self, key: Key) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    pub fn prefetch(&self, key: Key) {
+        memory::prefetch(self.cluster(key));
+    }
+
+    /// How many searches ago the entry `data` was written.
+    fn staleness(&self, data: u64) -> i32 {
+        i32::from((AGES + self.age - (data >> 59) as u8) % AGES)
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, position: &Position, ply: Ply) -> Option<TtEntry> {
+        let key = key_of(position);
+        let cluster = self.cluster(key);
+        let data = cluster.data[cluster.find(key)?].load(Relaxed);
+        let mut entry = (data != 0).then(|| TtEntry::unpack(data))?;
+        if entry.score.is_decisive() {
+            // The fifty-move rule may come first here, though it did not where this was stored.
+            let plies_left = FIFTY_MOVES.saturating_sub(position.halfmove_clock());
+            // What a win from the tablebase is worth depends on the root.
+            let is_stale = self.staleness(data) > 0;
+            if entry.score.plies_to_mate().map_or(is_stale, |plies| plies > plies_left) {
+                entry.bound = Bound::None;
+            }
+            entry.score = entry.score.postponed(ply as i32);
+        }
+        Some(entry)
+    }
+
+    /// Proven scores are stored as distances from the node, which may recur at another ply.
+    #[inline(always)]
+    pub fn store(&self, position: &Position, ply: Ply, mut entry: TtEntry) {
+        let key = key_of(position);
+        let cluster = self.cluster(key);
+        let same = cluster.find(key);
+        let slot = same.unwrap_or_else(|| {
+            let worth = |slot: &usize| {
+                let data = cluster.data[*slot].load(Relaxed);
+                if data == 0 {
+                    i32::MIN
+                } else {
+                    TtEntry::unpack(data).depth - 4 * self.staleness(data)
+                }
+            };
+            (0..SLOTS).min_by_key(worth).unwrap_or(0)
+        });
+        entry.score = entry.score.postponed(-(ply as i32));
+        if same.is_some() {
+            let data = cluster.data[slot].load(Relaxed);
+            let old = TtEntry::unpack(data);
+            let is_much_shallower = entry.depth + 4 + 2 * i32::from(entry.tt_pv) <= old.depth;
+            entry.mv = entry.mv.or(old.mv);
+            if is_much_shallower && entry.bound != Bound::Exact && self.staleness(data) == 0 {
+                entry = TtEntry { mv: entry.mv, ..old };
+            }
+        }
+        cluster.keys[slot].store(key as u16, Relaxed);
+        cluster.data[slot].store(entry.pack(self.age), Relaxed);
+    }
+
+    /// How much of the TT this search has filled, in thousandths.
+    pub fn hashfull(&self) -> usize {
+        let sample = self.clusters.iter().flat_map(|cluster| &cluster.data).take(1000);
+        sample
+            .map(|data| data.load(Relaxed))
+            .filter(|&data| data != 0 && self.staleness(data) == 0)
+            .count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exact(score: Score) -> TtEntry {
+        TtEntry { mv: None, score, eval: None, depth: 30, bound: Bound::Exact, tt_pv: false }
+    }
+
+    #[test]
+    fn proven_scores_are_stored_from_the_node_and_read_from_the_root() {
+        let (tt, start) = (TranspositionTable::new(1).unwrap(), Position::default());
+        for proven in [Score::mate_at, Score::mated_at, Score::tablebase_win_at] {
+            tt.store(&start, 6, exact(proven(9)));
+            assert_eq!(tt.probe(&start, 2).unwrap().score, proven(5));
+        }
+    }
+
+    #[test]
+    fn a_stored_mate_that_the_fifty_move_rule_would_overtake_is_distrusted() {
+        let tt = TranspositionTable::new(1).unwrap();
+        let at =
+            |clock| Position::from_fen(&format!("7k/8/8/8/8/8/R7/K7 w - - {clock} 90")).unwrap();
+        tt.store(&at(0), 0, exact(Score::mate_at(41)));
+        assert_eq!(tt.probe(&at(59), 0).unwrap().bound, Bound::Exact);
+        assert_eq!(tt.probe(&at(60), 0).unwrap().bound, Bound::None);
+    }
+
+    #[test]
+    fn a_tablebase_win_holds_only_for_the_search_that_stored_it() {
+        let (mut tt, start) = (TranspositionTable::new(1).unwrap(), Position::default());
+        tt.store(&start, 0, exact(Score::tablebase_win_at(3)));
+        tt.advance_age();
+        assert_eq!(tt.probe(&start, 0).unwrap().bound, Bound::None);
+    }
+}

@@ -1,0 +1,35 @@
+//! What a search is asked, and what it answers.
+
+use super::tables::TranspositionTable;
+use super::window::Depth;
+use crate::board::{Move, Record};
+use crate::game::control::Control;
+use crate::game::endgame::{RootMove, Tablebase};
+use crate::game::request::Limits;
+use crate::game::score::Score;
+use crate::game::skill::Lapses;
+
+/// The question that all threads work on, and what they share.
+pub struct Task<'a> {
+    pub record: &'a Record,
+    /// The moves to choose from; never empty.
+    pub moves: &'a [RootMove],
+    /// MultiPV: how many of the best moves get a line of their own.
+    pub lines: usize,
+    pub limits: &'a Limits,
+    pub lapses: Lapses,
+    /// Whether to take any return to a position of the game for a draw.
+    pub shuns_repetition: bool,
+    pub tt: &'a TranspositionTable,
+    pub tablebase: Option<&'a Tablebase>,
+    pub control: &'a Control,
+}
+
+/// A root move with its score and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PvLine {
+    /// Never empty.
+    pub moves: Vec<Move>,
+    pub score: Score,
+    pub depth: Depth,
+}

@@ -12,8 +12,8 @@ import argparse
 from multiprocessing import Pool
 
 import chess
-from match import play
-from players import Spec, launch
+
+from match import Side, Spec, play
 from stats import Tally, elo
 
 # Levels count nodes, so only full strength uses this clock.
@@ -22,12 +22,12 @@ TIME_CONTROL = "10+0.1"
 
 def step(program: str, level: int, games: int) -> Tally:
     settings = [[f"cmd={program}", f"option.Level={own}", "option.Hash=4"] for own in (level, level - 1)]
-    players = [launch(Spec.parse(words, TIME_CONTROL)) for words in settings]
+    sides = [Side(Spec.parse(words, TIME_CONTROL)) for words in settings]
     tally = Tally()
     for _ in range(games // 2):
-        tally.add(*(play(players, chess.STARTING_FEN, colour, play_out=True).score for colour in chess.COLORS))
-    for player in players:
-        player.close()
+        tally.add(*(play(sides, chess.STARTING_FEN, colour, play_out=True).score for colour in chess.COLORS))
+    for side in sides:
+        side.close()
     return tally
 
 

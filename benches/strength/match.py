@@ -24,11 +24,18 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
+
+from client.failures import Failure, Resignation
+from client.players import LATE, Player, is_claimable
+from client.replies import legal_move
 from openings import generate
-from players import Forfeit, Player, Spec, launch
+from sides import Side, Spec
 from stats import SPRT_BOUND, Tally, elo
 
-LATE_S = 0.1  # the referee's own latency on a busy machine is not the engine's fault
+MATE_CP = 30_000
+LEAST_CLOCK_S = 0.01  # some engines take a clock of zero for no limit
 NODES_TIMEOUT_S = 60.0
 WON_CP, WON_PLIES = 700, 8
 DRAWN_CP, DRAWN_PLIES, DRAWN_FROM_PLY = 10, 16, 70
@@ -52,54 +59,53 @@ def adjudicate(white_scores: list[int | None]) -> float | None:
     return 0.5 if level and len(white_scores) >= DRAWN_FROM_PLY else None
 
 
-def referee(board: chess.Board, sides: dict[bool, Player], play_out: bool) -> tuple[float, str]:
-    """Play `board` to its end and return White's result; a Forfeit is the side to move's."""
-    clocks = {colour: player.spec.base for colour, player in sides.items()}
+def white_score(player: Player, turn: chess.Color) -> int | None:
+    """The player's last score, from White's point of view."""
+    if not (variations := player.variations()):
+        return None
+    last = variations[-1]
+    score = (MATE_CP if last.score > 0 else -MATE_CP) if last.is_mate else last.score
+    return score if turn == chess.WHITE else -score
+
+
+def referee(board: chess.Board, players: list[Player], play_out: bool) -> tuple[float, str]:
+    """Play `board` out and return White's result. Lists are indexed by colour; a Failure is the side to move's."""
+    clocks = [player.setup.control.base for player in players]
     white_scores: list[int | None] = []
     while True:
         if outcome := board.outcome():
             result = 0.5 if outcome.winner is None else float(outcome.winner)
             return result, outcome.termination.name.lower()
-        if board.halfmove_clock >= 100 or board.is_repetition(3):
+        if is_claimable(board):
             return 0.5, "repetition or fifty moves"
         if not play_out and (verdict := adjudicate(white_scores)) is not None:
             return verdict, "adjudication"
-        player, start = sides[board.turn], time.monotonic()
-        allowed = NODES_TIMEOUT_S if player.spec.nodes else clocks[board.turn] + LATE_S
-        text, score = player.think(board, clocks, start + allowed)
+        player, start = players[board.turn], time.monotonic()
+        allowed = NODES_TIMEOUT_S if player.setup.nodes else clocks[board.turn] + LATE
+        text = player.think(board, [max(clock, LEAST_CLOCK_S) for clock in clocks], 0, allowed)
         left = max(0.0, clocks[board.turn] - (time.monotonic() - start))
-        clocks[board.turn] = left + player.spec.increment
-        white_scores.append(score if score is None or board.turn == chess.WHITE else -score)
+        clocks[board.turn] = left + player.setup.control.increment
+        white_scores.append(white_score(player, board.turn))
         board.push(legal_move(board, text))
 
 
-def legal_move(board: chess.Board, text: str) -> chess.Move:
-    for parse in (board.parse_uci, board.parse_san):
-        try:
-            if move := parse(text):
-                return move
-        except ValueError:
-            continue
-    raise Forfeit("illegal move")
-
-
-def play(players: list[Player], fen: str, first_colour: bool, play_out: bool) -> Game:
+def play(sides: list[Side], fen: str, first_colour: bool, play_out: bool) -> Game:
     board = chess.Board(fen)
-    sides = {first_colour: players[0], not first_colour: players[1]}
-    for player in players:
-        player.new_game(board)
+    by_colour = [sides[colour != first_colour] for colour in (chess.BLACK, chess.WHITE)]
+    for side in sides:
+        side.player.new_game(board)
     culprit = None
     try:
-        white, ending = referee(board, sides, play_out)
-    except Forfeit as fault:
-        white, ending = float(board.turn == chess.BLACK), str(fault)
+        white, ending = referee(board, [side.player for side in by_colour], play_out)
+    except Failure as fault:
+        white, ending = float(board.turn == chess.BLACK), fault.kind
         index = int(board.turn != first_colour)
-        culprit = None if ending == "resignation" else index
-        players[index].close()
-        players[index] = launch(players[index].spec)
+        culprit = None if isinstance(fault, Resignation) else index
+        sides[index].close()
+        sides[index] = Side(sides[index].spec)
     record = chess.pgn.Game.from_board(board)
     record.headers.update(
-        White=sides[chess.WHITE].spec.name, Black=sides[chess.BLACK].spec.name,
+        White=by_colour[chess.WHITE].spec.name, Black=by_colour[chess.BLACK].spec.name,
         Result={1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}[white], Termination=ending,
     )
     return Game(white if first_colour == chess.WHITE else 1 - white, ending, culprit, str(record))
@@ -107,18 +113,18 @@ def play(players: list[Player], fen: str, first_colour: bool, play_out: bool) ->
 
 def table(specs: list[Spec], fens: list[str], play_out: bool, stop: Flag, results: Queue) -> None:
     """One seat of the match: play pairs until told to stop, then report None."""
-    players: list[Player] = []
+    sides: list[Side] = []
     try:
-        players.extend(launch(spec) for spec in specs)
+        sides.extend(Side(spec) for spec in specs)
         for fen in fens:
             if stop.is_set():
                 break
-            results.put([play(players, fen, colour, play_out) for colour in chess.COLORS])
-    except Forfeit as fault:
+            results.put([play(sides, fen, colour, play_out) for colour in chess.COLORS])
+    except Failure as fault:
         sys.exit(f"an engine failed before a game began: {fault}")
     finally:
-        for player in players:
-            player.close()
+        for side in sides:
+            side.close()
         results.put(None)
 
 

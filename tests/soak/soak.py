@@ -9,22 +9,28 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from multiprocessing import Pool
+from pathlib import Path
 
 import chess
-from clients import Client, Control, Fault, Uci, Xboard, is_claimable, legal_move
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+
+from checks import StrictProcess, check_search
+from client.failures import Failure, check
+from client.players import HANG, LATE, Control, Player, Setup, UciPlayer, XboardPlayer, is_claimable
+from client.replies import legal_move
 
 CONTROLS = {
     "periods": Control(40, 0.5, 0),
     "sudden death": Control(0, 1, 0),
     "increment": Control(0, 0.4, 0.005),
 }
+PROTOCOLS: dict[str, type[Player]] = {"UCI": UciPlayer, "XBoard": XboardPlayer}
 SHARES = {"pondering": 0.15, "two threads": 0.15, "Chess960": 0.3, "busy": 0.1}
 RANDOM_PLIES = 6
-# What the referee and the scheduler may add to a move, as in benches/strength/match.py.
-LATE_S = 0.1
 
 
 def opening(rng: random.Random, is_chess960: bool) -> chess.Board:
@@ -36,19 +42,19 @@ def opening(rng: random.Random, is_chess960: bool) -> chess.Board:
     return board.copy(stack=False)
 
 
-def referee(board: chess.Board, clients: list[Client], control: Control) -> str:
+def referee(board: chess.Board, players: list[Player], control: Control) -> str:
     """Play `board` out, and return how it ended. Lists are indexed by colour."""
     clocks, moves_to_go = [control.base] * 2, [control.moves] * 2
     while not (outcome := board.outcome()) and not is_claimable(board):
         us, started = board.turn, time.monotonic()
-        text = clients[us].think(board, clocks, moves_to_go[us])
+        text = players[us].think(board, clocks, moves_to_go[us], HANG)
         left = clocks[us] - (time.monotonic() - started)
-        if left < -LATE_S:
-            raise Fault(f"loss on time, by {-left:.3f} s")
+        check(left >= -LATE, f"loss on time, by {-left:.3f} s")
         clocks[us] = max(left, 0) + control.increment + control.base * (moves_to_go[us] == 1)
         moves_to_go[us] = moves_to_go[us] - 1 if moves_to_go[us] > 1 else control.moves
         board.push(legal_move(board, text))
-        clients[us].follow_up(board, clocks, moves_to_go[us])
+        check_search(players[us], board)
+        players[us].follow_up(board, clocks, moves_to_go[us])
     return outcome.termination.name.lower() if outcome else "claimed draw"
 
 
@@ -58,20 +64,24 @@ def play(program: str, number: int) -> list[str]:
     control = rng.choice(list(CONTROLS))
     traits = [trait for trait, share in SHARES.items() if rng.random() < share]
     board = opening(rng, "Chess960" in traits)
+    protocols = [rng.choice(list(PROTOCOLS)) for _ in chess.COLORS]
+    setup = Setup(CONTROLS[control], 4, threads=2 if "two threads" in traits else 1, ponders="pondering" in traits)
+    traits += [control, *sorted(set(protocols))]
     with ExitStack() as cleanup:
-        clients = [cleanup.enter_context(closing(rng.choice([Uci, Xboard])(program))) for _ in chess.COLORS]
-        traits += [control, *sorted({type(client).__name__ for client in clients})]
         if "busy" in traits:
             busy = cleanup.enter_context(subprocess.Popen([sys.executable, "-c", "while True: pass"]))
             cleanup.callback(busy.kill)
         try:
-            for client in clients:
-                client.control, client.ponders = CONTROLS[control], "pondering" in traits
-                client.begin(board, 2 if "two threads" in traits else 1)
-            traits.append(referee(board, clients, CONTROLS[control]))
-            for client in clients:
-                client.finish(board)
-        except Fault as fault:
+            players = []
+            for protocol in protocols:
+                process = StrictProcess([program])
+                cleanup.callback(process.kill)
+                players.append(PROTOCOLS[protocol](process, setup))
+                players[-1].new_game(board)
+            traits.append(referee(board, players, setup.control))
+            for player in players:
+                player.finish(board)
+        except Failure as fault:
             moves = " ".join(move.uci() for move in board.move_stack)
             print(f"game {number} {traits}: {fault}: {board.root().fen()} moves {moves}", flush=True)
             traits.append("FAULT")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import signal
+
 from client.failures import check
 from client.replies import thinking
-from driver import OFF_BOOK, Engine
+from driver import OFF_BOOK, SLACK, Engine
 from runner import Suite
 
 case = Suite()
@@ -127,6 +129,24 @@ def clock_nps(engine: Engine) -> None:
         client.send(*commands)
         nodes = max((report.nodes for report in thinking(client.go())), default=0)
         check(0 < nodes <= 2 * NODE_BUDGET, f"{nodes} nodes on a budget of {NODE_BUDGET}")
+
+
+@case
+def clock_nps_zero(engine: Engine) -> None:
+    """With nps 0, thinking output gives processor time, to which a suspension adds nothing."""
+    client = engine.cecp()
+    client.need("nps")
+    client.new_game(OFF_BOOK)
+    client.send("st 60", "nps 0", "go")
+    client.expect_searching("not searching after go")
+    client.process.send_signal(signal.SIGSTOP)
+    client.stay_silent(3 * SLACK)
+    client.process.send_signal(signal.SIGCONT)
+    # The first line may have been timed before the suspension.
+    client.expect_variation()
+    client.expect_variation()
+    reported, used = thinking(client.process.lines)[-1].centiseconds / 100, client.process.cpu_seconds()
+    check(0 < reported <= used + SLACK, f"{reported} s reported after {used} s of processor time")
 
 
 @case

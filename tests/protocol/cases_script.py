@@ -22,6 +22,9 @@ SETUP = f"new\nforce\neasy\npost\nsetboard {FEN}\n".encode()
 DEPTH = 5
 SEARCH = SETUP + f"st 30\nsd {DEPTH}\ngo\n".encode()
 RUST_PANIC_STATUS = 101
+LIVE_AFTER = 0.3
+"""Seconds for which the input must stay open before the client counts as live."""
+ROUNDS = 10
 
 
 def check_searches(lines: list[str], count: int) -> None:
@@ -48,6 +51,12 @@ def interrupt_live_search(engine: Engine, command: str) -> Cecp:
     client.settle(PROMPTLY)
     client.expect_idle(f"still searching after {command}")
     return client
+
+
+def check_no_waits(started: float) -> None:
+    """Insist that ROUNDS searches were ended sooner than a wait of LIVE_AFTER in each would allow."""
+    elapsed = time.monotonic() - started
+    check(elapsed < ROUNDS * LIVE_AFTER - PROMPTLY, f"ending {ROUNDS} searches took {elapsed:.1f} s")
 
 
 @case
@@ -156,6 +165,34 @@ def script_live_new(engine: Engine) -> None:
 def script_live_result(engine: Engine) -> None:
     """A live result ends a long search within a second, without a move."""
     interrupt_live_search(engine, "result 0-1 {White forfeits on time}")
+
+
+@case
+def script_long_live_force(engine: Engine) -> None:
+    """Once a client counts as live, a force straight after go needs no new wait."""
+    client = engine.cecp()
+    client.new_game(OFF_BOOK)
+    client.send("st 60")
+    client.stay_silent(2 * LIVE_AFTER)
+    started = time.monotonic()
+    for _ in range(ROUNDS):
+        client.send("go", "force")
+        client.settle(PROMPTLY)
+    check_no_waits(started)
+
+
+@case
+def script_long_live_stop(engine: Engine) -> None:
+    """Once a client counts as live, a UCI stop straight after go needs no new wait."""
+    client = engine.uci()
+    client.position(OFF_BOOK)
+    client.ready()
+    client.process.watch(2 * LIVE_AFTER)
+    started = time.monotonic()
+    for _ in range(ROUNDS):
+        client.send("go movetime 60000", "stop")
+        client.expect_best_move(PROMPTLY)
+    check_no_waits(started)
 
 
 @case

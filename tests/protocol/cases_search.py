@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from client.failures import check
-from client.replies import MOVE, forbid, matching, parse_move, thinking
+from client.replies import MOVE, forbid, legal_move, matching, parse_move, thinking
 from driver import OFF_BOOK, PROMPTLY, Engine
 from runner import Suite
 
@@ -31,6 +31,27 @@ def thinking_format(engine: Engine) -> None:
     client.settle()
     client.play_any()
     check(not thinking(client.expect_move()), "thinking output after nopost")
+
+
+@case
+def thinking_san(engine: Engine) -> None:
+    """Variations are in SAN, exactly as python-chess writes it: checks, castling and promotion too."""
+    client = engine.cecp()
+    for moves, fen in (
+        (OFF_BOOK, ""),
+        ("", "8/8/8/8/8/8/R7/R3K2k w Q - 0 1"),
+        ("", "6nr/5Ppk/6pp/8/8/8/8/K7 w - - 0 1"),
+    ):
+        client.new_game(moves, fen)
+        client.limit_depth(8)
+        root = client.board.copy()
+        reports = thinking(client.go())
+        check(reports and all(report.pv for report in reports), "no variation in the thinking output")
+        for report in reports:
+            board = root.copy()
+            for word in report.pv.split():
+                san = board.san_and_push(legal_move(board, word))
+                check(word == san, f"{word} in {report.pv!r} should be {san}")
 
 
 @case

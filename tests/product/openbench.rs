@@ -1,10 +1,26 @@
-//! `genfens`, called as OpenBench calls it.
+//! `bench` and `genfens`, called as OpenBench calls them.
 
 use std::collections::HashSet;
 
 use rocada::internals::Position;
 
 use crate::process::{Finished, Sandbox};
+
+/// What `engine bench` counts: the fingerprint of the search and the network.
+const BENCH_NODES: u64 = 1440857;
+
+#[test]
+fn the_bench_counts_the_pinned_number_of_nodes() {
+    let output = Sandbox::new().run(&["bench"], "").success();
+    let (nodes, _) = output.lines().last().unwrap().split_once(" nodes ").unwrap();
+    assert!(
+        nodes == BENCH_NODES.to_string(),
+        "The bench counts {nodes} nodes, not {BENCH_NODES}. If you meant to change the search or \
+         the network, set BENCH_NODES in {} to {nodes}, and end the commit with `Bench: {nodes}`. \
+         If not, your change has altered the search by accident.",
+        file!()
+    );
+}
 
 fn genfens(sandbox: &Sandbox, words: &str) -> Finished {
     sandbox.run(&[&format!("genfens {words}"), "quit"], "")

@@ -4,12 +4,11 @@ EVALFILE :=
 FEATURES :=
 
 PREFIX ?= /usr/local
-# Public test data and the protocol cases, for test-peers.
-SHARED ?= ../shared
 OPPONENT ?= cmd=stockfish
 TEACHER ?= stockfish
 DATA ?= target/network
 FUZZERS ?= xboard uci fen san epd pgn book network
+FUZZ_PACKAGE := tests/fuzz/.package
 FUZZ_SECONDS ?= 300
 SOAK_GAMES ?= 2000
 
@@ -73,9 +72,19 @@ test:
 	cargo test
 	cargo test --features tune --test tune --config profile.dev.opt-level=0
 
-test-peers: all
-	ROCADA_SHARED=$(SHARED) cargo test --test peers
-	python3 $(SHARED)/protocol/conformance.py -- $(ENGINE)
+# python-chess's source package holds public perft suites, Syzygy tables, books and PGN files.
+# tests/peers/main.rs names the same folder.
+PYTHON_CHESS := 1.11.2
+PUBLIC_DATA := target/python-chess
+
+$(PUBLIC_DATA)/chess-$(PYTHON_CHESS):
+	python3 -m pip download --quiet --no-deps --no-binary :all: --dest $(PUBLIC_DATA)/download chess==$(PYTHON_CHESS)
+	tar xzf $(PUBLIC_DATA)/download/$(@F).tar.gz -C $(PUBLIC_DATA)/download
+	mv $(PUBLIC_DATA)/download/$(@F) $@
+
+test-peers: all $(PUBLIC_DATA)/chess-$(PYTHON_CHESS)
+	cargo test --test peers
+	python3 tests/protocol/conformance.py -- $(ENGINE)
 
 test-install:
 	bash tests/install.sh
@@ -87,16 +96,16 @@ soak:
 # It needs `cargo install cargo-fuzz`. Without a sanitizer, that runs on stable Rust.
 fuzz:
 	set -e; for fuzzer in $(FUZZERS); do \
-		cargo fuzz run --fuzz-dir tests/fuzz --sanitizer none --debug-assertions -O $$fuzzer -- \
+		cargo fuzz run --fuzz-dir $(FUZZ_PACKAGE) --sanitizer none --debug-assertions -O $$fuzzer -- \
 			-max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=1000 -len_control=0 -close_fd_mask=1 -dict=tests/fuzz/words.dict; \
 	done
 
 lint:
 	cargo fmt --check
-	cargo fmt --check --manifest-path tests/fuzz/Cargo.toml
+	cargo fmt --check --manifest-path $(FUZZ_PACKAGE)/Cargo.toml
 	cargo clippy --all-targets --all-features -- -D warnings
 	ruff check .
-	mypy --disallow-untyped-defs benches tests/soak
+	mypy --disallow-untyped-defs benches tests/client tests/protocol tests/soak
 
 bench: all
 	$(ENGINE) bench

@@ -1,137 +1,91 @@
 //! The tests that need public data or other programs; `make test-peers` runs them.
-//!
-//! `ROCADA_SHARED` names the folder with the data, and is `../shared` by default.
 
 #[path = "../product/games.rs"]
 mod games;
+mod pgn;
 mod tablebases;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rocada::internals::notation::pgn::Games;
 use rocada::internals::{Engine, Position, Record, perft};
 
 const ENGINE: &str = env!("CARGO_BIN_EXE_engine");
-const MAX_PERFT: u64 = 20_000_000;
+/// Where the Makefile unpacks python-chess's source package.
+const PUBLIC_DATA: &str = "target/python-chess/chess-1.11.2";
 
 fn data(name: &str) -> PathBuf {
-    let shared = std::env::var_os("ROCADA_SHARED").unwrap_or("../shared".into());
-    Path::new(&shared).join("data").join(name)
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(PUBLIC_DATA).join(name);
+    assert!(path.exists(), "{} is missing; `make test-peers` fetches it", path.display());
+    path
 }
 
 fn engine_with(option: &str, path: &str) -> Engine {
     games::engine_with(&[(option, data(path).to_str().unwrap())])
 }
 
-fn check_perft(file: &str, positions: usize) {
-    let text = fs::read_to_string(data(file)).unwrap();
-    assert_eq!(text.lines().count(), positions);
-    for line in text.lines() {
-        let (fen, counts) = line.split_once(";D").unwrap();
-        for (depth, count) in counts.split(";D").map(|pair| pair.trim().split_once(' ').unwrap()) {
+/// Checks each count up to `most`. In a suite, an `epd FEN` line precedes its `perft DEPTH COUNT` lines.
+fn check_perft(suite: &str, positions: usize, most: u64) {
+    let text = fs::read_to_string(data(&format!("examples/perft/{suite}.perft"))).unwrap();
+    let records = Vec::from_iter(text.split("\nepd ").skip(1));
+    assert_eq!(records.len(), positions);
+    for record in records {
+        let fen = record.lines().next().unwrap();
+        let position = Position::from_fen(fen).unwrap();
+        let counts = record.lines().filter_map(|line| line.strip_prefix("perft ")?.split_once(' '));
+        let mut checked = 0;
+        for (depth, count) in counts {
             let (depth, count): (u32, u64) = (depth.parse().unwrap(), count.parse().unwrap());
-            assert!(
-                count > MAX_PERFT || perft(&Position::from_fen(fen).unwrap(), depth) == count,
-                "{fen} at depth {depth}"
-            );
+            if count <= most {
+                assert_eq!(perft(&position, depth), count, "{fen} at depth {depth}");
+                checked += 1;
+            }
         }
+        assert!(checked > 0, "{fen}");
     }
 }
 
 #[test]
-fn standard_perft_counts() {
-    check_perft("perft/standard.epd", 128);
+fn tricky_perft_counts() {
+    check_perft("tricky", 19, u64::MAX);
+}
+
+#[test]
+fn random_perft_counts() {
+    check_perft("random", 6838, 200_000);
 }
 
 #[test]
 fn chess960_perft_counts() {
-    check_perft("perft/chess960.epd", 860);
+    check_perft("chess960", 960, 2_000_000);
 }
 
 #[test]
-fn real_books() {
-    let first_moves =
-        engine_with("BookFile", "books/book_small.bin").book_moves(&Position::default());
-    assert_eq!(
-        (first_moves.len(), first_moves[0].mv.to_string(), first_moves[0].weight),
-        (11, "d2d4".to_owned(), 11712)
-    );
-    let (engine, mut game) = (engine_with("BookFile", "books/lasker-trap.bin"), Record::default());
+fn a_large_book_gives_the_moves_and_weights_that_python_chess_reads() {
+    let engine = engine_with("BookFile", "data/polyglot/performance.bin");
+    for (line, expected) in [
+        ("", "c2c4 1, d2d4 1, e2e4 1"),
+        ("e4", "c7c5 1, e7e5 1"),
+        ("d4 Nf6 c4 e6", "b1c3 80, g1f3 162, g2g3 10"),
+    ] {
+        let game = games::record(&Position::default().fen(), line);
+        let found = engine.book_moves(game.position());
+        let mut found = Vec::from_iter(found.iter().map(|it| format!("{} {}", it.mv, it.weight)));
+        found.sort();
+        assert_eq!(found.join(", "), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_book_line_ends_in_an_underpromotion() {
+    let engine = engine_with("BookFile", "data/polyglot/lasker-trap.bin");
+    let mut game = Record::default();
     for text in "d4 c4 dxe5 e3 Bd2 Bxb4 Ke2".split(' ') {
         game.play(game.position().parse_move(text).unwrap());
         game.play(engine.book_moves(game.position())[0].mv);
     }
     assert_eq!(game.history()[13].1.to_string(), "f2g1n");
-}
-
-fn games_and_plies(pgn: &[u8]) -> (usize, usize) {
-    let plies: Vec<_> =
-        Games::new(pgn).map(|text| text.unwrap().parse().unwrap().main.turns.len()).collect();
-    (plies.len(), plies.iter().sum())
-}
-
-/// Insists that pgn-extract and python-chess read the file without complaint, and as we do.
-fn check_with_other_readers(pgn: &[u8]) {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, pgn).unwrap();
-    let extract = Command::new("pgn-extract")
-        .args(["-r", "-s", "--allownullmoves"])
-        .arg(file.path())
-        .output()
-        .unwrap();
-    assert_eq!((extract.status.code(), &*String::from_utf8_lossy(&extract.stderr)), (Some(0), ""));
-    let python = Command::new("python3")
-        .arg("tests/peers/count_games.py")
-        .arg(file.path())
-        .output()
-        .unwrap();
-    assert_eq!(
-        String::from_utf8_lossy(&python.stdout).trim(),
-        format!("{:?}", games_and_plies(pgn)),
-        "{python:?}"
-    );
-}
-
-#[test]
-fn real_pgn_files_come_back_whole() {
-    let annotate = |name: &str| {
-        Command::new(ENGINE)
-            .args(["annotate", "--nodes", "30"])
-            .arg(data(&format!("pgn/{name}.pgn")))
-            .output()
-            .unwrap()
-    };
-    for (name, games, plies) in [
-        ("games", 300, 25_310),
-        ("annotated-crlf", 3, 274),
-        ("bom", 1, 61),
-        ("chess960", 4, 103),
-        ("mixed-oddities", 15, 129),
-        ("latin1-odds", 32, 2433),
-        ("null-move", 1, 84),
-        ("blank-line-in-tags", 1, 134),
-        ("coordinate-moves", 1, 113),
-        ("clock-eval", 1, 26),
-        ("no-result", 1, 6),
-    ] {
-        let output = annotate(name);
-        assert!(output.status.success(), "{name}");
-        assert_eq!(games_and_plies(&output.stdout), (games, plies), "{name}");
-        check_with_other_readers(&output.stdout);
-    }
-    let damaged = annotate("illegal-move");
-    assert!(String::from_utf8_lossy(&damaged.stderr).contains("game 1, line 14: move 46...Kg2"));
-    assert!(
-        damaged.stdout.starts_with(&fs::read(data("pgn/illegal-move.pgn")).unwrap())
-            && !damaged.status.success()
-    );
-}
-
-#[test]
-fn exported_games_pass_other_readers() {
-    check_with_other_readers(&fs::read("tests/fixtures/schema-1.pgn").unwrap());
 }
 
 #[test]

@@ -19,7 +19,9 @@ for launch in (SimpleEngine.popen_xboard, SimpleEngine.popen_uci):
                     break
             assert board.is_valid()
 
-        assert engine.analyse(MATE_IN_TWO, Limit(depth=10))["score"].white() == Mate(2)
+        mate = engine.analyse(MATE_IN_TWO, Limit(depth=10))
+        assert mate["score"].white() == Mate(2)
+        assert len(mate["pv"]) == 3 and MATE_IN_TWO.variation_san(mate["pv"]).endswith("#")
         chosen = chess.Move.from_uci("h2h3")
         assert engine.analyse(chess.Board(), Limit(depth=5), root_moves=[chosen])["pv"][0] == chosen
 

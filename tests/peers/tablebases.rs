@@ -12,6 +12,8 @@ use rocada::internals::{
 use crate::games::{self, assert_real_lines, ending, play_out, record, request};
 use crate::{data, engine_with};
 
+/// Every table of three and four pieces, and no other.
+const TABLES: &str = "data/syzygy/regular";
 const MATERIALS: &[&str] = &[
     "KQk", "KRk", "KPk", "KBNk", "KBBk", "KRRk", "KQRk", "KRPk", "KPPk", "KBPk", "KNPk", "KQkr",
     "KQkp", "KQkn", "KRkb", "KRkn", "KRkp", "KPkp", "KNkp", "KBkp", "KQkq",
@@ -19,12 +21,12 @@ const MATERIALS: &[&str] = &[
 const WHITE_MATES: Option<Outcome> = Some(Outcome::Checkmate { winner: Color::White });
 
 fn with_tables() -> Engine {
-    engine_with("SyzygyPath", "syzygy")
+    engine_with("SyzygyPath", TABLES)
 }
 
 fn with_wdl_files_only() -> (Engine, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    for path in fs::read_dir(data("syzygy")).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(data(TABLES)).unwrap().map(|entry| entry.unwrap().path()) {
         if path.extension().is_some_and(|extension| extension == "rtbw") {
             fs::copy(&path, folder.path().join(path.file_name().unwrap())).unwrap();
         }
@@ -41,7 +43,7 @@ fn samples<S: Strategy>(count: usize, strategy: S) -> Vec<S::Value> {
 #[test]
 fn probes_agree_with_the_published_values() {
     let engine = with_tables();
-    let text = fs::read_to_string(data("suites/syzygy-probes.epd")).unwrap();
+    let text = fs::read_to_string(data("data/endgame.epd")).unwrap();
     assert_eq!(text.lines().count(), 200);
     for line in text.lines() {
         let position = Position::from_fen(line.split(" wdl_table").next().unwrap()).unwrap();

@@ -94,8 +94,11 @@ fn won_endings_are_won_and_no_more_is_given_away_than_without_tables() {
         for start in &starts {
             let mut game = request(&start.fen(), Limits::nodes(10_000), Purpose::Play);
             while game.record.outcome().is_none() {
-                let engine =
-                    if game.record.plies() % 2 == 0 { &mut *attacker } else { &mut defender };
+                let engine = if game.record.plies().is_multiple_of(2) {
+                    &mut *attacker
+                } else {
+                    &mut defender
+                };
                 let mv = engine.decide_quietly(&game).best().unwrap();
                 game.record.play(mv);
             }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use divan::Bencher;
-use rocada::internals::notation::pgn::{Game, Line};
+use rocada::internals::pgn::{Game, Line};
 use rocada::internals::{Engine, Limits, Purpose, Record, Request};
 
 const STORED_GAMES: u32 = 100_000;

@@ -8,11 +8,10 @@ mod board;
 mod cli;
 mod console;
 mod facade;
-mod files;
+mod formats;
 mod game;
 #[cfg(feature = "lab")]
 mod lab;
-mod text;
 
 /// Runs `engine` with the arguments of the process.
 pub use cli::main as engine_main;
@@ -26,5 +25,6 @@ pub use lab::main as lab_main;
 pub mod internals {
     pub use crate::board::*;
     pub use crate::facade::rehearsal;
+    pub use crate::formats::{epd, pgn, text};
     pub use crate::game::*;
 }

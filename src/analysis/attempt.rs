@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::board::notation::epd::Problem;
 use crate::board::{Move, Record};
+use crate::formats::epd::Problem;
+use crate::formats::text::one_line;
 use crate::game::{Assessment, Control, Engine, Limits, Line, Purpose, Request};
-use crate::text::one_line;
 
 pub struct Attempt {
     problem: Problem,

@@ -6,8 +6,8 @@
 use super::judgement::Fault;
 use super::review::{MoveReview, Review};
 use crate::board::Color;
-use crate::board::notation::pgn::{Game, Line, Note, Turn};
-use crate::text::counted;
+use crate::formats::pgn::{Game, Line, Note, Turn};
+use crate::formats::text::counted;
 
 const EVAL: &str = "[%eval ";
 const OUR_NAG: &str = "[%rocada $";

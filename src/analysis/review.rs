@@ -2,8 +2,8 @@
 
 use super::judgement::{self, Fault};
 use super::notes;
-use crate::board::notation::pgn::{Game, Turn};
 use crate::board::{Color, Move, Position, Record};
+use crate::formats::pgn::{Game, Turn};
 use crate::game::{Assessment, Engine, Limits, Purpose, Request};
 
 /// The most of a better line that is shown, unless it mates.

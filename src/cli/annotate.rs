@@ -10,10 +10,10 @@ use same_file::Handle;
 use super::Failure;
 use super::batch::BatchArguments;
 use crate::analysis::{self, Format, Review};
-use crate::board::notation::pgn::{GameText, Games};
-use crate::files::{self, Replacement};
+use crate::formats::files::{self, Replacement};
+use crate::formats::pgn::{GameText, Games};
+use crate::formats::text::{counted, one_line};
 use crate::game::{Engine, Limits};
-use crate::text::{counted, one_line};
 
 const DEFAULT_NODES: u64 = 200_000;
 

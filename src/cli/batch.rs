@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Failure, OptionArguments};
-use crate::files;
+use crate::formats::files;
 use crate::game::{Engine, Limits};
 
 #[derive(clap::Args)]

@@ -9,9 +9,9 @@ use rand::{Rng, SeedableRng};
 
 use super::{Failure, starts};
 use crate::board::Position;
+use crate::formats::text::split_word;
 use crate::game::opening::random_moves_from;
 use crate::game::{Engine, Limits, Purpose, Request};
-use crate::text::split_word;
 
 const USAGE: &str = "expected genfens COUNT seed SEED book None|FILE";
 const LOOK_NODES: u64 = 2000;

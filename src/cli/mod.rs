@@ -28,9 +28,10 @@ use clap::{Parser, Subcommand};
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::board::Position;
+use crate::facade;
+use crate::formats::files;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, STACK_BYTES, nodes_per_second};
-use crate::{facade, files};
 
 type Failure = Box<dyn Error + Send + Sync>;
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::Failure;
 use super::batch::BatchArguments;
 use crate::analysis::{self, Attempt};
-use crate::board::notation::epd::{self, Problem};
+use crate::formats::epd::{self, Problem};
+use crate::formats::text::{self, LineError, Lines, counted, one_line};
 use crate::game::{Engine, Limits};
-use crate::text::{self, LineError, Lines, counted, one_line};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {

@@ -8,9 +8,9 @@ use rand::seq::IteratorRandom;
 
 use super::Failure;
 use crate::board::Position;
-use crate::board::notation::epd;
-use crate::files;
-use crate::text::{self, LineError, Lines, one_line};
+use crate::formats::epd;
+use crate::formats::files;
+use crate::formats::text::{self, LineError, Lines, one_line};
 
 /// Books run to millions of positions, too many to hold for every thread of a machine.
 const KEPT_STARTS: usize = 50_000;

@@ -1,7 +1,7 @@
 //! What a player types.
 
 use crate::board::Kind;
-use crate::text::split_word;
+use crate::formats::text::split_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verb {

@@ -5,8 +5,8 @@ use std::io::Write;
 use super::rules::Rules;
 use super::saved::SavedGame;
 use super::{ConsoleError, Store};
-use crate::board::notation::pgn::{Game, Line, Note};
 use crate::board::{Color, Move, Position, Variant};
+use crate::formats::pgn::{Game, Line, Note};
 
 /// Writes one game, or all of them from the oldest.
 pub fn export(store: &Store, id: Option<i64>, out: &mut impl Write) -> Result<(), ConsoleError> {

@@ -8,7 +8,7 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::picture::Look;
-use crate::text::{self, LineError, Lines};
+use crate::formats::text::{self, LineError, Lines};
 
 const MAX_LINE_BYTES: usize = 4096;
 

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::dialogue::Event;
-use crate::text::{self, LineError, Lines};
+use crate::formats::text::{self, LineError, Lines};
 
 /// Room for a game of 100,000 moves in one UCI command.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

@@ -31,7 +31,7 @@ fn rehearse<'a>(
     events: &Receiver<Event>,
     lines: impl Iterator<Item = &'a str>,
 ) {
-    for line in lines.map(crate::text::trim).filter(|line| !line.is_empty()) {
+    for line in lines.map(crate::formats::text::trim).filter(|line| !line.is_empty()) {
         if protocol.execute(line, Instant::now()).is_break() {
             return;
         }

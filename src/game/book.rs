@@ -12,7 +12,7 @@ use thiserror::Error;
 
 use super::foreign;
 use crate::board::{Move, Position};
-use crate::files;
+use crate::formats::files;
 
 const MAX_BYTES: u64 = 1 << 30;
 

@@ -11,7 +11,7 @@ use thiserror::Error;
 use super::foreign;
 use super::score::{Ply, Score};
 use crate::board::{FIFTY_MOVES, Move, Position, Record};
-use crate::files;
+use crate::formats::files;
 
 #[derive(Debug, Error)]
 pub enum TablebaseError {

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rocada::internals::notation::pgn::Games;
+use rocada::internals::pgn::Games;
 use rocada::internals::{
     Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Record, Request, perft,
 };

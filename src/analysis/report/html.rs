@@ -5,8 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::{diagram, graph};
 use crate::analysis::judgement::Fault;
 use crate::analysis::review::{MoveReview, Review};
-use crate::board::notation::pgn::{Damage, Game, GameText, Line, Note, Turn};
 use crate::board::{Color, Position};
+use crate::formats::pgn::{Damage, Game, GameText, Line, Note, Turn};
 
 pub fn opening(title: &str) -> String {
     let opening = html! {

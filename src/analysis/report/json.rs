@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use crate::analysis::judgement::Fault;
 use crate::analysis::review::{MoveReview, Review};
-use crate::board::notation::pgn::{Damage, GameText, Line, Note, Turn};
 use crate::board::{Color, Position};
+use crate::formats::pgn::{Damage, GameText, Line, Note, Turn};
 use crate::game::Assessment;
 
 pub fn score(assessment: Assessment) -> Value {

@@ -8,8 +8,8 @@ mod json;
 pub(super) use json::score as score_json;
 
 use super::{Review, notes};
-use crate::board::notation::pgn::{Damage, GameText};
-use crate::text;
+use crate::formats::pgn::{Damage, GameText};
+use crate::formats::text;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {

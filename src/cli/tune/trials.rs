@@ -6,8 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::cli::Failure;
-use crate::files::describe;
-use crate::text::{self, Lines};
+use crate::formats::files::describe;
+use crate::formats::text::{self, Lines};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_DOUBLINGS: f64 = 64.0;

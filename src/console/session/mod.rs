@@ -11,8 +11,8 @@ use super::store::Fault;
 use super::{ConsoleError, Rules, Store, Terminal, export, logbook};
 use crate::board::notation::MoveError;
 use crate::board::{Color, Position};
+use crate::formats::text::one_line;
 use crate::game::Engine;
-use crate::text::one_line;
 
 type Done = Result<(), ConsoleError>;
 

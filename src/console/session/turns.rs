@@ -10,8 +10,8 @@ use crate::console::picture::{self, Look};
 use crate::console::points::points;
 use crate::console::rules::Ending;
 use crate::console::saved::Player;
+use crate::formats::text::{counted, one_line};
 use crate::game::{Level, Limits, Purpose, Request};
-use crate::text::{counted, one_line};
 
 /// At full strength. The other levels count nodes, and answer at once.
 const THINKING_TIME: Duration = Duration::from_secs(1);

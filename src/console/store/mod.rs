@@ -13,7 +13,7 @@ use thiserror::Error;
 use super::rules::Ending;
 use super::saved::{Heading, Lineup, SavedGame};
 use crate::board::{Position, Record};
-use crate::files;
+use crate::formats::files;
 
 #[derive(Debug, Error)]
 #[error("cannot use the database {path}: {fault}")]

@@ -8,8 +8,8 @@ use super::Fault;
 use crate::board::{Position, Record};
 use crate::console::rules::Ending;
 use crate::console::saved::{Heading, Lineup, SavedGame};
+use crate::formats::text::one_line;
 use crate::game::Level;
-use crate::text::one_line;
 
 /// Players and rules are stored as the command line spells them.
 fn name_of(value: impl ValueEnum) -> String {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::board::{Color, MAX_GAME_MOVES, Position, Record, Variant};
+use crate::formats::text::split_word;
 use crate::game::{Limits, MAX_DEPTH, TimeLimit};
-use crate::text::split_word;
 
 /// Longer than any game, and short enough that no sum of times overflows.
 const MAX_MILLIS: u64 = 1 << 50;

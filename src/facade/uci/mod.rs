@@ -10,8 +10,8 @@ use super::dialogue::{Protocol, Timing};
 use super::output::Output;
 use super::thinker::{Finding, Thinker};
 use crate::board::{Record, Variant};
+use crate::formats::text::{one_line, split_word};
 use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
-use crate::text::{one_line, split_word};
 use command::{Command, Go};
 
 /// Whether a first command can only be UCI's.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::board::{Color, Variant};
 use crate::facade::dialogue::Timing;
-use crate::text::split_word;
+use crate::formats::text::split_word;
 
 /// Longer than any game, and short enough that no sum of times overflows.
 const MAX_SECONDS: f64 = 1e12;

@@ -1,9 +1,9 @@
 //! The lines that the engine sends.
 
 use crate::board::{Color, Move, Outcome, Variant, Wing, result_text};
+use crate::formats::text::one_line;
 use crate::game::options::{Kind, Offered, Spec};
 use crate::game::{Assessment, Line, Report};
-use crate::text::one_line;
 
 const MATE: i64 = 100_000;
 

@@ -17,7 +17,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::{LabError, progress_bar};
-use crate::files::Replacement;
+use crate::formats::files::Replacement;
 use crate::game::eval::network::{MAX_WIDTH, WIDTH_STEP, Weights};
 use corpus::Corpus;
 use gradient::Backprop;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::gradient::Backprop;
 use super::model::{GROUP, Group, INPUTS, Model};
-use crate::files::Replacement;
+use crate::formats::files::Replacement;
 use crate::game::eval::network::HIDDEN_ONE;
 use crate::lab::LabError;
 

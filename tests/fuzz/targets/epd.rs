@@ -1,6 +1,6 @@
 #![no_main]
 
-use rocada::internals::notation::epd::Problem;
+use rocada::internals::epd::Problem;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(problem) = Problem::parse(text) {

@@ -1,6 +1,6 @@
 #![no_main]
 
-use rocada::internals::notation::pgn::{Game, Games};
+use rocada::internals::pgn::{Game, Games};
 
 fn read(bytes: &[u8]) -> impl Iterator<Item = Game> {
     Games::new(bytes).map_while(Result::ok).filter_map(|text| text.parse().ok())

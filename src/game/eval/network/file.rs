@@ -10,7 +10,7 @@ use zlib_rs::{InflateConfig, ReturnCode};
 use super::features::{BUCKETS, KING_ZONES, PLACEMENT_COUNT, RELATION_COUNT};
 use super::head::{PARTS, PARTS_PER_STRIPE, StoredHead};
 use super::{Block, MAX_WIDTH, NarrowBlock, WIDTH_STEP};
-use crate::files;
+use crate::formats::files;
 
 const MAGIC: &[u8; 8] = b"ROCADANN";
 const VERSION: u32 = 4;

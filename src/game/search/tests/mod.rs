@@ -62,7 +62,7 @@ fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
 
 /// Walks down `moves`, where `--` passes, and says whether the rules call the end a draw.
 fn is_drawn_after(searcher: &mut Searcher, position: &Position, moves: &str) -> bool {
-    let (first, rest) = crate::text::split_word(moves);
+    let (first, rest) = crate::formats::text::split_word(moves);
     match first {
         "" => {
             searcher.settle_by_rules::<NonPv>(&mut Node::new(position, Window::FULL, 1, false))
@@ -362,7 +362,7 @@ fn a_new_game_clears_every_table() {
 
 /// Walks down `moves`, and says whether the side to move is then sure of a draw at least.
 fn holds_a_draw_after(searcher: &mut Searcher, position: &Position, moves: &str) -> bool {
-    let (first, rest) = crate::text::split_word(moves);
+    let (first, rest) = crate::formats::text::split_word(moves);
     if first.is_empty() {
         let mut node = Node::new(position, Window::reaching(Score::DRAW), 1, false);
         return searcher.settle_by_rules::<NonPv>(&mut node) == Some(Score::DRAW);

@@ -6,7 +6,7 @@ use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use thiserror::Error;
 
-use crate::files;
+use crate::formats::files;
 
 /// The most of a user's text that a message repeats.
 const MAX_ECHO: usize = 400;

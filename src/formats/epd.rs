@@ -2,9 +2,9 @@
 
 use thiserror::Error;
 
-use super::{FenError, MoveError};
+use crate::board::notation::{FenError, MoveError};
 use crate::board::{Move, Position};
-use crate::text::{self, split_word};
+use crate::formats::text::{self, split_word};
 
 pub const MAX_LINE_BYTES: usize = 1 << 16;
 

@@ -9,7 +9,7 @@ use thiserror::Error;
 
 use super::token::{self, Token};
 use super::{Damage, MAX_NESTING};
-use crate::text::{self, LineError, Lines};
+use crate::formats::text::{self, LineError, Lines};
 
 /// A longer game or line cannot even be copied through, so it ends the reading.
 const MAX_GAME_BYTES: usize = 16 << 20;

@@ -1,0 +1,6 @@
+//! People's files: games in PGN, positions in EPD, text in any encoding, and safe writing.
+
+pub mod epd;
+pub mod files;
+pub mod pgn;
+pub mod text;

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use divan::Bencher;
-use rocada::internals::pgn::{Game, Line};
+use rocada::internals::pgn::{Game, Movetext};
 use rocada::internals::{Engine, Limits, Purpose, Record, Request};
 
 const STORED_GAMES: u32 = 100_000;
@@ -26,7 +26,7 @@ fn run(arguments: &[&str], input: &str) {
 }
 
 /// Eighty half-moves of quick self-play.
-fn sample_game() -> Line {
+fn sample_game() -> Movetext {
     let (mut engine, mut request) =
         (Engine::default(), Request::new(Record::default(), Limits::depth(6), Purpose::Play));
     loop {
@@ -34,7 +34,7 @@ fn sample_game() -> Line {
         request.record.play(mv);
         if request.record.outcome().is_some() || request.record.plies() > 80 {
             request.record.undo();
-            return Line::of(request.record.history().iter().map(|&(_, mv)| mv));
+            return Movetext::of(request.record.history().iter().map(|&(_, mv)| mv));
         }
     }
 }

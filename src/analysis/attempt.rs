@@ -23,6 +23,7 @@ impl Attempt {
         engine.new_game();
         let only_mate =
             problem.mate.filter(|_| problem.best.is_empty() && problem.avoid.is_empty());
+        let only_mate = only_mate.and_then(|moves| u32::try_from(moves).ok());
         let limits = Limits { mate: only_mate, ..*limits };
         let request = Request::new(Record::new(problem.position.clone()), limits, Purpose::Analyse);
         let (mut found, mut solved_after) = (None, None);
@@ -71,9 +72,11 @@ fn solves(line: &Line, problem: &Problem) -> bool {
     let mv = line.moves[0];
     (problem.best.is_empty() || problem.best.contains(&mv))
         && !problem.avoid.contains(&mv)
-        && problem
-            .mate
-            .is_none_or(|most| matches!(line.assessment, Assessment::Mates(moves) if moves <= most))
+        && problem.mate.is_none_or(|most| match line.assessment {
+            Assessment::Mates(moves) => most > 0 && moves <= most.unsigned_abs(),
+            Assessment::Mated(moves) => most < 0 && moves <= most.unsigned_abs(),
+            Assessment::Centipawns(_) => false,
+        })
 }
 
 impl fmt::Display for Attempt {

@@ -18,13 +18,13 @@ pub fn accuracy(loss: f64) -> f64 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fault {
+pub enum Judgement {
     Inaccuracy,
     Mistake,
     Blunder,
 }
 
-impl Fault {
+impl Judgement {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// `loss` is in percentage points.
@@ -49,39 +49,21 @@ impl Fault {
     }
 }
 
-/// The length of a mate that a move let slip, and of one that it walked into. Both assessments
-/// are the mover's.
-pub fn mates(before: Assessment, after: Assessment) -> (Option<u32>, Option<u32>) {
-    use Assessment::{Mated, Mates};
-    let missed = match (before, after) {
-        // A slower mate counts as missing one only if it could have been given on the spot.
-        (Mates(moves), Mates(later)) if moves > 1 || later == 0 => None,
-        (Mates(moves), _) => Some(moves),
-        _ => None,
-    };
-    let allowed = match (before, after) {
-        (Mated(_), _) => None,
-        (_, Mated(moves)) => Some(moves),
-        _ => None,
-    };
-    (missed, allowed)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn fault(before: i32, after: i32) -> Option<Fault> {
+    fn fault(before: i32, after: i32) -> Option<Judgement> {
         let [before, after] = [before, after].map(Assessment::Centipawns).map(winning_chances);
-        Fault::of(before - after)
+        Judgement::of(before - after)
     }
 
     #[test]
     fn the_same_centipawns_weigh_less_in_a_decided_game() {
         assert_eq!(fault(0, -50), None);
-        assert_eq!(fault(0, -60), Some(Fault::Inaccuracy));
-        assert_eq!(fault(0, -120), Some(Fault::Mistake));
-        assert_eq!(fault(0, -200), Some(Fault::Blunder));
+        assert_eq!(fault(0, -60), Some(Judgement::Inaccuracy));
+        assert_eq!(fault(0, -120), Some(Judgement::Mistake));
+        assert_eq!(fault(0, -200), Some(Judgement::Blunder));
         assert_eq!(fault(1000, 800), None);
     }
 

@@ -1,25 +1,17 @@
 //! The engine's view of every move in a game.
 
-use super::judgement::{self, Fault};
-use super::notes;
-use crate::board::{Color, Move, Position, Record};
+use super::cleaning::{self, LINE_PLIES};
+use super::comparison::{self, Comparison};
+use super::judgement::{self, Judgement};
+use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Game, Turn};
-use crate::game::{Assessment, Engine, Limits, Purpose, Request};
-
-/// The most of a better line that is shown, unless it mates.
-const LINE_PLIES: usize = 8;
-
-/// What the engine makes of a position.
-#[derive(Clone)]
-struct Opinion {
-    assessment: Assessment,
-    line: Vec<Move>,
-}
+use crate::game::{Assessment, Engine, Limits};
 
 pub struct MoveReview {
     /// Before the move.
     pub position: Position,
     pub san: String,
+    pub users_mark: Option<&'static str>,
     /// After the move, for White.
     pub eval: Assessment,
     /// With the best move, for White.
@@ -34,7 +26,7 @@ pub struct MoveReview {
 pub struct Summary {
     /// `None` for a player without moves.
     pub accuracy: Option<f64>,
-    /// In the order of `Fault::ALL`.
+    /// In the order of `Judgement::ALL`.
     pub faults: [usize; 3],
 }
 
@@ -48,13 +40,11 @@ pub struct Review {
 impl Review {
     /// Depends on nothing that the engine did before, so any job gives the same review.
     pub fn new(engine: &mut Engine, mut game: Game, limits: &Limits) -> Self {
-        notes::remove(&mut game);
+        cleaning::clean(&mut game);
         engine.new_game();
-        let opinions = opinions(engine, &game, limits);
-        let review = |((position, turn), pair): (_, &[Opinion])| {
-            MoveReview::new(position, turn, &pair[0], &pair[1])
-        };
-        let moves = game.main.walk(&game.start).zip(opinions.windows(2)).map(review).collect();
+        let comparisons = comparison::compare(engine, &game, limits);
+        let review = |((position, turn), comparison)| MoveReview::new(position, turn, &comparison);
+        let moves = game.main.walk(&game.start).zip(comparisons).map(review).collect();
         Self { game, moves }
     }
 
@@ -64,70 +54,32 @@ impl Review {
         let total: f64 = losses.iter().copied().map(judgement::accuracy).sum();
         Summary {
             accuracy: (!losses.is_empty()).then(|| total / losses.len() as f64),
-            faults: Fault::ALL
-                .map(|fault| losses.iter().filter(|&&loss| Fault::of(loss) == Some(fault)).count()),
+            faults: Judgement::ALL.map(|fault| {
+                losses.iter().filter(|&&loss| Judgement::of(loss) == Some(fault)).count()
+            }),
         }
     }
-}
-
-/// One for each position of the main line. They are searched from the last to the first, so that
-/// the table already knows how the game went on.
-fn opinions(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Opinion> {
-    // A null move begins a new stretch, since nothing repeats across it.
-    let mut stretches = vec![Record::new(game.start.clone())];
-    for turn in &game.main.turns {
-        let record = stretches.last_mut().expect("there is a first stretch");
-        match turn.mv {
-            Some(mv) => record.play(mv),
-            None => {
-                let passed = record.position().after_pass();
-                stretches.push(Record::new(passed));
-            }
-        }
-    }
-    let mut opinions = Vec::new();
-    for record in stretches.into_iter().rev() {
-        let mut request = Request::new(record, limits.clone(), Purpose::Analyse);
-        loop {
-            let decision = engine.decide_quietly(&request);
-            let is_mated = decision.moves.is_empty() && request.record.position().in_check();
-            let unsearched = if is_mated { Assessment::Mated(0) } else { Assessment::DRAW };
-            opinions.push(Opinion {
-                assessment: decision.assessment.unwrap_or(unsearched),
-                line: decision.moves,
-            });
-            if request.record.undo().is_none() {
-                break;
-            }
-        }
-    }
-    opinions.reverse();
-    opinions
 }
 
 impl MoveReview {
-    fn new(position: Position, turn: &Turn, before: &Opinion, after: &Opinion) -> Self {
-        let (mover, best, played) = (position.side_to_move(), before.assessment, -after.assessment);
-        // Where the engine has nothing better to offer, a drop is its own late insight.
-        let has_better = turn.mv.is_some() && turn.mv != before.line.first().copied();
-        let drop = judgement::winning_chances(best) - judgement::winning_chances(played);
-        let (missed_mate, allowed_mate) =
-            if has_better { judgement::mates(best, played) } else { (None, None) };
+    fn new(position: Position, turn: &Turn, comparison: &Comparison) -> Self {
+        let (mover, missed_mate) = (position.side_to_move(), comparison.missed_mate());
         let shown = if missed_mate.is_some() { usize::MAX } else { LINE_PLIES };
         Self {
             san: turn.san(&position),
+            users_mark: turn.mark(),
             position,
-            eval: played.for_white(mover),
-            best_eval: best.for_white(mover),
-            best_line: before.line.iter().copied().take(shown).collect(),
-            loss: turn.mv.map(|_| if has_better { drop.max(0.0) } else { 0.0 }),
+            eval: comparison.played.for_white(mover),
+            best_eval: comparison.best.for_white(mover),
+            best_line: comparison.best_line.iter().copied().take(shown).collect(),
+            loss: turn.mv.map(|_| comparison.loss()),
             missed_mate,
-            allowed_mate,
+            allowed_mate: comparison.allowed_mate(),
         }
     }
 
-    pub fn fault(&self) -> Option<Fault> {
-        Fault::of(self.loss?)
+    pub fn fault(&self) -> Option<Judgement> {
+        Judgement::of(self.loss?)
     }
 
     /// What was wrong with the move, if anything, such as `blunder, allows mate in 2; Kh1 was best`.

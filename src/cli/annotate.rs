@@ -1,18 +1,19 @@
 //! `engine annotate`.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use same_file::Handle;
 
 use super::Failure;
 use super::batch::BatchArguments;
+use super::destination::Destination;
+use super::source::Source;
 use crate::analysis::{self, Format, Review};
-use crate::formats::files::{self, Replacement};
-use crate::formats::pgn::{GameText, Games};
-use crate::formats::text::{counted, one_line};
+use crate::board::notation::PieceLetters;
+use crate::formats::files;
+use crate::formats::pgn::{Damage, GameText, Games, Reading};
+use crate::formats::text::counted;
 use crate::game::{Engine, Limits};
 
 const DEFAULT_NODES: u64 = 200_000;
@@ -21,9 +22,12 @@ const DEFAULT_NODES: u64 = 200_000;
 #[command(after_help = "Without --nodes or --time, each position gets 200000 nodes.")]
 pub struct Arguments {
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     batch: BatchArguments,
-    #[arg(long, default_value = "pgn")]
-    format: Format,
+    /// The form of the output [default: as the extension of --output says, or pgn]
+    #[arg(long)]
+    format: Option<Format>,
     /// Write to FILE, which appears only once it is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -37,111 +41,126 @@ fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
     numbers.filter(|&(k, n)| 1 <= k && k <= n).ok_or("it takes K/N with K from 1 to N, such as 2/8")
 }
 
+/// One game's part of the output.
+struct Annotated {
+    report: String,
+    /// What the user should hear of.
+    messages: Vec<String>,
+    is_read: bool,
+    is_damaged: bool,
+    input_bytes: usize,
+}
+
+#[derive(Default)]
+struct GameCounts {
+    all: usize,
+    read: usize,
+    damaged: usize,
+}
+
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let damaged = match &arguments.output {
-        Some(path) if path != Path::new("-") => {
-            annotate_to_file(arguments, path).map_err(|error| {
-                match error.downcast::<io::Error>() {
-                    Ok(error) => {
-                        format!("cannot write {}: {}", path.display(), files::describe(&error))
-                            .into()
-                    }
-                    Err(other) => other,
-                }
-            })?
+    let path = arguments.output.as_deref().filter(|path| *path != Path::new("-"));
+    let counts = annotate(arguments, path).map_err(|error| match (path, error.downcast_ref()) {
+        (Some(path), Some(cause)) => {
+            format!("cannot write {}: {}", path.display(), files::describe(cause)).into()
         }
-        _ => annotate(arguments, &mut BufWriter::new(io::stdout()))?,
-    };
-    match damaged {
+        _ => error,
+    })?;
+    match counts.damaged {
         0 => Ok(()),
-        _ => Err(format!(
-            "{} not annotated",
-            counted(damaged, "damaged game was", "damaged games were")
-        )
-        .into()),
-    }
-}
-
-fn annotate_to_file(arguments: &Arguments, path: &Path) -> Result<usize, Failure> {
-    // A device or a pipe cannot be replaced, and holds nothing to lose.
-    if fs::metadata(path).is_ok_and(|target| !target.is_file()) {
-        return annotate(
-            arguments,
-            &mut BufWriter::new(OpenOptions::new().write(true).open(path)?),
-        );
-    }
-    let batch = &arguments.batch;
-    let is_input = |target| match batch.is_stdin() {
-        true => Handle::stdin().is_ok_and(|input| input == target),
-        false => {
-            batch.file.is_file()
-                && Handle::from_path(&batch.file).is_ok_and(|input| input == target)
+        damaged => {
+            let games = counted(damaged, "game is", "games are");
+            Err(format!("{games} damaged; what could not be read is kept as text").into())
         }
-    };
-    if Handle::from_path(path).is_ok_and(is_input) {
-        return Err(io::Error::other("it is the input file").into());
     }
-    let mut file = Replacement::begin(path)?;
-    let damaged = annotate(arguments, &mut file)?;
-    file.finish()?;
-    Ok(damaged)
 }
 
-/// Returns the number of damaged games.
-fn annotate(arguments: &Arguments, out: &mut impl Write) -> Result<usize, Failure> {
-    let Arguments { batch, format, shard: (first, stride), .. } = arguments;
-    let is_ours = |game: &GameText| (game.number - 1) % stride == first - 1;
-    let games = Games::new(batch.open()?).filter(|game| game.as_ref().map_or(true, is_ours));
+fn annotate(arguments: &Arguments, path: Option<&Path>) -> Result<GameCounts, Failure> {
+    let Arguments { source, batch, shard: (first, stride), .. } = arguments;
+    let format = arguments.format.or(path.map(Format::of_file)).unwrap_or(Format::Pgn);
     let limits = batch.limits(Limits::nodes(DEFAULT_NODES));
-    let work = |engine: &mut Engine, text: GameText| {
-        let review = text.parse().map(|game| Review::new(engine, game, &limits));
-        (format.game(&text, &review), review.err(), text)
-    };
+    let mut destination = Destination::open(path, source)?;
+    let is_ours = |game: &GameText| (game.number - 1) % stride == first - 1;
+    let games =
+        Games::new(source.open("annotate")?).filter(|game| game.as_ref().map_or(true, is_ours));
 
-    let engines = batch.engines()?;
-    let progress = progress_bar(batch, *stride);
-    let (mut count, mut damaged) = (0, 0);
-    out.write_all(format.opening(&batch.name()).as_bytes())?;
-    analysis::in_order(
-        games,
-        engines,
-        |engine, game| game.map(|game| work(engine, game)),
-        |outcome| {
-            let (report, damage, text) = outcome.map_err(|error| batch.unreadable(error))?;
-            progress.suspend(|| {
-                if let Some(damage) = damage {
-                    damaged += 1;
-                    writeln!(
-                        io::stderr(),
-                        "{}: game {}, {}",
-                        batch.name(),
-                        text.number,
-                        one_line(&damage.to_string())
-                    )?;
-                }
-                write!(out, "{}{report}", if count > 0 { format.separator() } else { "" })?;
-                out.flush()
-            })?;
-            count += 1;
-            progress.set_message(counted(count, "game", "games"));
-            progress.inc(text.text.len() as u64);
-            Ok::<_, Failure>(())
-        },
-    )?;
+    let (engines, out) = (batch.engines()?, destination.writer());
+    let progress = progress_bar(source, *stride);
+    let (mut counts, opening) = (GameCounts::default(), format.opening(&source.name()));
+    let work = |engine: &mut Engine, text: Result<GameText, _>| {
+        text.map(|text| annotate_game(engine, &text, source.letters(), &limits, format))
+    };
+    analysis::in_order(games, engines, work, |game| {
+        let game = game.map_err(|error| source.unreadable(error))?;
+        progress.suspend(|| -> io::Result<()> {
+            game.messages.iter().try_for_each(|message| source.report(message))?;
+            let before = if counts.all == 0 { &opening } else { format.separator() };
+            write!(out, "{before}{}", game.report)?;
+            out.flush()
+        })?;
+        counts.all += 1;
+        counts.read += usize::from(game.is_read);
+        counts.damaged += usize::from(game.is_damaged);
+        progress.set_message(counted(counts.all, "game", "games"));
+        progress.inc(game.input_bytes as u64);
+        Ok::<_, Failure>(())
+    })?;
     progress.finish_and_clear();
-    if count == 0 {
-        writeln!(io::stderr(), "{}: there is no game to annotate", batch.name())?;
+    if counts.all == 0 {
+        source.report("no game falls to this shard")?;
+        out.write_all(opening.as_bytes())?;
     }
     out.write_all(format.closing().as_bytes())?;
-    out.flush()?;
-    Ok(damaged)
+    if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
+        return Err(source.unreadable("no game in it is readable, so the output stays as it was"));
+    }
+    destination.finish()?;
+    Ok(counts)
+}
+
+/// What we wrote is in English, whatever it was made from, unless the user has translated it.
+fn read(text: &GameText, letters: &PieceLetters) -> Result<Reading, Damage> {
+    let english = analysis::is_annotated(&text.text).then(|| text.parse(&PieceLetters::ENGLISH));
+    match english {
+        Some(Ok(reading)) if !reading.damage.iter().any(Damage::is_foreign_letter) => Ok(reading),
+        _ => text.parse(letters),
+    }
+}
+
+fn annotate_game(
+    engine: &mut Engine,
+    text: &GameText,
+    letters: &PieceLetters,
+    limits: &Limits,
+    format: Format,
+) -> Annotated {
+    let (reading, number) = (read(text, letters), text.number);
+    let (is_read, mut warnings) = (reading.is_ok(), Vec::new());
+    if text.text.contains(char::REPLACEMENT_CHARACTER) {
+        warnings.push("some bytes are not text in this encoding; try --encoding".to_owned());
+    }
+    let (report, damage) = match reading {
+        Ok(Reading { game, damage, contradiction }) => {
+            warnings.extend(contradiction.map(|contradiction| contradiction.to_string()));
+            (format.game(number, &Review::new(engine, game, limits), &damage), damage)
+        }
+        Err(damage) => (format.unread_game(text, &damage), vec![damage]),
+    };
+    let messages = damage.iter().map(|damage| format!("game {number}, {damage}"));
+    let warnings = warnings.iter().map(|warning| format!("game {number}: warning: {warning}"));
+    Annotated {
+        report,
+        messages: messages.chain(warnings).collect(),
+        is_read,
+        is_damaged: !damage.is_empty(),
+        input_bytes: text.text.len(),
+    }
 }
 
 /// It is drawn on stderr, and only if that is a terminal.
-fn progress_bar(batch: &BatchArguments, shards: u64) -> ProgressBar {
-    let size = fs::metadata(&batch.file).ok().filter(|file| file.is_file() && !batch.is_stdin());
-    let (bar, template) = match size {
-        Some(file) => (ProgressBar::new(file.len() / shards), "{bar:30} {msg}, {eta} left"),
+fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
+    let (bar, template) = match source.size() {
+        Some(size) => (ProgressBar::new(size / shards), "{bar:30} {msg}, {eta} left"),
         None => (ProgressBar::no_length(), "{spinner} {msg}"),
     };
     bar.set_style(ProgressStyle::with_template(template).expect("the template is well formed"));

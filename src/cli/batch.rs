@@ -1,20 +1,14 @@
-//! What `annotate` and `solve` share: their limits, their input and their jobs.
+//! What `annotate` and `solve` share: their limits and their jobs.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use super::{Failure, OptionArguments};
-use crate::formats::files;
 use crate::game::{Engine, Limits};
 
 #[derive(clap::Args)]
 pub struct BatchArguments {
-    /// The file to read; - is stdin
-    pub file: PathBuf,
     /// Nodes for each position, which gives the same result on every run
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -48,26 +42,5 @@ impl BatchArguments {
             Ok(engine)
         };
         (0..self.jobs.map_or(cores, usize::from)).map(new_engine).collect()
-    }
-
-    pub fn is_stdin(&self) -> bool {
-        self.file == Path::new("-")
-    }
-
-    pub fn open(&self) -> Result<Box<dyn Read + Send>, Failure> {
-        if self.is_stdin() {
-            return Ok(Box::new(io::stdin()));
-        }
-        Ok(Box::new(
-            File::open(&self.file).map_err(|error| self.unreadable(files::describe(&error)))?,
-        ))
-    }
-
-    pub fn name(&self) -> String {
-        if self.is_stdin() { "stdin".to_owned() } else { self.file.display().to_string() }
-    }
-
-    pub fn unreadable(&self, reason: impl std::fmt::Display) -> Failure {
-        format!("cannot read {}: {reason}", self.name()).into()
     }
 }

@@ -3,12 +3,14 @@
 mod annotate;
 mod batch;
 mod bench;
+mod destination;
 mod eval;
 mod genfens;
 mod options;
 mod perft;
 mod play;
 mod solve;
+mod source;
 #[cfg(feature = "tune")]
 mod spsa;
 mod starts;
@@ -28,6 +30,7 @@ use clap::{Parser, Subcommand};
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::board::Position;
+use crate::board::notation::PieceLetters;
 use crate::facade;
 use crate::formats::files;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
@@ -90,6 +93,13 @@ impl PositionArgument {
 }
 
 #[derive(clap::Args)]
+struct LettersArgument {
+    /// The language of the moves, such as de, or its letters for K, Q, R, B and N, such as KDTLS
+    #[arg(long, default_value = "en", value_name = "LANGUAGE")]
+    piece_letters: PieceLetters,
+}
+
+#[derive(clap::Args)]
 struct OptionArguments {
     /// Set an engine option, such as SyzygyPath=DIR or EvalFile=FILE; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE")]
@@ -98,7 +108,10 @@ struct OptionArguments {
 
 impl OptionArguments {
     fn engine(&self) -> Result<Engine, Failure> {
-        let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
+        self.applied_to(Engine::new(DEFAULT_HASH_MEGABYTES)?)
+    }
+
+    fn applied_to(&self, mut engine: Engine) -> Result<Engine, Failure> {
         for option in &self.options {
             let (name, value) = option.split_once('=').unwrap_or((option, ""));
             engine.set_option(name, value)?;

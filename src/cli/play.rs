@@ -3,9 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::{Failure, OptionArguments, PositionArgument};
+use super::{Failure, LettersArgument, OptionArguments, PositionArgument};
 use crate::console::{self, Lineup, Player, Rules, Session, Store, Terminal};
-use crate::game::Level;
+use crate::game::options::DEFAULT_HASH_MEGABYTES;
+use crate::game::{Engine, Level};
+
+const DEFAULT_LEVEL: &str = "casual";
 
 #[derive(clap::Args)]
 pub struct DatabaseArgument {
@@ -36,9 +39,9 @@ pub struct Arguments {
     /// Who has Black [default: the engine, unless it has White or the rules are king-capture]
     #[arg(long)]
     black: Option<Player>,
-    /// 0 to 20, or random, beginner, casual, improver, club, expert, master or full
-    #[arg(long, default_value = "casual", value_name = "N", value_parser = Level::parse)]
-    level: Level,
+    /// 0 to 20, or random, beginner, casual, improver, club, expert, master or full [default: casual]
+    #[arg(long, value_name = "N", value_parser = Level::parse)]
+    level: Option<Level>,
     #[arg(long, default_value = "standard")]
     rules: Rules,
     #[command(flatten)]
@@ -48,6 +51,8 @@ pub struct Arguments {
     /// Draw the board in letters, as on a pipe
     #[arg(long)]
     plain: bool,
+    #[command(flatten)]
+    letters: LettersArgument,
     #[command(flatten)]
     options: OptionArguments,
 }
@@ -61,7 +66,8 @@ pub struct ExportArguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments { white, black, level, rules, .. } = *arguments;
+    let Arguments { white, black, rules, .. } = *arguments;
+    let (engine, level) = engine_and_level(arguments)?;
     let wants_engine = white == Player::Human && rules == Rules::Standard;
     let black = black.unwrap_or(if wants_engine { Player::Engine } else { Player::Human });
     let lineup = Lineup { players: [white, black], level, rules };
@@ -70,7 +76,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             "king-capture is for two people; the engine plays only the standard rules".into()
         );
     }
-    let engine = arguments.options.engine()?;
     let store = Store::open_to_write(&arguments.database.path()?)?;
     Ok(Session::new(
         Terminal::open(arguments.plain)?,
@@ -78,8 +83,20 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         engine,
         lineup,
         arguments.position.get(),
+        arguments.letters.piece_letters.clone(),
     )
     .run()?)
+}
+
+/// `--level` outranks the options that set a level.
+fn engine_and_level(arguments: &Arguments) -> Result<(Engine, Level), Failure> {
+    let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
+    engine.set_option("Level", DEFAULT_LEVEL)?;
+    let mut engine = arguments.options.applied_to(engine)?;
+    let level = arguments.level.unwrap_or(engine.settings().playing_level());
+    // From here each game sets its own level, and a rating limit would override that.
+    engine.set_option("UCI_LimitStrength", "false")?;
+    Ok((engine, level))
 }
 
 pub fn logs(database: &DatabaseArgument) -> Result<(), Failure> {

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::Failure;
 use super::batch::BatchArguments;
+use super::source::Source;
 use crate::analysis::{self, Attempt};
 use crate::formats::epd::{self, Problem};
-use crate::formats::text::{self, LineError, Lines, counted, one_line};
+use crate::formats::text::{self, LineError, Lines, counted};
 use crate::game::{Engine, Limits};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum SolveFormat {
     Text,
     Json,
 }
@@ -20,19 +21,26 @@ enum Format {
 #[command(after_help = "Without --nodes or --time, each position gets one second.")]
 pub struct Arguments {
     #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
     batch: BatchArguments,
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: SolveFormat,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let (batch, is_json) = (&arguments.batch, arguments.format == Format::Json);
-    let lines = (1..)
-        .zip(Lines::new(batch.open()?, epd::MAX_LINE_BYTES))
-        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)));
+    let Arguments { source, batch, format } = arguments;
+    let is_json = *format == SolveFormat::Json;
+    let mut lines = (1..)
+        .zip(Lines::new(source.open("solve")?, epd::MAX_LINE_BYTES))
+        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
+        .peekable();
+    if lines.peek().is_none() {
+        return Err(source.unreadable("it is empty, or holds only comments"));
+    }
     let limits = batch.limits(Limits::time(Duration::from_secs(1)));
     let work = |engine: &mut Engine, (number, line): (u64, Result<String, LineError>)| {
-        let problem = line.map(|line| Problem::parse(text::trim(&line)));
+        let problem = line.map(|line| Problem::parse(text::trim(&line), source.letters()));
         (
             number,
             problem.map(|problem| {
@@ -45,11 +53,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let (mut solved, mut total, mut unreadable) = (0, 0, 0);
     write!(out, "{}", if is_json { "{\"positions\":[" } else { "" })?;
     analysis::in_order(lines, engines, work, |(number, outcome)| {
-        match outcome.map_err(|error| batch.unreadable(error))? {
+        match outcome.map_err(|error| source.unreadable(error))? {
             Ok(attempt) => {
-                match arguments.format {
-                    Format::Text => writeln!(out, "{attempt}")?,
-                    Format::Json => {
+                match format {
+                    SolveFormat::Text => writeln!(out, "{attempt}")?,
+                    SolveFormat::Json => {
                         write!(out, "{}\n{}", if total > 0 { "," } else { "" }, attempt.to_json())?
                     }
                 }
@@ -57,19 +65,14 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
             }
             Err(error) => {
                 unreadable += 1;
-                writeln!(
-                    io::stderr(),
-                    "{}: line {number}: {}",
-                    batch.name(),
-                    one_line(&error.to_string())
-                )?;
+                source.report(format_args!("line {number}: {error}"))?;
             }
         }
         Ok::<_, Failure>(())
     })?;
-    match arguments.format {
-        Format::Text => writeln!(out, "solved {solved} of {total}")?,
-        Format::Json => writeln!(
+    match format {
+        SolveFormat::Text => writeln!(out, "solved {solved} of {total}")?,
+        SolveFormat::Json => writeln!(
             out,
             "\n],\"solved\":{solved},\"total\":{total},\"unreadable\":{unreadable}}}"
         )?,

@@ -36,6 +36,6 @@ fn sample(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, Failure> {
 }
 
 fn read_start(number: u64, line: Result<String, LineError>) -> Result<Position, Failure> {
-    let position = epd::split_position(text::trim(&line?)).map(|(position, _)| position);
+    let position = epd::position(text::trim(&line?));
     Ok(position.map_err(|error| one_line(&format!("line {number}: {error}")))?)
 }

@@ -1,6 +1,7 @@
 //! What a player types.
 
 use crate::board::Kind;
+use crate::board::notation::PieceLetters;
 use crate::formats::text::split_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,22 +104,24 @@ pub fn help(moment: Moment) -> String {
     lines.join("\n")
 }
 
-/// A piece to promote to, by its name or its letter.
-pub fn promotion(word: &str) -> Option<Kind> {
-    let is_named = |kind: &Kind| {
-        [kind.to_string(), kind.letter().to_string()]
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(word))
-    };
-    Kind::PROMOTIONS.into_iter().find(is_named)
+fn promotion_by_name(word: &str) -> Option<Kind> {
+    Kind::PROMOTIONS.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(word))
+}
+
+fn letter(kind: Kind, letters: &PieceLetters) -> String {
+    letters.translate(&kind.letter().to_string())
+}
+
+/// The letter of a piece to promote to, given its name or its letter.
+pub fn promotion(word: &str, letters: &PieceLetters) -> Option<String> {
+    let by_letter = letters.strip(word).filter(|(_, rest)| rest.is_empty()).map(|(kind, _)| kind);
+    let kind = promotion_by_name(word).or(by_letter)?;
+    Kind::PROMOTIONS.contains(&kind).then(|| letter(kind, letters))
 }
 
 /// Shortens `e7 to e8 queen` to `e7 e8 Q`, which the board can read.
-pub fn move_text(words: &str) -> String {
-    let shorten = |word: &str| {
-        promotion(word)
-            .filter(|_| word.len() > 1)
-            .map_or(word.to_owned(), |kind| kind.letter().to_string())
-    };
+pub fn move_text(words: &str, letters: &PieceLetters) -> String {
+    let shorten =
+        |word: &str| promotion_by_name(word).map_or(word.to_owned(), |kind| letter(kind, letters));
     words.split_whitespace().filter(|&word| word != "to").map(shorten).collect::<Vec<_>>().join(" ")
 }

@@ -6,7 +6,7 @@ use super::rules::Rules;
 use super::saved::SavedGame;
 use super::{ConsoleError, Store};
 use crate::board::{Color, Move, Position, Variant};
-use crate::formats::pgn::{Game, Line, Note};
+use crate::formats::pgn::{Game, Movetext, Note};
 
 /// Writes one game, or all of them from the oldest.
 pub fn export(store: &Store, id: Option<i64>, out: &mut impl Write) -> Result<(), ConsoleError> {
@@ -45,20 +45,19 @@ pub fn to_pgn(saved: &SavedGame) -> Game {
 
 /// PGN holds only standard chess, so a king-capture game goes on in a comment from the first
 /// move that standard chess would forbid or end the game with.
-fn movetext(saved: &SavedGame) -> Line {
+fn movetext(saved: &SavedGame) -> Movetext {
     let (history, rules) = (saved.record.history(), saved.heading.lineup.rules);
     let is_standard = |(position, mv): &&(Position, Move)| {
         rules == Rules::Standard || (position.is_legal(*mv) && position.after(*mv).has_legal_move())
     };
-    let mut line = Line::of(history.iter().take_while(is_standard).map(|&(_, mv)| mv));
+    let mut line = Movetext::of(history.iter().take_while(is_standard).map(|&(_, mv)| mv));
     let rest: Vec<_> = history[line.turns.len()..]
         .iter()
         .map(|(position, mv)| format!("{}{}", position.move_label(), rules.san(position, *mv)))
         .collect();
     if !rest.is_empty() {
-        let comment =
-            Note::Comment(format!("Under king-capture rules the game went on: {}", rest.join(" ")));
-        line.turns.last_mut().map_or(&mut line.preface, |turn| &mut turn.notes).push(comment);
+        let comment = format!("Under king-capture rules the game went on: {}", rest.join(" "));
+        line.last_notes().push(Note::Remark(comment));
     }
     line
 }

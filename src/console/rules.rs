@@ -1,6 +1,6 @@
 //! The two sets of rules, and the ways in which a terminal game ends.
 
-use crate::board::notation::MoveError;
+use crate::board::notation::{MoveError, PieceLetters};
 use crate::board::{
     Color, FIFTY_MOVES, Kind, Move, MoveList, Outcome, Position, Record, result_text,
 };
@@ -55,8 +55,13 @@ impl Rules {
         }
     }
 
-    pub fn parse_move(self, position: &Position, text: &str) -> Result<Move, MoveError> {
-        position.parse_move_among(text, &self.moves(position))
+    pub fn parse_move(
+        self,
+        position: &Position,
+        text: &str,
+        letters: &PieceLetters,
+    ) -> Result<Move, MoveError> {
+        position.parse_move_among(text, letters, &self.moves(position))
     }
 
     pub fn san(self, position: &Position, mv: Move) -> String {

@@ -2,20 +2,23 @@
 
 use thiserror::Error;
 
-use crate::board::notation::{FenError, MoveError};
+use super::pgn::{self, Token};
+use super::text::{self, split_word};
+use crate::board::notation::{FenError, MoveError, PieceLetters, plain};
 use crate::board::{Move, Position};
-use crate::formats::text::{self, split_word};
 
 pub const MAX_LINE_BYTES: usize = 1 << 16;
+const MAX_MATE_MOVES: u32 = 1000;
+const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
 #[derive(Debug, Error, PartialEq, Eq)]
 pub enum EpdError {
     #[error(transparent)]
     Position(#[from] FenError),
-    #[error("{opcode} {text}: {reason}")]
+    #[error("{opcode} {text}: {reason}{}", reason.advice())]
     Move { opcode: String, text: String, reason: MoveError },
-    #[error("dm takes a number of moves from 1 to 50")]
-    MateLength,
+    #[error("{0} takes a number of moves from 1 to {MAX_MATE_MOVES}, or its negative")]
+    MateLength(&'static str),
     #[error("a quotation mark is not closed")]
     OpenQuote,
     #[error("there is nothing to solve: no bm, am or dm")]
@@ -30,79 +33,121 @@ pub struct Problem {
     pub best: Vec<Move>,
     /// `am`: none of these does.
     pub avoid: Vec<Move>,
-    /// `dm`: a mate in at most so many moves has to be found.
-    pub mate: Option<u32>,
+    /// `dm` or `bm #N`: a mate in at most so many moves has to be found. It is negative if the
+    /// side to move is mated.
+    pub mate: Option<i32>,
+}
+
+struct Operation<'a> {
+    /// In small letters.
+    opcode: String,
+    operands: &'a str,
 }
 
 impl Problem {
-    pub fn parse(line: &str) -> Result<Self, EpdError> {
-        let (position, rest) = split_position(line)?;
+    pub fn parse(line: &str, letters: &PieceLetters) -> Result<Self, EpdError> {
+        let (position, rest) = (position(line)?, split_fields(line).1);
         let mut problem =
             Self { position, id: None, best: Vec::new(), avoid: Vec::new(), mate: None };
-        if rest.replace("\\\"", "").matches('"').count() % 2 == 1 {
+        if rest.replace("\\\"", "").matches(QUOTES).count() % 2 == 1 {
             return Err(EpdError::OpenQuote);
         }
         for operation in operations(rest) {
-            problem.apply(split_word(operation.trim()))?;
+            problem.apply(&operation, letters)?;
         }
         let has_goal =
             !problem.best.is_empty() || !problem.avoid.is_empty() || problem.mate.is_some();
         if has_goal { Ok(problem) } else { Err(EpdError::NoGoal) }
     }
 
-    fn apply(&mut self, (opcode, operands): (&str, &str)) -> Result<(), EpdError> {
-        let words =
-            operands.split([' ', '\t', ',', '\u{a0}']).filter(|word| !["", "e.p."].contains(word));
-        let read_move = |text: &str| {
-            let refused = |reason| EpdError::Move {
-                opcode: opcode.to_owned(),
-                text: text.to_owned(),
-                reason,
-            };
-            self.position.parse_move(text).map_err(refused)
-        };
-        match opcode {
-            "bm" => self.best.extend(words.map(read_move).collect::<Result<Vec<_>, _>>()?),
-            "am" => self.avoid.extend(words.map(read_move).collect::<Result<Vec<_>, _>>()?),
-            "dm" => {
-                let moves = operands.parse().ok().filter(|moves| (1..=50).contains(moves));
-                self.mate = Some(moves.ok_or(EpdError::MateLength)?);
+    fn apply(&mut self, operation: &Operation, letters: &PieceLetters) -> Result<(), EpdError> {
+        let Operation { opcode, operands } = operation;
+        match opcode.as_str() {
+            "bm" | "am" => {
+                for (token, word) in pgn::tokens(operands) {
+                    match (token, word.strip_prefix('#')) {
+                        (Token::Word, Some(count)) if opcode == "bm" => {
+                            self.mate = Some(mate_length(count, "bm #")?);
+                        }
+                        (Token::Number { .. } | Token::Nag(_) | Token::Filler, _) => {}
+                        (Token::Comment(_), _) => {}
+                        _ => self.add_move(opcode, word, letters)?,
+                    }
+                }
             }
+            "dm" => self.mate = Some(mate_length(operands.trim_start_matches('#'), "dm")?),
             "id" => {
-                let quoted = operands.strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
-                let words: Vec<_> = quoted.unwrap_or(operands).split_whitespace().collect();
+                let words: Vec<_> = operands.split_whitespace().collect();
                 self.id = Some(words.join(" ").replace("\\\"", "\""));
             }
             _ => {}
         }
         Ok(())
     }
+
+    fn add_move(
+        &mut self,
+        opcode: &str,
+        text: &str,
+        letters: &PieceLetters,
+    ) -> Result<(), EpdError> {
+        let refused =
+            |reason| EpdError::Move { opcode: opcode.to_owned(), text: text.to_owned(), reason };
+        let mv = self.position.parse_move_in(text, letters).map_err(refused)?;
+        if opcode == "bm" { &mut self.best } else { &mut self.avoid }.push(mv);
+        Ok(())
+    }
+}
+
+fn mate_length(text: &str, opcode: &'static str) -> Result<i32, EpdError> {
+    let moves = text.chars().map(plain).collect::<String>().parse::<i32>().ok();
+    let is_in_range = |moves: &i32| (1..=MAX_MATE_MOVES).contains(&moves.unsigned_abs());
+    moves.filter(is_in_range).ok_or(EpdError::MateLength(opcode))
 }
 
 /// Whether a line of an EPD file is empty or a comment.
 pub fn is_blank(line: &str) -> bool {
-    text::trim(line).chars().next().is_none_or(|first| "#;%".contains(first))
+    let line = text::trim(line);
+    line.is_empty() || line.starts_with(['#', ';', '%']) || line.starts_with("//")
 }
 
-/// Reads four FEN fields and optionally the two counters, and leaves the operations.
-pub fn split_position(line: &str) -> Result<(Position, &str), FenError> {
-    let mut rest = line;
-    for field in 0..6 {
+/// The position of a line of FEN or EPD, whose `hmvc` and `fmvn` are FEN's two counters.
+pub fn position(line: &str) -> Result<Position, FenError> {
+    let (mut fields, rest) = split_fields(line);
+    for Operation { opcode, operands } in operations(rest) {
+        if let Some(counter) = ["hmvc", "fmvn"].iter().position(|name| *name == opcode) {
+            fields.resize(6, "-");
+            fields[4 + counter] = if operands.is_empty() { "-" } else { operands };
+        }
+    }
+    Position::from_fen(&fields.join(" "))
+}
+
+/// The four fields of FEN and optionally its two counters, and then the operations.
+fn split_fields(line: &str) -> (Vec<&str>, &str) {
+    let (mut fields, mut rest) = (Vec::new(), line.trim_start());
+    while fields.len() < 6 {
         let word =
             rest.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or("");
-        if field >= 4 && word.parse::<u32>().is_err() {
+        if word.is_empty() || (fields.len() >= 4 && word.parse::<u32>().is_err()) {
             break;
         }
+        fields.push(word);
         rest = rest[word.len()..].trim_start();
     }
-    Ok((Position::from_fen(&line[..line.len() - rest.len()])?, rest))
+    (fields, rest)
 }
 
 /// Splits at the semicolons that stand outside quotation marks.
-fn operations(text: &str) -> impl Iterator<Item = &str> {
+fn operations(text: &str) -> impl Iterator<Item = Operation<'_>> {
     let (mut is_quoted, mut previous) = (false, ' ');
-    text.split(move |letter| {
-        is_quoted ^= std::mem::replace(&mut previous, letter) != '\\' && letter == '"';
+    let parts = text.split(move |letter| {
+        is_quoted ^= std::mem::replace(&mut previous, letter) != '\\' && QUOTES.contains(&letter);
         letter == ';' && !is_quoted
+    });
+    parts.map(|part| {
+        let (opcode, operands) = split_word(part.trim());
+        let quoted = operands.strip_prefix(QUOTES).and_then(|inner| inner.strip_suffix(QUOTES));
+        Operation { opcode: opcode.to_ascii_lowercase(), operands: quoted.unwrap_or(operands) }
     })
 }

@@ -44,8 +44,15 @@ impl Replacement {
     pub fn begin(target: &Path) -> io::Result<Self> {
         // A link stays a link: the file behind it is replaced.
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
-        if fs::metadata(&target).is_ok_and(|old| !old.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
+        if let Ok(old) = fs::metadata(&target) {
+            if !old.is_file() {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            if old.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+            // Renaming needs only the folder's permission, so the file's own is tried here.
+            File::options().write(true).open(&target)?;
         }
         let draft = tempfile::tempfile_in(target.parent().unwrap_or(&target))?;
         Ok(Self { draft: BufWriter::new(draft), target })

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rocada::internals::notation::PieceLetters;
 use rocada::internals::pgn::Games;
 use rocada::internals::{
     Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Record, Request, perft,
@@ -149,8 +150,9 @@ fn real_books() {
 }
 
 fn games_and_plies(pgn: &[u8]) -> (usize, usize) {
-    let plies: Vec<_> =
-        Games::new(pgn).map(|text| text.unwrap().parse().unwrap().main.turns.len()).collect();
+    let plies: Vec<_> = Games::new(pgn)
+        .map(|text| text.unwrap().parse(&PieceLetters::ENGLISH).unwrap().game.main.turns.len())
+        .collect();
     (plies.len(), plies.iter().sum())
 }
 
@@ -205,10 +207,8 @@ fn real_pgn_files_come_back_whole() {
     }
     let damaged = annotate("illegal-move");
     assert!(String::from_utf8_lossy(&damaged.stderr).contains("game 1, line 14: move 46...Kg2"));
-    assert!(
-        damaged.stdout.starts_with(&fs::read(data("pgn/illegal-move.pgn")).unwrap())
-            && !damaged.status.success()
-    );
+    assert_eq!((games_and_plies(&damaged.stdout), damaged.status.code()), ((1, 91), Some(1)));
+    check_with_other_readers(&damaged.stdout);
 }
 
 #[test]

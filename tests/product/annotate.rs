@@ -7,7 +7,7 @@ use crate::process::{Finished, Sandbox};
 const GAME: &str = "[Event \"Café <b>open</b>\"]\n[White \"A \\\"B\\\" & C\"]\n\n\
     {Before.} 1. e4 {[%clk 0:05:00] [%eval 9.99]} e5 $1 (1... c5 {Sicilian} (1... e6)) {</p><script>}\n\
     2. Qh5 Nc6 3. Bc4 Nf6 4. Qf3 Nd4 5. Qe3 Nxc2+ 0-1\n";
-const DAMAGED: &str = "[Event \"damaged\"]\n\n1. e4   e5\n2. Ke3 Nc6 1-0";
+const DAMAGED: &str = "[Event \"damaged\"]\n\n{Not   read}\n1. Ke3 Nc6 1-0";
 
 fn annotate(input: impl AsRef<[u8]>, options: &str) -> Finished {
     let arguments: Vec<_> =
@@ -144,19 +144,20 @@ fn odd_games_are_read_and_split_rightly() {
 }
 
 #[test]
-fn a_damaged_game_is_reported_and_copied_while_the_others_are_annotated() {
+fn an_unreadable_game_is_reported_and_copied_while_the_others_are_annotated() {
     let clean = annotate(GAME, "").success();
     let output = annotate(format!("{GAME}{DAMAGED}\n{GAME}"), "")
-        .failure("stdin: game 2, line 9: move 2.Ke3: ");
+        .failure("stdin: game 2, line 9: move 1.Ke3: ");
     assert_eq!(output, format!("{clean}{DAMAGED}\n\n{clean}"));
     for (movetext, cause) in [
-        ("1. e4 {open".to_owned(), "a comment is not closed"),
-        ("1. e4 (1. d4".to_owned(), "a variation is not closed"),
-        ("1. e4 ) *".to_owned(), "closes no variation"),
+        ("{open 1. e4".to_owned(), "a comment is not closed"),
         ("[FEN \"8/8 w\"] *".to_owned(), "the FEN tag: "),
         ("[Variant \"Atomic\"] *".to_owned(), "the variant Atomic is not supported"),
-        ("[White Nobody]\n1. e4 *".to_owned(), "a tag is not of the form"),
-        ("1. e4 f5 2. Qh5+ -- *".to_owned(), "a null move leaves the king in check"),
+        ("[FEN 4k3/8/8/8/8/8/4P3/4K3 w]\n1. e4 *".to_owned(), "a tag is not of the form"),
+        (
+            "[FEN \"4k3/8/8/8/8/8/8/r3K3 w\"] 1. -- *".to_owned(),
+            "a null move leaves the king in check",
+        ),
         (format!("1. e4 {}", "(1. d4 ".repeat(100_000)), "nested more than 100 deep"),
         (format!("1. {}", "e".repeat(1 << 20)), "a word is longer than 255 bytes"),
         (format!("1. e4 {{{}}}", "e".repeat(2 << 20)), "a comment is longer than"),
@@ -198,4 +199,120 @@ fn the_output_file_is_whole_or_untouched_and_never_the_input() {
     assert_eq!(sandbox.read("out.pgn"), annotate(GAME, "").success().as_bytes());
     assert_eq!(sandbox.read("in.pgn"), GAME.as_bytes());
     assert_eq!(std::fs::read_dir(sandbox.path(".")).unwrap().count(), 3);
+}
+
+#[test]
+fn the_legal_part_of_a_game_is_annotated_and_the_place_is_reported() {
+    let game = "[Event Cup]\n[Result \"1-0\"]\n1. e4 e5 2. Ke4 {[%eval 0.5]} 0-1";
+    let once = annotate(game, "");
+    for message in
+        ["game 1, line 1: a tag is not", "game 1, line 3: move 2.Ke4", "warning: the Result"]
+    {
+        assert!(once.stderr.contains(message), "{}", once.stderr);
+    }
+    let once = once.failure("1 game is damaged");
+    assert!(
+        once.contains("1... e5 { [%eval ") && once.contains("Not read: 2. Ke4 ([%eval 0.5]) }")
+    );
+    assert_eq!(annotate(&once, "").stdout, once);
+    assert_eq!(json(game)[0]["damage"][1]["line"], 3);
+}
+
+#[test]
+fn foreign_letters_are_named_or_read_and_our_output_is_english() {
+    let french = "[FEN \"4k3/8/8/8/8/8/8/R3K3 w\"] 1. Td1 Re7 2. Rd2 *";
+    annotate(french, "").failure(
+        "T is not one of the piece letters K Q R B N; name the language with --piece-letters",
+    );
+    let once = annotate(french, "--piece-letters fr").success();
+    assert_eq!(moves(&json(&once)[0]), "Rd1 Ke7 Kd2");
+    assert_eq!(annotate(&once, "--piece-letters fr").success(), once);
+}
+
+#[test]
+fn a_move_has_one_mark_and_it_is_the_users() {
+    let output = flat(&annotate("1. d4 e5 2. Bh6!? *", "").success());
+    assert!(output.contains("2. Bh6 $5 { [%eval ") && output.contains("] Rocada: blunder;"));
+    assert!(!output.contains("$4"), "{output}");
+}
+
+#[test]
+fn moves_that_the_user_changed_in_our_line_stay() {
+    let ours = "( 2. dxe5 { [%eval 1.00] Rocada: the\nbetter line. } Nc6 3. Nf3 Qe7 4. Bf4 Qb4+ 5. Bd2 Qxb2";
+    let variations = |pgn: &str| json(pgn)[0]["moves"][2]["variations"].as_array().unwrap().len();
+    assert_eq!(variations(&format!("1. d4 e5 2. Bh6 {ours} ) *")), 0);
+    assert_eq!(variations(&format!("1. d4 e5 2. Bh6 {ours} 6. Nc3 ) *")), 1);
+    let once = annotate("1. d4 e5 2. Bh6 *", "").success();
+    let (head, _) = once.rsplit_once("line. }").unwrap();
+    assert_eq!((variations(&once), variations(&format!("{head}line. }} a6 ) *"))), (0, 1));
+}
+
+#[test]
+fn a_mate_is_blamed_only_if_it_could_be_avoided_or_is_gone() {
+    let first_move = |fen: &str, san: &str| {
+        let mv = json(&format!("[FEN \"{fen}\"] {san}"))[0]["moves"][0].take();
+        ["judgement", "missed_mate", "allowed_mate"].map(|field| mv[field].to_string()).join(" ")
+    };
+    // Two rooks mate whatever the king does, and the queen still mates after a slow move.
+    for san in ["Kd8", "Kd6", "Ke6"] {
+        assert_eq!(first_move("8/3k4/8/8/8/8/R7/1R4K1 b", san), "null null null");
+    }
+    assert_eq!(first_move("7k/8/5K2/8/8/8/8/1Q6 w", "Ke5"), "null null null");
+    assert_eq!(first_move("7k/8/5K2/8/8/8/8/1Q6 w", "Qg6"), "\"blunder\" 2 null");
+}
+
+#[test]
+fn the_encoding_is_guessed_however_late_it_shows_or_else_is_given() {
+    let padding = format!("%{}\n", "x".repeat(999)).repeat(2000);
+    for (name, encoding) in [
+        ("Берёзкин, Дмитрий Сергеевич", encoding_rs::WINDOWS_1251),
+        ("Dřevěný, Přemysl Šťastný", encoding_rs::WINDOWS_1250),
+        ("Müller-Lefèvre, José", encoding_rs::WINDOWS_1252),
+    ] {
+        let game = format!("{padding}[White \"{name}\"] 1. e4 *");
+        assert!(annotate(encoding.encode(&game).0, "").success().contains(name));
+    }
+    let game = b"[White \"\xe8\"] 1. e4 *";
+    assert!(annotate(game, "--encoding cp1250").success().contains("\"č\""));
+    assert!(annotate(game, "--encoding utf-8").stderr.contains("try --encoding"));
+    annotate(game, "--encoding runic").failure("it takes a name such as");
+}
+
+#[test]
+fn without_a_readable_game_the_old_output_stays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.pgn", "precious");
+    for (input, cause) in [
+        (&b""[..], "it is empty"),
+        (b"\xef\xbb\xbf\r\n", "it is empty"),
+        (b"Dear club members,\n", "no game"),
+        (b"1. e5 e4 *", "no game in it is readable"),
+        (b"\x89PNG\r\n\0\0\0\rIHDR", "it is not text"),
+        (b"\x1f\x8b\x08\0", "it is compressed; use gzip -dc 'my games' | engine annotate -"),
+    ] {
+        sandbox.write("my games", input);
+        sandbox.run(&["annotate", "my games", "-o", "old.pgn"], "").failure(cause);
+        assert_eq!(sandbox.read("old.pgn"), b"precious");
+    }
+    let mut permissions = std::fs::metadata(sandbox.path("old.pgn")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("old.pgn"), permissions).unwrap();
+    sandbox.run(&["annotate", "-", "-o", "old.pgn"], GAME).failure("it is read-only");
+    assert_eq!(sandbox.read("old.pgn"), b"precious");
+}
+
+#[test]
+fn the_extension_chooses_the_format_unless_one_is_given() {
+    let sandbox = Sandbox::new();
+    for (flags, start) in [
+        ("a.HTML", "<!DOCTYPE"),
+        ("a.json", "[\n{"),
+        ("a.txt", "[Event"),
+        ("b.html --format pgn", "[Event"),
+    ] {
+        let arguments = format!("annotate - --nodes 10 -o {flags}");
+        let arguments: Vec<_> = arguments.split(' ').collect();
+        sandbox.run(&arguments, GAME).success();
+        assert!(sandbox.read(arguments[5]).starts_with(start.as_bytes()), "{flags}");
+    }
 }

@@ -7,6 +7,8 @@ mod lab;
 mod limits;
 mod network;
 mod openbench;
+mod pgn;
+mod pgn_properties;
 mod playing;
 mod process;
 mod properties;

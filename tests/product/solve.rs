@@ -62,3 +62,30 @@ fn a_bad_line_is_named_and_the_others_are_solved() {
         );
     }
 }
+
+#[test]
+fn suites_are_read_as_they_are_published() {
+    let castling = "4k3/8/8/8/8/8/8/Q3K2R w K –";
+    let report = verdicts(format!(
+        "{castling} hmvc 12; fmvn 40; bm 40.♕a8+! 0–0, 40. Rh8+ +-; id “a; b”;\n\
+         7k/8/8/8/8/8/R7/1R4K1 w - - bm #2;\n\
+         7k/R7/8/8/8/8/8/1R4K1 b - - bm #-1;\n\
+         7k/R7/8/8/8/8/8/1R4K1 b - - bm #1;\n\
+         7k/8/8/8/8/8/R7/1R4K1 w - - dm 2; hmvc 99;"
+    ));
+    let positions = report["positions"].as_array().unwrap();
+    assert_eq!(positions[0]["fen"], "4k3/8/8/8/8/8/8/Q3K2R w K - 12 40");
+    assert_eq!(positions[0]["bm"], serde_json::json!(["Qa8+", "O-O", "Rh8+"]));
+    assert_eq!(positions[0]["id"], "a; b");
+    let solved: Vec<_> = positions[1..].iter().map(|it| it["solved"] == true).collect();
+    assert_eq!(solved, [true, true, false, false]);
+}
+
+#[test]
+fn foreign_letters_are_named_or_read() {
+    let line = "6k1/5ppp/8/8/8/8/3P4/Q5K1 w - - bm Da8;";
+    solve(line, "text").failure("bm Da8: D is not one of the piece letters");
+    let arguments = ["solve", "-", "--nodes", "1000", "--piece-letters", "de"];
+    assert!(Sandbox::new().run(&arguments, line).success().ends_with("solved 1 of 1\n"));
+    solve("\n", "text").failure("it is empty");
+}

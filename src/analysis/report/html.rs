@@ -3,10 +3,11 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{diagram, graph};
-use crate::analysis::judgement::Fault;
+use crate::analysis::cleaning::prose;
+use crate::analysis::judgement::Judgement;
 use crate::analysis::review::{MoveReview, Review};
 use crate::board::{Color, Position};
-use crate::formats::pgn::{Damage, Game, GameText, Line, Note, Turn};
+use crate::formats::pgn::{Damage, Game, GameText, Movetext, Note, Turn};
 
 pub fn opening(title: &str) -> String {
     let opening = html! {
@@ -42,12 +43,13 @@ pub fn label(review: &MoveReview) -> String {
         "{}\u{a0}{}{}",
         review.position.move_label(),
         review.san,
-        review.fault().map_or("", Fault::sign)
+        review.users_mark.or(review.fault().map(Judgement::sign)).unwrap_or("")
     )
 }
 
 fn is_turning_point(review: &MoveReview) -> bool {
-    review.fault() >= Some(Fault::Mistake) || review.missed_mate.or(review.allowed_mate).is_some()
+    review.fault() >= Some(Judgement::Mistake)
+        || review.missed_mate.or(review.allowed_mate).is_some()
 }
 
 fn player(game: &Game, color: Color) -> String {
@@ -56,7 +58,7 @@ fn player(game: &Game, color: Color) -> String {
         .map_or(color.to_string(), str::to_owned)
 }
 
-pub fn game(number: u64, review: &Review) -> Markup {
+pub fn game(number: u64, review: &Review, damage: &[Damage]) -> Markup {
     let game = &review.game;
     let is_known = |value: &&str| value.contains(char::is_alphanumeric);
     let facts: Vec<_> = ["Event", "Site", "Date"]
@@ -69,6 +71,7 @@ pub fn game(number: u64, review: &Review) -> Markup {
         article {
             h1 { (player(game, Color::White)) " – " (player(game, Color::Black)) " " span.result { (game.result()) } }
             p.facts { "Game " (number) @for fact in facts { " · " (fact) } }
+            @for damage in damage { p.blunder { (damage) } }
             (summaries(review))
             @if !review.moves.is_empty() { (graph::graph(number, &review.moves)) }
             @if review.moves.iter().any(is_turning_point) {
@@ -92,7 +95,7 @@ pub fn game(number: u64, review: &Review) -> Markup {
 fn summaries(review: &Review) -> Markup {
     html! {
         table {
-            tr { th { "Player" } th { "Accuracy" } @for fault in Fault::ALL { th.(fault.name()) { (fault.plural()) } } }
+            tr { th { "Player" } th { "Accuracy" } @for fault in Judgement::ALL { th.(fault.name()) { (fault.plural()) } } }
             @for color in Color::ALL {
                 @let summary = review.summary(color);
                 tr {
@@ -118,13 +121,19 @@ fn turning_point(id: &str, turn: &Turn, review: &MoveReview) -> Markup {
 }
 
 fn better_line(review: &MoveReview) -> String {
-    Line::of(review.best_line.iter().copied()).movetext(&review.position).replace(". ", ".\u{a0}")
+    Movetext::of(review.best_line.iter().copied())
+        .to_text(&review.position)
+        .replace(". ", ".\u{a0}")
 }
 
 fn one_move(id: &str, turn: &Turn, review: &MoveReview) -> Markup {
-    let class = review.fault().map_or("sound", Fault::name);
+    let class = review.fault().map_or("sound", Judgement::name);
     let is_bare = review.position.side_to_move() == Color::Black && review.fault().is_none();
-    let text = if is_bare { review.san.clone() } else { label(review) };
+    let text = if is_bare {
+        [&review.san, review.users_mark.unwrap_or("")].concat()
+    } else {
+        label(review)
+    };
     let eval = format!("{:+}", review.eval);
     html! {
         @if is_turning_point(review) {
@@ -141,15 +150,10 @@ fn users_notes(notes: &[Note], position: &Position) -> Markup {
     html! {
         @for note in notes {
             @match note {
-                Note::Comment(text) => { @if !prose(text).is_empty() { q { (prose(text)) } " " } }
-                Note::Variation(line) => { span.aside { "(" (line.movetext(position)) ")" } " " }
+                Note::Comment(text) | Note::Remark(text) => { @if !prose(text).is_empty() { q { (prose(text)) } " " } }
+                Note::Variation(line) => { span.aside { "(" (line.to_text(position)) ")" } " " }
                 Note::Nag(_) => {}
             }
         }
     }
-}
-
-/// A comment without its commands for programs, such as clock times.
-fn prose(comment: &str) -> String {
-    crate::analysis::notes::without(comment, "[%", "]").trim().to_owned()
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::analysis::judgement::Fault;
+use crate::analysis::judgement::Judgement;
 use crate::analysis::review::{MoveReview, Review};
 use crate::board::{Color, Position};
-use crate::formats::pgn::{Damage, GameText, Line, Note, Turn};
+use crate::formats::pgn::{Damage, GameText, Movetext, Note, Turn};
 use crate::game::Assessment;
 
 pub fn score(assessment: Assessment) -> Value {
@@ -20,10 +20,10 @@ fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }
 
-pub fn game(number: u64, review: &Review) -> Value {
+pub fn game(number: u64, review: &Review, damage: &[Damage]) -> Value {
     let game = &review.game;
     let tags: Map<_, _> =
-        game.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
+        game.tags.iter().map(|tag| (tag.name.clone(), json!(tag.value))).collect();
     let moves: Vec<_> = game
         .main
         .turns
@@ -31,6 +31,7 @@ pub fn game(number: u64, review: &Review) -> Value {
         .zip(&review.moves)
         .map(|(turn, review)| one_move(turn, review))
         .collect();
+    let place = |it: &Damage| json!({ "line": it.line, "error": it.cause.to_string() });
     json!({
         "number": number,
         "tags": tags,
@@ -39,11 +40,12 @@ pub fn game(number: u64, review: &Review) -> Value {
         "black": player(review, Color::Black),
         "comments": comments(&game.main.preface),
         "moves": moves,
+        "damage": damage.iter().map(place).collect::<Vec<_>>(),
     })
 }
 
 pub fn damaged(game: &GameText, damage: &Damage) -> Value {
-    json!({ "number": game.number, "error": damage.reason, "line": damage.line, "text": game.text })
+    json!({ "number": game.number, "error": damage.cause.to_string(), "line": damage.line, "text": game.text })
 }
 
 fn player(review: &Review, color: Color) -> Value {
@@ -54,7 +56,7 @@ fn player(review: &Review, color: Color) -> Value {
 
 fn one_move(turn: &Turn, review: &MoveReview) -> Value {
     let position = &review.position;
-    let best = Line::of(review.best_line.iter().copied());
+    let best = Movetext::of(review.best_line.iter().copied());
     let nags = turn
         .notes
         .iter()
@@ -64,7 +66,7 @@ fn one_move(turn: &Turn, review: &MoveReview) -> Value {
         "san": review.san,
         "eval": score(review.eval),
         "loss": review.loss.map(tenths),
-        "judgement": review.fault().map(Fault::name),
+        "judgement": review.fault().map(Judgement::name),
         "missed_mate": review.missed_mate,
         "allowed_mate": review.allowed_mate,
         "best_eval": score(review.best_eval),
@@ -84,7 +86,7 @@ fn comments(notes: &[Note]) -> Vec<&String> {
 
 fn variations(notes: &[Note], position: &Position) -> Vec<String> {
     let movetext = |note: &Note| {
-        if let Note::Variation(line) = note { Some(line.movetext(position)) } else { None }
+        if let Note::Variation(line) = note { Some(line.to_text(position)) } else { None }
     };
     notes.iter().filter_map(movetext).collect()
 }

@@ -7,6 +7,8 @@ mod json;
 
 pub(super) use json::score as score_json;
 
+use std::path::Path;
+
 use super::{Review, notes};
 use crate::formats::pgn::{Damage, GameText};
 use crate::formats::text;
@@ -19,6 +21,15 @@ pub enum Format {
 }
 
 impl Format {
+    /// The format that a file's extension stands for.
+    pub fn of_file(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("html" | "htm") => Self::Html,
+            Some("json") => Self::Json,
+            _ => Self::Pgn,
+        }
+    }
+
     pub fn opening(self, title: &str) -> String {
         match self {
             Self::Pgn => String::new(),
@@ -27,14 +38,21 @@ impl Format {
         }
     }
 
-    pub fn game(self, text: &GameText, review: &Result<Review, Damage>) -> String {
-        match (self, review) {
-            (Self::Pgn, Ok(review)) => notes::added(review).to_string(),
-            (Self::Pgn, Err(_)) => copied(&text.text),
-            (Self::Json, Ok(review)) => json::game(text.number, review).to_string(),
-            (Self::Json, Err(damage)) => json::damaged(text, damage).to_string(),
-            (Self::Html, Ok(review)) => html::game(text.number, review).into_string(),
-            (Self::Html, Err(damage)) => html::damaged(text, damage).into_string(),
+    /// A game with the `damage` that kept parts of it from being reviewed.
+    pub fn game(self, number: u64, review: &Review, damage: &[Damage]) -> String {
+        match self {
+            Self::Pgn => notes::added(review).to_string(),
+            Self::Json => json::game(number, review, damage).to_string(),
+            Self::Html => html::game(number, review, damage).into_string(),
+        }
+    }
+
+    /// A game of which nothing could be read.
+    pub fn unread_game(self, text: &GameText, damage: &Damage) -> String {
+        match self {
+            Self::Pgn => copied(&text.text),
+            Self::Json => json::damaged(text, damage).to_string(),
+            Self::Html => html::damaged(text, damage).into_string(),
         }
     }
 

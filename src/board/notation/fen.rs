@@ -2,6 +2,7 @@
 
 use thiserror::Error;
 
+use super::letters::plain;
 use crate::board::square::parse_file;
 use crate::board::{Bitboard, Color, Kind, Piece, Position, Setup, SetupError, Square, Wing};
 
@@ -31,6 +32,7 @@ impl Position {
     /// Reads a FEN. The fields after the side to move may be missing, and impossible castling
     /// and en passant rights are dropped. `KQkq` mean the outermost rooks, as in X-FEN.
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
+        let text: String = text.trim_end().trim_end_matches(';').chars().map(plain).collect();
         let mut fields = text.split_whitespace();
         let mut setup = Setup::empty(Color::White);
         read_pieces(&mut setup, fields.next().ok_or(FenError::MissingField("pieces"))?)?;

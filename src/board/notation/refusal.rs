@@ -2,13 +2,16 @@
 
 use thiserror::Error;
 
-use super::read_move::{Request, Step};
-use crate::board::{Bitboard, Kind, Position, Square, Wing};
+use super::intent::{Intent, Travel};
+use super::letters::PieceLetters;
+use crate::board::{Bitboard, Kind, Position, Square, Wing, attacks};
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum MoveError {
     #[error("that is not a move")]
     Unreadable,
+    #[error("{letter} is not one of the piece letters {known}")]
+    ForeignLetter { letter: char, known: PieceLetters },
     #[error("no piece there: {0} is empty")]
     NoPiece(Square),
     #[error("you have no such {0}")]
@@ -35,6 +38,16 @@ pub enum MoveError {
     CastlingThroughCheck,
 }
 
+impl MoveError {
+    /// What to add to the message, for someone who ran a command that has the remedy.
+    pub fn advice(&self) -> &'static str {
+        match self {
+            Self::ForeignLetter { .. } => "; name the language with --piece-letters",
+            _ => "",
+        }
+    }
+}
+
 fn how_it_moves(kind: Kind) -> &'static str {
     match kind {
         Kind::Pawn => "a pawn steps forward, and captures diagonally",
@@ -47,17 +60,17 @@ fn how_it_moves(kind: Kind) -> &'static str {
 }
 
 impl Position {
-    /// Explains a request that no allowed move fits.
-    pub(super) fn why_refused(&self, request: Request) -> MoveError {
+    /// Explains an intent that no allowed move fits.
+    pub(super) fn why_refused(&self, intent: Intent) -> MoveError {
         let pseudo_legal = self.pseudo_legal_moves();
-        match (self.fitting(request, &pseudo_legal).first(), request) {
+        match (self.fitting(intent, &pseudo_legal).first(), intent) {
             (Some(mv), _) if mv.is_castling() => MoveError::CastlingThroughCheck,
             (Some(_), _) => MoveError::KingInCheck,
-            (None, Request::Castle(wing)) => self.why_no_castling(wing),
-            (None, Request::Step(step)) => {
-                let unpromoted = Request::Step(Step { promotion: None, ..step });
+            (None, Intent::Castle(wing)) => self.why_no_castling(wing),
+            (None, Intent::Go(travel)) => {
+                let unpromoted = Intent::Go(Travel { promotion: None, ..travel });
                 if self.fitting(unpromoted, &pseudo_legal).is_empty() {
-                    self.why_out_of_reach(step)
+                    self.why_out_of_reach(travel)
                 } else {
                     MoveError::BadPromotion
                 }
@@ -72,33 +85,46 @@ impl Position {
         }
     }
 
-    fn why_out_of_reach(&self, step: Step) -> MoveError {
+    fn why_out_of_reach(&self, travel: Travel) -> MoveError {
         let us = self.side_to_move;
-        let named = step.origins.lowest().filter(|_| !step.origins.several());
+        let named = travel.origins.lowest().filter(|_| !travel.origins.several());
         let kind = match named.map(|from| (from, self.piece_at(from))) {
             Some((from, None)) => return MoveError::NoPiece(from),
             Some((from, Some(piece))) if piece.color() != us => {
                 return MoveError::NotYourPiece(from);
             }
-            Some((_, Some(piece))) => step.kind.unwrap_or(piece.kind()),
-            None => step.kind.unwrap_or(Kind::Pawn),
+            Some((_, Some(piece))) => travel.kind.unwrap_or(piece.kind()),
+            None => travel.kind.unwrap_or(Kind::Pawn),
         };
-        let movers = self.pieces(us, kind) & step.origins;
+        let movers = self.pieces(us, kind) & travel.origins;
         let home = Square::new(4, us.relative_rank(0));
-        let reaches_unblocked = |from| self.reach(kind, from, Bitboard::EMPTY).has(step.to);
+        let reaches_unblocked = |from| self.reach(kind, from, Bitboard::EMPTY).has(travel.to);
         if movers.is_empty() {
             MoveError::NoSuchPiece(kind)
         } else if kind == Kind::King
             && named == Some(home)
-            && [home.with_file(2), home.with_file(6)].contains(&step.to)
+            && [home.with_file(2), home.with_file(6)].contains(&travel.to)
         {
-            self.why_no_castling(if step.to > home { Wing::King } else { Wing::Queen })
-        } else if self.of_color(us).has(step.to) {
-            MoveError::OwnPiece(step.to)
+            self.why_no_castling(if travel.to > home { Wing::King } else { Wing::Queen })
+        } else if self.of_color(us).has(travel.to) {
+            MoveError::OwnPiece(travel.to)
         } else if movers.into_iter().any(reaches_unblocked) {
             MoveError::PathBlocked
+        } else if kind == Kind::Pawn
+            && movers.into_iter().any(|from| self.is_unsafe_en_passant(from, travel.to))
+        {
+            MoveError::KingInCheck
         } else {
             MoveError::CannotMoveSo(kind)
         }
+    }
+
+    /// A position forgets an en passant square that no pawn may use, so this goes by the board.
+    fn is_unsafe_en_passant(&self, from: Square, to: Square) -> bool {
+        let us = self.side_to_move;
+        to.rank() == us.relative_rank(5)
+            && attacks::pawn(us, from).has(to)
+            && self.pieces(!us, Kind::Pawn).has(from.with_file(to.file()))
+            && !self.en_passant_is_safe(from, to)
     }
 }

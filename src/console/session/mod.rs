@@ -9,7 +9,7 @@ use super::picture::Look;
 use super::saved::{Lineup, Player, SavedGame};
 use super::store::Fault;
 use super::{ConsoleError, Rules, Store, Terminal, export, logbook};
-use crate::board::notation::MoveError;
+use crate::board::notation::{MoveError, PieceLetters};
 use crate::board::{Color, Position};
 use crate::formats::text::one_line;
 use crate::game::Engine;
@@ -23,6 +23,8 @@ pub struct Session {
     /// How a new game is set up.
     lineup: Lineup,
     start: Position,
+    /// In which moves are typed and shown.
+    letters: PieceLetters,
     /// The game being played, or the one just finished.
     game: Option<SavedGame>,
     bottom: Color,
@@ -37,6 +39,7 @@ impl Session {
         engine: Engine,
         lineup: Lineup,
         start: Position,
+        letters: PieceLetters,
     ) -> Self {
         Self {
             terminal,
@@ -44,6 +47,7 @@ impl Session {
             engine,
             lineup,
             start,
+            letters,
             game: None,
             bottom: Color::White,
             unfinished_move: None,
@@ -125,11 +129,11 @@ impl Session {
 
     fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, ConsoleError> {
         let moment = self.moment();
-        let pawn_move = self.unfinished_move.take().zip(command::promotion(line));
-        let line =
-            &pawn_move.map_or(line.to_owned(), |(text, kind)| format!("{text} {}", kind.letter()));
+        let pawn_move = self.unfinished_move.take().zip(command::promotion(line, &self.letters));
+        let line = &pawn_move.map_or(line.to_owned(), |(text, piece)| format!("{text} {piece}"));
         let is_move = || {
-            Position::default().parse_move(&command::move_text(line)) != Err(MoveError::Unreadable)
+            let text = command::move_text(line, &self.letters);
+            Position::default().parse_move_in(&text, &self.letters) != Err(MoveError::Unreadable)
         };
         let (shown, choices) = (one_line(line), command::choices(moment));
         match Verb::parse(line).or_else(|| is_move().then_some((Verb::Move, line))) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Done, Session};
 use crate::board::notation::MoveError;
-use crate::board::{Kind, Move, Record, Square};
+use crate::board::{Kind, Move, Position, Record, Square};
 use crate::console::command;
 use crate::console::picture::{self, Look};
 use crate::console::points::points;
@@ -19,17 +19,23 @@ const MOVES_PER_LINE: usize = 12;
 
 impl Session {
     pub(super) fn human_move(&mut self, words: &str) -> Done {
-        let (game, text) = (self.game(), command::move_text(words));
-        match game.heading.lineup.rules.parse_move(game.record.position(), &text) {
+        let (game, text) = (self.game(), command::move_text(words, &self.letters));
+        match game.heading.lineup.rules.parse_move(game.record.position(), &text, &self.letters) {
             Ok(mv) => self.play(mv),
             Err(MoveError::PromotionMissing) => {
                 self.unfinished_move = Some(text);
-                self.say("Promote to which piece? Type queen, rook, bishop or knight (q, r, b, n).")
+                let letters = self.letters.translate("Q, R, B, N").to_lowercase();
+                self.say(format!(
+                    "Promote to which piece? Type queen, rook, bishop or knight ({letters})."
+                ))
             }
             Err(MoveError::Unreadable) => {
-                self.say(format!("\"{}\" is not a move. Try move e2 e4, or Nf3.", one_line(words)))
+                let (words, example) = (one_line(words), self.letters.translate("Nf3"));
+                self.say(format!("\"{words}\" is not a move. Try move e2 e4, or {example}."))
             }
-            Err(reason) => self.say(format!("Cannot play {}: {reason}.", one_line(words))),
+            Err(reason) => {
+                self.say(format!("Cannot play {}: {reason}{}.", one_line(words), reason.advice()))
+            }
         }
     }
 
@@ -53,6 +59,10 @@ impl Session {
         self.show()
     }
 
+    fn san(&self, position: &Position, mv: Move) -> String {
+        self.letters.translate(&self.game().heading.lineup.rules.san(position, mv))
+    }
+
     fn commit(&mut self, record: Record, ending: Option<Ending>) -> Done {
         let game = self.game.as_mut().expect("only a game is changed");
         Ok(self.store.update(game, record, ending)?)
@@ -67,9 +77,12 @@ impl Session {
     pub(super) fn show(&mut self) -> Done {
         let (game, look) = (self.game(), self.terminal.look);
         let mut parts = Vec::from_iter((look != Look::Plain).then(String::new));
-        parts.extend(game.record.history().last().map(|(before, mv)| {
-            format!("{} {}", before.move_label(), game.heading.lineup.rules.san(before, *mv))
-        }));
+        parts.extend(
+            game.record
+                .history()
+                .last()
+                .map(|(before, mv)| format!("{} {}", before.move_label(), self.san(before, *mv))),
+        );
         parts.extend([picture::draw(&game.record, look, self.bottom), self.state_of_play()]);
         self.say(parts.join("\n"))
     }
@@ -138,7 +151,7 @@ impl Session {
             .moves(position)
             .into_iter()
             .filter(|mv| from.is_none_or(|from| from == mv.from()));
-        let mut moves: Vec<_> = wanted.map(|mv| rules.san(position, mv)).collect();
+        let mut moves: Vec<_> = wanted.map(|mv| self.san(position, mv)).collect();
         moves.sort();
         let lines: Vec<_> = moves.chunks(MOVES_PER_LINE).map(|line| line.join(" ")).collect();
         self.say(if lines.is_empty() {
@@ -156,7 +169,7 @@ impl Session {
         let regicide = moves.iter().copied().find(|&mv| position.victim(mv) == Some(Kind::King));
         let record = self.game().record.clone();
         let mv = regicide.or_else(|| self.engine.glance(&record).best()).unwrap_or(moves[0]);
-        let (san, to) = (rules.san(&position, mv), position.changes(mv).arrived.1);
+        let (san, to) = (self.san(&position, mv), position.changes(mv).arrived.1);
         self.say(format!("Hint: {san} ({} to {to})", mv.from()))
     }
 }

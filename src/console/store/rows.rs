@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::Fault;
+use crate::board::notation::PieceLetters;
 use crate::board::{Position, Record};
 use crate::console::rules::Ending;
 use crate::console::saved::{Heading, Lineup, SavedGame};
@@ -59,7 +60,9 @@ pub fn load(connection: &Connection, id: i64) -> Result<SavedGame, Fault> {
     for row in moves.query_map([id], |row| <(i64, String)>::try_from(row))? {
         let (ply, text) = row?;
         let is_due = ply == record.plies() as i64 + 1 && rules.ending(&record).is_none();
-        let mv = is_due.then(|| rules.parse_move(record.position(), &text).ok()).flatten();
+        let mv = is_due
+            .then(|| rules.parse_move(record.position(), &text, &PieceLetters::ENGLISH).ok())
+            .flatten();
         rules.play(&mut record, mv.ok_or_else(|| damaged(id, "move"))?);
     }
     let is_playable = rules.ending(&record).is_none() && heading.lineup.is_playable();

@@ -1,98 +1,214 @@
 //! The words of PGN, in all the spellings that people use.
 
+use super::damage::{Cause, MAX_TEXT_BYTES, MAX_WORD_BYTES};
+use super::game::Tag;
+use super::result;
+use crate::board::notation::plain;
+use crate::formats::text;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
-    Tag(String, String),
-    Escape(String),
+    Tag(Tag),
+    /// A line that starts like a tag, but is none. The name is in small letters.
+    BadTag(String),
+    Escape,
     Comment(String),
-    Nag(u8),
-    /// `1.`, which may begin a new game. Other move numbers are dropped.
-    FirstMoveNumber,
-    Move(String),
+    /// A `{` without its `}`.
+    OpenComment,
+    /// A line of text outside any comment, such as a title.
+    Prose,
+    /// `12.` has one dot, and `12...` three.
+    Number {
+        value: u32,
+        dots: usize,
+    },
+    /// A move, or whatever else stands in the place of one.
+    Word,
     NullMove,
+    Nag(u8),
+    /// It only repeats what the move says, as `e.p.` does.
+    Filler,
     Open,
     Close,
-    Result(&'static str),
+    /// In its usual spelling.
+    Result(String),
+    /// Something past one of the limits.
+    Excess(Cause),
 }
 
-/// Signs that stand for a NAG. Where one ends with another, the longer comes first.
+/// Signs that stand for a NAG. Where one starts with another, the longer comes first.
 #[rustfmt::skip]
-const GLYPHS: [(&str, u8); 29] = [
+const SIGNS: &[(&str, u8)] = &[
     ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2), ("‼", 3), ("⁇", 4), ("⁉", 5),
     ("⁈", 6), ("□", 7), ("+/=", 14), ("=/+", 15), ("+/-", 16), ("-/+", 17), ("+=", 14), ("=+", 15),
-    ("+--", 20), ("--+", 21), ("+-", 18), ("-+", 19), ("=", 10), ("∞", 13), ("~", 13), ("⩲", 14),
-    ("⩱", 15), ("±", 16), ("∓", 17), ("→", 40),
+    ("+--", 20), ("--+", 21), ("+-", 18), ("-+", 19), ("=/∞", 44), ("=∞", 44), ("∞/=", 44),
+    ("=", 10), ("∞", 13), ("~", 13), ("⩲", 14), ("⩱", 15), ("±", 16), ("∓", 17), ("⨀", 22),
+    ("⊙", 22), ("○", 26), ("⟳", 32), ("↻", 32), ("↑↑", 32), ("↑", 36), ("→", 40), ("©", 44),
+    ("⯹", 44), ("⇆", 132), ("⇄", 132), ("⨁", 138), ("⊕", 138), ("∆", 140), ("Δ", 140), ("△", 140),
+    ("∇", 141), ("⌓", 142), ("≤", 143), ("⇔", 239), ("⇗", 240), ("⊞", 241), ("⟫", 242), ("⟪", 243),
+    ("✕", 244), ("⊥", 245),
 ];
 /// Signs that count only as words of their own.
-const WORD_GLYPHS: [(&str, u8); 6] =
-    [("inf", 13), ("RR", 145), ("N", 146), ("TN", 146), ("D", 220), ("↑", 36)];
+const WORD_SIGNS: [(&str, u8); 5] = [("inf", 13), ("RR", 145), ("N", 146), ("TN", 146), ("D", 220)];
 
 /// How often `\"]` may stand inside a tag's value. A bound keeps reading a long line linear.
 const MAX_ESCAPED_ENDS: usize = 8;
 
-pub fn read_result(word: &str) -> Option<&'static str> {
-    match plain(word).replace(' ', "").as_str() {
-        "1-0" | "1:0" => Some("1-0"),
-        "0-1" | "0:1" => Some("0-1"),
-        "1/2-1/2" | "1/2" | "½-½" | "½" | "0.5-0.5" => Some("1/2-1/2"),
-        "*" => Some("*"),
-        _ => None,
+pub fn is_gap(letter: char) -> bool {
+    text::is_padding(letter) || letter == ','
+}
+
+/// The tokens of one line, each with its text.
+pub fn tokens(mut line: &str) -> impl Iterator<Item = (Token, &str)> {
+    std::iter::from_fn(move || {
+        line = line.trim_start_matches(is_gap);
+        let (token, length) = (!line.is_empty()).then(|| scan(line))?;
+        let source;
+        (source, line) = line.split_at(length);
+        Some((token, source))
+    })
+}
+
+/// The token that `line` starts with, and its length. A comment may be closed on a later line.
+pub fn scan(line: &str) -> (Token, usize) {
+    let whole = line.trim_end().len();
+    match line.as_bytes()[0] {
+        b';' => (comment(&line[1..], 0), whole),
+        b'{' => match comment_end(line) {
+            Some(end) => (comment(&line[1..end], 0), end + 1),
+            None => (Token::OpenComment, line.len()),
+        },
+        b'(' => (Token::Open, 1),
+        b')' => (Token::Close, 1),
+        b'[' => scan_bracket(line).unwrap_or_else(|| scan_word(line)),
+        _ => match result::scan(line) {
+            Some((result, length)) if !result::is_ambiguous(&result) => {
+                (Token::Result(result), length)
+            }
+            Some((_, length)) => (Token::Word, length),
+            None => scan_number(line).unwrap_or_else(|| scan_word(line)),
+        },
     }
 }
 
-/// Undoes what word processors and figurine fonts do to moves.
-fn plain(word: &str) -> String {
-    let plain_letter = |letter| match letter {
-        '–' | '—' | '−' | '‑' => '-',
-        '…' => '.',
-        '×' => 'x',
-        '♔'..='♟' => ['K', 'Q', 'R', 'B', 'N', 'P'][(letter as usize - '♔' as usize) % 6],
-        _ => letter,
-    };
-    word.chars().map(plain_letter).collect()
+fn digits(text: &str) -> &str {
+    &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
-/// The tokens in a word of movetext, such as `12...Nf6!?`.
-pub fn read_word(word: &str) -> Vec<Token> {
-    if let Some(result) = read_result(word) {
-        return vec![Token::Result(result)];
+fn scan_number(text: &str) -> Option<(Token, usize)> {
+    let is_dot = |letter| ".…".contains(letter);
+    if let Some(rest) = text.strip_prefix('$') {
+        return Some((Token::Nag(digits(rest).parse().ok()?), 1 + digits(rest).len()));
     }
-    let word = plain(word);
-    let after_digits = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let is_numbered = !word.starts_with("0-0") && !["00", "000"].contains(&word.as_str());
-    let mut rest = if is_numbered { after_digits.trim_start_matches('.') } else { &word };
-    let mut tokens = Vec::new();
-    while let Some((head, nag)) =
-        GLYPHS.iter().find_map(|&(sign, nag)| Some((rest.strip_suffix(sign)?, nag)))
-    {
-        tokens.push(Token::Nag(nag));
-        rest = head;
+    let number = digits(text);
+    let rest = &text[number.len()..];
+    let after = rest.trim_start_matches(|letter| is_dot(letter) || letter == ' ');
+    let dots = rest[..rest.len() - after.len()].trim_end();
+    if number.is_empty() {
+        return (!dots.is_empty()).then_some((Token::Filler, dots.len()));
     }
-    let nag = rest.strip_prefix('$').and_then(|number| number.parse().ok());
-    let nag = nag.or(WORD_GLYPHS.iter().find(|(sign, _)| *sign == rest).map(|&(_, nag)| nag));
-    tokens.extend(match rest {
-        _ if nag.is_some() => nag.map(Token::Nag),
-        "" | "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "#" => None,
-        "--" | "Z0" | "@@@@" | "null" => Some(Token::NullMove),
-        _ => Some(Token::Move(rest.to_owned())),
+    // Castling and the null move can be written in zeros.
+    if dots.is_empty() && (number.starts_with('0') || rest.starts_with(|it| plain(it) == '-')) {
+        return None;
+    }
+    let count = dots.matches('.').count() + 3 * dots.matches('…').count();
+    Some((Token::Number { value: number.parse().ok()?, dots: count }, number.len() + dots.len()))
+}
+
+/// The NAG whose sign starts `text`, and the sign's length.
+fn scan_sign(text: &str) -> Option<(u8, usize)> {
+    // In `e8=Q` the sign is part of the move.
+    if text.strip_prefix('=').is_some_and(|rest| rest.starts_with(is_piece)) {
+        return None;
+    }
+    let first = plain(text.chars().next().filter(|first| !first.is_ascii_alphanumeric())?);
+    SIGNS.iter().filter(|(sign, _)| sign.starts_with(first)).find_map(|&(sign, nag)| {
+        let letters = || text.chars().take(sign.chars().count());
+        letters().map(plain).eq(sign.chars()).then(|| (nag, letters().map(char::len_utf8).sum()))
+    })
+}
+
+fn is_piece(letter: char) -> bool {
+    letter.is_alphabetic() || ('♔'..='♟').contains(&letter)
+}
+
+/// Whether the word `head` goes on with the `(Q)` of a promotion.
+fn is_bracketed_promotion(head: &str, rest: &str) -> bool {
+    let mut letters = rest.chars();
+    matches!(head.as_bytes(), [.., b'a'..=b'h', b'1' | b'8'])
+        && letters.next() == Some('(')
+        && letters.next().is_some_and(is_piece)
+        && letters.next() == Some(')')
+}
+
+fn scan_word(text: &str) -> (Token, usize) {
+    // A rule such as `=====` is no row of signs.
+    let first = text.as_bytes()[0];
+    let run = text.bytes().take_while(|&byte| byte == first).count();
+    if run >= 3 && b"=-*~".contains(&first) {
+        return (Token::Word, run);
+    }
+    if let Some((nag, length)) = scan_sign(text) {
+        return (Token::Nag(nag), length);
+    }
+    let mut promotion_end = 0;
+    let end = text.char_indices().skip(1).find(|&(at, letter)| {
+        if is_bracketed_promotion(&text[..at], &text[at..]) {
+            promotion_end = at + text[at..].find(')').unwrap_or(0);
+        }
+        at > promotion_end
+            && (is_gap(letter) || "{()[;*$".contains(letter) || scan_sign(&text[at..]).is_some())
     });
-    tokens.extend((word == "0000").then_some(Token::NullMove));
-    tokens.extend(
-        (word.starts_with("1.") && !word.starts_with("1..")).then_some(Token::FirstMoveNumber),
-    );
-    tokens.reverse();
-    tokens
+    let word = &text[..end.map_or(text.len(), |(at, _)| at)];
+    if word.len() > MAX_WORD_BYTES {
+        return (too_long("word", MAX_WORD_BYTES), word.len());
+    }
+    let token = match word.chars().map(plain).collect::<String>().as_str() {
+        "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" => Token::Filler,
+        "--" | "Z0" | "@@@@" | "0000" | "null" => Token::NullMove,
+        _ => WORD_SIGNS
+            .into_iter()
+            .find(|&(sign, _)| sign == word)
+            .map_or(Token::Word, |(_, nag)| Token::Nag(nag)),
+    };
+    (token, word.len())
 }
 
-/// Reads the tag that `text` starts with, and returns its length. Quotation marks inside the
-/// value need no backslash, since many programs write none.
-pub fn read_tag(text: &str) -> Option<(Token, usize)> {
-    let inner = text.strip_prefix('[')?.trim_start();
+fn too_long(what: &'static str, limit: usize) -> Token {
+    Token::Excess(Cause::TooLong { what, limit })
+}
+
+/// A tag, a command such as `[%clk 0:05:00]` that has lost its braces, or an attempt at a tag.
+fn scan_bracket(text: &str) -> Option<(Token, usize)> {
+    if text.starts_with("[%") {
+        let length = text.find(']').map_or(text.trim_end().len(), |end| end + 1);
+        return Some((comment(&text[..length], 0), length));
+    }
+    let inner = text[1..].trim_start();
     let name_length =
         inner.find(|letter: char| !letter.is_alphanumeric() && !"_-+#=:.".contains(letter))?;
     let (name, rest) = inner.split_at(name_length);
-    let body = rest.trim_start().strip_prefix(['"', '“']).filter(|_| !name.is_empty())?;
-    let mut ends = body.match_indices(['"', '”']).filter_map(|(at, mark)| {
+    match read_value(rest).filter(|_| !name.is_empty()) {
+        Some((value, after)) => {
+            let token = match value.len() > MAX_TEXT_BYTES {
+                true => too_long("tag", MAX_TEXT_BYTES),
+                false => Token::Tag(Tag { name: name.to_owned(), value }),
+            };
+            Some((token, text.len() - after.len()))
+        }
+        None => {
+            let name = name.trim_end_matches([':', '=']).to_lowercase();
+            let is_name = name.len() > 2 && name.chars().all(char::is_alphabetic);
+            is_name.then(|| (Token::BadTag(name), text.trim_end().len()))
+        }
+    }
+}
+
+/// A tag's value, and what follows its `]`. Quotation marks inside the value need no backslash,
+/// since many programs write none.
+fn read_value(text: &str) -> Option<(String, &str)> {
+    let body = text.trim_start().strip_prefix(['"', '“', '„'])?;
+    let mut ends = body.match_indices(['"', '”', '“']).filter_map(|(at, mark)| {
         Some((&body[..at], body[at + mark.len()..].trim_start().strip_prefix(']')?))
     });
     let first = ends.next()?;
@@ -102,29 +218,37 @@ pub fn read_tag(text: &str) -> Option<(Token, usize)> {
         .or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped))
         .unwrap_or(first);
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
-    Some((Token::Tag(name.to_owned(), parts.join("\\")), text.len() - after.len()))
+    Some((parts.join("\\"), after))
 }
 
 fn ends_with_escape(text: &str) -> bool {
     text.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
 }
 
-/// Where a comment ends in `text`. Some programs write `\}` for a brace inside a comment, which
+/// Where a comment ends in `line`. Some programs write `\}` for a brace inside a comment, which
 /// is believed if the line's next brace closes too.
-pub fn comment_end(text: &str) -> Option<usize> {
-    text.match_indices('}').map(|(at, _)| at).find(|&at| {
-        let next_brace = || text[at + 1..].chars().find(|letter| "{}".contains(*letter));
-        !ends_with_escape(&text[..at]) || next_brace() != Some('}')
+pub fn comment_end(line: &str) -> Option<usize> {
+    line.match_indices('}').map(|(at, _)| at).find(|&at| {
+        let next_brace = || line[at + 1..].chars().find(|letter| "{}".contains(*letter));
+        !ends_with_escape(&line[..at]) || next_brace() != Some('}')
     })
 }
 
-/// A comment's text with its spacing made regular.
-pub fn comment(text: &str) -> Token {
-    Token::Comment(
-        text.replace("\\}", "}")
-            .replace(char::is_control, " ")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+/// A comment that opens on a line with so much `indent`, which its other lines lose too.
+pub fn comment(text: &str, indent: usize) -> Token {
+    if text.len() > MAX_TEXT_BYTES {
+        return too_long("comment", MAX_TEXT_BYTES);
+    }
+    Token::Comment(tidy(&text.replace("\\}", "}"), indent))
+}
+
+/// Text with LF between its lines, no control characters, and no padding at their ends.
+pub fn tidy(text: &str, indent: usize) -> String {
+    let tidy_line = |line: &str| {
+        let margin = line.bytes().take(indent).take_while(|byte| b" \t".contains(byte)).count();
+        let line = line[margin..].replace(|it: char| it.is_control() && it != '\t', " ");
+        line.trim_end_matches(text::is_padding).to_owned()
+    };
+    let lines: Vec<_> = text.replace("\r\n", "\n").split(['\n', '\r']).map(tidy_line).collect();
+    text::trim(&lines.join("\n")).to_owned()
 }

@@ -1,18 +1,23 @@
 #![no_main]
 
-use rocada::internals::pgn::{Game, Games};
+use std::io::Cursor;
 
-fn read(bytes: &[u8]) -> impl Iterator<Item = Game> {
-    Games::new(bytes).map_while(Result::ok).filter_map(|text| text.parse().ok())
+use rocada::internals::notation::PieceLetters;
+use rocada::internals::pgn::{Games, Reading};
+use rocada::internals::text;
+
+fn read(bytes: &[u8]) -> Vec<Reading> {
+    let Ok(input) = text::decode(Cursor::new(bytes.to_vec()), None) else { return Vec::new() };
+    let texts = Games::new(input).map_while(Result::ok);
+    texts.filter_map(|text| text.parse(&PieceLetters::ENGLISH).ok()).collect()
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    // Whatever was read must be written as one game with the same moves.
-    for game in read(bytes) {
+    // Whatever was read must be written as one whole game, which is written the same way again.
+    for Reading { game, .. } in read(bytes) {
         let written = game.to_string();
-        let again: Vec<_> = read(written.as_bytes()).collect();
-        let moves = |game: &Game| game.main.turns.iter().map(|turn| turn.mv).collect::<Vec<_>>();
-        assert_eq!(again.len(), 1, "{written}");
-        assert_eq!((&again[0].start, moves(&again[0])), (&game.start, moves(&game)), "{written}");
+        let [again] = &read(written.as_bytes())[..] else { panic!("{written}") };
+        assert_eq!((&again.game.start, &again.damage), (&game.start, &vec![]), "{written}");
+        assert_eq!(again.game.to_string(), written);
     }
 });

@@ -8,9 +8,11 @@ static POSITIONS: LazyLock<Vec<Position>> = LazyLock::new(|| rocada_fuzz::positi
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for position in POSITIONS.iter() {
-        match position.parse_move(text) {
-            Ok(mv) => assert!(position.legal_moves().contains(&mv)),
-            Err(reason) => assert!(!reason.to_string().is_empty()),
+        for language in ["en", "fr", "ru"] {
+            match position.parse_move_in(text, &language.parse().unwrap()) {
+                Ok(mv) => assert!(position.legal_moves().contains(&mv)),
+                Err(reason) => assert!(!reason.to_string().is_empty()),
+            }
         }
     }
 });

@@ -1,0 +1,141 @@
+//! Telling our notes from the user's, to remove them before a game is annotated again.
+//!
+//! Ours are the `[%eval]` and `[%rocada]` commands and the sentences that start with `Rocada:`.
+//! `[%rocada $N]` claims a NAG, and `[%rocada line X]` holds the checksum of a variation's moves.
+//! All survive programs that merge comments or rewrap lines.
+
+use super::judgement::Judgement;
+use crate::formats::pgn::{Game, Movetext, Note, UNREAD};
+
+pub const SIGNATURE: &str = "Rocada:";
+pub const BETTER_LINE: &str = "Rocada: the better line.";
+/// The most of a better line that is shown, unless it mates.
+pub const LINE_PLIES: usize = 8;
+
+/// Our sentences have only these words, moves and numbers. One with any other is the user's.
+const WORDS: &str = "accuracy allows best better Black blunder blunders in inaccuracies \
+    inaccuracy line mate misses mistake mistakes O-O O-O-O of the was White";
+
+pub fn claim_of_nag(nag: u8) -> String {
+    format!("[%rocada ${nag}]")
+}
+
+pub fn claim_of_line(line: &Movetext) -> String {
+    let moves: String =
+        line.turns.iter().flat_map(|turn| turn.mv).map(|mv| mv.to_string()).collect();
+    format!("[%rocada line {:08x}]", crc32fast::hash(moves.as_bytes()))
+}
+
+/// Whether we wrote this text of a game.
+pub fn is_annotated(text: &str) -> bool {
+    text.split(SIGNATURE).skip(1).any(|rest| rest.trim_start().starts_with("accuracy"))
+}
+
+/// Removes our notes, and any other program's evaluations of the main line.
+pub fn clean(game: &mut Game) {
+    clean_comments(&mut game.main.preface);
+    for turn in &mut game.main.turns {
+        let comments = comments(&turn.notes);
+        for nag in Judgement::ALL.map(Judgement::nag) {
+            let place = turn.notes.iter().position(|note| *note == Note::Nag(nag));
+            if let Some(place) = place.filter(|_| comments.contains(&claim_of_nag(nag))) {
+                turn.notes.remove(place);
+            }
+        }
+        turn.notes.retain_mut(|note| match note {
+            Note::Variation(line) => is_users_once_cleaned(line),
+            _ => true,
+        });
+        clean_comments(&mut turn.notes);
+    }
+}
+
+/// A variation of ours stays only if the user has written in it or changed its moves.
+fn is_users_once_cleaned(line: &mut Movetext) -> bool {
+    let comments = line.turns.first().map(|first| comments(&first.notes));
+    let Some(comments) = comments.filter(|comments| comments.contains(BETTER_LINE)) else {
+        return true;
+    };
+    let has_our_moves = if comments.contains("[%rocada line") {
+        comments.contains(&claim_of_line(line))
+    } else {
+        line.turns.len() <= LINE_PLIES.max(plies_to_mate(&comments).unwrap_or(0))
+    };
+    clean_comments(&mut line.turns[0].notes);
+    !has_our_moves || !line.preface.is_empty() || line.turns.iter().any(|it| !it.notes.is_empty())
+}
+
+fn plies_to_mate(comment: &str) -> Option<usize> {
+    let (moves, _) = comment.split_once("[%eval #")?.1.split_once(']')?;
+    moves.trim_start_matches('-').parse::<usize>().ok()?.checked_mul(2)?.checked_sub(1)
+}
+
+/// The words of the comments among `notes`, however they were wrapped.
+fn comments(notes: &[Note]) -> String {
+    let texts = notes.iter().filter_map(|note| match note {
+        Note::Comment(text) => text.split(UNREAD).next(),
+        _ => None,
+    });
+    texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+fn clean_comments(notes: &mut Vec<Note>) {
+    notes.retain_mut(|note| {
+        let Note::Comment(text) = note else { return true };
+        // What could not be read is about other moves, and stays as it is.
+        let (own, unread) = text.split_at(text.find(UNREAD).unwrap_or(text.len()));
+        let ours = |text: &str| {
+            command(text, "[%eval").or_else(|| command(text, "[%rocada")).or_else(|| sentence(text))
+        };
+        *text = (without(own, ours) + unread).trim().to_owned();
+        !text.is_empty()
+    });
+}
+
+/// A comment without its commands for programs, such as clock times.
+pub fn prose(comment: &str) -> String {
+    let any_command = |text: &str| {
+        command(text, &text[..text.strip_prefix("[%")?.find(|it: char| !it.is_alphanumeric())? + 2])
+    };
+    without(comment, any_command).trim().to_owned()
+}
+
+/// The length of the command that `text` starts with, if it has this `opening`.
+fn command(text: &str, opening: &str) -> Option<usize> {
+    let rest =
+        text.strip_prefix(opening).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
+    let end = rest.find(['[', ']']).filter(|&end| rest[end..].starts_with(']'))?;
+    Some(opening.len() + end + 1)
+}
+
+/// The length of our sentence, if `text` starts with one.
+fn sentence(text: &str) -> Option<usize> {
+    let mut length = SIGNATURE.len();
+    for piece in text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace) {
+        let word = piece.trim_matches(|letter: char| !letter.is_alphanumeric());
+        let is_ours = word.is_empty()
+            || word.contains(|letter: char| letter.is_ascii_digit())
+            || WORDS.split(' ').any(|ours| ours == word);
+        length += is_ours.then_some(piece.len())?;
+        if piece.trim_end().ends_with('.') {
+            return Some(length - (piece.len() - piece.trim_end().len()));
+        }
+    }
+    None
+}
+
+/// `text` without the spans that `length` finds, each with the space after it.
+fn without(text: &str, length: impl Fn(&str) -> Option<usize>) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    for (at, _) in text.match_indices(['[', 'R']) {
+        if let Some(length) = (at >= done).then(|| length(&text[at..])).flatten() {
+            kept += &text[done..at];
+            let rest = &text[at + length..];
+            let is_spaced = kept.is_empty() || kept.ends_with(char::is_whitespace);
+            let rest = if is_spaced { rest.trim_start_matches([' ', '\t']) } else { rest };
+            let is_line_gone = kept.ends_with('\n') && rest.starts_with('\n');
+            done = text.len() - rest.len() + usize::from(is_line_gone);
+        }
+    }
+    kept + &text[done..]
+}

@@ -1,0 +1,53 @@
+//! Where a command writes: stdout, or a file that appears only once it is complete.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use same_file::Handle;
+
+use super::source::Source;
+use crate::formats::files::Replacement;
+
+pub enum Destination {
+    /// Stdout, a device or a pipe, which cannot be replaced and holds nothing to lose.
+    Stream(BufWriter<Box<dyn Write>>),
+    File {
+        draft: Replacement,
+        exists: bool,
+    },
+}
+
+impl Destination {
+    /// Without a `path` it is stdout.
+    pub fn open(path: Option<&Path>, source: &Source) -> io::Result<Self> {
+        let stream = |out: Box<dyn Write>| Ok(Self::Stream(BufWriter::new(out)));
+        let Some(path) = path else { return stream(Box::new(io::stdout())) };
+        if fs::metadata(path).is_ok_and(|target| !target.is_file()) {
+            return stream(Box::new(File::options().write(true).open(path)?));
+        }
+        if Handle::from_path(path).is_ok_and(|target| source.handle() == Some(target)) {
+            return Err(io::Error::other("it is the input file"));
+        }
+        Ok(Self::File { draft: Replacement::begin(path)?, exists: path.exists() })
+    }
+
+    /// Whether `finish` would put an end to an older file.
+    pub fn replaces_file(&self) -> bool {
+        matches!(self, Self::File { exists: true, .. })
+    }
+
+    pub fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Stream(out) => out,
+            Self::File { draft, .. } => draft,
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Stream(mut out) => out.flush(),
+            Self::File { draft, .. } => draft.finish(),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The file that a command reads, and how it is written.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use same_file::Handle;
+
+use super::{Failure, LettersArgument};
+use crate::board::notation::PieceLetters;
+use crate::formats::text::{self, DecodeError, one_line};
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// The file to read; - is stdin
+    file: PathBuf,
+    /// The file's encoding, such as windows-1250 [default: a guess]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    letters: LettersArgument,
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let find = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+    find(name)
+        .or_else(|| find(&name.replace(['-', '_'], "")))
+        .ok_or("it takes a name such as utf-8, utf-16le, latin1, windows-1251 or koi8-r")
+}
+
+impl Source {
+    fn is_stdin(&self) -> bool {
+        self.file == Path::new("-")
+    }
+
+    pub fn letters(&self) -> &PieceLetters {
+        &self.letters.piece_letters
+    }
+
+    pub fn name(&self) -> String {
+        if self.is_stdin() { "stdin".to_owned() } else { self.file.display().to_string() }
+    }
+
+    /// `None` unless it is a regular file.
+    pub fn size(&self) -> Option<u64> {
+        let file = fs::metadata(&self.file).ok().filter(|file| file.is_file() && !self.is_stdin());
+        file.map(|file| file.len())
+    }
+
+    /// A named pipe has none, since opening it a second time could block.
+    pub fn handle(&self) -> Option<Handle> {
+        match self.is_stdin() {
+            true => Handle::stdin().ok(),
+            false => self.size().and_then(|_| Handle::from_path(&self.file).ok()),
+        }
+    }
+
+    /// The text as UTF-8, for the subcommand called `command`.
+    pub fn open(&self, command: &str) -> Result<Box<dyn Read + Send>, Failure> {
+        let decoded = match self.is_stdin() {
+            true => text::decode(io::stdin(), self.encoding),
+            false => File::open(&self.file)
+                .map_err(DecodeError::Io)
+                .and_then(|file| text::decode(file, self.encoding)),
+        };
+        decoded.map_err(|error| match error {
+            DecodeError::Compressed { unpacker } => {
+                let name = if self.is_stdin() { "FILE".to_owned() } else { quoted(&self.name()) };
+                self.unreadable(format!("{error}; use {unpacker} {name} | engine {command} -"))
+            }
+            _ => self.unreadable(error),
+        })
+    }
+
+    pub fn unreadable(&self, reason: impl Display) -> Failure {
+        format!("cannot read {}: {reason}", self.name()).into()
+    }
+
+    /// Tells the user of a fault in the file that does not end the run.
+    pub fn report(&self, fault: impl Display) -> io::Result<()> {
+        writeln!(io::stderr(), "{}: {}", self.name(), one_line(&fault.to_string()))
+    }
+}
+
+/// A file's name as one word for the shell.
+fn quoted(name: &str) -> String {
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "./_-".contains(letter));
+    if is_plain { name.to_owned() } else { format!("'{}'", name.replace('\'', "'\\''")) }
+}

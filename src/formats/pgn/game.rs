@@ -1,0 +1,105 @@
+//! A game as a tree of legal moves with their notes.
+
+use super::result;
+use crate::board::{Move, Position};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Game {
+    /// The `%` lines, which belong to other programs.
+    pub escapes: Vec<String>,
+    pub tags: Vec<Tag>,
+    pub start: Position,
+    pub main: Movetext,
+    /// The result after the moves, if it contradicts the tag.
+    pub other_result: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    pub name: String,
+    pub value: String,
+}
+
+/// The main line or a variation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Movetext {
+    /// What stands before the first move.
+    pub preface: Vec<Note>,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// `None` is a null move.
+    pub mv: Option<Move>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A numeric annotation glyph.
+    Nag(u8),
+    /// It keeps its own line breaks, and gets no others.
+    Comment(String),
+    /// A comment that we made, which is wrapped anywhere. It shares its braces with a `Comment`
+    /// right after it, since some programs show only one for a move.
+    Remark(String),
+    /// Play instead of the move that it follows.
+    Variation(Movetext),
+}
+
+impl Game {
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|tag| tag.name == name).map(|tag| tag.value.as_str())
+    }
+
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        match self.tags.iter_mut().find(|tag| tag.name == name) {
+            Some(tag) => value.clone_into(&mut tag.value),
+            None => self.tags.push(Tag { name: name.to_owned(), value: value.to_owned() }),
+        }
+    }
+
+    /// The `Result` tag, in its usual spelling if it has one.
+    pub fn result(&self) -> String {
+        let tag = self.tag("Result").unwrap_or(result::UNKNOWN);
+        result::read(tag).unwrap_or_else(|| tag.to_owned())
+    }
+}
+
+impl Movetext {
+    pub fn of(moves: impl IntoIterator<Item = Move>) -> Self {
+        let turns = moves.into_iter().map(|mv| Turn { mv: Some(mv), notes: Vec::new() }).collect();
+        Self { preface: Vec::new(), turns }
+    }
+
+    /// Each turn with the position in which it is played.
+    pub fn walk(&self, start: &Position) -> impl Iterator<Item = (Position, &Turn)> {
+        self.turns.iter().scan(start.clone(), |position, turn| {
+            Some((std::mem::replace(position, turn.played_in(position)), turn))
+        })
+    }
+
+    /// Where a note at the end belongs.
+    pub fn last_notes(&mut self) -> &mut Vec<Note> {
+        self.turns.last_mut().map_or(&mut self.preface, |turn| &mut turn.notes)
+    }
+}
+
+impl Turn {
+    pub fn played_in(&self, position: &Position) -> Position {
+        self.mv.map_or_else(|| position.after_pass(), |mv| position.after(mv))
+    }
+
+    pub fn san(&self, position: &Position) -> String {
+        self.mv.map_or("--".to_owned(), |mv| position.san(mv))
+    }
+
+    /// The sign of the move's own mark, such as `!?`.
+    pub fn mark(&self) -> Option<&'static str> {
+        self.notes.iter().find_map(|note| match note {
+            Note::Nag(nag @ 1..=6) => Some(["!", "?", "!!", "??", "!?", "?!"][*nag as usize - 1]),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! What a game's tags mean: its start, its variant and its result.
+
+use super::damage::{Cause, Contradiction, Damage};
+use super::game::{Game, Note, Tag};
+use super::lexer::Lexeme;
+use super::result;
+use super::token::Token;
+use crate::board::{Position, Variant, result_text};
+
+/// The tags that every game has, with their values for "unknown".
+const ROSTER: [(&str, &str); 7] = [
+    ("Event", "?"),
+    ("Site", "?"),
+    ("Date", "????.??.??"),
+    ("Round", "?"),
+    ("White", "?"),
+    ("Black", "?"),
+    ("Result", result::UNKNOWN),
+];
+
+/// A game with its tags and its start, but no moves yet.
+pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
+    let (mut game, mut mirrored) = (Game::default(), None);
+    for lexeme in lexemes {
+        let unplayable = |cause: Cause| cause.at(lexeme.line);
+        match &lexeme.token {
+            Token::Tag(Tag { name, value }) => {
+                let mut value = value.as_str();
+                if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
+                    game.start =
+                        Position::from_fen(value).map_err(Cause::Fen).map_err(unplayable)?;
+                    value = value.trim_end().trim_end_matches(';');
+                } else if name == "Variant" {
+                    let unsupported = unplayable(Cause::Variant(value.to_owned()));
+                    if ["wild/0", "wild/1"].contains(&value) {
+                        mirrored = Some(unsupported.clone());
+                    }
+                    value = usual_variant_name(value).ok_or(unsupported)?;
+                }
+                game.tags.push(Tag { name: name.clone(), value: value.to_owned() });
+            }
+            Token::BadTag(name) if ["fen", "variant"].contains(&name.as_str()) => {
+                return Err(unplayable(Cause::BadTag));
+            }
+            Token::Escape => game.escapes.push(lexeme.text().to_owned()),
+            Token::Excess(cause) => return Err(unplayable(cause.clone())),
+            _ => {}
+        }
+    }
+    // In those two variants a king on the d-file castles in a way that we do not know.
+    mirrored.filter(|_| game.start.implied_variant() == Variant::Chess960).map_or(Ok(game), Err)
+}
+
+/// The spelling that other programs know, for the variants that we play.
+fn usual_variant_name(name: &str) -> Option<&str> {
+    let squeezed = name.to_lowercase().replace([' ', '-', '_'], "");
+    match squeezed.as_str() {
+        "fromposition" => Some("From Position"),
+        "" | "?" | "standard" | "normal" | "regular" | "chess" | "classical" | "rapid"
+        | "blitz" | "odds" | "oddschess" => Some("Standard"),
+        "chess960" | "960" | "fischerandom" | "fischerrandom" | "frc" | "dfrc" | "wild/fr"
+        | "wild/22" | "freestyle" => Some("Chess960"),
+        "nocastle" | "shuffle" | "thematic" => Some("From Position"),
+        // The chess servers' names for the usual rules from an unusual start.
+        "wild/0" | "wild/1" | "wild/2" | "wild/3" | "wild/4" | "wild/5" | "wild/7" | "wild/8"
+        | "wild/8a" => Some(name),
+        _ => None,
+    }
+}
+
+/// Adds the missing tags, and compares the `Result` tag with the moves and the `marker` after them.
+pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<Contradiction> {
+    let is_blank = game.tag("Result").is_none_or(|tag| ["", "?"].contains(&tag.trim()));
+    for (name, unknown) in ROSTER {
+        if game.tag(name).is_none() {
+            game.set_tag(name, unknown);
+        }
+    }
+    if is_blank {
+        game.set_tag("Result", marker.unwrap_or(result::UNKNOWN));
+    }
+    let tag = game.result();
+    // A result that the standard lacks has to be followed by `*`.
+    let agrees = |marker: &&str| {
+        *marker == tag || (*marker == result::UNKNOWN && !result::is_standard(&tag))
+    };
+    let Some(marker) = marker.filter(|marker| !agrees(marker)) else {
+        let ending = other_ending_on_the_board(game, &tag)?;
+        return Some(Contradiction { tag, ending });
+    };
+    if result::is_standard(marker) {
+        game.other_result = Some(marker.to_owned());
+    } else {
+        game.main.last_notes().push(Note::Comment(marker.to_owned()));
+    }
+    Some(Contradiction { tag, ending: marker.to_owned() })
+}
+
+fn other_ending_on_the_board(game: &Game, tag: &str) -> Option<String> {
+    let (position, turn) = game.main.walk(&game.start).last()?;
+    let end = turn.played_in(&position);
+    let outcome = end.outcome().filter(|_| !end.has_legal_move())?;
+    let (is_decided, due) =
+        (result::is_standard(tag) && tag != result::UNKNOWN, result_text(outcome.winner()));
+    (is_decided && tag != due).then(|| format!("{outcome}, {due}"))
+}

@@ -1,0 +1,108 @@
+//! Writes games in the export form of PGN. Comments keep their own lines.
+
+use std::fmt;
+
+use super::game::{Game, Movetext, Note, Tag};
+use super::result;
+use crate::board::{Color, Position};
+
+const WIDTH: usize = 79;
+
+/// The game, followed by an empty line.
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for escape in &self.escapes {
+            writeln!(f, "{escape}")?;
+        }
+        for Tag { name, value } in &self.tags {
+            let value =
+                value.replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"");
+            writeln!(f, "[{name} \"{value}\"]")?;
+        }
+        let mut chunks = Vec::new();
+        self.main.add_chunks(&self.start, &mut chunks);
+        let marker = self.other_result.clone().unwrap_or_else(|| self.result());
+        chunks.push(if result::is_standard(&marker) { marker } else { result::UNKNOWN.to_owned() });
+        write!(f, "\n{}\n\n", fill(chunks))
+    }
+}
+
+/// Joins `chunks` into lines. One that has several lines gets them to itself.
+fn fill(chunks: Vec<String>) -> String {
+    let (mut text, mut column) = (String::new(), 0);
+    for chunk in chunks {
+        let length = if chunk.contains('\n') { WIDTH } else { chunk.chars().count() };
+        let fits = column + 1 + length <= WIDTH;
+        if !text.is_empty() {
+            text.push(if fits { ' ' } else { '\n' });
+        }
+        column = if fits && !text.is_empty() { column + 1 + length } else { length };
+        text += &chunk;
+    }
+    text
+}
+
+impl Movetext {
+    /// The moves and notes, not broken into lines.
+    pub fn to_text(&self, start: &Position) -> String {
+        let mut chunks = Vec::new();
+        self.add_chunks(start, &mut chunks);
+        chunks.join(" ")
+    }
+
+    /// Adds pieces of text, between which a line may break.
+    fn add_chunks(&self, start: &Position, chunks: &mut Vec<String>) {
+        add_notes(&self.preface, start, chunks);
+        let mut needs_number = true;
+        for (position, turn) in self.walk(start) {
+            let san = turn.san(&position);
+            let is_numbered = needs_number || position.side_to_move() == Color::White;
+            chunks.push(if is_numbered { format!("{} {san}", position.move_label()) } else { san });
+            add_notes(&turn.notes, &position, chunks);
+            needs_number = turn.notes.iter().any(|note| !matches!(note, Note::Nag(_)));
+        }
+    }
+}
+
+fn add_notes(notes: &[Note], position: &Position, chunks: &mut Vec<String>) {
+    let mut notes = notes.iter().peekable();
+    while let Some(note) = notes.next() {
+        match note {
+            Note::Nag(nag) => chunks.push(format!("${nag}")),
+            Note::Comment(text) => add_comment("", Some(text), chunks),
+            Note::Remark(remark) => match notes.next_if(|next| matches!(next, Note::Comment(_))) {
+                Some(Note::Comment(text)) => add_comment(remark, Some(text), chunks),
+                _ => add_comment(remark, None, chunks),
+            },
+            Note::Variation(line) => {
+                chunks.push("(".to_owned());
+                line.add_chunks(position, chunks);
+                chunks.push(")".to_owned());
+            }
+        }
+    }
+}
+
+/// The words of a `remark` and then a whole `comment`, in one pair of braces.
+fn add_comment(remark: &str, comment: Option<&str>, chunks: &mut Vec<String>) {
+    let (mut chunk, mut is_in_command) = ("{".to_owned(), false);
+    for piece in remark.split_whitespace().chain(comment).map(made_safe) {
+        // A command such as `[%eval 0.35]` stays whole, and no line may start like a tag.
+        if is_in_command || piece.starts_with(['[', '%']) || chunk == "{" {
+            chunk.extend([" ", &piece]);
+        } else {
+            chunks.push(std::mem::replace(&mut chunk, piece.clone()));
+        }
+        is_in_command = (is_in_command || piece.starts_with("[%")) && !piece.contains(']');
+    }
+    chunks.push(chunk + " }");
+}
+
+fn made_safe(comment: &str) -> String {
+    // PGN cannot hold a closing brace in a comment, and a line that starts with `%` is skipped.
+    let text = comment.replace('}', ")").replace("\n%", "\n %");
+    // After a line like a tag, an opening brace would show the comment to have been left open.
+    let quotes_tag =
+        text.lines().skip(1).any(|line| line.contains('[') && line.contains(['"', '“', '„']));
+    if quotes_tag { text.replace('{', "(") } else { text }
+}

@@ -16,6 +16,9 @@ pub const LINE_PLIES: usize = 8;
 const WORDS: &str = "accuracy allows best better Black blunder blunders in inaccuracies \
     inaccuracy line mate misses mistake mistakes O-O O-O-O of the was White";
 
+/// No sentence of ours has more words and spaces, however it was wrapped.
+const MAX_PIECES: usize = 200;
+
 pub fn claim_of_nag(nag: u8) -> String {
     format!("[%rocada ${nag}]")
 }
@@ -111,7 +114,8 @@ fn command(text: &str, opening: &str) -> Option<usize> {
 /// The length of our sentence, if `text` starts with one.
 fn sentence(text: &str) -> Option<usize> {
     let mut length = SIGNATURE.len();
-    for piece in text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace) {
+    for piece in text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace).take(MAX_PIECES)
+    {
         let word = piece.trim_matches(|letter: char| !letter.is_alphanumeric());
         let is_ours = word.is_empty()
             || word.contains(|letter: char| letter.is_ascii_digit())

@@ -287,7 +287,7 @@ fn without_a_readable_game_the_old_output_stays() {
         (b"\xef\xbb\xbf\r\n", "it is empty"),
         (b"Dear club members,\n", "no game"),
         (b"1. e5 e4 *", "no game in it is readable"),
-        (b"\x89PNG\r\n\0\0\0\rIHDR", "it is not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "it is not text"),
         (b"\x1f\x8b\x08\0", "it is compressed; use gzip -dc 'my games' | engine annotate -"),
     ] {
         sandbox.write("my games", input);

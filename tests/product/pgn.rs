@@ -79,6 +79,8 @@ fn every_result_ends_its_game_and_stays() {
         ("-/+", "-/+"),
         ("-/-", "-/-"),
         ("--", "--"),
+        ("+ -", "+-"),
+        ("- : +", "-:+"),
         ("½-0", "1/2-0"),
         ("0-1/2", "0-1/2"),
     ] {
@@ -119,13 +121,13 @@ fn games_without_moves_tags_or_results_stay_apart() {
 fn text_between_games_stays_with_its_own() {
     let pgn = "*** Spring cup (group B) ***\n\n1. Ash - Elm 1-0\n[Round \"1\"]\n1. e4 1-0 on time\n\n\
         {Next day.}\n\n[Round \"2\"]\n1. d4\nA quiet start.\n1... d5\n\n{Adjourned.}\n\n\
-        The e4 games\n-----\n[Round \"3\"]\n1. c4 *\n{Unfinished.}\n\nThe end";
+        3rd round\n-----\n[Round \"3\"]\n1. c4 *\n{Unfinished.}\n\nThe end";
     assert_eq!(
         whole(pgn),
         [
             "{ *** Spring cup (group B) ***\n\n1. Ash - Elm 1-0 } 1. e4 { on time } | 1-0",
             "{ Next day. } 1. d4 { A quiet start. } 1... d5 { Adjourned. } | *",
-            "{ The e4 games\n----- } 1. c4 { Unfinished. } { The end } | *",
+            "{ 3rd round\n----- } 1. c4 { Unfinished. } { The end } | *",
         ]
     );
 }

@@ -1,15 +1,12 @@
-//! Finds the tokens in a stream, and tells lines of moves from titles and other prose.
+//! Finds the tokens in a stream.
 
 use std::collections::VecDeque;
 use std::io::Read;
 
 use super::damage::{MAX_GAME_BYTES, MAX_TEXT_BYTES, ReadError};
+use super::prose::{self, Setting};
 use super::token::{self, Token};
-use crate::board::notation::looks_like_move;
 use crate::formats::text::{self, Lines};
-
-/// How many of a line's first tokens decide whether it is prose.
-const TELLING_TOKENS: usize = 12;
 
 /// What stands between two tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +24,18 @@ pub enum Section {
     Tags,
     Moves,
     AfterResult,
+}
+
+impl Section {
+    /// `None` where prose cannot start.
+    fn setting(self, gap: Gap) -> Option<Setting> {
+        match (self, gap) {
+            (Self::Introduction | Self::AfterResult, _) => Some(Setting::BetweenGames),
+            (_, Gap::BlankLine) => Some(Setting::NewParagraph),
+            (_, Gap::LineBreak) => Some(Setting::InParagraph),
+            (_, Gap::Space) => None,
+        }
+    }
 }
 
 /// A token in its place.
@@ -104,8 +113,8 @@ impl<R: Read> Lexer<R> {
             && self.line[..self.at].trim_start_matches('\u{feff}').is_empty();
         let (mut token, length) = if is_escape {
             (Token::Escape, rest.trim_end().len())
-        } else if is_prose(rest, section, gap) {
-            (Token::Prose, prose_length(rest))
+        } else if section.setting(gap).is_some_and(|setting| prose::is_prose(rest, setting)) {
+            (Token::Prose, prose::length(rest))
         } else {
             token::scan(rest)
         };
@@ -122,7 +131,9 @@ impl<R: Read> Lexer<R> {
         let indent = self.line.len() - self.line.trim_start_matches([' ', '\t']).len();
         let mut is_known_to_close = false;
         while self.advance(source)? {
-            if !is_known_to_close && starts_with_tag(self.line.trim_start_matches(token::is_gap)) {
+            if !is_known_to_close
+                && token::starts_with_tag(self.line.trim_start_matches(token::is_gap))
+            {
                 is_known_to_close = self.next_brace()? == Some('}');
                 if !is_known_to_close {
                     break;
@@ -154,53 +165,4 @@ impl<R: Read> Lexer<R> {
         }
         Ok(found)
     }
-}
-
-fn starts_with_tag(text: &str) -> bool {
-    text.starts_with('[') && matches!(token::scan(text).0, Token::Tag(_))
-}
-
-/// Between games, text is prose unless it is plainly moves. Inside a game it is the other way
-/// round, so that a garbled move is reported.
-fn is_prose(text: &str, section: Section, gap: Gap) -> bool {
-    let is_in_game = matches!(section, Section::Tags | Section::Moves);
-    if is_in_game && gap == Gap::Space {
-        return false;
-    }
-    let is_chess = |(token, word): &(Token, &str)| *token != Token::Word || looks_like_move(word);
-    let Some(first) = token::tokens(text).next() else { return false };
-    match &first.0 {
-        Token::Tag(_) | Token::Comment(_) | Token::OpenComment | Token::Excess(_) => return false,
-        Token::BadTag(name) => {
-            let is_meant_as_tag =
-                ["event", "fen", "variant"].contains(&name.as_str()) || first.1.contains('"');
-            return section != Section::Tags && !is_meant_as_tag;
-        }
-        _ if is_in_game && (is_chess(&first) || first.1.contains(char::is_numeric)) => {
-            return false;
-        }
-        _ => {}
-    }
-    let telling: Vec<_> = token::tokens(text)
-        .take(TELLING_TOKENS)
-        .take_while(|(token, _)| !matches!(token, Token::Tag(_)))
-        .collect();
-    let count = |wanted: &Token| telling.iter().filter(|(token, _)| token == wanted).count();
-    let is_mostly_chess = 2 * telling.iter().filter(|it| is_chess(it)).count() > telling.len();
-    let is_play = is_mostly_chess && telling.iter().any(|it| it.0 == Token::Word && is_chess(it));
-    if is_in_game {
-        let has_result = telling.iter().any(|(token, _)| matches!(token, Token::Result(_)));
-        let is_balanced = count(&Token::Open) == count(&Token::Close);
-        is_balanced && !is_play && !has_result
-    } else {
-        let starts_well = matches!(first.0, Token::Number { .. } | Token::Word) && is_chess(&first);
-        !(is_play && starts_well)
-    }
-}
-
-/// Prose lasts to the end of its line, or to a comment or a tag.
-fn prose_length(text: &str) -> usize {
-    let end = text.find('{').unwrap_or(text.len());
-    let tag = text[..end].find('[').filter(|&at| at > 0 && starts_with_tag(&text[at..]));
-    text[..tag.unwrap_or(end)].trim_end().len()
 }

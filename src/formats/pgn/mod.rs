@@ -7,8 +7,10 @@
 mod damage;
 mod game;
 mod header;
+mod keeping;
 mod lexer;
 mod parser;
+mod prose;
 mod result;
 mod splitter;
 mod token;
@@ -16,6 +18,7 @@ mod writer;
 
 pub use damage::Damage;
 pub use game::{Game, Movetext, Note, Turn};
-pub use parser::{Reading, UNREAD};
+pub use keeping::UNREAD;
+pub use parser::Reading;
 pub use splitter::{GameText, Games};
 pub(super) use token::{Token, tokens};

@@ -1,17 +1,15 @@
 //! Plays a game's tokens out into a tree of legal moves. From the first place in a line of play
 //! that cannot be read, the rest of that line is kept as a comment.
 
-use super::damage::{Cause, Contradiction, Damage, MAX_PLIES, MAX_TEXT_BYTES};
+use super::damage::{Cause, Contradiction, Damage, MAX_PLIES};
 use super::game::{Game, Movetext, Note, Turn};
-use super::lexer::{Gap, Lexeme};
+use super::keeping::{UNREAD, add_text, as_comment};
+use super::lexer::Lexeme;
 use super::splitter::GameText;
-use super::token::{self, Token};
+use super::token::Token;
 use super::{header, result};
 use crate::board::notation::{MoveError, PieceLetters, looks_like_move};
 use crate::board::{Color, Position};
-
-/// How a comment starts that holds what could not be read.
-pub const UNREAD: &str = "Not read:";
 
 /// A game, as far as it could be read.
 pub struct Reading {
@@ -24,7 +22,7 @@ impl GameText {
     /// Fails if the game is past a limit, or damaged before its first move is made.
     pub fn parse(&self, letters: &PieceLetters) -> Result<Reading, Damage> {
         let mut game = header::read(&self.lexemes)?;
-        let is_played = |lexeme: &Lexeme| !is_text(&lexeme.token);
+        let is_played = |lexeme: &Lexeme| !lexeme.token.is_text();
         let last = self.lexemes.iter().rposition(is_played).unwrap_or(0);
         let (moves, marker, epilogue) = match &self.lexemes[last].token {
             Token::Result(marker) => {
@@ -42,43 +40,6 @@ impl GameText {
         }
         let contradiction = header::complete(&mut game, parser.marker);
         Ok(Reading { game, damage: parser.damage, contradiction })
-    }
-}
-
-fn is_text(token: &Token) -> bool {
-    matches!(token, Token::Comment(_) | Token::Prose | Token::Escape)
-}
-
-/// Adds a comment or prose. Prose that follows prose goes on in the same comment.
-fn add_text(notes: &mut Vec<Note>, lexeme: &Lexeme, previous: Option<&Lexeme>) {
-    let text = match &lexeme.token {
-        Token::Comment(text) => text.clone(),
-        Token::Escape => return,
-        _ => token::tidy(lexeme.text(), 0),
-    };
-    let goes_on =
-        [previous, Some(lexeme)].map(|it| it.map(|it| &it.token)) == [Some(&Token::Prose); 2];
-    match notes.last_mut() {
-        _ if text.is_empty() => {}
-        Some(Note::Comment(earlier))
-            if goes_on && earlier.len() + text.len() < MAX_TEXT_BYTES / 2 =>
-        {
-            earlier.extend([if lexeme.gap == Gap::BlankLine { "\n\n" } else { "\n" }, &text]);
-        }
-        _ => notes.push(Note::Comment(text)),
-    }
-}
-
-/// `lexemes` as a comment, in which the braces of their own comments are parentheses.
-fn as_comment(heading: &str, lexemes: &[Lexeme]) -> Result<Note, Damage> {
-    let kept = lexemes.iter().filter(|lexeme| lexeme.token != Token::Escape);
-    let source: String = kept.map(|lexeme| lexeme.source.as_str()).collect();
-    let text = format!("{heading} {}", token::tidy(&source, usize::MAX));
-    match token::comment(&text.replace('{', "(").replace('}', ")"), 0) {
-        Token::Comment(text) => Ok(Note::Comment(text)),
-        _ => {
-            Err(Cause::TooLong { what: "damaged part", limit: MAX_TEXT_BYTES }.at(lexemes[0].line))
-        }
     }
 }
 
@@ -101,15 +62,44 @@ fn is_remark(inner: &[Lexeme]) -> bool {
     })
 }
 
-/// Whether the next move's number shows that no move hides in the prose before it.
-fn resumes_in_step(rest: &[Lexeme], position: &Position) -> bool {
-    match rest.iter().map(|lexeme| &lexeme.token).find(|token| !is_text(token)) {
-        Some(&Token::Number { value, dots }) => {
-            value == position.move_number()
-                && (dots > 1) == (position.side_to_move() == Color::Black)
+/// A line of play, as far as it has been read.
+struct Play {
+    line: Movetext,
+    position: Position,
+    /// Where a variation would start.
+    before_last: Option<Position>,
+    /// It is not yet known whether text after the last move hides another.
+    doubts_prose: bool,
+}
+
+impl Play {
+    fn new(position: Position) -> Self {
+        Self { line: Movetext::default(), position, before_last: None, doubts_prose: false }
+    }
+
+    fn push(&mut self, mut turn: Turn) {
+        // Other programs accept a NAG only after a move.
+        if self.line.turns.is_empty() {
+            turn.notes.extend(self.line.preface.extract_if(.., |it| matches!(it, Note::Nag(_))));
         }
-        Some(token) => !matches!(token, Token::Word | Token::NullMove),
-        None => true,
+        let next = turn.played_in(&self.position);
+        self.before_last = Some(std::mem::replace(&mut self.position, next));
+        self.line.turns.push(turn);
+        self.doubts_prose = true;
+    }
+
+    /// Prose between two moves is harmless if the number of the second shows that none is missing.
+    fn admits_prose(&mut self, rest: &[Lexeme]) -> bool {
+        if !std::mem::take(&mut self.doubts_prose) {
+            return true;
+        }
+        match rest.iter().map(|lexeme| &lexeme.token).find(|token| !token.is_text()) {
+            Some(&Token::Number { value, dots }) => {
+                let is_blacks = self.position.side_to_move() == Color::Black;
+                value == self.position.move_number() && (dots > 1) == is_blacks
+            }
+            next => !matches!(next, Some(Token::Word | Token::NullMove)),
+        }
     }
 }
 
@@ -124,79 +114,65 @@ impl MoveParser<'_> {
     fn read_line(
         &mut self,
         lexemes: &[Lexeme],
-        mut position: Position,
+        start: Position,
         is_main: bool,
     ) -> Result<Movetext, Damage> {
-        let (mut line, mut before_last) = (Movetext::default(), None);
-        let last_played = lexemes.iter().rposition(|lexeme| !is_text(&lexeme.token));
+        let mut play = Play::new(start);
+        let last_played = lexemes.iter().rposition(|lexeme| !lexeme.token.is_text());
         let (mut at, mut has_numbers) = (0, false);
         while let Some((lexeme, rest)) = lexemes[at..].split_first() {
-            let previous = at.checked_sub(1).map(|previous| &lexemes[previous]);
+            let previous = lexemes[..at].last();
             let number = previous.filter(|it| matches!(it.token, Token::Number { .. }));
             has_numbers |= number.is_some();
-            let mut length = 1;
-            let outcome = match &lexeme.token {
-                Token::Word | Token::NullMove if line.turns.len() == MAX_PLIES => {
+            let step = match &lexeme.token {
+                Token::Word | Token::NullMove if play.line.turns.len() == MAX_PLIES => {
                     return Err(Cause::TooManyPlies.at(lexeme.line));
                 }
                 Token::Word | Token::NullMove => {
-                    let turn = self.read_turn(&position, lexeme, number);
+                    let turn = self.read_turn(&play.position, lexeme, number);
                     // A last `0-0` is a double forfeit if it lacks White's number, or is no move.
-                    let lacks_number = has_numbers && position.side_to_move() == Color::White;
-                    if is_main
-                        && Some(at) == last_played
-                        && (self.marker, number.is_some()) == (None, false)
-                        && (lacks_number || turn.is_err())
-                        && result::read(lexeme.text()).is_some_and(|result| result == "0-0")
-                    {
-                        self.marker = Some("0-0");
-                        Ok(())
+                    let is_whites = play.position.side_to_move() == Color::White;
+                    let is_doubtful =
+                        number.is_none() && (turn.is_err() || has_numbers && is_whites);
+                    let is_last = is_main && Some(at) == last_played && self.marker.is_none();
+                    if is_last && is_doubtful && result::is_double_forfeit(lexeme.text()) {
+                        self.marker = Some(result::DOUBLE_FORFEIT);
+                        Ok(1)
                     } else {
-                        turn.map(|mut turn| {
-                            // Other programs accept a NAG only after a move.
-                            if line.turns.is_empty() {
-                                let is_nag = |note: &mut Note| matches!(note, Note::Nag(_));
-                                turn.notes.extend(line.preface.extract_if(.., is_nag));
-                            }
-                            let next = turn.played_in(&position);
-                            before_last = Some(std::mem::replace(&mut position, next));
-                            line.turns.push(turn);
-                        })
+                        turn.map(|turn| play.push(turn)).map(|()| 1)
                     }
                 }
                 Token::Open => match variation_length(&lexemes[at..]) {
-                    Some(whole) => {
-                        length = whole;
-                        let notes = self.read_variation(&lexemes[at..at + whole], &before_last)?;
-                        line.last_notes().extend(notes);
-                        Ok(())
+                    Some(length) => {
+                        let notes =
+                            self.read_variation(&lexemes[at..at + length], &play.before_last)?;
+                        play.line.last_notes().extend(notes);
+                        Ok(length)
                     }
                     None => Err(Cause::OpenVariation),
                 },
                 Token::Close => Err(Cause::StrayClose),
                 Token::OpenComment => Err(Cause::OpenComment),
-                Token::Prose
-                    if !line.turns.is_empty()
-                        && previous.is_none_or(|previous| previous.token != Token::Prose)
-                        && !resumes_in_step(rest, &position) =>
-                {
-                    let text = format!("{}{}", position.move_label(), lexeme.text());
+                Token::Prose if !play.admits_prose(rest) => {
+                    let text = format!("{}{}", play.position.move_label(), lexeme.text());
                     Err(Cause::Move { text, reason: MoveError::Unreadable })
                 }
                 _ => {
-                    self.add_note(line.last_notes(), lexeme, previous, rest.first());
-                    Ok(())
+                    self.add_note(play.line.last_notes(), lexeme, previous, rest.first());
+                    Ok(1)
                 }
             };
-            if let Err(cause) = outcome {
-                let unread = &lexemes[at - usize::from(number.is_some())..];
-                line.last_notes().push(as_comment(UNREAD, unread)?);
-                self.damage.push(cause.at(lexeme.line));
-                break;
+            match step {
+                Ok(length) => at += length,
+                Err(cause) => {
+                    let unread = &lexemes[at - usize::from(number.is_some())..];
+                    play.line.last_notes().push(as_comment(UNREAD, unread)?);
+                    self.damage.push(cause.at(lexeme.line));
+                    break;
+                }
             }
-            at += length;
         }
-        Ok(line)
+        Ok(play.line)
     }
 
     /// Deals with a token that leaves the play as it is.
@@ -230,7 +206,7 @@ impl MoveParser<'_> {
         start: &Option<Position>,
     ) -> Result<Vec<Note>, Damage> {
         let inner = &whole[1..whole.len() - 1];
-        if inner.iter().all(|lexeme| is_text(&lexeme.token)) {
+        if inner.iter().all(|lexeme| lexeme.token.is_text()) {
             let mut notes = Vec::new();
             inner.iter().for_each(|lexeme| add_text(&mut notes, lexeme, None));
             return Ok(notes);

@@ -3,6 +3,7 @@
 use crate::board::notation::plain;
 
 pub const UNKNOWN: &str = "*";
+pub const DOUBLE_FORFEIT: &str = "0-0";
 const STANDARD: [&str; 4] = ["1-0", "0-1", "1/2-1/2", UNKNOWN];
 
 /// One side's score, and its usual spelling. Where one starts with another, the longer is first.
@@ -10,7 +11,11 @@ const SCORES: [(&str, &str); 6] =
     [("1/2", "1/2"), ("½", "1/2"), ("0.5", "1/2"), ("0,5", "1/2"), ("1", "1"), ("0", "0")];
 const FORFEITS: [&str; 7] = ["-/-", "+/+", "+:-", "-:+", "-:-", "=-=", "=:="];
 /// These are also castling, a verdict on the position, or a null move.
-const AMBIGUOUS: [&str; 6] = ["0-0", "+/-", "-/+", "+-", "-+", "--"];
+const AMBIGUOUS: [&str; 6] = [DOUBLE_FORFEIT, "+/-", "-/+", "+-", "-+", "--"];
+
+fn squeezed(text: &str) -> String {
+    text.chars().filter(|letter| !letter.is_whitespace()).map(plain).collect()
+}
 
 fn score(text: &str) -> Option<(&'static str, &str)> {
     SCORES.iter().find_map(|&(sign, usual)| Some((usual, text.strip_prefix(sign)?)))
@@ -27,9 +32,18 @@ pub fn scan(text: &str) -> Option<(String, usize)> {
         }
     });
     let signs = || {
-        let (sign, rest) = text.split_at(text.char_indices().nth(3).map_or(text.len(), |it| it.0));
-        let sign: String = sign.chars().map(plain).collect();
-        FORFEITS.contains(&sign.as_str()).then_some((sign, rest))
+        let is_sign = |(_, letter): &(usize, char)| "+-=/: ".contains(plain(*letter));
+        let ends =
+            text.char_indices().take(5).take_while(is_sign).map(|(at, it)| at + it.len_utf8());
+        let forfeits = ends.filter_map(|end| {
+            let (written, rest) = text.split_at(end);
+            let signs = squeezed(written);
+            // Without spaces, an ambiguous one is read as what else it could be.
+            let is_spaced = written.contains(' ') && is_ambiguous(&signs);
+            let is_result = !written.ends_with(' ') && (FORFEITS.contains(&&*signs) || is_spaced);
+            is_result.then_some((signs, rest))
+        });
+        forfeits.last()
     };
     let star = || Some((UNKNOWN.to_owned(), text.strip_prefix('*')?));
     let (result, rest) = scores.or_else(signs).or_else(star)?;
@@ -39,9 +53,13 @@ pub fn scan(text: &str) -> Option<(String, usize)> {
 
 /// The usual spelling, if all of `text` is a result.
 pub fn read(text: &str) -> Option<String> {
-    let squeezed: String = text.chars().filter(|it| !it.is_whitespace()).map(plain).collect();
+    let squeezed = squeezed(text);
     let whole = scan(&squeezed).filter(|&(_, length)| length == squeezed.len());
     whole.map(|(result, _)| result).or_else(|| is_ambiguous(&squeezed).then_some(squeezed))
+}
+
+pub fn is_double_forfeit(text: &str) -> bool {
+    read(text).is_some_and(|result| result == DOUBLE_FORFEIT)
 }
 
 pub fn is_ambiguous(result: &str) -> bool {

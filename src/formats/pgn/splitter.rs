@@ -39,11 +39,6 @@ struct Draft {
     block: usize,
 }
 
-/// Text that can stand between games.
-fn is_aside(token: &Token) -> bool {
-    matches!(token, Token::Comment(_) | Token::Prose | Token::Escape)
-}
-
 fn unique_tag(token: &Token) -> Option<usize> {
     let Token::Tag(tag) = token else { return None };
     UNIQUE_TAGS.iter().position(|name| *name == tag.name)
@@ -90,7 +85,7 @@ impl Draft {
     }
 
     fn opens_block(&self, tag: &Lexeme) -> bool {
-        tag.gap == Gap::BlankLine || self.lexemes.last().is_none_or(|last| is_aside(&last.token))
+        tag.gap == Gap::BlankLine || self.lexemes.last().is_none_or(|last| last.token.is_text())
     }
 
     /// If `next` shows that another game has begun, the place of that game's first tag or move.
@@ -100,7 +95,7 @@ impl Draft {
             (Token::Tag(_) | Token::BadTag(_), Section::Tags) => return self.next_header(next),
             (Token::Tag(_) | Token::BadTag(_), _) => true,
             (Token::OpenComment | Token::Excess(_), _) => false,
-            (token, Section::AfterResult) => !is_aside(token),
+            (token, Section::AfterResult) => !token.is_text(),
             (Token::Number { value: 1, dots: 1 }, Section::Moves) => {
                 let last = self.lexemes.last().map(|last| &last.token);
                 // Some people write `1.` before Black's first move too.
@@ -130,13 +125,13 @@ impl Draft {
     /// The place of the game's last token before `end`. It is a result if it repeats the tag,
     /// even if it could be something else, as `0-0` could.
     fn settle_last(&mut self, end: usize) -> Option<usize> {
-        let last = self.lexemes[..end].iter().rposition(|lexeme| !is_aside(&lexeme.token))?;
+        let last = self.lexemes[..end].iter().rposition(|lexeme| !lexeme.token.is_text())?;
         let (earlier, lexeme) = (&self.lexemes[..last], &self.lexemes[last]);
         let tagged = earlier.iter().find_map(|lexeme| match &lexeme.token {
             Token::Tag(tag) if tag.name == "Result" => result::read(&tag.value),
             _ => None,
         });
-        let previous = earlier.iter().rev().map(|it| &it.token).find(|token| !is_aside(token));
+        let previous = earlier.iter().rev().map(|it| &it.token).find(|token| !token.is_text());
         let is_alone = matches!(previous, Some(Token::Tag(_)));
         let is_numbered = matches!(previous, Some(Token::Number { .. }));
         if let Some(result) = result::read(lexeme.text())

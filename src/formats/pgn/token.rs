@@ -36,6 +36,13 @@ pub enum Token {
     Excess(Cause),
 }
 
+impl Token {
+    /// Whether it is text that can stand anywhere, even between games.
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Comment(_) | Self::Prose | Self::Escape)
+    }
+}
+
 /// Signs that stand for a NAG. Where one starts with another, the longer comes first.
 #[rustfmt::skip]
 const SIGNS: &[(&str, u8)] = &[
@@ -51,6 +58,7 @@ const SIGNS: &[(&str, u8)] = &[
 /// Signs that count only as words of their own.
 const WORD_SIGNS: [(&str, u8); 5] = [("inf", 13), ("RR", 145), ("N", 146), ("TN", 146), ("D", 220)];
 
+pub const OPENING_QUOTES: [char; 3] = ['"', '“', '„'];
 /// How often `\"]` may stand inside a tag's value. A bound keeps reading a long line linear.
 const MAX_ESCAPED_ENDS: usize = 8;
 
@@ -71,9 +79,8 @@ pub fn tokens(mut line: &str) -> impl Iterator<Item = (Token, &str)> {
 
 /// The token that `line` starts with, and its length. A comment may be closed on a later line.
 pub fn scan(line: &str) -> (Token, usize) {
-    let whole = line.trim_end().len();
     match line.as_bytes()[0] {
-        b';' => (comment(&line[1..], 0), whole),
+        b';' => (comment(&line[1..], 0), line.trim_end().len()),
         b'{' => match comment_end(line) {
             Some(end) => (comment(&line[1..end], 0), end + 1),
             None => (Token::OpenComment, line.len()),
@@ -89,6 +96,10 @@ pub fn scan(line: &str) -> (Token, usize) {
             None => scan_number(line).unwrap_or_else(|| scan_word(line)),
         },
     }
+}
+
+pub fn starts_with_tag(line: &str) -> bool {
+    line.starts_with('[') && matches!(scan(line).0, Token::Tag(_))
 }
 
 fn digits(text: &str) -> &str {
@@ -199,7 +210,8 @@ fn scan_bracket(text: &str) -> Option<(Token, usize)> {
         None => {
             let name = name.trim_end_matches([':', '=']).to_lowercase();
             let is_name = name.len() > 2 && name.chars().all(char::is_alphabetic);
-            is_name.then(|| (Token::BadTag(name), text.trim_end().len()))
+            (is_name || rest.trim_start().starts_with(OPENING_QUOTES))
+                .then(|| (Token::BadTag(name), text.trim_end().len()))
         }
     }
 }
@@ -207,7 +219,7 @@ fn scan_bracket(text: &str) -> Option<(Token, usize)> {
 /// A tag's value, and what follows its `]`. Quotation marks inside the value need no backslash,
 /// since many programs write none.
 fn read_value(text: &str) -> Option<(String, &str)> {
-    let body = text.trim_start().strip_prefix(['"', '“', '„'])?;
+    let body = text.trim_start().strip_prefix(OPENING_QUOTES)?;
     let mut ends = body.match_indices(['"', '”', '“']).filter_map(|(at, mark)| {
         Some((&body[..at], body[at + mark.len()..].trim_start().strip_prefix(']')?))
     });
@@ -242,11 +254,12 @@ pub fn comment(text: &str, indent: usize) -> Token {
     Token::Comment(tidy(&text.replace("\\}", "}"), indent))
 }
 
-/// Text with LF between its lines, no control characters, and no padding at their ends.
+/// Text with LF between its lines, no control characters or hard spaces, and no padding at their ends.
 pub fn tidy(text: &str, indent: usize) -> String {
     let tidy_line = |line: &str| {
         let margin = line.bytes().take(indent).take_while(|byte| b" \t".contains(byte)).count();
-        let line = line[margin..].replace(|it: char| it.is_control() && it != '\t', " ");
+        let line = line[margin..]
+            .replace(|it: char| (it.is_control() && it != '\t') || it == '\u{a0}', " ");
         line.trim_end_matches(text::is_padding).to_owned()
     };
     let lines: Vec<_> = text.replace("\r\n", "\n").split(['\n', '\r']).map(tidy_line).collect();

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::game::{Game, Movetext, Note, Tag};
 use super::result;
+use super::token::OPENING_QUOTES;
 use crate::board::{Color, Position};
 
 const WIDTH: usize = 79;
@@ -103,6 +104,6 @@ fn made_safe(comment: &str) -> String {
     let text = comment.replace('}', ")").replace("\n%", "\n %");
     // After a line like a tag, an opening brace would show the comment to have been left open.
     let quotes_tag =
-        text.lines().skip(1).any(|line| line.contains('[') && line.contains(['"', '“', '„']));
+        text.lines().skip(1).any(|line| line.contains('[') && line.contains(OPENING_QUOTES));
     if quotes_tag { text.replace('{', "(") } else { text }
 }

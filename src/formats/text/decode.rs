@@ -1,6 +1,6 @@
 //! Turning a file's bytes into UTF-8: `chardetng` names the encoding, and `encoding_rs_io` decodes.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Seek, Write};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -10,11 +10,13 @@ use thiserror::Error;
 
 use crate::formats::files;
 
-const CHUNK_BYTES: usize = 1 << 16;
-/// How much the guess rests on, counted from the first line that is not ASCII.
-const SAMPLE_BYTES: usize = 16 << 20;
-/// The part of that sample which may stay in memory.
-const SPOOL_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: u64 = 1 << 16;
+/// The guess is made after so many bytes of lines that are not ASCII,
+const EVIDENCE_BYTES: usize = 4 << 20;
+/// or after so many of any kind from the first such line. They wait in a temporary file,
+const SAMPLE_BYTES: usize = 256 << 20;
+/// unless they are as few as this.
+const MEMORY_BYTES: usize = 1 << 18;
 
 /// How an archive starts, and the command that unpacks it to a pipe.
 const ARCHIVES: [(&[u8], &str); 8] = [
@@ -51,10 +53,12 @@ pub fn decode(
         return Err(DecodeError::Compressed { unpacker });
     }
     let encoding = Encoding::for_bom(head).map(|(marked, _)| marked).or(encoding);
-    // NULs at the very end are only padding.
-    let has_nul = head.windows(2).any(|pair| pair[0] == 0 && pair[1] != 0);
+    // Text may have a stray control character, or NULs as padding, but not one in twenty bytes.
+    let unpadded = &head[..head.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    let controls = unpadded.iter().filter(|it| it.is_ascii_control() && !it.is_ascii_whitespace());
+    let is_binary = controls.skip(1).count() * 20 > unpadded.len();
     match encoding {
-        _ if has_nul && encoding.is_none_or(Encoding::is_ascii_compatible) => {
+        _ if is_binary && encoding.is_none_or(Encoding::is_ascii_compatible) => {
             Err(DecodeError::NotText)
         }
         Some(encoding) => Ok(decoder(input, encoding)),
@@ -78,8 +82,7 @@ impl Read for Guessing {
         let Some(mut input) = self.undecided.take_if(|_| count == 0 && !buffer.is_empty()) else {
             return Ok(count);
         };
-        let mut line = Vec::new();
-        input.by_ref().take(CHUNK_BYTES as u64).read_until(b'\n', &mut line)?;
+        let line = next_line(&mut input)?;
         if line.is_ascii() {
             self.undecided = (!line.is_empty()).then_some(input);
             self.ready = Box::new(Cursor::new(line));
@@ -90,20 +93,31 @@ impl Read for Guessing {
     }
 }
 
+/// A long line comes in parts.
+fn next_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    input.take(CHUNK_BYTES).read_until(b'\n', &mut line)?;
+    Ok(line)
+}
+
 fn guess_and_decode(mut input: impl BufRead + Send + 'static) -> io::Result<Stream> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let (mut sample, mut length) = (SpooledTempFile::new(SPOOL_BYTES), 0);
-    while length < SAMPLE_BYTES {
-        let chunk = input.fill_buf()?;
-        detector.feed(chunk, chunk.is_empty());
-        sample.write_all(chunk)?;
-        let count = chunk.len();
-        if count == 0 {
+    let mut sample = BufWriter::new(SpooledTempFile::new(MEMORY_BYTES));
+    let (mut evidence, mut length) = (0, 0);
+    while evidence < EVIDENCE_BYTES && length < SAMPLE_BYTES {
+        let line = next_line(&mut input)?;
+        if line.is_empty() {
+            detector.feed(&line, true);
             break;
         }
-        input.consume(count);
-        length += count;
+        if !line.is_ascii() {
+            detector.feed(&line, false);
+            evidence += line.len();
+        }
+        sample.write_all(&line)?;
+        length += line.len();
     }
+    let mut sample = sample.into_inner()?;
     sample.rewind()?;
     Ok(decoder(sample.chain(input), detector.guess(None, Utf8Detection::Allow)))
 }

@@ -137,6 +137,9 @@ fn without(text: &str, length: impl Fn(&str) -> Option<usize>) -> String {
             let rest = &text[at + length..];
             let is_spaced = kept.is_empty() || kept.ends_with(char::is_whitespace);
             let rest = if is_spaced { rest.trim_start_matches([' ', '\t']) } else { rest };
+            if rest.starts_with('\n') {
+                kept.truncate(kept.trim_end_matches([' ', '\t']).len());
+            }
             let is_line_gone = kept.ends_with('\n') && rest.starts_with('\n');
             done = text.len() - rest.len() + usize::from(is_line_gone);
         }

@@ -159,6 +159,7 @@ fn from_the_damage_on_a_line_is_kept_as_text() {
         ("2... f3", "{ Not read: 2... f3 } | *", "numbered for Black"),
         ("(1... c5 2. d4 0-1", "{ Not read: (1... c5 2. d4 } | 0-1", "not closed"),
         ("{open 2. d4", "{ Not read: (open 2. d4 } | *", "a comment is not closed"),
+        ("[best is c5] 2. d4", "{ Not read: [best is c5] 2. d4 } | *", "that is not a move"),
         (") 2. d4", "{ Not read: ) 2. d4 } | *", "closes no variation"),
         ("\nNxP\nd4", "{ Not read: NxP\nd4 } | *", "line 3: move 2.NxP"),
     ] {

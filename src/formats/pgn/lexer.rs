@@ -116,7 +116,16 @@ impl<R: Read> Lexer<R> {
         } else if section.setting(gap).is_some_and(|setting| prose::is_prose(rest, setting)) {
             (Token::Prose, prose::length(rest))
         } else {
-            token::scan(rest)
+            match token::scan(rest) {
+                // A remark in brackets among the moves begins no game.
+                (Token::BadTag(name), length)
+                    if section == Section::Moves
+                        && !prose::is_meant_as_tag(&name, &rest[..length]) =>
+                {
+                    (Token::Word, rest[..length].find(']').map_or(length, |end| end + 1))
+                }
+                other => other,
+            }
         };
         let start = source.len();
         self.take(length, &mut source);

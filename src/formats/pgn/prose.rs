@@ -24,6 +24,11 @@ fn is_chess(word: &(Token, &str)) -> bool {
     word.0 != Token::Word || is_move(word) || result::read(word.1).is_some()
 }
 
+/// Whether something in brackets is an attempt at a tag rather than a remark.
+pub fn is_meant_as_tag(name: &str, text: &str) -> bool {
+    ["event", "fen", "variant"].contains(&name) || text.contains('"')
+}
+
 /// Between games, text is prose unless it is plainly moves. Inside a game it is the other way
 /// round, so that a garbled move is reported.
 pub fn is_prose(line: &str, setting: Setting) -> bool {
@@ -33,8 +38,7 @@ pub fn is_prose(line: &str, setting: Setting) -> bool {
     match &first.0 {
         Token::Tag(_) | Token::Comment(_) | Token::OpenComment | Token::Excess(_) => return false,
         Token::BadTag(name) => {
-            let is_meant = ["event", "fen", "variant"].contains(&&**name) || first.1.contains('"');
-            return setting != Setting::InParagraph && !is_meant;
+            return setting != Setting::InParagraph && !is_meant_as_tag(name, first.1);
         }
         _ if setting == Setting::InParagraph && may_be_move => return false,
         _ => {}

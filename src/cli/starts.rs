@@ -8,9 +8,9 @@ use rand::seq::IteratorRandom;
 
 use super::Failure;
 use crate::board::Position;
-use crate::board::notation::epd;
-use crate::files;
-use crate::text::{self, LineError, Lines, one_line};
+use crate::formats::epd;
+use crate::formats::files;
+use crate::formats::text::{self, LineError, Lines, one_line};
 
 /// Books run to millions of positions, too many to hold for every thread of a machine.
 const KEPT_STARTS: usize = 50_000;
@@ -36,6 +36,6 @@ fn sample(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, Failure> {
 }
 
 fn read_start(number: u64, line: Result<String, LineError>) -> Result<Position, Failure> {
-    let position = epd::split_position(text::trim(&line?)).map(|(position, _)| position);
+    let position = epd::position(text::trim(&line?));
     Ok(position.map_err(|error| one_line(&format!("line {number}: {error}")))?)
 }

@@ -10,6 +10,13 @@ fn lab(sandbox: &Sandbox, line: &str) -> Finished {
     sandbox.run_program(env!("CARGO_BIN_EXE_lab"), &arguments, b"")
 }
 
+/// The network of the fixtures, with other output biases.
+fn write_variant(sandbox: &Sandbox, name: &str) {
+    let mut weights = Weights::load(&tests_path("fixtures/format-4.nnue")).unwrap();
+    weights.output_biases = weights.output_biases.map(|bias| bias + 3000);
+    sandbox.write(name, weights.into_bytes());
+}
+
 /// A sandbox with each `fixtures/format-*` file under the name beside it.
 fn with_fixtures(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -104,7 +111,8 @@ fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_
 
 #[test]
 fn training_starts_from_the_mean_of_several_networks() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("1.nnue", "one"), ("2.nnue", "two")]);
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "one")]);
+    write_variant(&sandbox, "two");
     // One step that is too short to change a weight.
     let output_bias = |sources: &str| {
         let name = sources.replace(' ', "");
@@ -142,7 +150,7 @@ fn a_greater_scale_gives_smaller_scores() {
 
 #[test]
 fn the_heads_can_learn_at_a_rate_of_their_own() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("3.nnue", "start")]);
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "start")]);
     let run = "train data --width 32 --samples 200000 --from start --rate 1e-9";
     lab(&sandbox, &format!("{run} -o still")).success();
     lab(&sandbox, &format!("{run} -o moved --head-rate 0.5")).success();
@@ -152,7 +160,7 @@ fn the_heads_can_learn_at_a_rate_of_their_own() {
 
 #[test]
 fn labels_that_are_wholly_kept_leave_nothing_to_learn() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("3.nnue", "start")]);
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "start")]);
     let run = "train data --width 32 --samples 1 --threads 2 --from start";
     let loss = |percent: u8| {
         let report = lab(&sandbox, &format!("{run} --anchor --keep {percent} -o {percent}"));
@@ -182,7 +190,8 @@ fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
 
 #[test]
 fn an_anchored_run_does_not_resume_at_another_anchor() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("2.nnue", "two"), ("3.nnue", "three")]);
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "three")]);
+    write_variant(&sandbox, "two");
     let run = "train data -o net --width 32 --samples 9 --anchor --from";
     lab(&sandbox, &format!("{run} two")).success();
     lab(&sandbox, &format!("{run} two")).success();

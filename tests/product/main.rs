@@ -1,6 +1,7 @@
 //! The tests that need nothing but this package.
 
 mod annotate;
+mod architecture;
 mod command_line;
 mod dialogue;
 mod endings;
@@ -9,6 +10,8 @@ mod lab;
 mod limits;
 mod network;
 mod openbench;
+mod pgn;
+mod pgn_properties;
 mod playing;
 mod process;
 mod properties;

@@ -1,12 +1,14 @@
 //! Positions and moves as text.
 
 mod diagram;
-pub mod epd;
 mod fen;
-pub mod pgn;
+mod intent;
+mod letters;
 mod read_move;
 mod refusal;
 mod write_move;
 
 pub use fen::FenError;
+pub use intent::looks_like_move;
+pub use letters::{PieceLetters, plain};
 pub use refusal::MoveError;

@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use crate::board::notation::{FenError, MoveError};
 use crate::board::{MAX_GAME_MOVES, Position, Record, Variant};
-use crate::text::split_word;
+use crate::formats::text::split_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command<'a> {

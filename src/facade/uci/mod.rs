@@ -11,8 +11,8 @@ use super::dialogue::{Protocol, Timing};
 use super::output::Output;
 use super::thinker::{Finding, Thinker};
 use crate::board::{Position, Record, Variant};
+use crate::formats::text::{one_line, split_word};
 use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
-use crate::text::{one_line, split_word};
 use command::{Command, PositionError};
 use go::Go;
 

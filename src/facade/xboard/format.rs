@@ -1,9 +1,9 @@
 //! The lines that the engine sends.
 
 use crate::board::{Color, Move, Outcome, Position, Variant, Wing, result_text};
+use crate::formats::text::one_line;
 use crate::game::options::{Offered, OptionKind, Spec};
 use crate::game::{Assessment, Line, Report};
-use crate::text::one_line;
 
 const MATE: i64 = 100_000;
 

@@ -10,7 +10,7 @@ use shakmaty_syzygy::{Syzygy, SyzygyError};
 use thiserror::Error;
 
 use crate::board::{FIFTY_MOVES, Position};
-use crate::files;
+use crate::formats::files;
 use crate::game::interop;
 use crate::game::score::{Ply, Score};
 

@@ -11,7 +11,7 @@ use shakmaty::{EnPassantMode, Position as _};
 use thiserror::Error;
 
 use crate::board::{Move, Position};
-use crate::files;
+use crate::formats::files;
 use crate::game::interop;
 
 const MAX_BYTES: u64 = 1 << 30;

@@ -1,15 +1,11 @@
-//! Text as people really save and type it.
+//! A stream as lines of bounded length.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use thiserror::Error;
 
-use crate::files;
-
-/// The most of a user's text that a message repeats.
-const MAX_ECHO: usize = 400;
+use crate::formats::files;
 
 #[derive(Debug, Error)]
 pub enum LineError {
@@ -21,8 +17,7 @@ pub enum LineError {
 
 /// The lines of a stream, each with its own ending: LF, CRLF or CR.
 ///
-/// A byte order mark announces UTF-8 or UTF-16. Without one, a line that is not valid UTF-8 is
-/// read as Windows-1252, which includes Latin-1.
+/// The stream is UTF-8, or UTF-16 with a byte order mark. A bad byte becomes U+FFFD.
 pub struct Lines<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     limit: usize,
@@ -87,10 +82,7 @@ impl<R: Read> Lines<R> {
             self.is_in_long_line = !has_ending(&line);
             return Err(LineError::TooLong { number: self.number, limit: self.limit });
         }
-        let legacy = |error: std::string::FromUtf8Error| {
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        };
-        Ok(Some(String::from_utf8(line).unwrap_or_else(legacy)))
+        Ok(Some(String::from_utf8_lossy(&line).into_owned()))
     }
 }
 
@@ -106,48 +98,13 @@ fn has_ending(line: &[u8]) -> bool {
     matches!(line.last(), Some(b'\r' | b'\n'))
 }
 
-/// White space, a byte order mark where files were joined, or the Ctrl-Z that ends old DOS files.
-pub fn is_padding(letter: char) -> bool {
-    letter.is_whitespace() || "\u{feff}\u{200b}\u{1a}".contains(letter)
-}
-
-pub fn trim(text: &str) -> &str {
-    text.trim_matches(is_padding)
-}
-
-/// A trimmed line's first word and the rest.
-pub fn split_word(line: &str) -> (&str, &str) {
-    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-    (word, rest.trim_start())
-}
-
-/// Makes text that holds a user's words fit on one line of modest length.
-pub fn one_line(text: &str) -> String {
-    let breaks_line = |letter: char| letter.is_control() || letter.is_whitespace();
-    let letters: Vec<char> =
-        text.chars().map(|letter| if breaks_line(letter) { ' ' } else { letter }).collect();
-    match letters.len().checked_sub(MAX_ECHO) {
-        // A message ends with its reason, so it is the middle that goes.
-        Some(excess @ 1..) => {
-            let (head, tail) = (&letters[..MAX_ECHO / 2], &letters[MAX_ECHO / 2 + excess..]);
-            format!("{}[..]{}", String::from_iter(head), String::from_iter(tail))
-        }
-        _ => String::from_iter(letters),
-    }
-}
-
-/// `1 move`, `2 moves`.
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn lines(input: impl Read) -> Vec<String> {
         Lines::new(input, 12)
-            .map(|line| line.map_or_else(|error| error.to_string(), |line| trim(&line).to_owned()))
+            .map(|line| line.map_or_else(|error| error.to_string(), |line| line.trim().to_owned()))
             .collect()
     }
 
@@ -155,11 +112,19 @@ mod tests {
     fn every_encoding_and_line_ending_gives_the_same_lines() {
         let utf16: Vec<u8> =
             "\u{feff}René\r\n\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in
-            ["René\n\nb\n".as_bytes(), b"Ren\xe9\r\rb", "\u{feff}René\r\n\r\nb".as_bytes(), &utf16]
-        {
+        for bytes in [
+            "René\n\nb\n".as_bytes(),
+            "René\r\rb".as_bytes(),
+            "\u{feff}René\r\n\r\nb".as_bytes(),
+            &utf16,
+        ] {
             assert_eq!(lines(bytes), ["René", "", "b"]);
         }
+    }
+
+    #[test]
+    fn a_bad_byte_spoils_only_itself() {
+        assert_eq!(lines(&b"a\xe9 \xc3\xa9\nb"[..]), ["a\u{fffd} é", "b"]);
     }
 
     #[test]

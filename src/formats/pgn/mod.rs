@@ -1,0 +1,24 @@
+//! Portable Game Notation.
+//!
+//! The reader is ours because `pgn-reader` skips what it cannot read, while we must keep it and
+//! say where it is. `token` knows the words, `lexer` finds them in a stream, `splitter` cuts that
+//! into games, `parser` plays a game out, and `writer` turns it back into text.
+
+mod damage;
+mod game;
+mod header;
+mod keeping;
+mod lexer;
+mod parser;
+mod prose;
+mod result;
+mod splitter;
+mod token;
+mod writer;
+
+pub use damage::Damage;
+pub use game::{Game, Movetext, Note, Turn};
+pub use keeping::UNREAD;
+pub use parser::Reading;
+pub use splitter::{GameText, Games};
+pub(super) use token::{Token, tokens};

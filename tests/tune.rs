@@ -82,3 +82,15 @@ fn a_file_that_holds_no_trials_is_refused_and_left_alone() {
         assert_eq!(sandbox.read("trials.txt"), text.as_bytes());
     }
 }
+
+#[test]
+fn every_parameter_of_a_released_trial_is_still_found() {
+    let sandbox = Sandbox::new();
+    let defaults = tune(&sandbox, "0").success();
+    // The side with each parameter at its largest has won.
+    let trial = std::fs::read(process::tests_path("fixtures/trials-1.txt")).unwrap();
+    sandbox.write("trials.txt", trial.repeat(100));
+    let estimates = tune(&sandbox, "0").success();
+    let moved = estimates.lines().zip(defaults.lines()).filter(|(now, before)| now != before);
+    assert_eq!(moved.count(), trial.iter().filter(|&&byte| byte == b'=').count());
+}

@@ -7,11 +7,11 @@
 use super::{Bitboard, Color, Kind, Square};
 
 /// A step in files and ranks.
-type Step = (i8, i8);
+type Direction = (i8, i8);
 
-const KING_STEPS: [Step; 8] =
+const KING_STEPS: [Direction; 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-const KNIGHT_STEPS: [Step; 8] =
+const KNIGHT_STEPS: [Direction; 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 
 const FILE_A: u64 = Bitboard::file(0).0;
@@ -34,7 +34,7 @@ macro_rules! table {
 }
 
 /// The squares from `from` along `step`, up to and including the first occupied one.
-const fn ray(from: usize, step: Step, occupied: u64) -> u64 {
+const fn ray(from: usize, step: Direction, occupied: u64) -> u64 {
     let (mut file, mut rank) = ((from % 8) as i8 + step.0, (from / 8) as i8 + step.1);
     let mut squares = 0;
     while 0 <= file && file < 8 && 0 <= rank && rank < 8 && squares & occupied == 0 {
@@ -45,11 +45,11 @@ const fn ray(from: usize, step: Step, occupied: u64) -> u64 {
     squares
 }
 
-const fn both_ways(from: usize, step: Step, occupied: u64) -> u64 {
+const fn both_ways(from: usize, step: Direction, occupied: u64) -> u64 {
     ray(from, step, occupied) | ray(from, (-step.0, -step.1), occupied)
 }
 
-const fn leaps(from: usize, steps: &[Step]) -> u64 {
+const fn leaps(from: usize, steps: &[Direction]) -> u64 {
     match steps {
         [] => 0,
         [step, rest @ ..] => ray(from, *step, u64::MAX) | leaps(from, rest),
@@ -57,7 +57,7 @@ const fn leaps(from: usize, steps: &[Step]) -> u64 {
 }
 
 /// The step that leads from one square to another on its rank, file or diagonal.
-const fn direction(from: usize, to: usize) -> Option<Step> {
+const fn direction(from: usize, to: usize) -> Option<Direction> {
     let (files, ranks) = ((to % 8) as i8 - (from % 8) as i8, (to / 8) as i8 - (from / 8) as i8);
     let aligned = from != to && (files == 0 || ranks == 0 || files.abs() == ranks.abs());
     if aligned { Some((files.signum(), ranks.signum())) } else { None }

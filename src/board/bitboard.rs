@@ -7,6 +7,12 @@ use super::{Color, Square};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bitboard(pub u64);
 
+impl Square {
+    pub const fn bit(self) -> Bitboard {
+        Bitboard(1 << self.index())
+    }
+}
+
 impl Bitboard {
     pub const EMPTY: Self = Self(0);
     pub const FULL: Self = Self(u64::MAX);

@@ -3,6 +3,7 @@
 pub mod attacks;
 mod bitboard;
 mod castling;
+mod king_capture;
 mod legality;
 mod movegen;
 mod moves;

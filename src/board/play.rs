@@ -83,15 +83,6 @@ impl Position {
         }
     }
 
-    /// The position after a pseudo-legal move, in a game where a king may stand in check.
-    #[must_use]
-    pub fn after_ignoring_checks(&self, mv: Move) -> Self {
-        let mut next = self.after(mv);
-        let crossed = self.double_step_target(mv).filter(|_| next.en_passant.is_none());
-        next.set_en_passant(crossed.filter(|&target| next.pawns_attacking(target).any()));
-        next
-    }
-
     /// The position after a null move. The side to move must not be in check.
     #[must_use]
     pub fn after_null_move(&self) -> Self {
@@ -150,8 +141,8 @@ impl Position {
         );
     }
 
-    fn set_en_passant(&mut self, target: Option<Square>) {
-        self.en_passant = self.en_passant.or(target);
+    pub(super) fn set_en_passant(&mut self, target: Option<Square>) {
+        self.en_passant = target;
         self.key ^= zobrist::en_passant(target);
     }
 

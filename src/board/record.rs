@@ -111,12 +111,7 @@ impl Record {
         self.advance(mv, self.current.after(mv));
     }
 
-    /// Plays a pseudo-legal move, in a game where a king may stand in check.
-    pub fn play_ignoring_checks(&mut self, mv: Move) {
-        self.advance(mv, self.current.after_ignoring_checks(mv));
-    }
-
-    fn advance(&mut self, mv: Move, next: Position) {
+    pub(super) fn advance(&mut self, mv: Move, next: Position) {
         self.past.push((std::mem::replace(&mut self.current, next), mv));
     }
 

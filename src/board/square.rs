@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Bitboard, Color};
+use super::Color;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Square(u8);
@@ -30,10 +30,6 @@ impl Square {
 
     pub const fn rank(self) -> u8 {
         (self.0 >> 3) & 7
-    }
-
-    pub const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
     }
 
     pub const fn with_file(self, file: u8) -> Self {

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Failure;
 use super::batch::BatchArguments;
 use super::destination::Destination;
+use super::failure::{CliError, Failure, FlagError};
 use super::source::Source;
 use crate::analysis::{self, Format, Review};
 use crate::board::notation::PieceLetters;
-use crate::formats::files;
 use crate::formats::pgn::{Damage, GameText, Games, Reading};
 use crate::formats::text::counted;
 use crate::game::{Engine, Limits};
@@ -20,7 +19,7 @@ const DEFAULT_NODES: u64 = 200_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Without --nodes or --time, each position gets 200000 nodes.")]
-pub struct Arguments {
+pub struct AnnotateArguments {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -33,12 +32,21 @@ pub struct Arguments {
     output: Option<PathBuf>,
     /// Take only every Nth game, starting with the Kth
     #[arg(long, default_value = "1/1", value_name = "K/N", value_parser = parse_shard)]
-    shard: (u64, u64),
+    shard: Shard,
 }
 
-fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
+#[derive(Clone, Copy)]
+struct Shard {
+    first: u64,
+    stride: u64,
+}
+
+fn parse_shard(text: &str) -> Result<Shard, FlagError> {
     let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
-    numbers.filter(|&(k, n)| 1 <= k && k <= n).ok_or("it takes K/N with K from 1 to N, such as 2/8")
+    let shard = numbers.map(|(first, stride)| Shard { first, stride });
+    shard
+        .filter(|it| (1..=it.stride).contains(&it.first))
+        .ok_or(FlagError("K/N with K from 1 to N, such as 2/8"))
 }
 
 /// One game's part of the output.
@@ -58,25 +66,21 @@ struct GameCounts {
     damaged: usize,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &AnnotateArguments) -> Result<(), Failure> {
     let path = arguments.output.as_deref().filter(|path| *path != Path::new("-"));
-    let counts = annotate(arguments, path).map_err(|error| match (path, error.downcast_ref()) {
-        (Some(path), Some(cause)) => {
-            format!("cannot write {}: {}", path.display(), files::describe(cause)).into()
-        }
-        _ => error,
+    let counts = annotate(arguments, path).map_err(|error| match (path, error.downcast()) {
+        (Some(path), Ok(cause)) => Failure::from(CliError::Write(path.to_owned(), *cause)),
+        (None, Ok(cause)) => cause as Failure,
+        (_, Err(other)) => other,
     })?;
     match counts.damaged {
         0 => Ok(()),
-        damaged => {
-            let games = counted(damaged, "game is", "games are");
-            Err(format!("{games} damaged; what could not be read is kept as text").into())
-        }
+        damaged => Err(CliError::DamagedGames(damaged).into()),
     }
 }
 
-fn annotate(arguments: &Arguments, path: Option<&Path>) -> Result<GameCounts, Failure> {
-    let Arguments { source, batch, shard: (first, stride), .. } = arguments;
+fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCounts, Failure> {
+    let AnnotateArguments { source, batch, shard: Shard { first, stride }, .. } = arguments;
     let format = arguments.format.or(path.map(Format::of_file)).unwrap_or(Format::Pgn);
     let limits = batch.limits(Limits::nodes(DEFAULT_NODES));
     let mut destination = Destination::open(path, source)?;
@@ -112,7 +116,7 @@ fn annotate(arguments: &Arguments, path: Option<&Path>) -> Result<GameCounts, Fa
     }
     out.write_all(format.closing().as_bytes())?;
     if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
-        return Err(source.unreadable("no game in it is readable, so the output stays as it was"));
+        return Err(source.unreadable(CliError::NoReadableGame));
     }
     destination.finish()?;
     Ok(counts)

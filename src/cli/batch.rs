@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::thread;
 use std::time::Duration;
 
-use super::{Failure, OptionArguments};
+use super::arguments::OptionArguments;
+use super::failure::{Failure, FlagError};
 use crate::game::{Engine, Limits};
 
 #[derive(clap::Args)]
@@ -22,9 +23,9 @@ pub struct BatchArguments {
     options: OptionArguments,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+fn parse_seconds(text: &str) -> Result<Duration, FlagError> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("it takes a number from 0.001 to 1000000")
+    seconds.map(Duration::from_secs_f64).ok_or(FlagError("a number from 0.001 to 1000000"))
 }
 
 impl BatchArguments {

@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use super::{Failure, OptionArguments, print_speed};
+use super::arguments::OptionArguments;
+use super::failure::Failure;
 use crate::board::{Position, Record};
-use crate::game::{Control, Limits, MAX_DEPTH, Purpose, Request};
+use crate::game::{Control, Limits, MAX_DEPTH, Purpose, Request, nodes_per_second};
 
 /// Openings, middlegames and endings, most of them from the engine's own games.
 const POSITIONS: &str = include_str!("bench.fen");
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct BenchArguments {
     /// The depth of each search
     #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: u32,
@@ -19,7 +20,7 @@ pub struct Arguments {
     options: OptionArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &BenchArguments) -> Result<(), Failure> {
     let mut engine = arguments.options.engine()?;
     let (mut nodes, started) = (0, Instant::now());
     for fen in POSITIONS.lines() {
@@ -34,4 +35,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         nodes += control.nodes();
     }
     Ok(print_speed(nodes, started)?)
+}
+
+/// The last line of `perft` and `bench`, in the form that testing frameworks read.
+pub fn print_speed(nodes: u64, started: Instant) -> io::Result<()> {
+    writeln!(io::stdout(), "{nodes} nodes {} nps", nodes_per_second(nodes, started.elapsed()))
 }

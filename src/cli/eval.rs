@@ -2,21 +2,22 @@
 
 use std::io::{self, Write};
 
-use super::{Failure, OptionArguments, PositionArgument};
+use super::arguments::{OptionArguments, PositionArgument};
+use super::failure::Failure;
 use crate::board::Color;
 use crate::game::Assessment;
 use crate::game::eval::classic::{Term, Terms};
 use crate::game::eval::nnue::Kernel;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct EvalArguments {
     #[command(flatten)]
     position: PositionArgument,
     #[command(flatten)]
     options: OptionArguments,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &EvalArguments) -> Result<(), Failure> {
     let (position, engine) = (arguments.position.get(), arguments.options.engine()?);
     let mut out = io::stdout().lock();
     writeln!(out, "{}\n{}\n", position.diagram(), position.fen())?;

@@ -7,8 +7,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use super::{Failure, starts};
+use super::failure::Failure;
 use crate::board::Position;
+use crate::formats::starts;
 use crate::formats::text::split_word;
 use crate::game::opening::random_moves_from;
 use crate::game::{Engine, Limits, Purpose, Request};
@@ -20,13 +21,13 @@ const MAX_CENTIPAWNS: i32 = 300;
 const MAX_TRIES: usize = 1000;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct GenfensArguments {
     /// COUNT seed SEED book None|FILE, where FILE has a FEN or EPD on each line
     #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
     words: Vec<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &GenfensArguments) -> Result<(), Failure> {
     let command = arguments.words.join(" ");
     let (count, seed, book) = parse(command.trim()).ok_or(USAGE)?;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);

@@ -1,10 +1,12 @@
 //! The command line of `engine`.
 
 mod annotate;
+mod arguments;
 mod batch;
 mod bench;
 mod destination;
 mod eval;
+mod failure;
 mod genfens;
 mod options;
 mod perft;
@@ -13,9 +15,6 @@ mod solve;
 mod source;
 #[cfg(feature = "tune")]
 mod spsa;
-mod starts;
-#[cfg(feature = "tune")]
-mod tune;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -24,109 +23,63 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
-use std::time::Instant;
 
 use clap::{Parser, Subcommand};
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
-use crate::board::Position;
-use crate::board::notation::PieceLetters;
 use crate::facade;
-use crate::formats::files;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
-use crate::game::{Engine, STACK_BYTES, nodes_per_second};
-
-type Failure = Box<dyn Error + Send + Sync>;
+use crate::game::{Engine, STACK_BYTES};
+use failure::{CliError, Failure};
 
 /// Rocada, a chess engine. Without a command it speaks XBoard or UCI on stdin and stdout.
 #[derive(Parser)]
 #[command(name = "engine", version)]
-struct Arguments {
+struct CommandLine {
     /// Append the dialogue and the engine's decisions to FILE
     #[arg(long, global = true, value_name = "FILE")]
     log: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<EngineCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum EngineCommand {
     /// Play chess in the terminal
-    Play(play::Arguments),
+    Play(play::PlayArguments),
     /// List the finished terminal games, newest first
     Logs(play::DatabaseArgument),
     /// Write terminal games as PGN
     Export(play::ExportArguments),
     /// Mark the mistakes in the games of a PGN file
-    Annotate(annotate::Arguments),
+    Annotate(annotate::AnnotateArguments),
     /// Solve the positions of an EPD test suite
-    Solve(solve::Arguments),
+    Solve(solve::SolveArguments),
     /// Show a position's classic terms and the network's score
-    Eval(eval::Arguments),
+    Eval(eval::EvalArguments),
     /// List the options of both protocols
     Options,
     /// Count the legal move sequences of a given length
-    Perft(perft::Arguments),
+    Perft(perft::PerftArguments),
     /// Search fixed positions; the node count identifies the search and the network
-    Bench(bench::Arguments),
+    Bench(bench::BenchArguments),
     /// Print random openings, for OpenBench
-    Genfens(genfens::Arguments),
+    Genfens(genfens::GenfensArguments),
     /// Print the search's parameters as input for OpenBench's tuner
     #[cfg(feature = "tune")]
     Spsa,
     /// Tune the search's parameters by short games, and print their new values
     #[cfg(feature = "tune")]
-    Tune(tune::Arguments),
-}
-
-#[derive(clap::Args)]
-struct PositionArgument {
-    /// The position, in FEN, X-FEN or Shredder-FEN [default: the start]
-    #[arg(long, value_parser = Position::from_fen)]
-    fen: Option<Position>,
-}
-
-impl PositionArgument {
-    fn get(&self) -> Position {
-        self.fen.clone().unwrap_or_default()
-    }
-}
-
-#[derive(clap::Args)]
-struct LettersArgument {
-    /// The language of the moves, such as de, or its letters for K, Q, R, B and N, such as KDTLS
-    #[arg(long, default_value = "en", value_name = "LANGUAGE")]
-    piece_letters: PieceLetters,
-}
-
-#[derive(clap::Args)]
-struct OptionArguments {
-    /// Set an engine option, such as SyzygyPath=DIR or EvalFile=FILE; may be repeated
-    #[arg(long = "option", value_name = "NAME=VALUE")]
-    options: Vec<String>,
-}
-
-impl OptionArguments {
-    fn engine(&self) -> Result<Engine, Failure> {
-        self.applied_to(Engine::new(DEFAULT_HASH_MEGABYTES)?)
-    }
-
-    fn applied_to(&self, mut engine: Engine) -> Result<Engine, Failure> {
-        for option in &self.options {
-            let (name, value) = option.split_once('=').unwrap_or((option, ""));
-            engine.set_option(name, value)?;
-        }
-        Ok(engine)
-    }
+    Tune(crate::lab::tune::TuneArguments),
 }
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse_from(command_line());
+    let arguments = CommandLine::parse_from(command_line());
     // The main thread's stack is too small for a search on some systems.
     let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
     let joined =
         thread.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-    match joined.unwrap_or_else(|error| Err(format!("cannot start a thread: {error}").into())) {
+    match joined.unwrap_or_else(|error| Err(CliError::Thread(error).into())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&*error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -147,26 +100,26 @@ fn command_line() -> Vec<OsString> {
     words
 }
 
-fn run(arguments: Arguments) -> Result<(), Failure> {
+fn run(arguments: CommandLine) -> Result<(), Failure> {
     if let Some(path) = &arguments.log {
         start_log(path)?;
     }
     match arguments.command {
         None => Ok(facade::serve(Engine::new(DEFAULT_HASH_MEGABYTES)?)?),
-        Some(Command::Play(arguments)) => play::run(&arguments),
-        Some(Command::Logs(database)) => play::logs(&database),
-        Some(Command::Export(arguments)) => play::export(&arguments),
-        Some(Command::Annotate(arguments)) => annotate::run(&arguments),
-        Some(Command::Solve(arguments)) => solve::run(&arguments),
-        Some(Command::Eval(arguments)) => eval::run(&arguments),
-        Some(Command::Options) => options::run(),
-        Some(Command::Perft(arguments)) => perft::run(&arguments),
-        Some(Command::Bench(arguments)) => bench::run(&arguments),
-        Some(Command::Genfens(arguments)) => genfens::run(&arguments),
+        Some(EngineCommand::Play(arguments)) => play::run(&arguments),
+        Some(EngineCommand::Logs(database)) => play::logs(&database),
+        Some(EngineCommand::Export(arguments)) => play::export(&arguments),
+        Some(EngineCommand::Annotate(arguments)) => annotate::run(&arguments),
+        Some(EngineCommand::Solve(arguments)) => solve::run(&arguments),
+        Some(EngineCommand::Eval(arguments)) => eval::run(&arguments),
+        Some(EngineCommand::Options) => options::run(),
+        Some(EngineCommand::Perft(arguments)) => perft::run(&arguments),
+        Some(EngineCommand::Bench(arguments)) => bench::run(&arguments),
+        Some(EngineCommand::Genfens(arguments)) => genfens::run(&arguments),
         #[cfg(feature = "tune")]
-        Some(Command::Spsa) => spsa::run(),
+        Some(EngineCommand::Spsa) => spsa::run(),
         #[cfg(feature = "tune")]
-        Some(Command::Tune(arguments)) => tune::run(&arguments),
+        Some(EngineCommand::Tune(arguments)) => Ok(crate::lab::tune::run(&arguments)?),
     }
 }
 
@@ -179,9 +132,7 @@ fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
 
 fn start_log(path: &Path) -> Result<(), Failure> {
     let file = OpenOptions::new().create(true).append(true).open(path);
-    let file = file.map_err(|error| {
-        format!("cannot write the log {}: {}", path.display(), files::describe(&error))
-    })?;
+    let file = file.map_err(|error| CliError::Log(path.to_owned(), error))?;
     let mut config = ConfigBuilder::new();
     config
         .set_time_format_rfc3339()
@@ -192,9 +143,4 @@ fn start_log(path: &Path) -> Result<(), Failure> {
         config.add_filter_allow_str("rocada").build(),
         io::LineWriter::new(file),
     )?)
-}
-
-/// The last line of `perft` and `bench`, in the form that testing frameworks read.
-fn print_speed(nodes: u64, started: Instant) -> io::Result<()> {
-    writeln!(io::stdout(), "{nodes} nodes {} nps", nodes_per_second(nodes, started.elapsed()))
 }

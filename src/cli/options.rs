@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::game::options::{Offered, OptionKind, Spec};
 
 pub fn run() -> Result<(), Failure> {

@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use super::{Failure, PositionArgument, print_speed};
+use super::arguments::PositionArgument;
+use super::bench::print_speed;
+use super::failure::Failure;
 use crate::board::{Move, perft};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct PerftArguments {
     /// The length of the sequences, in half-moves
     #[arg(value_parser = clap::value_parser!(u32).range(0..=20))]
     depth: u32,
@@ -18,7 +20,7 @@ pub struct Arguments {
     divide: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &PerftArguments) -> Result<(), Failure> {
     let (position, started) = (arguments.position.get(), Instant::now());
     if !arguments.divide || arguments.depth == 0 {
         return Ok(print_speed(perft(&position, arguments.depth), started)?);

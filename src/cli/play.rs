@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::{Failure, LettersArgument, OptionArguments, PositionArgument};
+use super::arguments::{LettersArgument, OptionArguments, PositionArgument};
+use super::failure::{CliError, Failure};
 use crate::console::{self, Lineup, Player, Rules, Session, Store, Terminal};
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, Level};
@@ -32,7 +33,7 @@ impl DatabaseArgument {
 }
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct PlayArguments {
     /// Who has White
     #[arg(long, default_value = "human")]
     white: Player,
@@ -65,16 +66,14 @@ pub struct ExportArguments {
     database: DatabaseArgument,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments { white, black, rules, .. } = *arguments;
+pub fn run(arguments: &PlayArguments) -> Result<(), Failure> {
+    let PlayArguments { white, black, rules, .. } = *arguments;
     let (engine, level) = engine_and_level(arguments)?;
     let wants_engine = white == Player::Human && rules == Rules::Standard;
     let black = black.unwrap_or(if wants_engine { Player::Engine } else { Player::Human });
     let lineup = Lineup { players: [white, black], level, rules };
     if !lineup.is_playable() {
-        return Err(
-            "king-capture is for two people; the engine plays only the standard rules".into()
-        );
+        return Err(CliError::EngineWithKingCapture.into());
     }
     let store = Store::open_to_write(&arguments.database.path()?)?;
     Ok(Session::new(
@@ -89,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 /// `--level` outranks the options that set a level.
-fn engine_and_level(arguments: &Arguments) -> Result<(Engine, Level), Failure> {
+fn engine_and_level(arguments: &PlayArguments) -> Result<(Engine, Level), Failure> {
     let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
     engine.set_option("Level", DEFAULT_LEVEL)?;
     let mut engine = arguments.options.applied_to(engine)?;

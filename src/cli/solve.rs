@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::Failure;
 use super::batch::BatchArguments;
+use super::failure::{CliError, Failure};
 use super::source::Source;
 use crate::analysis::{self, Attempt};
 use crate::formats::epd::{self, Problem};
-use crate::formats::text::{self, LineError, Lines, counted};
+use crate::formats::text::{self, LineError, Lines};
 use crate::game::{Engine, Limits};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -19,7 +19,7 @@ enum SolveFormat {
 
 #[derive(clap::Args)]
 #[command(after_help = "Without --nodes or --time, each position gets one second.")]
-pub struct Arguments {
+pub struct SolveArguments {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -28,8 +28,8 @@ pub struct Arguments {
     format: SolveFormat,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments { source, batch, format } = arguments;
+pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
+    let SolveArguments { source, batch, format } = arguments;
     let is_json = *format == SolveFormat::Json;
     let mut lines = (1..)
         .zip(Lines::new(source.open("solve")?, epd::MAX_LINE_BYTES))
@@ -79,6 +79,6 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     match unreadable {
         0 => Ok(()),
-        _ => Err(format!("{} could not be read", counted(unreadable, "line", "lines")).into()),
+        _ => Err(CliError::UnreadableLines(unreadable).into()),
     }
 }

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use same_file::Handle;
 
-use super::{Failure, LettersArgument};
+use super::arguments::LettersArgument;
+use super::failure::{CliError, Failure, FlagError};
 use crate::board::notation::PieceLetters;
 use crate::formats::text::{self, DecodeError, one_line};
 
@@ -23,11 +24,11 @@ pub struct Source {
     letters: LettersArgument,
 }
 
-fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+fn parse_encoding(name: &str) -> Result<&'static Encoding, FlagError> {
     let find = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
     find(name)
         .or_else(|| find(&name.replace(['-', '_'], "")))
-        .ok_or("it takes a name such as utf-8, utf-16le, latin1, windows-1251 or koi8-r")
+        .ok_or(FlagError("a name such as utf-8, utf-16le, latin1, windows-1251 or koi8-r"))
 }
 
 impl Source {
@@ -58,7 +59,7 @@ impl Source {
     }
 
     /// The text as UTF-8, for the subcommand called `command`.
-    pub fn open(&self, command: &str) -> Result<Box<dyn Read + Send>, Failure> {
+    pub fn open(&self, command: &'static str) -> Result<Box<dyn Read + Send>, Failure> {
         let decoded = match self.is_stdin() {
             true => text::decode(io::stdin(), self.encoding),
             false => File::open(&self.file)
@@ -67,15 +68,15 @@ impl Source {
         };
         decoded.map_err(|error| match error {
             DecodeError::Compressed { unpacker } => {
-                let name = if self.is_stdin() { "FILE".to_owned() } else { quoted(&self.name()) };
-                self.unreadable(format!("{error}; use {unpacker} {name} | engine {command} -"))
+                let file = if self.is_stdin() { "FILE".to_owned() } else { quoted(&self.name()) };
+                self.unreadable(CliError::Compressed { unpacker, file, command })
             }
             _ => self.unreadable(error),
         })
     }
 
-    pub fn unreadable(&self, reason: impl Display) -> Failure {
-        format!("cannot read {}: {reason}", self.name()).into()
+    pub fn unreadable(&self, reason: impl Into<Failure>) -> Failure {
+        CliError::Read { name: self.name(), reason: reason.into() }.into()
     }
 
     /// Tells the user of a fault in the file that does not end the run.

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Failure;
-use crate::game::options::{Kind, TUNABLES};
+use super::failure::Failure;
+use crate::game::TUNABLES;
 
 /// The last perturbation is this part of a parameter's range.
 const STEPS_IN_RANGE: f64 = 20.0;
@@ -13,11 +13,10 @@ const LAST_RATE: f64 = 0.002;
 
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    for spec in TUNABLES {
-        if let Kind::Spin { default, min, max, .. } = spec.kind {
-            let step = ((max - min) as f64 / STEPS_IN_RANGE).max(SMALLEST_STEP);
-            writeln!(out, "{}, int, {default}, {min}, {max}, {step}, {LAST_RATE}", spec.name)?;
-        }
+    for tunable in TUNABLES {
+        let (name, default, min, max) = (tunable.name, tunable.default, tunable.min, tunable.max);
+        let step = (f64::from(max - min) / STEPS_IN_RANGE).max(SMALLEST_STEP);
+        writeln!(out, "{name}, int, {default}, {min}, {max}, {step}, {LAST_RATE}")?;
     }
     Ok(())
 }

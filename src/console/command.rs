@@ -30,7 +30,7 @@ pub enum Moment {
     InGame,
 }
 
-struct Entry {
+struct HelpEntry {
     verb: Verb,
     /// The name, and then what else is understood.
     words: &'static [&'static str],
@@ -44,15 +44,15 @@ const fn entry(
     words: &'static [&'static str],
     moment: Option<Moment>,
     help: &'static str,
-) -> Entry {
-    Entry { verb, words, moment, help }
+) -> HelpEntry {
+    HelpEntry { verb, words, moment, help }
 }
 
 const BEFORE: Option<Moment> = Some(Moment::BeforeGame);
 const DURING: Option<Moment> = Some(Moment::InGame);
 
 #[rustfmt::skip]
-const ENTRIES: [Entry; 16] = [
+const ENTRIES: [HelpEntry; 16] = [
     entry(Verb::Start, &["start"], BEFORE, "resume the unfinished game, or set up a new one"),
     entry(Verb::Logs, &["logs", "log"], BEFORE, "list finished games; logs 2 shows the next page"),
     entry(Verb::Move, &["move"], DURING, "move e2 e4, or just e2e4, Nf3, 0-0 or e8=Q"),
@@ -71,7 +71,7 @@ const ENTRIES: [Entry; 16] = [
     entry(Verb::End, &["end", "quit", "exit"], None, "leave; an unfinished game is kept"),
 ];
 
-fn fitting(moment: Moment) -> impl Iterator<Item = &'static Entry> {
+fn fitting(moment: Moment) -> impl Iterator<Item = &'static HelpEntry> {
     ENTRIES.iter().filter(move |entry| entry.moment.is_none_or(|own| own == moment))
 }
 
@@ -80,7 +80,7 @@ impl Verb {
     pub fn parse(line: &str) -> Option<(Self, &str)> {
         let (word, rest) = split_word(line);
         let is_named =
-            |entry: &&Entry| entry.words.iter().any(|name| name.eq_ignore_ascii_case(word));
+            |entry: &&HelpEntry| entry.words.iter().any(|name| name.eq_ignore_ascii_case(word));
         Some((ENTRIES.iter().find(is_named)?.verb, rest))
     }
 

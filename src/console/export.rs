@@ -20,7 +20,7 @@ pub fn to_pgn(saved: &SavedGame) -> Game {
     let (heading, start) = (&saved.heading, saved.record.start());
     let mut game = Game { start: start.clone(), main: movetext(saved), ..Game::default() };
     let (result, ending) =
-        heading.end.as_ref().map_or(("*", "unfinished"), |(result, ending)| (result, ending));
+        heading.end.map_or(("*", "unfinished"), |end| (end.result(), end.reason()));
     game.set_tag("Event", &format!("Terminal game {}", heading.id));
     game.set_tag("Site", "?");
     game.set_tag("Date", &heading.started_as("%Y.%m.%d"));

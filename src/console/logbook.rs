@@ -17,16 +17,9 @@ pub fn header() -> String {
 }
 
 pub fn entry(game: &Heading) -> String {
-    let (result, ending) = game.end.clone().unwrap_or_default();
+    let (result, ending) = game.end.map_or(("", ""), |end| (end.result(), end.reason()));
     let [white, black] = Color::ALL.map(|color| game.lineup.name(color));
-    row([
-        &game.id.to_string(),
-        &game.started_as("%Y-%m-%d %H:%M"),
-        &white,
-        &black,
-        &result,
-        &ending,
-    ])
+    row([&game.id.to_string(), &game.started_as("%Y-%m-%d %H:%M"), &white, &black, result, ending])
 }
 
 /// Prints the whole log. It is read in parts, so that a slow reader keeps no lock on the file.

@@ -34,16 +34,34 @@ impl Ending {
         if self == Self::Abandoned { "*" } else { result_text(self.winner()) }
     }
 
-    /// How it ended, in the words that are stored and listed.
-    pub fn reason(self) -> String {
+    /// How it ended, in the words that are stored and listed. A released spelling never changes.
+    pub fn reason(self) -> &'static str {
         match self {
-            Self::ByRule(outcome) => return outcome.to_string(),
+            Self::ByRule(Outcome::Checkmate { .. }) => "checkmate",
+            Self::ByRule(Outcome::Stalemate) => "stalemate",
+            Self::ByRule(Outcome::DeadMaterial) => "insufficient material",
+            Self::ByRule(Outcome::FiftyMoves) => "fifty-move rule",
+            Self::ByRule(Outcome::Repetition) => "threefold repetition",
             Self::KingCaptured { .. } => "king capture",
             Self::Resignation { .. } => "resignation",
             Self::Agreement => "agreement",
             Self::Abandoned => "abandoned",
         }
-        .to_owned()
+    }
+
+    /// The ending that has these words.
+    pub fn from_words(result: &str, reason: &str) -> Option<Self> {
+        use Outcome::*;
+        let draws = [Stalemate, DeadMaterial, FiftyMoves, Repetition].map(Self::ByRule);
+        let wins = Color::ALL.into_iter().flat_map(|winner| {
+            [
+                Self::ByRule(Checkmate { winner }),
+                Self::KingCaptured { winner },
+                Self::Resignation { winner },
+            ]
+        });
+        let mut all = wins.chain(draws).chain([Self::Agreement, Self::Abandoned]);
+        all.find(|ending| (ending.result(), ending.reason()) == (result, reason))
     }
 }
 
@@ -74,7 +92,7 @@ impl Rules {
     pub fn play(self, record: &mut Record, mv: Move) {
         match self {
             Self::Standard => record.play(mv),
-            Self::KingCapture => record.play_ignoring_checks(mv),
+            Self::KingCapture => record.play_king_capture(mv),
         }
     }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::rules::Rules;
+use super::rules::{Ending, Rules};
 use crate::board::{Color, Record};
 use crate::game::Level;
 
@@ -50,8 +50,8 @@ pub struct Heading {
     pub id: i64,
     pub started: Timestamp,
     pub lineup: Lineup,
-    /// The result and how the game ended; `None` while it is unfinished.
-    pub end: Option<(String, String)>,
+    /// `None` while the game is unfinished.
+    pub end: Option<Ending>,
 }
 
 impl Heading {

@@ -9,22 +9,15 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use super::input::{Line, MAX_LINE_BYTES};
+use super::event::{Event, Finding, InputLine, SearchId};
+use super::input::MAX_LINE_BYTES;
 use super::output::Output;
-use super::thinker::{Finding, SearchId, Thinker};
+use super::thinker::Thinker;
 
 /// How long the writer of a script has to close it.
 const GRACE: Duration = Duration::from_millis(300);
 /// What is left of that to a writer who has paused on the way, as a live client does.
 const LAST_GRACE: Duration = Duration::from_millis(10);
-
-pub enum Event {
-    Line(Line),
-    /// More input waits than is read ahead, which only a script does.
-    Backlog,
-    InputEnded,
-    Search(SearchId, Finding),
-}
 
 /// When a command runs that arrives while a move is owed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +50,7 @@ pub trait Protocol {
 pub struct Dialogue<'a, P> {
     protocol: P,
     output: &'a Output,
-    waiting: VecDeque<Line>,
+    waiting: VecDeque<InputLine>,
     /// When the first command arrived.
     opened: Instant,
     /// When the command arrived that started the search.
@@ -83,7 +76,7 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
         }
     }
 
-    pub fn run(mut self, first: Line, events: &Receiver<Event>) {
+    pub fn run(mut self, first: InputLine, events: &Receiver<Event>) {
         self.accept(Event::Line(first));
         while self.advance().is_continue() && !self.output.is_closed() {
             let grace_left = self.grace_left().filter(|_| !self.waiting.is_empty());
@@ -145,7 +138,7 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
         }
     }
 
-    fn next_command(&mut self, is_live: bool) -> Option<Line> {
+    fn next_command(&mut self, is_live: bool) -> Option<InputLine> {
         if !self.protocol.owes_move() || self.timing(self.waiting.front()?) == Timing::Now {
             return self.waiting.pop_front();
         }
@@ -154,7 +147,7 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
         (self.timing(&self.waiting[index]) != Timing::Abort).then(|| self.waiting.remove(index))?
     }
 
-    fn execute(&mut self, line: &Line) -> ControlFlow<()> {
+    fn execute(&mut self, line: &InputLine) -> ControlFlow<()> {
         if !self.protocol.owes_move() {
             self.search_asked = line.received;
         }
@@ -167,7 +160,7 @@ impl<'a, P: Protocol> Dialogue<'a, P> {
         self.protocol.execute(text, if has_queued { Instant::now() } else { line.received })
     }
 
-    fn timing(&self, line: &Line) -> Timing {
+    fn timing(&self, line: &InputLine) -> Timing {
         line.text.as_deref().map_or(Timing::AfterMove, |text| self.protocol.timing(text))
     }
 

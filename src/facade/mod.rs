@@ -1,6 +1,7 @@
 //! The XBoard and UCI protocols on stdin and stdout. The first command chooses between them.
 
 mod dialogue;
+mod event;
 mod input;
 mod output;
 #[cfg(feature = "internals")]
@@ -13,7 +14,8 @@ use std::io;
 use std::sync::mpsc;
 
 use crate::game::Engine;
-use dialogue::{Dialogue, Event};
+use dialogue::Dialogue;
+use event::Event;
 use output::Output;
 use thinker::Thinker;
 

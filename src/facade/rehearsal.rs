@@ -3,7 +3,8 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
-use super::dialogue::{Event, Protocol};
+use super::dialogue::Protocol;
+use super::event::Event;
 use super::output::Output;
 use super::thinker::Thinker;
 use super::uci::Uci;

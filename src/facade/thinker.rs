@@ -5,17 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use super::dialogue::Event;
-use crate::game::{Control, Decision, Engine, Report, Request, STACK_BYTES};
-
-pub enum Finding {
-    Report(Report),
-    Decision(Decision),
-}
-
-/// Tells the findings of the current search from those of a cancelled one.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct SearchId(u64);
+use super::event::{Event, Finding, SearchId};
+use crate::game::{Control, Engine, Request, STACK_BYTES};
 
 pub struct Thinker {
     engine: Arc<Mutex<Engine>>,

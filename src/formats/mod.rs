@@ -3,4 +3,5 @@
 pub mod epd;
 pub mod files;
 pub mod pgn;
+pub mod starts;
 pub mod text;

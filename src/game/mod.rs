@@ -19,7 +19,9 @@ pub use assessment::Assessment;
 pub use control::Control;
 #[cfg(feature = "internals")]
 pub use endgame::{Wdl, is_known_draw};
-pub use engine::{Engine, StartError, options};
+#[cfg(feature = "lab")]
+pub use engine::StartError;
+pub use engine::{Engine, options};
 #[cfg(feature = "internals")]
 pub use opening::Book;
 pub use report::{Decision, Line, Report, nodes_per_second};

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use bytemuck::Zeroable;
 
-use super::LabError;
+use super::error::{FileFlaw, LabError};
 use super::sample::Sample;
 
 const MAGIC: [u8; 8] = *b"ROCADATA";
@@ -31,10 +31,10 @@ impl GameReader {
         let fields: [&mut [u8]; 3] = [&mut magic, &mut version, &mut seed];
         let header = fields.into_iter().try_for_each(|field| input.read_exact(field));
         if header.is_err() || magic != MAGIC {
-            return Err(LabError::unusable(path, "it is not a file of labelled games"));
+            return Err(LabError::unusable(path, FileFlaw::NotGames));
         }
         if u32::from_le_bytes(version) != VERSION {
-            return Err(LabError::unusable(path, "a newer version of lab wrote it"));
+            return Err(LabError::unusable(path, FileFlaw::Newer));
         }
         Ok(Self { input, seed: u64::from_le_bytes(seed), whole_bytes: HEADER_BYTES as u64 })
     }
@@ -74,10 +74,7 @@ impl GameWriter {
         }
         let reader = GameReader::open(path)?;
         if reader.seed != seed {
-            return Err(LabError::unusable(
-                path,
-                &format!("it was begun with seed {}", reader.seed),
-            ));
+            return Err(LabError::unusable(path, FileFlaw::OtherSeed(reader.seed)));
         }
         writer.skip_whole_games(reader).map_err(LabError::at(path))?;
         Ok(writer)

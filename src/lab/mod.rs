@@ -1,62 +1,32 @@
-//! The `lab` binary: labelling positions and training networks.
+//! Where our numbers are fitted: labelling positions, training networks and tuning the search.
 
 mod dataset;
+mod error;
 mod label;
 mod opening;
+mod progress;
 mod sample;
 mod train;
+#[cfg(feature = "tune")]
+pub mod tune;
 
-use std::io;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use indicatif::{ProgressBar, ProgressStyle};
-use thiserror::Error;
 
 #[derive(Parser)]
 #[command(name = "lab", version, about = "Labels positions and trains Rocada's network")]
-enum Command {
+enum LabCommand {
     /// Have a UCI engine score positions from quick games
-    Label(label::Arguments),
+    Label(label::LabelArguments),
     /// Fit a network to labelled positions
-    Train(train::Arguments),
-}
-
-#[derive(Debug, Error)]
-enum LabError {
-    #[error("{path}: {source}")]
-    Io { path: PathBuf, source: io::Error },
-    #[error("cannot use {path}: {reason}")]
-    Unusable { path: PathBuf, reason: String },
-    #[error(transparent)]
-    Engine(#[from] crate::game::StartError),
-    #[error("cannot start the threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
-}
-
-impl LabError {
-    fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::Io { path: path.to_owned(), source }
-    }
-
-    fn unusable(path: &Path, reason: &str) -> Self {
-        Self::Unusable { path: path.to_owned(), reason: reason.to_owned() }
-    }
-}
-
-fn progress_bar(done: u64, total: u64) -> ProgressBar {
-    let template = "{bar:30} {human_pos}/{human_len} positions, {eta} left {msg}";
-    let style = ProgressStyle::with_template(template).expect("the template is well formed");
-    let bar = ProgressBar::new(total).with_style(style).with_position(done);
-    bar.reset_eta();
-    bar
+    Train(train::TrainArguments),
 }
 
 pub fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Label(arguments) => label::run(&arguments),
-        Command::Train(arguments) => train::run(&arguments),
+    let result = match LabCommand::parse() {
+        LabCommand::Label(arguments) => label::run(&arguments),
+        LabCommand::Train(arguments) => train::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -119,7 +119,7 @@ fn training_starts_from_the_mean_of_several_networks() {
         let from = sources.replace(' ', " --from ");
         lab(
             &sandbox,
-            &format!("train data --width 32 --samples 1 --rate 1e-9 -o {name}.out --from {from}"),
+            &format!("train data --width 64 --samples 1 --rate 1e-9 -o {name}.out --from {from}"),
         )
         .success();
         Weights::load(&sandbox.path(&format!("{name}.out"))).unwrap().output_biases[7]
@@ -151,7 +151,7 @@ fn a_greater_scale_gives_smaller_scores() {
 #[test]
 fn the_heads_can_learn_at_a_rate_of_their_own() {
     let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "start")]);
-    let run = "train data --width 32 --samples 200000 --from start --rate 1e-9";
+    let run = "train data --width 64 --samples 200000 --from start --rate 1e-9";
     lab(&sandbox, &format!("{run} -o still")).success();
     lab(&sandbox, &format!("{run} -o moved --head-rate 0.5")).success();
     let [still, moved] = ["still", "moved"].map(|name| Weights::load(&sandbox.path(name)).unwrap());
@@ -161,7 +161,7 @@ fn the_heads_can_learn_at_a_rate_of_their_own() {
 #[test]
 fn labels_that_are_wholly_kept_leave_nothing_to_learn() {
     let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "start")]);
-    let run = "train data --width 32 --samples 1 --threads 2 --from start";
+    let run = "train data --width 64 --samples 1 --threads 2 --from start";
     let loss = |percent: u8| {
         let report = lab(&sandbox, &format!("{run} --anchor --keep {percent} -o {percent}"));
         training_losses(&report.success())[0]
@@ -179,7 +179,7 @@ fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
     start.by_king[0].0 = [100; 32];
     sandbox.write("start", start.into_bytes());
     let unused_weight = |name: &str, rest: &str| {
-        let run = "train data --width 32 --samples 400000 --rate 0.05 --decay 100 --from start";
+        let run = "train data --width 64 --samples 400000 --rate 0.05 --decay 100 --from start";
         lab(&sandbox, &format!("{run} -o {name}{rest}")).success();
         Weights::load(&sandbox.path(name)).unwrap().by_king[0].0[0]
     };
@@ -192,7 +192,7 @@ fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
 fn an_anchored_run_does_not_resume_at_another_anchor() {
     let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "three")]);
     write_variant(&sandbox, "two");
-    let run = "train data -o net --width 32 --samples 9 --anchor --from";
+    let run = "train data -o net --width 64 --samples 9 --anchor --from";
     lab(&sandbox, &format!("{run} two")).success();
     lab(&sandbox, &format!("{run} two")).success();
     lab(&sandbox, &format!("{run} three")).failure("at weights with the checksum");

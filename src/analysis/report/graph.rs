@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::html::{anchor, label};
+use super::labels::{anchor, label};
 use crate::analysis::judgement::winning_chances;
 use crate::analysis::review::MoveReview;
 use crate::game::Assessment;

@@ -2,6 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::labels::{anchor, label};
 use super::{diagram, graph};
 use crate::analysis::cleaning::prose;
 use crate::analysis::judgement::Judgement;
@@ -34,19 +35,6 @@ pub fn damaged(game: &GameText, damage: &Damage) -> Markup {
 }
 
 /// The id of the diagram for a move, or of the move itself if it has none.
-pub fn anchor(game: u64, ply: usize) -> String {
-    format!("game{game}-ply{}", ply + 1)
-}
-
-pub fn label(review: &MoveReview) -> String {
-    format!(
-        "{}\u{a0}{}{}",
-        review.position.move_label(),
-        review.san,
-        review.users_mark.or(review.fault().map(Judgement::sign)).unwrap_or("")
-    )
-}
-
 fn is_turning_point(review: &MoveReview) -> bool {
     review.fault() >= Some(Judgement::Mistake)
         || review.missed_mate.or(review.allowed_mate).is_some()

@@ -4,6 +4,7 @@ mod diagram;
 mod graph;
 mod html;
 mod json;
+mod labels;
 
 pub(super) use json::score as score_json;
 

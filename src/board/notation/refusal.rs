@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::intent::{Intent, Travel};
 use super::letters::PieceLetters;
-use crate::board::{Bitboard, Kind, Position, Square, Wing, attacks};
+use crate::board::{Bitboard, Kind, Position, Square, Wing};
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum MoveError {
@@ -111,20 +111,12 @@ impl Position {
         } else if movers.into_iter().any(reaches_unblocked) {
             MoveError::PathBlocked
         } else if kind == Kind::Pawn
-            && movers.into_iter().any(|from| self.is_unsafe_en_passant(from, travel.to))
+            && self.leapt_square() == Some(travel.to)
+            && (self.pawns_attacking(travel.to) & movers).any()
         {
             MoveError::KingInCheck
         } else {
             MoveError::CannotMoveSo(kind)
         }
-    }
-
-    /// A position forgets an en passant square that no pawn may use, so this goes by the board.
-    fn is_unsafe_en_passant(&self, from: Square, to: Square) -> bool {
-        let us = self.side_to_move;
-        to.rank() == us.relative_rank(5)
-            && attacks::pawn(us, from).has(to)
-            && self.pieces(!us, Kind::Pawn).has(from.with_file(to.file()))
-            && !self.en_passant_is_safe(from, to)
     }
 }

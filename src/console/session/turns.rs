@@ -89,7 +89,7 @@ impl Session {
 
     fn state_of_play(&self) -> String {
         let position = self.game().record.position();
-        let Some((result, reason)) = &self.game().heading.end else {
+        let Some(ending) = self.game().heading.end else {
             let check = if picture::is_in_check(position, position.side_to_move()) {
                 ", in check"
             } else {
@@ -97,11 +97,11 @@ impl Session {
             };
             return format!("{} to move{check}.", position.side_to_move());
         };
-        let verdict = match result.as_str() {
-            "1-0" => format!("White wins by {reason}"),
-            "0-1" => format!("Black wins by {reason}"),
-            "*" => format!("it was {reason}"),
-            _ => format!("a draw by {reason}"),
+        let (result, reason) = (ending.result(), ending.reason());
+        let verdict = match ending.winner() {
+            Some(winner) => format!("{winner} wins by {reason}"),
+            None if ending == Ending::Abandoned => format!("it was {reason}"),
+            None => format!("a draw by {reason}"),
         };
         format!("Game over, {result}: {verdict}. Type start to play again, or pgn, logs or end.")
     }

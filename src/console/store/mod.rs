@@ -1,65 +1,18 @@
 //! Saved games, in SQLite. Every change is one transaction.
 
+mod fault;
 mod rows;
 mod schema;
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use etcetera::{AppStrategy, AppStrategyArgs};
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, params};
-use thiserror::Error;
+use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
 use super::rules::Ending;
 use super::saved::{Heading, Lineup, SavedGame};
 use crate::board::{Position, Record};
-use crate::formats::files;
-
-#[derive(Debug, Error)]
-#[error("cannot use the database {path}: {fault}")]
-pub struct StoreError {
-    path: PathBuf,
-    pub(super) fault: Fault,
-}
-
-#[derive(Debug, Error)]
-pub enum Fault {
-    #[error("it is damaged ({0})")]
-    Damaged(String),
-    #[error("it is locked by another program")]
-    Locked,
-    #[error("it is read-only")]
-    ReadOnly,
-    #[error("it has schema version {0}, which needs a newer Rocada")]
-    Newer(i32),
-    #[error("it belongs to another program")]
-    Foreign,
-    #[error("it is not a file")]
-    NotAFile,
-    #[error("it has no game {0}")]
-    NoSuchGame(i64),
-    #[error("another terminal has changed the game")]
-    Overtaken,
-    #[error("{}", files::describe(.0))]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Other(rusqlite::Error),
-}
-
-impl From<rusqlite::Error> for Fault {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            Some(ErrorCode::ReadOnly) => Self::ReadOnly,
-            // Our statements are fixed, so one that does not fit the file shows damage too.
-            None
-            | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
-                Self::Damaged(error.to_string())
-            }
-            Some(_) => Self::Other(error),
-        }
-    }
-}
+pub use fault::{Fault, NoHome, StoreError};
 
 pub struct Store {
     connection: Connection,
@@ -68,7 +21,7 @@ pub struct Store {
 
 impl Store {
     /// Where games are kept unless the user names a file.
-    pub fn default_path() -> Result<PathBuf, &'static str> {
+    pub fn default_path() -> Result<PathBuf, NoHome> {
         let name = || "rocada".to_owned();
         let application = AppStrategyArgs {
             top_level_domain: "org".to_owned(),
@@ -76,9 +29,7 @@ impl Store {
             app_name: name(),
         };
         let folders = etcetera::choose_app_strategy(application);
-        Ok(folders
-            .map_err(|_| "there is no home folder: name a database with --db")?
-            .in_data_dir("games.db"))
+        Ok(folders.map_err(|_| NoHome)?.in_data_dir("games.db"))
     }
 
     pub fn open_to_write(path: &Path) -> Result<Self, StoreError> {
@@ -183,7 +134,7 @@ impl Store {
             }
             ending.map_or(Ok(()), |ending| rows::finish(connection, id, ending))
         })?;
-        game.heading.end = ending.map(|ending| (ending.result().to_owned(), ending.reason()));
+        game.heading.end = ending;
         (game.record, game.revision) = (record, game.revision.wrapping_add(1));
         Ok(())
     }

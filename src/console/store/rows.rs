@@ -1,47 +1,51 @@
 //! Games to and from their rows. Whatever is read back is checked, as any input is.
 
-use clap::ValueEnum;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::Fault;
+use super::fault::Fault;
 use crate::board::notation::PieceLetters;
 use crate::board::{Position, Record};
-use crate::console::rules::Ending;
-use crate::console::saved::{Heading, Lineup, SavedGame};
-use crate::formats::text::one_line;
+use crate::console::rules::{Ending, Rules};
+use crate::console::saved::{Heading, Lineup, Player, SavedGame};
 use crate::game::Level;
 
-/// Players and rules are stored as the command line spells them.
-fn name_of(value: impl ValueEnum) -> String {
-    value.to_possible_value().expect("every value has a name").get_name().to_owned()
+/// The stored spellings. A released one never changes.
+const PLAYERS: [(Player, &str); 2] = [(Player::Human, "human"), (Player::Engine, "engine")];
+const RULES: [(Rules, &str); 2] =
+    [(Rules::Standard, "standard"), (Rules::KingCapture, "king-capture")];
+
+fn spelling<T: PartialEq>(spellings: [(T, &str); 2], value: T) -> &str {
+    spellings.into_iter().find(|(known, _)| *known == value).expect("each value has a spelling").1
 }
 
-fn damaged(id: i64, what: &str) -> Fault {
-    Fault::Damaged(format!("game {id} has an impossible {what}"))
+fn spelt<T>(spellings: [(T, &str); 2], row: &Row, column: &'static str) -> Result<T, Fault> {
+    let (id, text) = (row.get("id")?, row.get::<_, String>(column)?);
+    let found = spellings.into_iter().find(|(_, spelling)| *spelling == text);
+    found.map(|(value, _)| value).ok_or(damaged(id, column))
 }
 
-fn named<T: ValueEnum>(row: &Row, column: &str) -> Result<T, Fault> {
-    T::from_str(&row.get::<_, String>(column)?, false)
-        .map_err(|_| damaged(row.get("id").unwrap_or(0), column))
+fn damaged(game: i64, what: &'static str) -> Fault {
+    Fault::Impossible { game, what }
 }
 
 pub fn heading(row: &Row) -> Result<Heading, Fault> {
     let id = row.get("id")?;
     let level =
         Level::parse(&row.get::<_, i64>("level")?.to_string()).map_err(|_| damaged(id, "level"))?;
-    let text =
-        |column| row.get::<_, Option<String>>(column).map(|text| text.as_deref().map(one_line));
+    let words =
+        row.get::<_, Option<String>>("result")?.zip(row.get::<_, Option<String>>("ending")?);
+    let end = words.map(|(result, reason)| Ending::from_words(&result, &reason));
     Ok(Heading {
         id,
         started: Timestamp::from_second(row.get("started")?)
             .map_err(|_| damaged(id, "start time"))?,
         lineup: Lineup {
-            players: [named(row, "white")?, named(row, "black")?],
+            players: [spelt(PLAYERS, row, "white")?, spelt(PLAYERS, row, "black")?],
             level,
-            rules: named(row, "rules")?,
+            rules: spelt(RULES, row, "rules")?,
         },
-        end: text("result")?.zip(text("ending")?),
+        end: end.map(|end| end.ok_or(damaged(id, "ending"))).transpose()?,
     })
 }
 
@@ -79,10 +83,10 @@ pub fn unfinished(connection: &Connection) -> Result<Option<i64>, Fault> {
 }
 
 pub fn insert(connection: &Connection, lineup: Lineup, start: &Position) -> Result<i64, Fault> {
-    let [white, black] = lineup.players.map(name_of);
+    let [white, black] = lineup.players.map(|player| spelling(PLAYERS, player));
     connection.execute(
         "INSERT INTO games (started, white, black, level, rules, start_fen) VALUES (?, ?, ?, ?, ?, ?)",
-        params![Timestamp::now().as_second(), white, black, lineup.level.number(), name_of(lineup.rules), start.fen()],
+        params![Timestamp::now().as_second(), white, black, lineup.level.number(), spelling(RULES, lineup.rules), start.fen()],
     )?;
     Ok(connection.last_insert_rowid())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use super::Fault;
+use super::fault::Fault;
 
 /// "Rcda", which tells our files from other programs' databases.
 const APPLICATION_ID: i32 = 0x5263_6461;
@@ -76,11 +76,7 @@ fn check_file(path: &Path) -> Result<bool, Fault> {
     };
     let mut head = Vec::new();
     File::open(path)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut head)?;
-    if head.is_empty() || head == SQLITE_MAGIC {
-        Ok(true)
-    } else {
-        Err(Fault::Damaged("it is not an SQLite file".to_owned()))
-    }
+    if head.is_empty() || head == SQLITE_MAGIC { Ok(true) } else { Err(Fault::NotSqlite) }
 }
 
 /// Even a reader asks to write, because it may have to undo what a killed writer left half done.

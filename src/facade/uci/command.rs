@@ -7,7 +7,7 @@ use crate::board::{MAX_GAME_MOVES, Position, Record, Variant};
 use crate::formats::text::split_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command<'a> {
+pub enum UciCommand<'a> {
     Ignored,
     Uci,
     IsReady,
@@ -20,7 +20,7 @@ pub enum Command<'a> {
     Quit,
 }
 
-impl<'a> Command<'a> {
+impl<'a> UciCommand<'a> {
     /// Skips unknown words before the command, as the specification asks.
     pub fn parse(mut line: &'a str) -> Option<Self> {
         while !line.is_empty() {

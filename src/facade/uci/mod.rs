@@ -8,12 +8,13 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::dialogue::{Protocol, Timing};
+use super::event::Finding;
 use super::output::Output;
-use super::thinker::{Finding, Thinker};
+use super::thinker::Thinker;
 use crate::board::{Position, Record, Variant};
 use crate::formats::text::{one_line, split_word};
 use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
-use command::{Command, PositionError};
+use command::{PositionError, UciCommand};
 use go::Go;
 
 /// Whether a first command can only be UCI's.
@@ -152,32 +153,35 @@ impl Protocol for Uci<'_> {
     }
 
     fn timing(&self, line: &str) -> Timing {
-        match Command::parse(line) {
+        match UciCommand::parse(line) {
             // The move is on its way, and whatever follows is meant for after it.
             _ if self.thinker.control().is_stopped() => Timing::AfterMove,
-            Some(Command::Stop | Command::PonderHit | Command::IsReady | Command::Ignored) => {
-                Timing::Now
-            }
-            Some(Command::Quit) => Timing::Abort,
+            Some(
+                UciCommand::Stop
+                | UciCommand::PonderHit
+                | UciCommand::IsReady
+                | UciCommand::Ignored,
+            ) => Timing::Now,
+            Some(UciCommand::Quit) => Timing::Abort,
             // Nothing else would end the search that they wait for.
-            Some(Command::Go(_) | Command::NewGame) if self.is_open_ended() => Timing::Abort,
+            Some(UciCommand::Go(_) | UciCommand::NewGame) if self.is_open_ended() => Timing::Abort,
             _ => Timing::AfterMove,
         }
     }
 
     fn execute(&mut self, line: &str, received: Instant) -> ControlFlow<()> {
-        match Command::parse(line) {
+        match UciCommand::parse(line) {
             None => self.tell(&format!("unknown command: {line}")),
-            Some(Command::Ignored) => {}
-            Some(Command::Uci) => format::greeting().for_each(|line| self.output.send(line)),
-            Some(Command::IsReady) => self.output.send("readyok"),
-            Some(Command::SetOption { name, value }) => self.set_option(name, value),
-            Some(Command::NewGame) => self.thinker.engine().new_game(),
-            Some(Command::Position(text)) => self.set_position(text),
-            Some(Command::Go(text)) => self.go(text, received),
-            Some(Command::Stop) => self.stop(),
-            Some(Command::PonderHit) => self.hit_ponder(received),
-            Some(Command::Quit) => return ControlFlow::Break(()),
+            Some(UciCommand::Ignored) => {}
+            Some(UciCommand::Uci) => format::greeting().for_each(|line| self.output.send(line)),
+            Some(UciCommand::IsReady) => self.output.send("readyok"),
+            Some(UciCommand::SetOption { name, value }) => self.set_option(name, value),
+            Some(UciCommand::NewGame) => self.thinker.engine().new_game(),
+            Some(UciCommand::Position(text)) => self.set_position(text),
+            Some(UciCommand::Go(text)) => self.go(text, received),
+            Some(UciCommand::Stop) => self.stop(),
+            Some(UciCommand::PonderHit) => self.hit_ponder(received),
+            Some(UciCommand::Quit) => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     }

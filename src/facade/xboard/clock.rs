@@ -8,7 +8,7 @@ use crate::board::{Color, Record};
 use crate::game::{Pace, TimeLimit};
 
 #[derive(Clone, Copy)]
-enum Control {
+enum TimeControl {
     /// So many moves in each period, or with 0 the whole game.
     Periods {
         moves: u32,
@@ -19,7 +19,7 @@ enum Control {
 }
 
 pub struct Clock {
-    control: Control,
+    control: TimeControl,
     /// `None` until the client says, or a move is made.
     remaining: Option<Duration>,
     /// The game's length in plies when the first period began.
@@ -33,7 +33,7 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        let control = Control::Periods {
+        let control = TimeControl::Periods {
             moves: 40,
             base: Duration::from_secs(300),
             increment: Duration::ZERO,
@@ -53,9 +53,9 @@ impl Clock {
     pub fn set(&mut self, command: ClockCommand, game: &Record) {
         let control = match command {
             ClockCommand::Level { moves, base, increment } => {
-                Control::Periods { moves, base, increment }
+                TimeControl::Periods { moves, base, increment }
             }
-            ClockCommand::PerMove(time) => Control::PerMove(time),
+            ClockCommand::PerMove(time) => TimeControl::PerMove(time),
             ClockCommand::OwnTime(time) => return self.correct(time, game.plies()),
             ClockCommand::NodesPerSecond(rate) => {
                 return self.pace = NonZeroU64::new(rate).map_or(Pace::Processor, Pace::Nodes);
@@ -74,7 +74,7 @@ impl Clock {
     /// Takes the client's `time`. Where that jumps is the truth about the periods.
     fn correct(&mut self, time: Duration, plies: usize) {
         let (expected, charged_at) = (self.remaining.replace(time), self.charged_at.take());
-        let Control::Periods { moves: 1.., base, .. } = self.control else { return };
+        let TimeControl::Periods { moves: 1.., base, .. } = self.control else { return };
         let next_turn = charged_at.map(|at| at + 1).filter(|&turn| plies <= turn);
         let Some((expected, next_turn)) = expected.zip(next_turn) else { return };
         if time > expected + base / 2 {
@@ -96,7 +96,7 @@ impl Clock {
     /// The limit for the engine's move after `plies`.
     pub fn limit(&self, plies: usize) -> TimeLimit {
         match self.control {
-            Control::Periods { moves, base, increment } => {
+            TimeControl::Periods { moves, base, increment } => {
                 let counted = plies + usize::from(self.counts_missing_move);
                 let played = (counted.saturating_sub(self.first_ply) / 2) as u32;
                 let moves_to_go = (moves > 0).then(|| moves - played % moves);
@@ -108,10 +108,12 @@ impl Clock {
                 }
             }
             // Cute Chess rounds a limit under a second down to 0, and sends the real one as `time`.
-            Control::PerMove(Duration::ZERO) => {
+            TimeControl::PerMove(Duration::ZERO) => {
                 TimeLimit::PerMove(self.remaining.unwrap_or_default())
             }
-            Control::PerMove(time) => TimeLimit::PerMove(time.min(self.remaining.unwrap_or(time))),
+            TimeControl::PerMove(time) => {
+                TimeLimit::PerMove(time.min(self.remaining.unwrap_or(time)))
+            }
         }
     }
 
@@ -120,7 +122,7 @@ impl Clock {
         self.charged_at = Some(plies + 1);
         self.remaining = match (self.control, self.limit(plies)) {
             (
-                Control::Periods { base, .. },
+                TimeControl::Periods { base, .. },
                 TimeLimit::Clock { remaining, increment, moves_to_go, .. },
             ) => {
                 let refill = if moves_to_go == Some(1) { base } else { Duration::ZERO };

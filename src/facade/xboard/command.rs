@@ -11,7 +11,7 @@ use crate::formats::text::split_word;
 const MAX_SECONDS: f64 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command<'a> {
+pub enum XboardCommand<'a> {
     /// A command that needs no action, or a `#` comment.
     Ignored,
     Protover(u32),
@@ -68,7 +68,7 @@ pub enum ClockCommand {
     OwnTime(Duration),
 }
 
-impl<'a> Command<'a> {
+impl<'a> XboardCommand<'a> {
     pub fn parse(line: &'a str) -> Result<Self, CommandError> {
         let (word, rest) = split_word(line);
         let argument =
@@ -196,8 +196,8 @@ mod tests {
             ("level \t 40  25+5 2", 40, 1_500_000, 2000),
         ] {
             let [base, increment] = [base, increment].map(Duration::from_millis);
-            let expected = Command::Clock(ClockCommand::Level { moves, base, increment });
-            assert_eq!(Command::parse(line), Ok(expected));
+            let expected = XboardCommand::Clock(ClockCommand::Level { moves, base, increment });
+            assert_eq!(XboardCommand::parse(line), Ok(expected));
         }
     }
 
@@ -205,13 +205,16 @@ mod tests {
     fn absurd_times_are_refused_or_bounded() {
         for line in ["st -1", "st nan", "st inf", "time x", "time nan", "level 1 1", "level 1 -1 0"]
         {
-            assert!(Command::parse(line).is_err(), "{line}");
+            assert!(XboardCommand::parse(line).is_err(), "{line}");
         }
         assert_eq!(
-            Command::parse("time -5"),
-            Ok(Command::Clock(ClockCommand::OwnTime(Duration::ZERO)))
+            XboardCommand::parse("time -5"),
+            Ok(XboardCommand::Clock(ClockCommand::OwnTime(Duration::ZERO)))
         );
         let longest = Duration::from_secs_f64(MAX_SECONDS);
-        assert_eq!(Command::parse("st 1e300"), Ok(Command::Clock(ClockCommand::PerMove(longest))));
+        assert_eq!(
+            XboardCommand::parse("st 1e300"),
+            Ok(XboardCommand::Clock(ClockCommand::PerMove(longest)))
+        );
     }
 }

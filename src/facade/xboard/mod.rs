@@ -16,12 +16,13 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::dialogue::{Protocol, Timing};
+use super::event::Finding;
 use super::output::Output;
-use super::thinker::{Finding, Thinker};
+use super::thinker::Thinker;
 use crate::board::{Color, Move, Record, Variant};
 use crate::game::{Assessment, Decision, MAX_DEPTH};
 use clock::Clock;
-use command::{ClockCommand, Command};
+use command::{ClockCommand, XboardCommand};
 use edit::Editor;
 use error::CommandError;
 
@@ -52,7 +53,7 @@ enum Activity {
 
 /// Everything that `new` resets.
 #[derive(Default)]
-struct Game {
+struct GameState {
     record: Record,
     variant: Variant,
     forbids_castling: bool,
@@ -78,7 +79,7 @@ pub struct Xboard<'a> {
     mode: Mode,
     activity: Activity,
     editor: Option<Editor>,
-    game: Game,
+    game: GameState,
     clock: Clock,
     posts: bool,
     ponders: bool,
@@ -92,62 +93,66 @@ impl<'a> Xboard<'a> {
             mode: Mode::Playing(Color::Black),
             activity: Activity::Idle,
             editor: None,
-            game: Game::default(),
+            game: GameState::default(),
             clock: Clock::default(),
             posts: false,
             ponders: false,
         }
     }
 
-    fn obey(&mut self, command: Command, received: Instant) -> Result<(), CommandError> {
+    fn obey(&mut self, command: XboardCommand, received: Instant) -> Result<(), CommandError> {
         match command {
-            Command::Ignored | Command::Quit | Command::Protover(..2) => {}
-            Command::Protover(_) => format::features().for_each(|line| self.output.send(line)),
-            Command::Ping(token) => {
+            XboardCommand::Ignored | XboardCommand::Quit | XboardCommand::Protover(..2) => {}
+            XboardCommand::Protover(_) => {
+                format::features().for_each(|line| self.output.send(line))
+            }
+            XboardCommand::Ping(token) => {
                 self.output.send(format!("pong {}", format::defused(token)).trim_end())
             }
-            Command::Post(is_on) => self.posts = is_on,
-            Command::Random => self.game.is_varied = !self.game.is_varied,
-            Command::Clock(command) => self.set_clock(command),
-            Command::Depth(depth) => self.limit_depth(depth),
-            Command::Ponder(is_on) => {
+            XboardCommand::Post(is_on) => self.posts = is_on,
+            XboardCommand::Random => self.game.is_varied = !self.game.is_varied,
+            XboardCommand::Clock(command) => self.set_clock(command),
+            XboardCommand::Depth(depth) => self.limit_depth(depth),
+            XboardCommand::Ponder(is_on) => {
                 self.ponders = is_on;
                 if !is_on {
                     self.stop_pondering();
                 }
             }
-            Command::SetOption { name, value } => self.set_option(name, value),
-            Command::SyzygyPath(folders) => self.set_syzygy_path(folders),
+            XboardCommand::SetOption { name, value } => self.set_option(name, value),
+            XboardCommand::SyzygyPath(folders) => self.set_syzygy_path(folders),
 
-            Command::New => self.new_game(),
-            Command::Variant(variant) => self.set_variant(variant, false),
-            Command::NoCastling => self.set_variant(Variant::Standard, true),
-            Command::SetBoard(fen) => self.set_board(fen),
-            Command::Edit => self.begin_editing(),
-            Command::TakeBack(plies) => self.take_back(plies)?,
-            Command::UserMove(text) => self.user_move(text, received),
-            Command::Bare(text) if self.looks_like_move(text) => self.user_move(text, received),
-            Command::Bare(_) => return Err(CommandError::Unknown),
+            XboardCommand::New => self.new_game(),
+            XboardCommand::Variant(variant) => self.set_variant(variant, false),
+            XboardCommand::NoCastling => self.set_variant(Variant::Standard, true),
+            XboardCommand::SetBoard(fen) => self.set_board(fen),
+            XboardCommand::Edit => self.begin_editing(),
+            XboardCommand::TakeBack(plies) => self.take_back(plies)?,
+            XboardCommand::UserMove(text) => self.user_move(text, received),
+            XboardCommand::Bare(text) if self.looks_like_move(text) => {
+                self.user_move(text, received)
+            }
+            XboardCommand::Bare(_) => return Err(CommandError::Unknown),
 
-            Command::Force if self.mode == Mode::Analyze => {}
-            Command::Force => self.enter(Mode::Force),
-            Command::Go => self.go(received)?,
-            Command::PlayOther => self.play_other(),
-            Command::OnMove(color) => self.declare_mover(color),
-            Command::MoveNow if self.owes_move() => self.thinker.control().stop(),
-            Command::MoveNow => {}
-            Command::Draw => self.consider_draw(),
-            Command::Result => self.end_game(),
+            XboardCommand::Force if self.mode == Mode::Analyze => {}
+            XboardCommand::Force => self.enter(Mode::Force),
+            XboardCommand::Go => self.go(received)?,
+            XboardCommand::PlayOther => self.play_other(),
+            XboardCommand::OnMove(color) => self.declare_mover(color),
+            XboardCommand::MoveNow if self.owes_move() => self.thinker.control().stop(),
+            XboardCommand::MoveNow => {}
+            XboardCommand::Draw => self.consider_draw(),
+            XboardCommand::Result => self.end_game(),
 
-            Command::Analyze => self.enter(Mode::Analyze),
-            Command::Exit if self.mode == Mode::Analyze => self.enter(Mode::Force),
-            Command::Exit => {}
-            Command::Restrict { is_excluded, moves } => self.restrict(is_excluded, moves)?,
-            Command::Status => self.show_status(),
-            Command::Hint => self.show_hint(),
-            Command::Book => self.show_book(),
-            Command::ShowBoard => self.show_board(),
-            Command::ShowMoves => self.show_moves(),
+            XboardCommand::Analyze => self.enter(Mode::Analyze),
+            XboardCommand::Exit if self.mode == Mode::Analyze => self.enter(Mode::Force),
+            XboardCommand::Exit => {}
+            XboardCommand::Restrict { is_excluded, moves } => self.restrict(is_excluded, moves)?,
+            XboardCommand::Status => self.show_status(),
+            XboardCommand::Hint => self.show_hint(),
+            XboardCommand::Book => self.show_book(),
+            XboardCommand::ShowBoard => self.show_board(),
+            XboardCommand::ShowMoves => self.show_moves(),
         }
         Ok(())
     }
@@ -227,7 +232,7 @@ impl Protocol for Xboard<'_> {
     }
 
     fn timing(&self, line: &str) -> Timing {
-        match Command::parse(line).map_or(Timing::AfterMove, Command::timing) {
+        match XboardCommand::parse(line).map_or(Timing::AfterMove, XboardCommand::timing) {
             // The move is on its way, and a second `?` is meant for a later search.
             Timing::Now | Timing::Aside if self.thinker.control().is_stopped() => Timing::AfterMove,
             // These mean something else in `edit`, which may be waiting before them.
@@ -238,8 +243,8 @@ impl Protocol for Xboard<'_> {
 
     fn execute(&mut self, line: &str, received: Instant) -> ControlFlow<()> {
         if !self.edit(line) {
-            let command = Command::parse(line);
-            if command == Ok(Command::Quit) {
+            let command = XboardCommand::parse(line);
+            if command == Ok(XboardCommand::Quit) {
                 return ControlFlow::Break(());
             }
             if let Err(reason) = command.and_then(|command| self.obey(command, received)) {

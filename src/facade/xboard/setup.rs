@@ -2,7 +2,7 @@
 
 use super::edit::Editor;
 use super::error::CommandError;
-use super::{Game, Mode, Xboard, format};
+use super::{GameState, Mode, Xboard, format};
 use crate::board::notation::FenError;
 use crate::board::{Color, Position, Record, Setup, Variant};
 
@@ -15,7 +15,7 @@ impl Xboard<'_> {
         });
         self.thinker.engine().new_game();
         self.clock.new_game();
-        (self.game, self.editor) = (Game::default(), None);
+        (self.game, self.editor) = (GameState::default(), None);
     }
 
     pub(super) fn set_variant(&mut self, variant: Variant, forbids_castling: bool) {
@@ -56,11 +56,19 @@ impl Xboard<'_> {
     fn leave_position(&mut self) {
         self.halt();
         let old = std::mem::take(&mut self.game);
-        let Game { record, variant, forbids_castling, is_invalid, depth_limit, is_varied, .. } =
-            old;
-        let fresh = Game::default();
-        self.game =
-            Game { record, variant, forbids_castling, is_invalid, depth_limit, is_varied, ..fresh };
+        let GameState {
+            record, variant, forbids_castling, is_invalid, depth_limit, is_varied, ..
+        } = old;
+        let fresh = GameState::default();
+        self.game = GameState {
+            record,
+            variant,
+            forbids_castling,
+            is_invalid,
+            depth_limit,
+            is_varied,
+            ..fresh
+        };
     }
 
     pub(super) fn take_back(&mut self, plies: usize) -> Result<(), CommandError> {

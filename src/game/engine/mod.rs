@@ -7,4 +7,6 @@ mod resources;
 mod settings;
 mod workspace;
 
-pub use resources::{Engine, StartError};
+pub use resources::Engine;
+#[cfg(feature = "lab")]
+pub use resources::StartError;

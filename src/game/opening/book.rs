@@ -17,7 +17,7 @@ use crate::game::interop;
 const MAX_BYTES: u64 = 1 << 30;
 
 /// A big-endian key, move, weight and four unused bytes.
-type Entry = [u8; 16];
+type BookEntry = [u8; 16];
 
 #[derive(Debug, Error)]
 pub enum BookError {
@@ -35,7 +35,7 @@ pub struct BookMove {
 
 pub struct Book(Vec<u8>);
 
-fn key_of(entry: &Entry) -> u64 {
+fn key_of(entry: &BookEntry) -> u64 {
     (u128::from_be_bytes(*entry) >> 64) as u64
 }
 
@@ -64,7 +64,7 @@ impl Book {
         let (entries, _) = self.0.as_chunks();
         let first = entries.partition_point(|entry| key_of(entry) < key);
         let entries = entries[first..].iter().take_while(|entry| key_of(entry) == key);
-        let word = |entry: &Entry, at: usize| u16::from_be_bytes([entry[at], entry[at + 1]]);
+        let word = |entry: &BookEntry, at: usize| u16::from_be_bytes([entry[at], entry[at + 1]]);
         let weigh = |mv| {
             let own = entries.clone().filter(|entry| word(entry, 8) == code_of(mv));
             BookMove { mv, weight: own.map(|entry| word(entry, 10)).max().unwrap_or(0).into() }

@@ -3,6 +3,7 @@
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
+use thiserror::Error;
 
 use crate::board::{Key, Move, Position, Record, scatter};
 
@@ -50,6 +51,10 @@ const VARIETY_MOVES: u32 = 6;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Level(pub(super) u8);
 
+#[derive(Debug, Error)]
+#[error("it takes 0 to 20, or one of {}", Level::NAMES.map(|(name, _)| name).join(", "))]
+pub struct LevelError;
+
 impl Level {
     pub const RANDOM: Self = Self(0);
     pub const FULL: Self = Self(20);
@@ -67,12 +72,10 @@ impl Level {
     pub const MAX_ELO: i64 = STEPS[STEPS.len() - 1].elo;
 
     /// Reads a level's number or name.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, LevelError> {
         let named = Self::NAMES.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
         let number = text.parse().ok().or(named.map(|(_, number)| number));
-        number.map(Self).filter(|&level| level <= Self::FULL).ok_or_else(|| {
-            format!("it takes 0 to 20, or one of {}", Self::NAMES.map(|(name, _)| name).join(", "))
-        })
+        number.map(Self).filter(|&level| level <= Self::FULL).ok_or(LevelError)
     }
 
     /// The level whose measured rating is nearest.

@@ -26,7 +26,7 @@ impl End {
     pub const EARLY: Self = Self { pieces: 16, lead: 260 };
 }
 
-pub struct Game {
+pub struct QuickGame {
     pub record: Record,
     /// The move that was just taken back, and must not be played again.
     pub retracted: Option<Move>,
@@ -37,7 +37,7 @@ pub struct Game {
     decided_plies: u32,
 }
 
-impl Game {
+impl QuickGame {
     pub fn new(record: Record, take_backs_left: u32, end: End) -> Self {
         let turning_points = Vec::new();
         Self { record, retracted: None, take_backs_left, end, turning_points, decided_plies: 0 }
@@ -91,7 +91,7 @@ mod tests {
     use super::*;
     use crate::board::Position;
 
-    fn advance(game: &mut Game, moves: &[(&str, i32)]) {
+    fn advance(game: &mut QuickGame, moves: &[(&str, i32)]) {
         for &(text, lead) in moves {
             game.advance(game.record.position().parse_move(text).unwrap(), lead);
         }
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn a_spoilt_game_returns_to_ever_earlier_level_positions_until_its_take_backs_are_spent() {
-        let mut game = Game::new(Record::default(), 2, End::LATE);
+        let mut game = QuickGame::new(Record::default(), 2, End::LATE);
         advance(&mut game, &[("e2e4", 20), ("b7b5", 20), ("f1b5", 150), ("a7a6", 300)]);
         assert_eq!((game.record.plies(), game.retracted.unwrap().to_string()), (1, "b7b5".into()));
         advance(&mut game, &[("f7f5", 20), ("e4f5", 300)]);
@@ -112,9 +112,9 @@ mod tests {
     fn an_early_end_comes_with_the_ending_or_a_lasting_lead() {
         let rook_ending = Position::from_fen("r3k3/pppp4/8/8/8/8/PPPP4/R3K3 w - -").unwrap();
         for (end, goes_on) in [(End::EARLY, false), (End::LATE, true)] {
-            let game = Game::new(Record::new(rook_ending.clone()), 0, end);
+            let game = QuickGame::new(Record::new(rook_ending.clone()), 0, end);
             assert_eq!(game.is_worth_continuing(), goes_on);
-            let mut game = Game::new(Record::default(), 0, end);
+            let mut game = QuickGame::new(Record::default(), 0, end);
             advance(&mut game, &[("e2e4", 300), ("e7e5", 300), ("g1f3", 300)]);
             assert!(game.is_worth_continuing());
             advance(&mut game, &[("b8c6", 300)]);
@@ -125,7 +125,7 @@ mod tests {
     #[test]
     fn a_repetition_ends_the_game_unless_it_can_be_taken_back() {
         for take_backs in [0, 1] {
-            let mut game = Game::new(Record::default(), take_backs, End::LATE);
+            let mut game = QuickGame::new(Record::default(), take_backs, End::LATE);
             advance(&mut game, &[("g1f3", 0), ("g8f6", 0), ("f3g1", 0), ("f6g8", 0)]);
             assert_eq!(game.is_worth_continuing(), take_backs == 1);
         }

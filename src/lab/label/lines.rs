@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::teacher::Line;
+use super::teacher::TeacherLine;
 use crate::board::{Move, Position, Selection};
 use crate::lab::sample::Sample;
 
@@ -11,7 +11,7 @@ const MAX_CENTIPAWNS: i32 = 1500;
 const LOPSIDED: i32 = 400;
 
 /// A position whose best move is noisy is no job for a static evaluation.
-pub fn label_root(root: &Position, best: &Line, samples: &mut Vec<Sample>) {
+pub fn label_root(root: &Position, best: &TeacherLine, samples: &mut Vec<Sample>) {
     if !root.in_check() && !root.is_noisy(best.first_move) {
         samples.extend(usable_score(best.centipawns).map(|score| Sample::new(root, score)));
     }
@@ -24,7 +24,7 @@ pub fn usable_score(centipawns: Option<i32>) -> Option<i16> {
 /// The ends of lines resemble the positions that a search really evaluates.
 pub fn label_line_ends(
     root: &Position,
-    lines: &[Line],
+    lines: &[TeacherLine],
     rng: &mut impl Rng,
     samples: &mut Vec<Sample>,
 ) {

@@ -16,12 +16,13 @@ use rand::{Rng, RngExt, SeedableRng};
 use super::dataset::GameWriter;
 use super::opening::random_opening;
 use super::sample::Sample;
-use super::{LabError, progress_bar};
 use crate::board::{Move, Position};
 use crate::game::Engine;
+use crate::lab::error::LabError;
+use crate::lab::progress::progress_bar;
 use detour::Walker;
-use game::{End, Game};
-use player::Player;
+use game::{End, QuickGame};
+use player::QuickPlayer;
 use teacher::Teacher;
 
 const EVERY_MOVE: u32 = 256;
@@ -29,7 +30,7 @@ const EVERY_MOVE: u32 = 256;
 const OPENING_PIECES: u32 = 27;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct LabelArguments {
     /// The file of labelled games; a run that was stopped goes on where it ended
     output: PathBuf,
     /// The UCI engine that scores the positions
@@ -70,19 +71,19 @@ pub struct Arguments {
     detours: Option<u32>,
 }
 
-impl Arguments {
+impl LabelArguments {
     fn plies_per_call(&self, position: &Position) -> u32 {
         let surplus = position.occupied().len().saturating_sub(OPENING_PIECES);
         self.call_every.saturating_add(if self.middlegames { surplus * surplus / 2 } else { 0 })
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), LabError> {
+pub fn run(arguments: &LabelArguments) -> Result<(), LabError> {
     let (output, program) = (&arguments.output, &arguments.teacher);
     let teacher = Teacher::start(program).map_err(LabError::at(program))?;
     let mut writer = GameWriter::open(output, arguments.seed.into())?;
     let player = match arguments.own_depth {
-        Some(depth) => Some(Player { engine: Engine::new(1)?, depth }),
+        Some(depth) => Some(QuickPlayer { engine: Engine::new(1)?, depth }),
         None => None,
     };
     let walker = player
@@ -105,10 +106,10 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
 }
 
 struct Labeller<'a> {
-    arguments: &'a Arguments,
+    arguments: &'a LabelArguments,
     teacher: Teacher,
     /// Without one, the teacher chooses the moves.
-    player: Option<Player>,
+    player: Option<QuickPlayer>,
     /// With one, the teacher only evaluates, and never searches.
     walker: Option<Walker>,
     /// Positions, and moves to score in them. They wait for the end of the game, since two
@@ -134,7 +135,7 @@ impl Labeller<'_> {
             Some(player) => player.open(rng),
             None => random_opening(rng),
         };
-        let mut game = Game::new(opening, self.arguments.take_backs, end);
+        let mut game = QuickGame::new(opening, self.arguments.take_backs, end);
         while game.is_worth_continuing() {
             let position = game.record.position();
             let (mv, lead) = if let Some(player) = &mut self.player {

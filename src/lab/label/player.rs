@@ -15,12 +15,12 @@ const OVERLOOKED_SHARE: f64 = 0.7;
 /// The player looks again at all moves rather than fall further behind than this.
 const TOLERATED_CENTIPAWNS: i32 = 70;
 
-pub struct Player {
+pub struct QuickPlayer {
     pub engine: Engine,
     pub depth: u32,
 }
 
-impl Player {
+impl QuickPlayer {
     /// The best move that is not `excluded`, and its score.
     pub fn choose(&mut self, position: &Position, excluded: Vec<Move>) -> Option<(Move, i32)> {
         // A game ends at its first repetition, so the search needs no history.
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn openings_differ_and_most_are_level() {
-        let mut player = Player { engine: Engine::new(1).unwrap(), depth: 1 };
+        let mut player = QuickPlayer { engine: Engine::new(1).unwrap(), depth: 1 };
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let ends: Vec<_> = (0..600).map(|_| player.open(&mut rng).position().clone()).collect();
         assert_eq!(ends.iter().map(Position::key).collect::<HashSet<_>>().len(), ends.len());

@@ -10,7 +10,7 @@ use crate::board::{Color, Move, Position};
 const QUESTIONS_AT_ONCE: usize = 128;
 
 /// A line of play as the teacher reports it.
-pub struct Line {
+pub struct TeacherLine {
     /// For the side to move at the start; `None` for a mate.
     pub centipawns: Option<i32>,
     pub first_move: Move,
@@ -52,7 +52,7 @@ impl Teacher {
         depth: u32,
         lines: u32,
         among: &[Move],
-    ) -> io::Result<Vec<Line>> {
+    ) -> io::Result<Vec<TeacherLine>> {
         let mut request = String::new();
         if std::mem::replace(&mut self.lines_wanted, lines) != lines {
             request = format!("setoption name MultiPV value {lines}\n");
@@ -123,7 +123,7 @@ fn read_evaluation(line: &str) -> Option<i32> {
     Some((100.0 * pawns.parse::<f32>().ok()?).round() as i32)
 }
 
-fn read_line(start: &Position, info: &str) -> Option<Line> {
+fn read_line(start: &Position, info: &str) -> Option<TeacherLine> {
     let (head, variation) = info.split_once(" pv ")?;
     let centipawns =
         head.split_once(" score cp ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
@@ -133,7 +133,7 @@ fn read_line(start: &Position, info: &str) -> Option<Line> {
         first_move.get_or_insert(mv);
         end = end.after(mv);
     }
-    Some(Line { centipawns, first_move: first_move?, end })
+    Some(TeacherLine { centipawns, first_move: first_move?, end })
 }
 
 #[cfg(test)]

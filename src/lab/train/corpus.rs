@@ -6,8 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::repeats::Repeats;
-use crate::lab::LabError;
 use crate::lab::dataset::GameReader;
+use crate::lab::error::{FileFlaw, LabError};
 use crate::lab::sample::Sample;
 
 /// Positions of one game are alike, so whole games are held out: one in this many.
@@ -45,7 +45,7 @@ impl Corpus {
             }
         }
         if corpus.training.is_empty() {
-            return Err(LabError::unusable(&paths[0], "it holds no positions"));
+            return Err(LabError::unusable(&paths[0], FileFlaw::Empty));
         }
         Ok(corpus)
     }

@@ -6,9 +6,10 @@ use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::chunk::{CHUNK, Chunk};
-use super::model::{GROUP, Lanes, Model};
+use super::lanes::{GROUP, Lanes};
+use super::model::Model;
 use super::passes::{self, Rows};
-use super::top::Terms;
+use super::top::HeadTerms;
 use crate::game::eval::nnue::Block;
 use crate::game::eval::nnue::head::STRIPES;
 use crate::lab::sample::Sample;
@@ -47,12 +48,12 @@ impl TermTable {
     }
 
     #[inline(always)]
-    fn get(&self, example: usize) -> Terms {
+    fn get(&self, example: usize) -> HeadTerms {
         array::from_fn(|side| array::from_fn(|stripe| self.0[stripe][example][side]))
     }
 
     #[inline(always)]
-    fn set(&mut self, example: usize, [ours, theirs]: Terms) {
+    fn set(&mut self, example: usize, [ours, theirs]: HeadTerms) {
         (0..STRIPES).for_each(|stripe| self.0[stripe][example] = [ours[stripe], theirs[stripe]]);
     }
 }
@@ -160,7 +161,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::super::model::KING_BUCKET_STEP;
-    use super::super::top::Head;
+    use super::super::top::FloatHead;
     use super::*;
     use crate::board::Position;
     use crate::game::eval::nnue::{Accumulators, HIDDEN_ONE, Kernel, Network, SCORE_SCALE};
@@ -236,7 +237,8 @@ mod tests {
             row.0 = row.0.map(|weight| (weight * 64.0).round() / 8.0);
         }
         for (bucket, top) in model.tops.iter_mut().enumerate() {
-            (top.head, top.bias) = (Head::from_stored(&top.head.stored()), bucket as f32 / 8.0);
+            (top.head, top.bias) =
+                (FloatHead::from_stored(&top.head.stored()), bucket as f32 / 8.0);
         }
         let network = Arc::new(Network::from_bytes(&model.export().into_bytes()).unwrap());
         let mut engine = Accumulators::new(network, Kernel::fastest());

@@ -3,6 +3,7 @@
 mod chunk;
 mod corpus;
 mod gradient;
+mod lanes;
 mod model;
 mod optimiser;
 mod passes;
@@ -16,9 +17,10 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::{LabError, progress_bar};
 use crate::formats::files::Replacement;
 use crate::game::eval::nnue::{MAX_WIDTH, WIDTH_STEP, Weights};
+use crate::lab::error::{FileFlaw, LabError, RangeError};
+use crate::lab::progress::progress_bar;
 use corpus::Corpus;
 use gradient::Backprop;
 use model::Model;
@@ -32,7 +34,7 @@ const SETTLING_RATE: f32 = 0.0002;
 const REPORTS: u64 = 20;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct TrainArguments {
     /// Files of labelled games
     #[arg(required = true)]
     data: Vec<PathBuf>,
@@ -76,23 +78,25 @@ pub struct Arguments {
     threads: u16,
 }
 
-fn parse_width(text: &str) -> Result<usize, String> {
+fn parse_width(text: &str) -> Result<usize, RangeError> {
     let is_valid =
         |width: &usize| (1..=MAX_WIDTH).contains(width) && width.is_multiple_of(WIDTH_STEP);
-    let refusal = || format!("it must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}");
-    text.parse().ok().filter(is_valid).ok_or_else(refusal)
+    text.parse()
+        .ok()
+        .filter(is_valid)
+        .ok_or(RangeError::NoMultiple { step: WIDTH_STEP, max: MAX_WIDTH })
 }
 
-fn parse_rate(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|&rate| 0.0 < rate && rate < 1.0).ok_or("it must lie between 0 and 1")
+fn parse_rate(text: &str) -> Result<f32, RangeError> {
+    text.parse().ok().filter(|&rate| 0.0 < rate && rate < 1.0).ok_or(RangeError::Outside(1))
 }
 
-fn parse_decay(text: &str) -> Result<f32, &'static str> {
+fn parse_decay(text: &str) -> Result<f32, RangeError> {
     let is_valid = |factor: &f32| (0.0..=100.0).contains(factor);
-    text.parse().ok().filter(is_valid).ok_or("it must lie between 0 and 100")
+    text.parse().ok().filter(is_valid).ok_or(RangeError::Outside(100))
 }
 
-impl Arguments {
+impl TrainArguments {
     fn steps(&self) -> u64 {
         self.samples.div_ceil(BATCH as u64)
     }
@@ -135,10 +139,9 @@ impl Arguments {
         // A checkpoint replaces the starting weights, but does not hold the anchor.
         let sources = if is_resumed && !self.anchor { &[] } else { &self.from[..] };
         for (count, path) in (1u16..).zip(sources) {
-            let network = Weights::load(path)
-                .map_err(|error| LabError::unusable(path, &error.to_string()))?;
+            let network = Weights::load(path).map_err(|error| LabError::unusable(path, error))?;
             if network.blocks * WIDTH_STEP > self.width {
-                return Err(LabError::unusable(path, "it is wider than --width"));
+                return Err(LabError::unusable(path, FileFlaw::TooWide));
             }
             let mut model = optimiser.model.clone();
             model.import(&network);
@@ -150,14 +153,17 @@ impl Arguments {
         if is_resumed {
             let run = optimiser.restore(&self.checkpoint())?;
             if run != self.run_name(&optimiser.anchor) {
-                return Err(LabError::unusable(&self.checkpoint(), &format!("it is from {run}")));
+                return Err(LabError::unusable(
+                    &self.checkpoint(),
+                    FileFlaw::OtherRun(run.to_string()),
+                ));
             }
         }
         Ok(optimiser)
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), LabError> {
+pub fn run(arguments: &TrainArguments) -> Result<(), LabError> {
     let mut optimiser = arguments.starting_state()?;
     let mut corpus = Corpus::load(&arguments.data, arguments.per_game)?;
     let (training, held_out) = (corpus.training.len(), corpus.held_out.len());
@@ -186,7 +192,7 @@ pub fn run(arguments: &Arguments) -> Result<(), LabError> {
 }
 
 fn fit(
-    arguments: &Arguments,
+    arguments: &TrainArguments,
     corpus: &Corpus,
     optimiser: &mut Optimiser,
     threads: &mut [Backprop],
@@ -217,7 +223,7 @@ fn fit(
 
 /// Takes one step and returns the batch's mean loss.
 fn train_on_batch(
-    arguments: &Arguments,
+    arguments: &TrainArguments,
     corpus: &Corpus,
     optimiser: &mut Optimiser,
     threads: &mut [Backprop],

@@ -3,22 +3,17 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use rand::{Rng, RngExt};
 
-use super::top::{Head, Top};
+use super::lanes::{GROUP, Lanes};
+use super::top::{FloatHead, Top};
 use crate::game::eval::nnue::features::{
     KING_BUCKETS, OUTPUT_BUCKETS, PLACEMENT_COUNT, RELATION_COUNT,
 };
-use crate::game::eval::nnue::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, WIDTH_STEP, Weights};
+use crate::game::eval::nnue::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, Weights};
 
-/// Neurons that are trained together: their weights fit the nearest caches.
-pub const GROUP: usize = WIDTH_STEP;
 /// The relations, and then the placements of each king bucket.
 pub const INPUTS: usize = RELATION_COUNT + KING_BUCKETS * PLACEMENT_COUNT;
 /// A king bucket's own weights are stored as multiples of this, which packs smaller.
 pub const KING_BUCKET_STEP: i16 = 2;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Lanes(pub [f32; GROUP]);
 
 /// All the weights of one group of neurons.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -106,7 +101,7 @@ impl Model {
         }
         for (bucket, top) in self.tops.iter_mut().enumerate() {
             top.bias = network.output_biases[bucket] as f32 / f32::from(HIDDEN_ONE * OUTPUT_ONE);
-            let head = Head::from_stored(&network.heads[bucket]);
+            let head = FloatHead::from_stored(&network.heads[bucket]);
             top.head.output = head.output;
             // An older format has a head of zeros, which could never learn.
             if head.output != [0.0; GROUP] {

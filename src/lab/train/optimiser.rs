@@ -8,10 +8,11 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::gradient::Backprop;
-use super::model::{GROUP, Group, INPUTS, Model};
+use super::lanes::GROUP;
+use super::model::{Group, INPUTS, Model};
 use crate::formats::files::Replacement;
 use crate::game::eval::nnue::HIDDEN_ONE;
-use crate::lab::LabError;
+use crate::lab::error::{FileFlaw, LabError};
 
 const MAGIC: &[u8] = b"ROCADACP\x02\0\0\0";
 const MOMENTUM: f32 = 0.9;
@@ -97,7 +98,7 @@ impl Optimiser {
             (parts.len() == 3 * part_bytes).then_some((run, step, parts))
         });
         let (run, step, mut parts) =
-            fields.ok_or_else(|| LabError::unusable(path, "it is no checkpoint of this width"))?;
+            fields.ok_or_else(|| LabError::unusable(path, FileFlaw::NotCheckpoint))?;
         self.step = u64::from_le_bytes(*step);
         let targets = [&mut self.model, &mut self.means, &mut self.variances];
         for target in targets.into_iter().flat_map(Model::floats_mut) {

@@ -8,7 +8,8 @@ use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::chunk::{CHUNK, Chunk, Quad};
-use super::model::{GROUP, Group, INPUTS, KING_BUCKET_STEP, Lanes};
+use super::lanes::{GROUP, Lanes};
+use super::model::{Group, INPUTS, KING_BUCKET_STEP};
 use crate::game::eval::nnue::features::{PLACEMENT_COUNT, RELATION_COUNT};
 use crate::game::eval::nnue::{Block, HIDDEN_ONE};
 

@@ -4,25 +4,25 @@ use std::array;
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
 
-use super::model::{GROUP, Lanes};
+use super::lanes::{GROUP, Lanes};
 use crate::game::eval::nnue::Block;
 use crate::game::eval::nnue::head::{HEAD_ONE, PARTS, STRIPES, StoredHead};
 
 /// A number for each neuron of a head.
 type Row = [f32; GROUP];
 /// An output's terms by side and stripe, or the loss's slopes by them. Two make a part.
-pub type Terms = [[Lanes; STRIPES]; 2];
+pub type HeadTerms = [[Lanes; STRIPES]; 2];
 
 /// The engine's head in floating point, in the order in which it is stored.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Head {
+pub struct FloatHead {
     pub weights: [Row; PARTS],
     pub biases: Row,
     pub output: Row,
 }
 
-impl Head {
+impl FloatHead {
     pub fn from_stored(rows: &StoredHead) -> Self {
         cast(rows.map(|row| row.0.map(|weight| f32::from(weight) / HEAD_ONE as f32)))
     }
@@ -37,7 +37,7 @@ impl Head {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Top {
-    pub head: Head,
+    pub head: FloatHead,
     pub bias: f32,
 }
 
@@ -50,7 +50,7 @@ pub struct Trace {
 
 impl Top {
     #[inline(always)]
-    pub fn forward(&self, terms: &Terms) -> Trace {
+    pub fn forward(&self, terms: &HeadTerms) -> Trace {
         let pairs: &[[f32; 2]; PARTS] = cast_ref(terms);
         let parts = array::from_fn(|part| pairs[part][0] + pairs[part][1]);
         let mut sums = self.head.biases;
@@ -62,14 +62,14 @@ impl Top {
 
     /// Adds to the `gradient`, and turns the loss's `slope` by the output into those by the terms.
     #[inline(always)]
-    pub fn backward(&self, gradient: &mut Self, trace: &Trace, slope: f32) -> Terms {
+    pub fn backward(&self, gradient: &mut Self, trace: &Trace, slope: f32) -> HeadTerms {
         let by_sums: Row = array::from_fn(|neuron| {
             slope * self.head.output[neuron] * f32::from(trace.activations[neuron] > 0.0)
         });
         gradient.bias += slope;
         add(&mut gradient.head.output, slope, &trace.activations);
         add(&mut gradient.head.biases, 1.0, &by_sums);
-        let mut by_terms = Terms::zeroed();
+        let mut by_terms = HeadTerms::zeroed();
         for (part, pair) in cast_mut::<_, [[f32; 2]; PARTS]>(&mut by_terms).iter_mut().enumerate() {
             add(&mut gradient.head.weights[part], trace.parts[part], &by_sums);
             *pair = [slope + dot(&self.head.weights[part], &by_sums); 2];

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use multiversion::multiversion;
 
 use super::features::{self, Features, Perspective};
+use super::network::Network;
+use super::quantisation::Block;
 use super::relations::InputBoard;
-use super::simd::{Block, Update};
-use super::{Kernel, Network};
+use super::simd::{Kernel, Update};
 use crate::board::{Key, Position};
 use crate::game::score::{MAX_PLY, Ply};
 
@@ -96,13 +97,15 @@ impl Accumulators {
     /// Leaves the sums of the route's end in `spare_sums`.
     fn follow_route(&mut self) {
         let (network, route, blocks) = (&*self.network, &self.route, self.network.blocks);
+        let (placements, relations) = (&*network.placements, &*network.relations);
         let start = &self.slots[route.start];
         for side in 0..2 {
             let new = &mut self.spare_sums[side * blocks..][..blocks];
             if route.perspectives[side] == start.perspectives[side] {
                 let old = &start.sums[side * blocks..][..blocks];
                 let (added, removed) = (&route.added, &route.removed);
-                self.kernel.update(new, &Update { network, side, old, added, removed });
+                self.kernel
+                    .update(new, &Update { placements, relations, side, old, added, removed });
             } else {
                 // The king has changed buckets or wings, which renumbers the inputs of its side.
                 let entry = &mut self.refresh_table
@@ -110,7 +113,8 @@ impl Accumulators {
                 let (mut added, mut removed) = Default::default();
                 compare(&route.board, &entry.board, route.perspectives, &mut added, &mut removed);
                 let (old, added, removed) = (&entry.sums, &added, &removed);
-                self.kernel.update(new, &Update { network, side, old, added, removed });
+                self.kernel
+                    .update(new, &Update { placements, relations, side, old, added, removed });
                 entry.board = route.board;
                 entry.sums.copy_from_slice(new);
             }

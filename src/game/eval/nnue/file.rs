@@ -9,7 +9,7 @@ use zlib_rs::{InflateConfig, ReturnCode};
 
 use super::features::{KING_BUCKETS, OUTPUT_BUCKETS, PLACEMENT_COUNT, RELATION_COUNT};
 use super::head::StoredHead;
-use super::{Block, MAX_WIDTH, NarrowBlock, WIDTH_STEP};
+use super::quantisation::{Block, MAX_WIDTH, NarrowBlock, WIDTH_STEP};
 use crate::formats::files;
 
 const MAGIC: &[u8; 8] = b"ROCADANN";

@@ -6,8 +6,7 @@ use std::array;
 
 use bytemuck::{Pod, Zeroable, cast, cast_ref, cast_slice, cast_slice_mut};
 
-use super::simd::{Block, LANES};
-use super::{HIDDEN_ONE, OUTPUT_ONE};
+use super::quantisation::{Block, HIDDEN_ONE, LANES, OUTPUT_ONE};
 
 /// A row's blocks take turns at so many stripes. Two neighbouring lanes of a stripe make a part.
 pub const STRIPES: usize = 2;

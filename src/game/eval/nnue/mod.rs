@@ -5,139 +5,18 @@ mod accumulator;
 pub mod features;
 mod file;
 pub mod head;
+mod network;
+mod quantisation;
 pub mod relations;
 mod simd;
 
-use std::array;
-use std::path::Path;
-use std::sync::{Arc, LazyLock};
-
 pub use accumulator::Accumulators;
-pub use file::{NetworkError, Weights};
-use head::Head;
-pub use simd::{Block, Kernel, NarrowBlock};
-use simd::{LANES, Output};
-
-use crate::game::memory::HugePages;
-
-/// What a hidden weight of 1.0 is stored as, and so where an activation is clipped.
-pub const HIDDEN_ONE: i16 = 255;
-/// What an output weight of 1.0 is stored as.
-pub const OUTPUT_ONE: i16 = 64;
-/// The score for an output of 1.0.
-pub const SCORE_SCALE: i64 = 340;
-/// The kernels' sums cannot overflow up to this width.
-pub const MAX_WIDTH: usize = 1024;
-pub const WIDTH_STEP: usize = LANES;
-
-/// `default.nnue`, unless the build script was told of another file.
-static EMBEDDED: LazyLock<Result<Arc<Network>, NetworkError>> =
-    LazyLock::new(|| Network::from_bytes(include_bytes!(env!("EMBEDDED_NETWORK"))).map(Arc::new));
-
-/// The weights as the kernels use them. Each row is `blocks` blocks long.
-pub struct Network {
-    blocks: usize,
-    /// For each king bucket, a row for each placement.
-    placements: HugePages<Block>,
-    relations: HugePages<NarrowBlock>,
-    hidden_biases: Vec<Block>,
-    /// For each bucket, a row for the side to move and a row for the other side.
-    output: Vec<Block>,
-    output_biases: [i32; features::OUTPUT_BUCKETS],
-    heads: Vec<Head>,
-}
-
-impl Network {
-    pub fn load(path: &Path) -> Result<Self, NetworkError> {
-        Self::arrange(Weights::load(path)?)
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Self::arrange(Weights::from_bytes(bytes)?)
-    }
-
-    fn arrange(weights: Weights) -> Result<Self, NetworkError> {
-        let (shared, biases) =
-            weights.placements.split_at(features::PLACEMENT_COUNT * weights.blocks);
-        let mut placements = HugePages::<Block>::zeroed(weights.by_king.len())?;
-        for (sum, (own, shared)) in
-            placements.iter_mut().zip(weights.by_king.iter().zip(shared.iter().cycle()))
-        {
-            sum.0 = array::from_fn(|lane| shared.0[lane] + i16::from(own.0[lane]));
-        }
-        Ok(Self {
-            blocks: weights.blocks,
-            placements,
-            relations: HugePages::copy_of(&weights.relations)?,
-            hidden_biases: biases.to_vec(),
-            output: weights.output,
-            output_biases: weights.output_biases,
-            heads: weights.heads.iter().map(Head::from_stored).collect(),
-        })
-    }
-
-    /// `None` if there is no memory for it.
-    pub(crate) fn try_clone(&self) -> Option<Self> {
-        Some(Self {
-            placements: HugePages::copy_of(&self.placements).ok()?,
-            relations: HugePages::copy_of(&self.relations).ok()?,
-            hidden_biases: self.hidden_biases.clone(),
-            output: self.output.clone(),
-            heads: self.heads.clone(),
-            ..*self
-        })
-    }
-
-    pub fn embedded() -> Result<Arc<Self>, &'static NetworkError> {
-        EMBEDDED.as_ref().cloned()
-    }
-
-    /// The score from the hidden sums of the side to move and of the other side.
-    fn score(&self, kernel: Kernel, sums: [&[Block]; 2], bucket: usize) -> i32 {
-        let row = |side| &self.output[(2 * bucket + side) * self.blocks..][..self.blocks];
-        let total =
-            kernel.total(&Output { sums, weights: [row(0), row(1)], head: &self.heads[bucket] });
-        let output = total / i64::from(HIDDEN_ONE) + i64::from(self.output_biases[bucket]);
-        (output * SCORE_SCALE / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::board::Position;
-
-    #[test]
-    fn a_copy_gives_the_same_scores() {
-        let network = Network::embedded().unwrap();
-        let copy = Arc::new(network.try_clone().unwrap());
-        let mut both = [network, copy].map(|it| Accumulators::new(it, Kernel::fastest()));
-        let start = Position::from_fen("r3k2r/1P1p1n2/8/4P3/2b5/5Q2/6p1/R3K2R w KQkq -").unwrap();
-        for mv in start.legal_moves() {
-            let [ours, theirs] = both.each_mut().map(|it| it.evaluate(&start.after(mv), 1));
-            assert_eq!(ours, theirs, "{mv}");
-        }
-    }
-
-    /// Sums wrap round, so a network that broke this would give absurd scores, but no crash.
-    #[test]
-    fn no_position_overflows_the_sums_of_the_embedded_network() {
-        let network = Network::embedded().unwrap();
-        for (block, lane) in (0..network.blocks * LANES).map(|at| (at / LANES, at % LANES)) {
-            let largest = |count: usize, mut weights: Vec<i32>| -> i32 {
-                weights.sort_unstable_by_key(|weight| -weight.abs());
-                weights[..count].iter().map(|weight| weight.abs()).sum()
-            };
-            let placements = network.placements[block..].iter().step_by(network.blocks);
-            let relations = network.relations[block..].iter().step_by(network.blocks);
-            // Two neighbours can share an input, so each weight of a relation may count twice.
-            let bound = i32::from(network.hidden_biases[block].0[lane]).abs()
-                + largest(32, placements.map(|row| row.0[lane].into()).collect())
-                + 2 * largest(
-                    features::MAX_RELATIONS / 2,
-                    relations.map(|row| row.0[lane].into()).collect(),
-                );
-            assert!(bound <= i16::MAX.into(), "neuron {block}.{lane} could reach {bound}");
-        }
-    }
-}
+pub use file::NetworkError;
+#[cfg(feature = "lab")]
+pub use file::Weights;
+pub use network::Network;
+#[cfg(feature = "lab")]
+pub use quantisation::{
+    Block, HIDDEN_ONE, MAX_WIDTH, NarrowBlock, OUTPUT_ONE, SCORE_SCALE, WIDTH_STEP,
+};
+pub use simd::Kernel;

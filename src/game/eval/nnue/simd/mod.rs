@@ -8,21 +8,9 @@ mod update;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use bytemuck::{Pod, Zeroable};
-pub use output::Output;
+use super::quantisation::Block;
+pub use output::OutputLayer;
 pub use update::Update;
-
-pub const LANES: usize = 32;
-
-/// One cache line of weights or sums.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [i16; LANES]);
-
-/// The same weights in half the memory.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct NarrowBlock(pub [i8; LANES]);
 
 #[derive(Clone, Copy, Debug)]
 enum InstructionSet {
@@ -79,7 +67,7 @@ impl Kernel {
     }
 
     /// The `output`'s total.
-    pub(super) fn total(self, output: &Output) -> i64 {
+    pub(super) fn total(self, output: &OutputLayer) -> i64 {
         match self.0 {
             InstructionSet::Scalar => scalar::total(output),
             #[cfg(target_arch = "x86_64")]
@@ -97,12 +85,13 @@ impl Kernel {
 
 #[cfg(test)]
 mod tests {
+    use bytemuck::Zeroable;
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
     use super::super::features::Features;
     use super::super::head::{Head, StoredHead};
-    use super::super::{MAX_WIDTH, Network, Weights};
+    use super::super::quantisation::{LANES, MAX_WIDTH, NarrowBlock};
     use super::*;
 
     #[test]
@@ -115,11 +104,9 @@ mod tests {
                 let block = |at| std::array::from_fn(|lane| ((at * LANES + lane) * step) as i16);
                 (0..blocks).map(block).map(Block).collect()
             };
-            let mut weights = Weights::zeroed(blocks);
-            weights.placements[..blocks].copy_from_slice(&ramp(1));
-            weights.relations[..blocks].fill(NarrowBlock([-5; LANES]));
-            let (network, old) = (&Network::arrange(weights).unwrap(), &ramp(2));
-            let update = Update { network, side: 0, old, added: &added, removed: &removed };
+            let (placements, relations) = (&ramp(1), &vec![NarrowBlock([-5; LANES]); blocks]);
+            let (old, added, removed) = (&ramp(2), &added, &removed);
+            let update = Update { placements, relations, side: 0, old, added, removed };
             let expected: Vec<_> =
                 ramp(3).iter().map(|block| Block(block.0.map(|sum| sum + 5))).collect();
             for kernel in Kernel::available() {
@@ -142,7 +129,7 @@ mod tests {
                 row(size_of::<StoredHead>() / 64, head_limit).try_into().unwrap();
             let [a, b, c, d] = [400, 400, 127, 127].map(|limit| row(blocks, limit));
             let output =
-                Output { sums: [&a, &b], weights: [&c, &d], head: &Head::from_stored(&head) };
+                OutputLayer { sums: [&a, &b], weights: [&c, &d], head: &Head::from_stored(&head) };
             for kernel in Kernel::available() {
                 assert_eq!(kernel.total(&output), scalar::total(&output), "{kernel:?}");
             }
@@ -155,7 +142,8 @@ mod tests {
         let (sums, weights) = (row(i16::MAX), row(127));
         let head = &Head::from_stored(&Zeroable::zeroed());
         for kernel in Kernel::available() {
-            let total = kernel.total(&Output { sums: [&sums; 2], weights: [&weights; 2], head });
+            let total =
+                kernel.total(&OutputLayer { sums: [&sums; 2], weights: [&weights; 2], head });
             assert_eq!(total, 2 * MAX_WIDTH as i64 * 255 * 255 * 127, "{kernel:?}");
         }
     }

@@ -2,10 +2,9 @@
 
 use std::arch::aarch64::*;
 
-use super::super::HIDDEN_ONE;
-use super::Block;
-use super::output::{Output, Products};
+use super::output::{OutputLayer, Products};
 use super::update::{Arithmetic, Update};
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
 
 #[target_feature(enable = "neon")]
 pub fn update(new: &mut [Block], update: &Update) {
@@ -18,7 +17,7 @@ pub fn update(new: &mut [Block], update: &Update) {
 }
 
 #[target_feature(enable = "neon")]
-pub fn total(output: &Output) -> i64 {
+pub fn total(output: &OutputLayer) -> i64 {
     output.total(Products {
         clip: |sums| vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(HIDDEN_ONE)),
         multiply: |a, b| vmulq_s16(a, b),

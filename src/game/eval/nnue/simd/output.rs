@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable, cast_ref, cast_slice, cast_slice_mut};
 
-use super::super::head::{Head, STRIPES, Totals};
-use super::Block;
+use crate::game::eval::nnue::head::{Head, STRIPES, Totals};
+use crate::game::eval::nnue::quantisation::Block;
 
 /// The rows of the side to move and of the other side, and their bucket's head.
-pub struct Output<'a> {
+pub struct OutputLayer<'a> {
     pub sums: [&'a [Block]; 2],
     pub weights: [&'a [Block]; 2],
     pub head: &'a Head,
@@ -20,7 +20,7 @@ pub struct Products<Clip, Multiply, AddProducts> {
     pub add_products: AddProducts,
 }
 
-impl Output<'_> {
+impl OutputLayer<'_> {
     /// The total of each sum's SCReLU times its weight, with the head's correction.
     /// Always inlined, so that each caller compiles it for its own instruction set.
     #[inline(always)]

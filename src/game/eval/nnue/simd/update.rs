@@ -2,13 +2,14 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use super::super::Network;
-use super::super::features::Features;
-use super::Block;
+use crate::game::eval::nnue::features::Features;
+use crate::game::eval::nnue::quantisation::{Block, NarrowBlock};
 
 /// One side's sums, and the inputs by which the new ones differ.
 pub struct Update<'a> {
-    pub network: &'a Network,
+    /// The rows of all inputs.
+    pub placements: &'a [Block],
+    pub relations: &'a [NarrowBlock],
     /// Which of each input's two numbers to use.
     pub side: usize,
     pub old: &'a [Block],
@@ -32,7 +33,7 @@ impl Update<'_> {
         new: &mut [Block],
         math: Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
     ) {
-        let rows = (cast_slice(&self.network.placements), cast_slice(&self.network.relations));
+        let rows = (cast_slice(self.placements), cast_slice(self.relations));
         let mut rest = cast_slice_mut::<_, V>(new);
         let mut start = 0;
         // Each tile walks all the inputs, so a narrow network must not fall to single vectors.

@@ -2,10 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use super::super::HIDDEN_ONE;
-use super::Block;
-use super::output::{Output, Products};
+use super::output::{OutputLayer, Products};
 use super::update::{Arithmetic, Update};
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
 
 macro_rules! kernels {
     ($feature:literal,
@@ -23,7 +22,7 @@ macro_rules! kernels {
         }
 
         #[target_feature(enable = $feature)]
-        pub fn $total(output: &Output) -> i64 {
+        pub fn $total(output: &OutputLayer) -> i64 {
             output.total(Products {
                 clip: |sums| $min($max(sums, $splat(0)), $splat(HIDDEN_ONE)),
                 multiply: |a, b| $multiply(a, b),

@@ -6,9 +6,9 @@ use cpu_time::ProcessTime;
 
 use super::trials::{Rivals, Trial};
 use crate::board::{Color, Position, Record};
-use crate::cli::Failure;
-use crate::game::options::{Kind, TUNABLES};
+use crate::game::TUNABLES;
 use crate::game::{Assessment, Engine, Limits, Pace, Purpose, Request, TimeLimit};
+use crate::lab::error::LabError;
 
 /// Small, so that short searches crowd it as long ones do a real table.
 const TABLE_MEGABYTES: usize = 2;
@@ -30,8 +30,8 @@ pub struct Duel {
 }
 
 impl Duel {
-    pub fn new(per_move: Duration) -> Result<Self, Failure> {
-        let side = || -> Result<Side, Failure> {
+    pub fn new(per_move: Duration) -> Result<Self, LabError> {
+        let side = || -> Result<Side, LabError> {
             let mut engine = Engine::new(TABLE_MEGABYTES)?;
             engine.set_option("Move Overhead", "0")?;
             Ok(Side { engine, time_spent: Duration::ZERO, moves_made: 0 })
@@ -47,37 +47,36 @@ impl Duel {
         Ok(Self { sides: [side()?, side()?], limits })
     }
 
-    /// Plays `opening` with each side as White.
-    pub fn play_pair(&mut self, opening: &Position, rivals: Rivals) -> Result<Trial, Failure> {
+    /// Plays `opening` with each side as White. The `rivals` are in the order of `TUNABLES`.
+    pub fn play_pair(&mut self, opening: &Position, rivals: Rivals) -> Trial {
         for side in &mut self.sides {
             (side.time_spent, side.moves_made) = (Duration::ZERO, 0);
         }
-        let lead = (self.play(opening, 0, &rivals)? - self.play(opening, 1, &rivals)?) / 2.0;
+        let lead = (self.play(opening, 0, &rivals) - self.play(opening, 1, &rivals)) / 2.0;
         let [first, second] = self
             .sides
             .each_ref()
             .map(|side| (side.time_spent.as_secs_f64() / f64::from(side.moves_made)).log2());
         // In an opening that is already over, nobody moves.
         let doublings = Some(first - second).filter(|it| it.is_finite()).unwrap_or(0.0);
-        Ok(Trial { lead, doublings, rivals })
+        Trial { lead, doublings, rivals }
     }
 
     /// White's score, or what both sides expect of it.
-    fn play(&mut self, opening: &Position, white: usize, rivals: &Rivals) -> Result<f64, Failure> {
+    fn play(&mut self, opening: &Position, white: usize, rivals: &Rivals) -> f64 {
         self.sides.iter_mut().for_each(|side| side.engine.new_game());
         let record = Record::new(opening.clone());
         let mut request = Request::new(record, self.limits.clone(), Purpose::Analyse);
         let mut scores = Vec::new();
         while !is_settled(&scores) {
             if let Some(outcome) = request.record.outcome() {
-                return Ok(outcome.winner().map_or(0.5, |it| f64::from(it == Color::White)));
+                return outcome.winner().map_or(0.5, |it| f64::from(it == Color::White));
             }
             let mover = request.record.position().side_to_move();
             let index = if mover == Color::White { white } else { 1 - white };
             let side = &mut self.sides[index];
-            // The parameters belong to the process, not to an engine.
-            for (name, values) in rivals {
-                set_parameter(&mut side.engine, name, values[index])?;
+            for (tunable, (_, values)) in TUNABLES.iter().zip(rivals) {
+                tunable.set(values[index]);
             }
             let start = ProcessTime::now();
             let decision = side.engine.decide_quietly(&request);
@@ -86,15 +85,7 @@ impl Duel {
             scores.extend(decision.assessment.map(|it| it.for_white(mover)));
             request.record.play(decision.best().expect("the game is not over"));
         }
-        Ok(scores.iter().rev().take(2).copied().map(expected_score).sum::<f64>() / 2.0)
-    }
-}
-
-/// Far quicker than `Engine::set_option`, which allows for any spelling.
-fn set_parameter(engine: &mut Engine, name: &str, value: i32) -> Result<(), Failure> {
-    match TUNABLES.iter().find(|spec| spec.name == name).map(|spec| &spec.kind) {
-        Some(Kind::Spin { set, .. }) => Ok(set(engine, value.into())?),
-        _ => Err(format!("there is no parameter {name}").into()),
+        scores.iter().rev().take(2).copied().map(expected_score).sum::<f64>() / 2.0
     }
 }
 

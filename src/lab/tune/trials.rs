@@ -5,12 +5,43 @@ use std::fs::{File, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::cli::Failure;
-use crate::formats::files::describe;
 use crate::formats::text::{self, Lines};
+use crate::lab::error::{FileFlaw, LabError};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_DOUBLINGS: f64 = 64.0;
+
+/// The beginnings of names that stored trials may have, each with the one that it has now.
+const RENAMED: [(&str, &str); 22] = [
+    ("reverse_futility_doubt", "reverse_futility_complexity"),
+    ("risk_per_regard", "risk_per_confidence"),
+    ("risk_table_move", "risk_tt_move"),
+    ("risk_noisy_table_move", "risk_noisy_tt_move"),
+    ("regard_", "confidence_"),
+    ("table_probcut", "tt_probcut"),
+    ("promise_", "quiet_order_"),
+    ("demand_", "lmp_"),
+    ("allowance_per_doubt", "lmp_allowance_per_complexity"),
+    ("allowance_", "lmp_allowance_"),
+    ("quiet_exchange", "quiet_see"),
+    ("noisy_exchange", "noisy_see"),
+    ("exchange_", "see_"),
+    ("quiescence_exchange", "quiescence_see"),
+    ("internal_reduction", "iir"),
+    ("reduction_noisy_table_move", "lmr_noisy_tt_move"),
+    ("reduction_promise", "lmr_quiet_order"),
+    ("reduction_", "lmr_"),
+    ("deeper_", "lmr_deeper_"),
+    ("shallower_", "lmr_shallower_"),
+    ("order_victim_weight", "noisy_order_victim"),
+    ("order_exchange", "noisy_order_see"),
+];
+
+fn current_name(stored: &str) -> String {
+    let renamed =
+        RENAMED.iter().find_map(|(old, new)| Some(format!("{new}{}", stored.strip_prefix(old)?)));
+    renamed.unwrap_or_else(|| stored.to_owned())
+}
 
 /// Each parameter's name, and its value for either side.
 pub type Rivals = Vec<(String, [i32; 2])>;
@@ -32,7 +63,7 @@ impl Trial {
         let parse_values = |word: &str| {
             let (name, values) = word.split_once('=')?;
             let (first, second) = values.split_once(':')?;
-            Some((name.to_owned(), [first.parse().ok()?, second.parse().ok()?]))
+            Some((current_name(name), [first.parse().ok()?, second.parse().ok()?]))
         };
         Some(Self { lead, doublings, rivals: words.map(parse_values).collect::<Option<_>>()? })
     }
@@ -54,10 +85,9 @@ pub struct TrialLog {
 }
 
 impl TrialLog {
-    pub fn open(path: &Path) -> Result<Self, Failure> {
+    pub fn open(path: &Path) -> Result<Self, LabError> {
         let file = OpenOptions::new().read(true).append(true).create(true).open(path);
-        let file =
-            file.map_err(|error| format!("cannot use {}: {}", path.display(), describe(&error)))?;
+        let file = file.map_err(|error| LabError::unusable(path, error))?;
         Ok(Self { path: path.to_owned(), file, lines_read: 0 })
     }
 
@@ -66,15 +96,15 @@ impl TrialLog {
         &mut self,
         own: Option<&Trial>,
         mut learn: impl FnMut(&Trial),
-    ) -> Result<(), Failure> {
-        let mut exchange = || -> Result<(), Failure> {
+    ) -> Result<(), LabError> {
+        let mut exchange = || -> Result<(), FileFlaw> {
             self.file.lock()?;
             for line in Lines::new(&self.file, MAX_LINE_BYTES) {
                 let line = line?;
                 self.lines_read += 1;
                 if !text::trim(&line).is_empty() {
                     let trial = Trial::parse(text::trim(&line));
-                    learn(&trial.ok_or_else(|| format!("line {} is no trial", self.lines_read))?);
+                    learn(&trial.ok_or(FileFlaw::NotTrial(self.lines_read))?);
                 }
             }
             if let Some(trial) = own {
@@ -85,6 +115,6 @@ impl TrialLog {
             }
             Ok(self.file.unlock()?)
         };
-        Ok(exchange().map_err(|error| format!("cannot use {}: {error}", self.path.display()))?)
+        exchange().map_err(|flaw| LabError::unusable(&self.path, flaw))
     }
 }

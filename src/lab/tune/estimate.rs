@@ -9,7 +9,7 @@ use std::fmt;
 use rand::{Rng, RngExt};
 
 use super::trials::{Rivals, Trial};
-use crate::game::options::{Kind, TUNABLES};
+use crate::game::TUNABLES;
 
 /// The sides of a trial lie a step above and below the estimate.
 const STEPS_IN_RANGE: f64 = 6.0;
@@ -47,10 +47,12 @@ pub struct Estimates(Vec<Estimate>);
 
 impl Estimates {
     pub fn from_defaults() -> Self {
-        let estimates = TUNABLES.iter().filter_map(|spec| {
-            let Kind::Spin { default, min, max, .. } = spec.kind else { return None };
-            let (sum, suggestions) = (default as f64 * TRUST_IN_DEFAULT, TRUST_IN_DEFAULT);
-            Some(Estimate { name: spec.name, min: min as f64, max: max as f64, sum, suggestions })
+        let estimates = TUNABLES.iter().map(|tunable| Estimate {
+            name: tunable.name,
+            min: tunable.min.into(),
+            max: tunable.max.into(),
+            sum: f64::from(tunable.default) * TRUST_IN_DEFAULT,
+            suggestions: TRUST_IN_DEFAULT,
         });
         Self(estimates.collect())
     }

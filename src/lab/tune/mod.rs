@@ -11,13 +11,14 @@ use std::time::Duration;
 use indicatif::ProgressIterator;
 use rand::seq::IndexedRandom;
 
-use super::{Failure, starts};
+use crate::formats::starts;
+use crate::lab::error::LabError;
 use duel::Duel;
 use estimate::Estimates;
 use trials::TrialLog;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct TuneArguments {
     /// A FEN or EPD on each line; uneven positions tell more
     openings: PathBuf,
     /// The results so far, which any number of runs may add to at once
@@ -31,7 +32,7 @@ pub struct Arguments {
     millis: u64,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+pub fn run(arguments: &TuneArguments) -> Result<(), LabError> {
     let rng = &mut rand::rng();
     let openings = starts::read(&arguments.openings, rng)?;
     let mut log = TrialLog::open(&arguments.trials)?;
@@ -40,8 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     log.exchange(None, |trial| estimates.learn(trial))?;
     for _ in (0..arguments.pairs).progress() {
         let opening = openings.choose(rng).expect("there is an opening");
-        let trial = duel.play_pair(opening, estimates.rivals(rng))?;
+        let trial = duel.play_pair(opening, estimates.rivals(rng));
         log.exchange(Some(&trial), |trial| estimates.learn(trial))?;
     }
-    Ok(write!(io::stdout(), "{estimates}")?)
+    write!(io::stdout(), "{estimates}").map_err(LabError::Output)
 }

@@ -1,0 +1,40 @@
+//! Why a command fails.
+
+use std::error::Error;
+use std::io;
+use std::path::PathBuf;
+
+use thiserror::Error;
+
+use crate::formats::files::describe;
+use crate::formats::text::counted;
+
+/// The error of any part, on its way to stderr.
+pub type Failure = Box<dyn Error + Send + Sync>;
+
+#[derive(Debug, Error)]
+pub enum CliError {
+    #[error("cannot start a thread: {0}")]
+    Thread(io::Error),
+    #[error("cannot write the log {}: {}", .0.display(), describe(.1))]
+    Log(PathBuf, io::Error),
+    #[error("cannot read {name}: {reason}")]
+    Read { name: String, reason: Failure },
+    #[error("cannot write {}: {}", .0.display(), describe(.1))]
+    Write(PathBuf, io::Error),
+    #[error("it is compressed; use {unpacker} {file} | engine {command} -")]
+    Compressed { unpacker: &'static str, file: String, command: &'static str },
+    #[error("no game in it is readable, so the output stays as it was")]
+    NoReadableGame,
+    #[error("{} damaged; what could not be read is kept as text", counted(*.0, "game is", "games are"))]
+    DamagedGames(usize),
+    #[error("{} could not be read", counted(*.0, "line", "lines"))]
+    UnreadableLines(usize),
+    #[error("king-capture is for two people; the engine plays only the standard rules")]
+    EngineWithKingCapture,
+}
+
+/// A flag's value is not of the form described.
+#[derive(Debug, Error)]
+#[error("it takes {0}")]
+pub struct FlagError(pub &'static str);

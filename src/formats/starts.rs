@@ -1,0 +1,58 @@
+//! Files of starting positions, with a FEN or EPD on each line.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use rand::Rng;
+use rand::seq::IteratorRandom;
+use thiserror::Error;
+
+use super::epd;
+use super::text::{self, LineError, Lines, one_line};
+use crate::board::Position;
+use crate::board::notation::FenError;
+
+/// Books run to millions of positions, too many to hold for every thread of a machine.
+const KEPT_STARTS: usize = 50_000;
+
+#[derive(Debug, Error)]
+#[error("cannot read {}: {fault}", path.display())]
+pub struct StartsError {
+    path: PathBuf,
+    fault: StartsFault,
+}
+
+#[derive(Debug, Error)]
+enum StartsFault {
+    #[error(transparent)]
+    Text(#[from] LineError),
+    #[error("line {}: {}", .0, one_line(&.1.to_string()))]
+    Position(u64, FenError),
+    #[error("it holds no position")]
+    Empty,
+}
+
+/// Some of the file's positions, each as likely as any other; at least one.
+pub fn read(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsError> {
+    sample(path, rng).map_err(|fault| StartsError { path: path.to_owned(), fault })
+}
+
+fn sample(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsFault> {
+    let file = File::open(path).map_err(LineError::Io)?;
+    let mut fault = None;
+    let starts = (1u64..)
+        .zip(Lines::new(file, epd::MAX_LINE_BYTES))
+        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
+        .map_while(|(number, line)| read_start(number, line).map_err(|it| fault = Some(it)).ok())
+        .sample(rng, KEPT_STARTS);
+    match fault {
+        Some(fault) => Err(fault),
+        None if starts.is_empty() => Err(StartsFault::Empty),
+        None => Ok(starts),
+    }
+}
+
+fn read_start(number: u64, line: Result<String, LineError>) -> Result<Position, StartsFault> {
+    let position = epd::position(text::trim(&line?));
+    position.map_err(|error| StartsFault::Position(number, error))
+}

@@ -1,0 +1,75 @@
+//! Why a job of the lab fails.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
+
+use crate::formats::files::describe;
+use crate::formats::starts::StartsError;
+use crate::formats::text::LineError;
+use crate::game::StartError;
+use crate::game::eval::nnue::NetworkError;
+use crate::game::options::OptionError;
+
+#[derive(Debug, Error)]
+pub enum LabError {
+    #[error("{path}: {source}")]
+    Io { path: PathBuf, source: io::Error },
+    #[error("cannot use {path}: {flaw}")]
+    Unusable { path: PathBuf, flaw: FileFlaw },
+    #[error(transparent)]
+    Engine(#[from] StartError),
+    #[error(transparent)]
+    Option(#[from] OptionError),
+    #[error(transparent)]
+    Starts(#[from] StartsError),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Output(io::Error),
+}
+
+#[derive(Debug, Error)]
+pub enum FileFlaw {
+    #[error("{}", describe(.0))]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Text(#[from] LineError),
+    #[error(transparent)]
+    Network(#[from] NetworkError),
+    #[error("it is not a file of labelled games")]
+    NotGames,
+    #[error("a newer version of lab wrote it")]
+    Newer,
+    #[error("it was begun with seed {0}")]
+    OtherSeed(u64),
+    #[error("it holds no positions")]
+    Empty,
+    #[error("it is wider than --width")]
+    TooWide,
+    #[error("it is no checkpoint of this width")]
+    NotCheckpoint,
+    #[error("it is from {0}")]
+    OtherRun(String),
+    #[error("line {0} is no trial")]
+    NotTrial(u64),
+}
+
+impl LabError {
+    pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    pub fn unusable(path: &Path, flaw: impl Into<FileFlaw>) -> Self {
+        Self::Unusable { path: path.to_owned(), flaw: flaw.into() }
+    }
+}
+
+#[derive(Debug, Error)]
+pub enum RangeError {
+    #[error("it must lie between 0 and {0}")]
+    Outside(u32),
+    #[error("it must be a multiple of {step} up to {max}")]
+    NoMultiple { step: usize, max: usize },
+}

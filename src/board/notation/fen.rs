@@ -33,7 +33,7 @@ impl Position {
     /// and en passant rights are dropped. `KQkq` mean the outermost rooks, as in X-FEN.
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
         let text: String = text.trim_end().trim_end_matches(';').chars().map(plain).collect();
-        let mut fields = text.split_whitespace();
+        let mut fields = text.split_whitespace().peekable();
         let mut setup = Setup::empty(Color::White);
         read_pieces(&mut setup, fields.next().ok_or(FenError::MissingField("pieces"))?)?;
         setup.side_to_move = match fields.next().ok_or(FenError::MissingField("side to move"))? {
@@ -41,13 +41,16 @@ impl Position {
             "b" | "B" => Color::Black,
             other => return Err(bad_field("side to move", other)),
         };
-        if let Some(text) = fields.next().filter(|&text| text != "-") {
+        // In a variant without castling, XBoard leaves that field out.
+        let castling = fields.next_if(|&text| Square::parse(text).is_none());
+        if let Some(text) = castling.filter(|&text| text != "-") {
             let rights = text.chars().map(|letter| read_castling_right(&setup, letter));
             let rooks = rights.collect::<Option<Vec<_>>>();
             let rooks = rooks.ok_or_else(|| bad_field("castling field", text))?;
             setup.castling_rooks = rooks.into_iter().flatten().collect();
         }
-        if let Some(text) = fields.next().filter(|&text| text != "-") {
+        let en_passant = fields.next_if(|text| text.parse::<u32>().is_err());
+        if let Some(text) = en_passant.filter(|&text| text != "-") {
             let target = Square::parse(text).ok_or_else(|| bad_field("en passant square", text))?;
             setup.en_passant = Some(target);
         }

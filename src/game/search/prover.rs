@@ -63,9 +63,7 @@ impl MateProver {
         position: &Position,
         mv: Move,
     ) -> Searched<bool> {
-        let mut child = position.clone();
-        searcher.make_move(&mut child, mv)?;
-        searcher.in_child(|searcher| self.is_doomed(searcher, &child))
+        after(searcher, position, mv, |searcher, child| self.is_doomed(searcher, child))
     }
 
     /// Whether the attacker, who is to move, mates in time.
@@ -118,9 +116,7 @@ impl MateProver {
         position: &Position,
         defence: Move,
     ) -> Searched<bool> {
-        let mut child = position.clone();
-        searcher.make_move(&mut child, defence)?;
-        Ok(!searcher.in_child(|searcher| self.can_mate(searcher, &child))?)
+        Ok(!after(searcher, position, defence, |searcher, child| self.can_mate(searcher, child))?)
     }
 
     /// A proof holds at any depth, so it is filed under one that coming iterations will accept.
@@ -129,4 +125,16 @@ impl MateProver {
         let entry = TtEntry { mv: Some(mv), score, eval: None, depth, bound, tt_pv: false };
         searcher.tt.store(position, searcher.ply(), entry);
     }
+}
+
+/// Asks the `question` in the position after `mv`.
+fn after(
+    searcher: &mut Searcher,
+    position: &Position,
+    mv: Move,
+    question: impl FnOnce(&mut Searcher, &Position) -> Searched<bool>,
+) -> Searched<bool> {
+    let mut child = position.clone();
+    searcher.make_move(&mut child, mv)?;
+    searcher.in_child(|searcher| question(searcher, &child))
 }

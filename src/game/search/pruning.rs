@@ -13,7 +13,7 @@ use crate::game::score::Score;
 /// A greater distance from alpha says no more, and must not hide a mate for ever.
 const MAX_DISTANCE: i32 = 1600;
 const USUAL_RISK: i32 = 1024;
-/// How often a lead over beta misleads goes by a power of that lead plus this, so risk scales the sum.
+/// A lead over beta misleads less often as that lead plus this grows, so risk scales their sum.
 const LEAD_ORIGIN: i32 = 60;
 
 impl Searcher<'_> {
@@ -214,7 +214,7 @@ fn tt_probcut(node: &Node) -> Option<Score> {
     (is_convincing && entry.score >= raised && !entry.score.is_decisive()).then_some(raised)
 }
 
-/// Futility pruning: capturing too small a piece will not lift an evaluation that lies far below alpha.
+/// Futility pruning: capturing too small a piece will not lift an evaluation far below alpha.
 fn capture_futility(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
     let margin = noisy_futility_base()
         + noisy_futility_per_depth() * candidate.lmr_depth

@@ -127,7 +127,7 @@ pub fn reduction_after_best<N: NodeKind>(node: &Node, tally: &Tally) -> Depth {
     i32::from(N::PV && is_fitting && tally.best.is_some() && !tally.score.is_decisive())
 }
 
-/// The depth of the re-search after LMR, for a move that beat the best one by `lead` at `reduced` depth.
+/// The depth of the re-search after LMR, for a move that `lead`s the best at `reduced` depth.
 pub fn re_search_depth(depth: Depth, reduced: Depth, lead: i32) -> Depth {
     let is_clear = reduced < depth && lead > lmr_deeper_margin() + depth;
     (depth + i32::from(is_clear) - i32::from(lead < lmr_shallower_margin())).max(1)

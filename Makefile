@@ -24,7 +24,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab teacher
+.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -117,20 +117,8 @@ strength: all
 lab:
 	cargo build --release --features lab
 
-# Stockfish 17.1, from its source in TEACHER_SOURCE, with an `eval` that gives the same score far
-# sooner: it keeps its scratch memory, and prints neither the table of pieces nor the networks' names.
-TEACHER_SOURCE ?= stockfish/src
-
-teacher: $(DATA)/teacher
-
-$(DATA)/teacher:
-	test -f "$(TEACHER_SOURCE)/evaluate.cpp" || { echo "Set TEACHER_SOURCE to the src folder of Stockfish 17.1."; exit 1; }
-	mkdir -p $@.build
-	cp -R "$(TEACHER_SOURCE)" "$(TEACHER_SOURCE)/../scripts" $@.build
-	sed -i.old -E -e '/ Eval::trace/,$$ { /AccumulatorStack|make_unique/ s/^/static/; /NNUE::trace/d; }' $@.build/src/evaluate.cpp
-	sed -i.old -e '/ Engine::trace_eval/,/^}/ { /verify_networks/d; }' $@.build/src/engine.cpp
-	$(MAKE) -C $@.build/src build ARCH=native EXE=stockfish
-	cp $@.build/src/stockfish $@
+# The file that Stockfish 17.1 writes on the command `export_net teacher.nnue`.
+TEACHER_NETWORK ?= teacher.nnue
 
 # The recipe of docs/network.md. Every step resumes if it is run again.
 LABEL = $(LAB) label --teacher $(TEACHER)
@@ -143,15 +131,15 @@ QUICK_PLAY := --own-depth 1 --call-every 3 --take-backs 5 --wide-percent 100 --s
 QUICK := $(addprefix $(DATA)/,11.games 12.games)
 STEADY_PLAY := --own-depth 3 --call-every 2 --other-moves 8 --wide-percent 100 --sound-moves
 STEADY := $(addprefix $(DATA)/,24.games 25.games)
-WALK = $(LAB) label --teacher $(DATA)/teacher --call-every 1
+WALK = $(LAB) label --teacher "$(TEACHER_NETWORK)" --call-every 1
 WHOLE_GAMES := --own-depth 1 --detours 3 --take-backs 4
 MIDDLEGAMES := --own-depth 1 --detours 4 --take-backs 3 --middlegames
 WALKS := $(addprefix $(DATA)/,41.games 42.games 43.games)
 MORE_WALKS := $(addprefix $(DATA)/,44.games 45.games)
 BLEND := --scale 185 --head-rate 0.008 --anchor --decay 3 --threads 2
-HAS_WALK_TEACHER := $(wildcard $(DATA)/teacher $(TEACHER_SOURCE)/evaluate.cpp)
+HAS_WALK_TEACHER := $(wildcard $(TEACHER_NETWORK))
 
-network: lab $(if $(HAS_WALK_TEACHER),teacher)
+network: lab
 	mkdir -p $(DATA)
 	$(LABEL) $(DATA)/1.games --seed 1 --positions 32317191
 	$(LABEL) $(DATA)/2.games --seed 2 --positions 42569344 --wide-percent 85
@@ -176,7 +164,7 @@ network: lab $(if $(HAS_WALK_TEACHER),teacher)
 	$(LAB) train $(STEADY) -o $(DATA)/mean.nnue --samples 1 --rate 0.00000001 --from $(DATA)/sixth.nnue --from $(DATA)/fifth.nnue
 ifeq ($(HAS_WALK_TEACHER),)
 	cp $(DATA)/mean.nnue $(DATA)/default.nnue
-	@echo "This network lacks the last two runs. For those, set TEACHER_SOURCE to the src folder of Stockfish 17.1."
+	@echo "This network lacks the last two runs. For those, set TEACHER_NETWORK to the network of Stockfish 17.1."
 else
 	$(WALK) $(DATA)/41.games --seed 41 --positions 23982006 $(WHOLE_GAMES)
 	$(WALK) $(DATA)/42.games --seed 42 --positions 29350273 $(MIDDLEGAMES)

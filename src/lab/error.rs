@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
+use super::stockfish::StockfishFileError;
 use crate::formats::files::describe;
 use crate::formats::starts::StartsError;
 use crate::formats::text::LineError;
@@ -38,6 +39,10 @@ pub enum FileFlaw {
     Text(#[from] LineError),
     #[error(transparent)]
     Network(#[from] NetworkError),
+    #[error(transparent)]
+    Stockfish(#[from] StockfishFileError),
+    #[error("a network cannot search, so it teaches only with --detours")]
+    CannotSearch,
     #[error("it is not a file of labelled games")]
     NotGames,
     #[error("a newer version of lab wrote it")]

@@ -208,3 +208,12 @@ fn foreign_files_are_refused_and_left_alone() {
     lab(&sandbox, "label data --teacher ./nobody --positions 9").failure("nobody");
     assert_eq!(sandbox.read("notes"), b"my notes, which are longer than a header");
 }
+
+#[test]
+fn a_teachers_network_of_another_kind_is_refused() {
+    let sandbox = with_fixtures(&[("4.nnue", "ours.nnue")]);
+    let label = "label data --positions 9 --own-depth 1 --detours 2 --teacher";
+    lab(&sandbox, &format!("{label} ours.nnue")).failure("not the large network of Stockfish 17.1");
+    lab(&sandbox, &format!("{label} none.nnue")).failure("none.nnue: it does not exist");
+    assert!(!sandbox.path("data").exists());
+}

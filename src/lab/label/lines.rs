@@ -2,9 +2,9 @@
 
 use rand::{Rng, RngExt};
 
-use super::teacher::TeacherLine;
 use crate::board::{Move, Position, Selection};
 use crate::lab::sample::Sample;
+use crate::lab::teacher::TeacherLine;
 
 const MAX_CENTIPAWNS: i32 = 1500;
 /// Half of the positions beyond this score are dropped.

@@ -4,7 +4,6 @@ mod detour;
 mod game;
 mod lines;
 mod player;
-mod teacher;
 
 use std::io;
 use std::path::PathBuf;
@@ -16,6 +15,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use super::dataset::GameWriter;
 use super::opening::random_opening;
 use super::sample::Sample;
+use super::teacher::Teacher;
 use crate::board::{Move, Position};
 use crate::game::Engine;
 use crate::lab::error::LabError;
@@ -23,7 +23,6 @@ use crate::lab::progress::progress_bar;
 use detour::Walker;
 use game::{End, QuickGame};
 use player::QuickPlayer;
-use teacher::Teacher;
 
 const EVERY_MOVE: u32 = 256;
 /// Openings resemble each other, so networks learn them long before the rest of the game.
@@ -33,8 +32,8 @@ const OPENING_PIECES: u32 = 27;
 pub struct LabelArguments {
     /// The file of labelled games; a run that was stopped goes on where it ended
     output: PathBuf,
-    /// The UCI engine that scores the positions
-    #[arg(long, value_name = "PROGRAM")]
+    /// The UCI engine that scores the positions; or, with --detours, Stockfish 17.1's .nnue file
+    #[arg(long, value_name = "FILE")]
     teacher: PathBuf,
     /// Stop once the file holds this many positions
     #[arg(long, value_name = "N")]
@@ -66,7 +65,7 @@ pub struct LabelArguments {
     /// With --own-depth: take back this many blunders a game, so that it stays level for longer
     #[arg(long, value_name = "N", default_value_t = 0, requires = "own_depth", value_parser = clap::value_parser!(u32).range(..=1000))]
     take_backs: u32,
-    /// With --own-depth: a call asks the teacher's `eval` about N positions along a random side line
+    /// With --own-depth: a call asks for the teacher's static score of N positions along a random side line
     #[arg(long, value_name = "N", requires = "own_depth", conflicts_with_all = ["depth", "wide_percent", "other_moves", "sound_moves"], value_parser = clap::value_parser!(u32).range(1..=16))]
     detours: Option<u32>,
 }
@@ -80,7 +79,7 @@ impl LabelArguments {
 
 pub fn run(arguments: &LabelArguments) -> Result<(), LabError> {
     let (output, program) = (&arguments.output, &arguments.teacher);
-    let teacher = Teacher::start(program).map_err(LabError::at(program))?;
+    let teacher = Teacher::open(program)?;
     let mut writer = GameWriter::open(output, arguments.seed.into())?;
     let player = match arguments.own_depth {
         Some(depth) => Some(QuickPlayer { engine: Engine::new(1)?, depth }),
@@ -127,7 +126,7 @@ type Choice = (Move, i32);
 impl Labeller<'_> {
     fn label_game(&mut self, rng: &mut impl Rng) -> io::Result<()> {
         if self.walker.is_none() {
-            self.teacher.new_game()?;
+            self.teacher.searcher()?.new_game()?;
         }
         self.samples.clear();
         let end = if self.arguments.middlegames { End::EARLY } else { End::LATE };
@@ -185,9 +184,9 @@ impl Labeller<'_> {
     ) -> io::Result<Choice> {
         let is_wide = rng.random_ratio(self.arguments.wide_percent, 100);
         let lines = if is_wide {
-            self.teacher.analyse(position, 1, EVERY_MOVE, among)?
+            self.teacher.searcher()?.analyse(position, 1, EVERY_MOVE, among)?
         } else {
-            self.teacher.analyse(position, self.arguments.depth, 1, &[])?
+            self.teacher.searcher()?.analyse(position, self.arguments.depth, 1, &[])?
         };
         let best = lines.first().ok_or_else(|| {
             io::Error::other(format!("the teacher gave no legal line for {}", position.fen()))

@@ -17,7 +17,7 @@ pub struct TeacherLine {
     pub end: Position,
 }
 
-pub struct Teacher {
+pub struct UciTeacher {
     process: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
@@ -25,7 +25,7 @@ pub struct Teacher {
     reply: String,
 }
 
-impl Teacher {
+impl UciTeacher {
     pub fn start(program: &Path) -> io::Result<Self> {
         let mut process =
             Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
@@ -109,7 +109,7 @@ impl Teacher {
     }
 }
 
-impl Drop for Teacher {
+impl Drop for UciTeacher {
     fn drop(&mut self) {
         // Failure means that it has ended already.
         let _ = self.process.kill();

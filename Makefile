@@ -24,7 +24,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab teacher
+.PHONY: all pgo install uninstall run test test-peers test-report test-install soak fuzz lint bench strength network lab teacher
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -86,6 +86,16 @@ test-peers: all $(PUBLIC_DATA)/chess-$(PYTHON_CHESS)
 	cargo test --test peers
 	python3 tests/protocol/conformance.py -- $(ENGINE)
 
+# The report's script is checked with tools from npm.
+REPORT_TOOLS := tests/report/node_modules
+
+$(REPORT_TOOLS): tests/report/package.json
+	cd tests/report && npm install --no-audit --no-fund
+	touch $@
+
+test-report: all $(REPORT_TOOLS)
+	ENGINE="$(ENGINE)" node --test tests/report/report.test.mjs
+
 test-install:
 	bash tests/install.sh
 
@@ -100,12 +110,14 @@ fuzz:
 			-max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=1000 -len_control=0 -close_fd_mask=1 -dict=tests/fuzz/words.dict; \
 	done
 
-lint:
+lint: $(REPORT_TOOLS)
 	cargo fmt --check
 	cargo fmt --check --manifest-path $(FUZZ_PACKAGE)/Cargo.toml
 	cargo clippy --all-targets --all-features -- -D warnings
 	ruff check .
 	mypy --disallow-untyped-defs benches tests/client tests/protocol tests/soak
+	$(REPORT_TOOLS)/.bin/eslint --config tests/report/eslint.config.mjs src/analysis/report/page tests/report
+	$(REPORT_TOOLS)/.bin/tsc --project tests/report
 
 bench: all
 	$(ENGINE) bench

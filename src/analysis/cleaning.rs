@@ -1,23 +1,29 @@
 //! Telling our notes from the user's, to remove them before a game is annotated again.
 //!
 //! Ours are the `[%eval]` and `[%rocada]` commands and the sentences that start with `Rocada:`.
-//! `[%rocada $N]` claims a NAG, and `[%rocada line X]` holds the checksum of a variation's moves.
-//! All survive programs that merge comments or rewrap lines.
+//! `[%rocada $N]` claims a NAG, `[%rocada line X]` holds the checksum of a variation's moves, and
+//! `[%rocada text X]` that of our words. All survive programs that merge comments or rewrap lines.
+
+use std::collections::HashSet;
 
 use super::judgement::Judgement;
 use crate::formats::pgn::{Game, Movetext, Note, UNREAD};
 
 pub const SIGNATURE: &str = "Rocada:";
 pub const BETTER_LINE: &str = "Rocada: the better line.";
-/// The most of a better line that is shown, unless it mates.
+pub const REFUTATION: &str = "Rocada: the refutation.";
+pub const GOOD_MOVE_NAG: u8 = 1;
+/// The most of a better line that is shown, unless it takes longer to win something.
 pub const LINE_PLIES: usize = 8;
 
-/// Our sentences have only these words, moves and numbers. One with any other is the user's.
+/// A sentence without a checksum is ours if it has only these words, moves and numbers.
 const WORDS: &str = "accuracy allows best better Black blunder blunders in inaccuracies \
-    inaccuracy line mate misses mistake mistakes O-O O-O-O of the was White";
+    inaccuracy line mate misses mistake mistakes O-O O-O-O of refutation the was White";
 
-/// No sentence of ours has more words and spaces, however it was wrapped.
-const MAX_PIECES: usize = 200;
+const TEXT_CLAIM: &str = "[%rocada text ";
+
+/// No text of ours has more words and spaces, however it was wrapped.
+const MAX_PIECES: usize = 400;
 
 pub fn claim_of_nag(nag: u8) -> String {
     format!("[%rocada ${nag}]")
@@ -27,6 +33,12 @@ pub fn claim_of_line(line: &Movetext) -> String {
     let moves: String =
         line.turns.iter().flat_map(|turn| turn.mv).map(|mv| mv.to_string()).collect();
     format!("[%rocada line {:08x}]", crc32fast::hash(moves.as_bytes()))
+}
+
+/// `text` under our signature, after its claim.
+pub fn signed(text: &str) -> String {
+    let checksum = crc32fast::hash(String::from_iter(text.split_whitespace()).as_bytes());
+    format!("{TEXT_CLAIM}{checksum:08x}] {SIGNATURE} {text}")
 }
 
 /// Whether we wrote this text of a game.
@@ -39,7 +51,7 @@ pub fn clean(game: &mut Game) {
     clean_comments(&mut game.main.preface);
     for turn in &mut game.main.turns {
         let comments = comments(&turn.notes);
-        for nag in Judgement::ALL.map(Judgement::nag) {
+        for nag in Judgement::ALL.map(Judgement::nag).into_iter().chain([GOOD_MOVE_NAG]) {
             let place = turn.notes.iter().position(|note| *note == Note::Nag(nag));
             if let Some(place) = place.filter(|_| comments.contains(&claim_of_nag(nag))) {
                 turn.notes.remove(place);
@@ -56,9 +68,8 @@ pub fn clean(game: &mut Game) {
 /// A variation of ours stays only if the user has written in it or changed its moves.
 fn is_users_once_cleaned(line: &mut Movetext) -> bool {
     let comments = line.turns.first().map(|first| comments(&first.notes));
-    let Some(comments) = comments.filter(|comments| comments.contains(BETTER_LINE)) else {
-        return true;
-    };
+    let is_headed = |text: &String| text.contains(BETTER_LINE) || text.contains(REFUTATION);
+    let Some(comments) = comments.filter(is_headed) else { return true };
     let has_our_moves = if comments.contains("[%rocada line") {
         comments.contains(&claim_of_line(line))
     } else {
@@ -83,12 +94,16 @@ fn comments(notes: &[Note]) -> String {
 }
 
 fn clean_comments(notes: &mut Vec<Note>) {
+    let checksum = |rest: &str| u32::from_str_radix(rest.get(..8)?, 16).ok();
+    let claims: HashSet<_> =
+        comments(notes).split(TEXT_CLAIM).skip(1).filter_map(checksum).collect();
     notes.retain_mut(|note| {
         let Note::Comment(text) = note else { return true };
         // What could not be read is about other moves, and stays as it is.
         let (own, unread) = text.split_at(text.find(UNREAD).unwrap_or(text.len()));
         let ours = |text: &str| {
-            command(text, "[%eval").or_else(|| command(text, "[%rocada")).or_else(|| sentence(text))
+            let command = command(text, "[%eval").or_else(|| command(text, "[%rocada"));
+            command.or_else(|| claimed_text(text, &claims)).or_else(|| sentence(text))
         };
         *text = (without(own, ours) + unread).trim().to_owned();
         !text.is_empty()
@@ -111,11 +126,28 @@ fn command(text: &str, opening: &str) -> Option<usize> {
     Some(opening.len() + end + 1)
 }
 
+/// The length of our text, if `text` starts with one that has one of these checksums.
+fn claimed_text(text: &str, claims: &HashSet<u32>) -> Option<usize> {
+    let (mut length, mut hasher) = (SIGNATURE.len(), crc32fast::Hasher::new());
+    for piece in pieces_after_signature(text).filter(|_| !claims.is_empty())? {
+        let word = piece.trim_end();
+        hasher.update(word.as_bytes());
+        if claims.contains(&hasher.clone().finalize()) {
+            return Some(length + word.len());
+        }
+        length += piece.len();
+    }
+    None
+}
+
+fn pieces_after_signature(text: &str) -> Option<impl Iterator<Item = &str>> {
+    Some(text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace).take(MAX_PIECES))
+}
+
 /// The length of our sentence, if `text` starts with one.
 fn sentence(text: &str) -> Option<usize> {
     let mut length = SIGNATURE.len();
-    for piece in text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace).take(MAX_PIECES)
-    {
+    for piece in pieces_after_signature(text)? {
         let word = piece.trim_matches(|letter: char| !letter.is_alphanumeric());
         let is_ours = word.is_empty()
             || word.contains(|letter: char| letter.is_ascii_digit())

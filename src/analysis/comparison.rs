@@ -1,91 +1,119 @@
 //! What the engine makes of each move of a game, beside the best one.
 
-use super::judgement::{self, Judgement};
+use super::judgement::Judgement;
+use super::opinion::{Opinion, share};
 use crate::board::{Color, Move, Record};
 use crate::formats::pgn::Game;
-use crate::game::{Assessment, Engine, Limits, Purpose, Request};
+use crate::game::{Assessment, Engine, Limits};
 
+/// Most moves are plainly sound, so the first look gets only one of so many parts of the effort.
+const FIRST_LOOK_PARTS: u32 = 2;
+/// From this loss at the first look, a mark is in question.
+const DOUBTFUL_LOSS: f64 = 4.0;
 /// How far a game is played on in search of a mate that the first looks did not find.
 const PLAYOUT_PLIES: usize = 8;
 /// A lead of so many centipawns ends in mate, even if no search sees how.
 const CRUSHING: i32 = 1200;
 
-/// What the engine makes of a position, for the side to move.
-#[derive(Clone)]
-struct Opinion {
-    assessment: Assessment,
-    line: Vec<Move>,
-}
-
-/// A move beside the best one. Both assessments are the mover's.
+/// A move beside the best one. Both opinions are the mover's.
 pub struct Comparison {
-    pub played: Assessment,
-    pub best: Assessment,
-    pub best_line: Vec<Move>,
-    /// Whether the engine prefers another move. If not, a drop is its own late insight.
-    has_better: bool,
+    /// Its line is empty for a null move.
+    pub played: Opinion,
+    pub best: Opinion,
     /// Only one of the two moves shows a mate, but the other leads to it as well.
     is_mate_either_way: bool,
 }
 
 impl Comparison {
+    /// Of two moves, which get the same effort.
+    pub fn of_moves(
+        engine: &mut Engine,
+        record: &Record,
+        limits: &Limits,
+        moves: [Move; 2],
+    ) -> Self {
+        let [played, best] = moves.map(|mv| Opinion::of_move(engine, record, limits, mv));
+        let mut comparison = Self { played, best, is_mate_either_way: false };
+        comparison.play_out_mate(engine, record, limits);
+        comparison
+    }
+
+    /// Whether the engine prefers another move. If not, a drop is its own late insight.
+    pub fn has_better(&self) -> bool {
+        self.played.line.first().is_some_and(|played| self.best.line.first() != Some(played))
+    }
+
+    fn can_be_blamed(&self) -> bool {
+        self.has_better() && !self.is_mate_either_way
+    }
+
     /// Winning chances given away, in percentage points.
     pub fn loss(&self) -> f64 {
-        let drop = judgement::winning_chances(self.best) - judgement::winning_chances(self.played);
-        if self.has_better && !self.is_mate_either_way { drop.max(0.0) } else { 0.0 }
+        if self.can_be_blamed() { self.played.shortfall(&self.best) } else { 0.0 }
     }
 
     pub fn missed_mate(&self) -> Option<u32> {
-        match (self.best, self.played) {
-            _ if !self.has_better => None,
+        match (self.best.assessment, self.played.assessment) {
             // A slower mate counts as missing one only if it could have been given on the spot.
-            (Assessment::Mates(1), played) if played != Assessment::Mates(0) => Some(1),
+            (best @ Assessment::Mates(1), played) if played != best && self.has_better() => Some(1),
             (_, Assessment::Mates(_)) => None,
-            (Assessment::Mates(moves), _) if !self.is_mate_either_way => Some(moves),
+            (Assessment::Mates(moves), _) if self.can_be_blamed() => Some(moves),
             _ => None,
         }
     }
 
     pub fn allowed_mate(&self) -> Option<u32> {
-        match (self.best, self.played) {
+        match (self.best.assessment, self.played.assessment) {
             (Assessment::Mated(_), _) => None,
-            (_, Assessment::Mated(moves)) if self.has_better && !self.is_mate_either_way => {
-                Some(moves)
-            }
+            (_, Assessment::Mated(moves)) if self.can_be_blamed() => Some(moves),
             _ => None,
         }
     }
 
-    fn is_criticism(&self) -> bool {
-        Judgement::of(self.loss()).is_some() || self.missed_mate().or(self.allowed_mate()).is_some()
+    pub fn fault(&self) -> Option<Judgement> {
+        match (self.best.assessment, self.played.assessment) {
+            _ if !self.can_be_blamed() => None,
+            (Assessment::Mates(_), Assessment::Mates(_)) | (Assessment::Mated(_), _) => None,
+            (Assessment::Mates(_), played) => Some(Judgement::of_mate(played)),
+            (best, Assessment::Mated(_)) => Some(Judgement::of_mate(-best)),
+            _ => Judgement::of(self.loss()),
+        }
+    }
+
+    pub fn is_criticism(&self) -> bool {
+        self.fault().is_some() || self.missed_mate().is_some()
     }
 
     /// The first search gave the played move a position's whole effort, and the best one only a
     /// share. Before blame is laid, each gets the same. A mate is proved, and needs no more.
-    fn look_again(&mut self, engine: &mut Engine, request: &Request, played: Move) {
-        let [after_played, after_best] = [played, self.best_line[0]].map(|mv| {
-            let mut request = request.clone();
-            request.record.play(mv);
-            request
-        });
-        if let Assessment::Centipawns(_) = self.played {
-            self.played = -opinion(engine, &after_played).assessment;
+    fn look_again(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
+        if self.is_crushing_either_way() {
+            self.is_mate_either_way = true;
+            return;
         }
-        if let Assessment::Centipawns(_) = self.best {
-            let reply = opinion(engine, &after_best);
-            self.best = with_the_move(-reply.assessment);
-            self.best_line.splice(1.., reply.line);
+        for opinion in [&mut self.played, &mut self.best] {
+            if let Assessment::Centipawns(_) = opinion.assessment {
+                *opinion = Opinion::of_move(engine, record, limits, opinion.line[0]);
+            }
         }
-        let mover = request.record.position().side_to_move();
-        self.is_mate_either_way = match (self.best, self.played) {
-            (Assessment::Mates(_), Assessment::Centipawns(1..)) => {
-                ends_in_mate(engine, after_played, mover)
-            }
-            (Assessment::Centipawns(..0), Assessment::Mated(_)) => {
-                ends_in_mate(engine, after_best, !mover)
-            }
-            _ => false,
+        self.play_out_mate(engine, record, limits);
+    }
+
+    fn is_crushing_either_way(&self) -> bool {
+        self.played.assessment.ordinal() >= CRUSHING || self.best.assessment.ordinal() <= -CRUSHING
+    }
+
+    fn play_out_mate(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
+        let mover = record.position().side_to_move();
+        let (mateless, winner) = match (self.best.assessment, self.played.assessment) {
+            (Assessment::Mates(_), Assessment::Centipawns(1..)) => (&self.played, mover),
+            (Assessment::Centipawns(..0), Assessment::Mated(_)) => (&self.best, !mover),
+            _ => return,
         };
+        let mut record = record.clone();
+        record.play(mateless.line[0]);
+        self.is_mate_either_way =
+            self.is_crushing_either_way() || ends_in_mate(engine, record, limits, winner);
     }
 }
 
@@ -103,28 +131,26 @@ pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Compari
             }
         }
     }
-    let mut request = Request::new(record, limits.clone(), Purpose::Analyse);
-    let mut after = opinion(engine, &request).assessment;
+    let first_look = share(limits, FIRST_LOOK_PARTS);
+    let mut after = Opinion::of_position(engine, &record, &first_look);
     let mut comparisons = Vec::new();
     for turn in game.main.turns.iter().rev() {
-        if request.record.undo().is_none() {
-            request.record = earlier.pop().expect("a null move ends a stretch");
+        if record.undo().is_none() {
+            record = earlier.pop().expect("a null move ends a stretch");
         }
-        let before = opinion(engine, &request);
         let mut comparison = Comparison {
-            played: -after,
-            best: before.assessment,
-            has_better: turn.mv.is_some() && turn.mv != before.line.first().copied(),
-            best_line: before.line,
+            played: after.led_to_by(turn.mv),
+            best: Opinion::of_position(engine, &record, &first_look),
             is_mate_either_way: false,
         };
-        if let Some(mv) = turn.mv.filter(|_| comparison.is_criticism()) {
-            comparison.look_again(engine, &request, mv);
+        if comparison.is_criticism() || comparison.loss() >= DOUBTFUL_LOSS {
+            comparison.look_again(engine, &record, limits);
         }
         // The move before led to the better of the two.
+        let Comparison { played, best, .. } = &comparison;
         let is_played_better =
-            comparison.has_better && comparison.played.ordinal() > comparison.best.ordinal();
-        after = if is_played_better { with_the_move(comparison.played) } else { comparison.best };
+            comparison.has_better() && played.assessment.ordinal() > best.assessment.ordinal();
+        after = if is_played_better { played.clone() } else { best.clone() };
         comparisons.push(comparison);
     }
     comparisons.reverse();
@@ -133,31 +159,16 @@ pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Compari
 
 /// No search can show that there is no mate. Playing on finds the long ones more surely than
 /// searching deeper does.
-fn ends_in_mate(engine: &mut Engine, mut request: Request, winner: Color) -> bool {
+fn ends_in_mate(engine: &mut Engine, mut record: Record, limits: &Limits, winner: Color) -> bool {
     for _ in 0..PLAYOUT_PLIES {
-        let Opinion { assessment, line } = opinion(engine, &request);
-        let is_winners_turn = request.record.position().side_to_move() == winner;
+        let Opinion { assessment, line } = Opinion::of_position(engine, &record, limits);
+        let is_winners_turn = record.position().side_to_move() == winner;
         let lead = if is_winners_turn { assessment } else { -assessment };
         if lead.ordinal() >= CRUSHING {
             return true;
         }
         let Some(&mv) = line.first() else { break };
-        request.record.play(mv);
+        record.play(mv);
     }
     false
-}
-
-/// Turns the mover's assessment after a move into the one before it.
-fn with_the_move(assessment: Assessment) -> Assessment {
-    match assessment {
-        Assessment::Mates(moves) => Assessment::Mates(moves + 1),
-        other => other,
-    }
-}
-
-fn opinion(engine: &mut Engine, request: &Request) -> Opinion {
-    let decision = engine.decide_quietly(request);
-    let is_mated = decision.moves.is_empty() && request.record.position().in_check();
-    let unsearched = if is_mated { Assessment::Mated(0) } else { Assessment::DRAW };
-    Opinion { assessment: decision.assessment.unwrap_or(unsearched), line: decision.moves }
 }

@@ -1,20 +1,21 @@
-//! Judging a move by the winning chances that it gives away. `docs/analysis.md` has the formulas.
+//! Judging a move as Lichess does, by the winning chances that it gives away.
+//! `docs/analysis.md` has the formulas.
 
 use crate::game::Assessment;
 
 /// The slope that Lichess fitted to people's games. People convert a lead less surely than
 /// engines do, so the curve is flatter than that of self-play.
 const CHANCES_PER_CENTIPAWN: f64 = 0.003_682_08;
-/// Each loss of this many points halves a move's accuracy.
-const HALVING_LOSS: f64 = 15.0;
+/// A greater lead, or a mate, counts as so many centipawns.
+const LIMIT: i32 = 1000;
+
+pub fn limited_centipawns(assessment: Assessment) -> f64 {
+    f64::from(assessment.ordinal().clamp(-LIMIT, LIMIT))
+}
 
 /// The expected result in percent.
 pub fn winning_chances(assessment: Assessment) -> f64 {
-    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(assessment.ordinal())).exp())
-}
-
-pub fn accuracy(loss: f64) -> f64 {
-    100.0 * (-loss / HALVING_LOSS).exp2()
+    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * limited_centipawns(assessment)).exp())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +31,15 @@ impl Judgement {
     /// `loss` is in percentage points.
     pub fn of(loss: f64) -> Option<Self> {
         Self::ALL.into_iter().rfind(|&fault| loss >= [5.0, 10.0, 15.0][fault as usize])
+    }
+
+    /// Of allowing or losing a forced mate, where the winner has this `lead` even without it.
+    pub fn of_mate(lead: Assessment) -> Self {
+        match lead.ordinal() {
+            1000.. => Self::Inaccuracy,
+            701.. => Self::Mistake,
+            _ => Self::Blunder,
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -68,7 +78,8 @@ mod tests {
     }
 
     #[test]
-    fn accuracy_halves_with_each_blunders_worth() {
-        assert_eq!([0.0, 15.0, 30.0].map(accuracy), [100.0, 50.0, 25.0]);
+    fn a_mate_weighs_less_where_the_game_is_decided_without_it() {
+        let judged = [1000, 999, 700].map(Assessment::Centipawns).map(Judgement::of_mate);
+        assert_eq!(judged, Judgement::ALL);
     }
 }

@@ -1,11 +1,12 @@
 //! Adding our notes to a PGN game. `cleaning` has to recognise whatever is written here.
 
-use super::cleaning::{BETTER_LINE, SIGNATURE, claim_of_line, claim_of_nag};
+use super::cleaning::{BETTER_LINE, REFUTATION, claim_of_line, claim_of_nag, signed};
 use super::judgement::Judgement;
 use super::review::{MoveReview, Review};
-use crate::board::Color;
+use crate::board::{Color, Move};
 use crate::formats::pgn::{Game, Movetext, Note, Turn};
 use crate::formats::text::counted;
+use crate::game::Assessment;
 
 /// The game with our notes in it.
 pub fn added(review: &Review) -> Game {
@@ -16,34 +17,44 @@ pub fn added(review: &Review) -> Game {
     let players: Vec<_> =
         Color::ALL.into_iter().filter_map(|color| summary(review, color)).collect();
     if !players.is_empty() {
-        game.main
-            .preface
-            .push(Note::Remark(format!("{SIGNATURE} accuracy of {}.", players.join("; of "))));
+        let text = format!("accuracy of {}.", players.join("; of "));
+        game.main.preface.push(Note::Remark(signed(&text)));
     }
     game
 }
 
-fn summary(review: &Review, color: Color) -> Option<String> {
+/// Such as `White 81.5% (1 inaccuracy, 0 mistakes, 1 blunder, mean centipawn loss 43)`.
+pub fn summary(review: &Review, color: Color) -> Option<String> {
     let summary = review.summary(color);
     let counts = Judgement::ALL
         .map(|fault| counted(summary.faults[fault as usize], fault.name(), fault.plural()));
-    Some(format!("{color} {:.1}% ({})", summary.accuracy?, counts.join(", ")))
+    let (accuracy, loss) = (summary.accuracy?, summary.mean_centipawn_loss?);
+    Some(format!("{color} {accuracy:.1}% ({}, mean centipawn loss {loss:.0})", counts.join(", ")))
 }
 
 fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
     let mut comment = format!("[%eval {}]", review.eval);
-    if let Some(nag) = review.fault().map(Judgement::nag).filter(|_| turn.mark().is_none()) {
+    if let Some(nag) = review.nag().filter(|_| turn.mark().is_none()) {
         turn.notes.insert(0, Note::Nag(nag));
         comment += &format!(" {}", claim_of_nag(nag));
     }
-    if let Some(criticism) = review.criticism() {
-        comment += &format!(" {SIGNATURE} {criticism}.");
-        let mut line = Movetext::of(review.best_line.iter().copied());
-        let heading =
-            format!("[%eval {}] {} {BETTER_LINE}", review.best_eval, claim_of_line(&line));
-        line.turns[0].notes.push(Note::Remark(heading));
-        turn.notes.push(Note::Variation(line));
+    if let Some((verdict, reason)) = review.verdict().zip(review.reason()) {
+        comment += &format!(" {}", signed(&format!("{verdict}. {reason}")));
+    }
+    if review.is_criticised() {
+        turn.notes.push(variation(&review.best_line, review.best_eval, BETTER_LINE));
+    }
+    // It starts with the move itself, since the game may have no next move to branch from.
+    if let Some(mv) = turn.mv.filter(|_| !review.refutation().is_empty()) {
+        turn.notes.push(variation(&[&[mv], review.refutation()].concat(), review.eval, REFUTATION));
     }
     let after_nags = turn.notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count();
     turn.notes.insert(after_nags, Note::Remark(comment));
+}
+
+fn variation(moves: &[Move], eval: Assessment, heading: &str) -> Note {
+    let mut line = Movetext::of(moves.iter().copied());
+    let heading = format!("[%eval {eval}] {} {heading}", claim_of_line(&line));
+    line.turns[0].notes.push(Note::Remark(heading));
+    Note::Variation(line)
 }

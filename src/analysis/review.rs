@@ -1,17 +1,29 @@
 //! The engine's view of every move in a game.
 
-use super::cleaning::{self, LINE_PLIES};
+use super::accuracy::{self, MoveFigures};
+use super::alternatives;
+use super::cleaning::{self, GOOD_MOVE_NAG, LINE_PLIES};
 use super::comparison::{self, Comparison};
-use super::judgement::{self, Judgement};
-use crate::board::{Color, Move, Position};
+use super::judgement::Judgement;
+use super::opinion::Opinion;
+use super::phase::GamePhase;
+use super::reason::{self, Explanation};
+use crate::board::{Color, Move, Position, Record};
 use crate::formats::pgn::{Game, Turn};
+use crate::game::opening::{self, Opening};
 use crate::game::{Assessment, Engine, Limits};
+
+/// The effort for a move, unless the user names another.
+pub const REVIEW_NODES: u64 = 200_000;
 
 pub struct MoveReview {
     /// Before the move.
     pub position: Position,
+    /// `None` is a null move.
+    pub mv: Option<Move>,
     pub san: String,
     pub users_mark: Option<&'static str>,
+    pub phase: GamePhase,
     /// After the move, for White.
     pub eval: Assessment,
     /// With the best move, for White.
@@ -19,22 +31,33 @@ pub struct MoveReview {
     pub best_line: Vec<Move>,
     /// Winning chances given away, in percentage points; `None` for a null move.
     pub loss: Option<f64>,
+    pub fault: Option<Judgement>,
     pub missed_mate: Option<u32>,
     pub allowed_mate: Option<u32>,
+    pub is_only_move: bool,
+    /// Every move that is criticised or praised has one.
+    pub explanation: Option<Explanation>,
+    /// The legal moves besides the played and the best one, if they were asked for.
+    pub alternatives: Vec<Opinion>,
+    figures: MoveFigures,
 }
 
+/// One player's figures. Each is `None` where that player made no move.
 pub struct Summary {
-    /// `None` for a player without moves.
     pub accuracy: Option<f64>,
+    /// In the order of `GamePhase::ALL`.
+    pub phase_accuracy: [Option<f64>; 3],
+    pub mean_centipawn_loss: Option<f64>,
     /// In the order of `Judgement::ALL`.
     pub faults: [usize; 3],
 }
 
 pub struct Review {
     /// With the user's notes, and without any earlier ones of ours.
-    pub(super) game: Game,
+    pub game: Game,
     /// One for each turn of the main line.
-    pub(super) moves: Vec<MoveReview>,
+    pub moves: Vec<MoveReview>,
+    pub opening: Option<Opening>,
 }
 
 impl Review {
@@ -43,54 +66,161 @@ impl Review {
         cleaning::clean(&mut game);
         engine.new_game();
         let comparisons = comparison::compare(engine, &game, limits);
-        let review = |((position, turn), comparison)| MoveReview::new(position, turn, &comparison);
-        let moves = game.main.walk(&game.start).zip(comparisons).map(review).collect();
-        Self { game, moves }
+        let (mut record, mut moves) = (Record::new(game.start.clone()), Vec::<MoveReview>::new());
+        // A search without the best move spoils the table's entry for its position. Going forwards,
+        // no later search meets it.
+        for (turn, comparison) in game.main.turns.iter().zip(&comparisons) {
+            let mut review = MoveReview::new(&record, turn.mv, comparison);
+            review.users_mark = turn.mark();
+            review.phase = review.phase.max(moves.last().map_or(review.phase, |last| last.phase));
+            if turn.mv.is_some() && !comparison.has_better() {
+                review.praise_only_move(engine, &record, limits, &comparison.best);
+            }
+            moves.push(review);
+            advance(&mut record, turn.mv);
+        }
+        let start = moves.first().map(|first| first.best_eval);
+        let evals = Vec::from_iter(start.into_iter().chain(moves.iter().map(|it| it.eval)));
+        let figures = accuracy::figures(&evals, game.start.side_to_move());
+        moves.iter_mut().zip(figures).for_each(|(review, figures)| review.figures = figures);
+        let positions = moves.iter().map(|review| &review.position).chain([record.position()]);
+        Self { opening: opening::name_of(positions), game, moves }
     }
 
-    pub(super) fn summary(&self, color: Color) -> Summary {
-        let own = self.moves.iter().filter(|review| review.position.side_to_move() == color);
-        let losses: Vec<_> = own.filter_map(|review| review.loss).collect();
-        let total: f64 = losses.iter().copied().map(judgement::accuracy).sum();
+    /// Rates every legal move wherever a mistake was made, for a reader who has no engine.
+    pub fn rate_alternatives(&mut self, engine: &mut Engine, limits: &Limits) {
+        let mut record = Record::new(self.game.start.clone());
+        for review in &mut self.moves {
+            if let Some(mv) = review.mv.filter(|_| review.is_turning_point()) {
+                let assessment = review.best_eval.for_white(review.mover());
+                let (best, known) =
+                    (Opinion { assessment, line: Vec::new() }, [mv, review.best_line[0]]);
+                review.alternatives =
+                    alternatives::all_other_moves(engine, &record, limits, &best, known);
+            }
+            advance(&mut record, review.mv);
+        }
+    }
+
+    pub fn moves_of(&self, color: Color) -> impl Iterator<Item = &MoveReview> {
+        self.moves.iter().filter(move |review| review.mover() == color && review.mv.is_some())
+    }
+
+    pub fn summary(&self, color: Color) -> Summary {
+        let figures = |phase: Option<GamePhase>| {
+            let wanted = self.moves_of(color).filter(|it| phase.is_none_or(|own| own == it.phase));
+            Vec::from_iter(wanted.map(|review| review.figures))
+        };
+        let count = |fault| self.moves_of(color).filter(|it| it.fault == Some(fault)).count();
         Summary {
-            accuracy: (!losses.is_empty()).then(|| total / losses.len() as f64),
-            faults: Judgement::ALL.map(|fault| {
-                losses.iter().filter(|&&loss| Judgement::of(loss) == Some(fault)).count()
-            }),
+            accuracy: accuracy::accuracy(&figures(None)),
+            phase_accuracy: GamePhase::ALL.map(|phase| accuracy::accuracy(&figures(Some(phase)))),
+            mean_centipawn_loss: accuracy::mean_centipawn_loss(&figures(None)),
+            faults: Judgement::ALL.map(count),
         }
     }
 }
 
+fn advance(record: &mut Record, mv: Option<Move>) {
+    match mv {
+        Some(mv) => record.play(mv),
+        None => *record = Record::new(record.position().after_null_move()),
+    }
+}
+
 impl MoveReview {
-    fn new(position: Position, turn: &Turn, comparison: &Comparison) -> Self {
-        let (mover, missed_mate) = (position.side_to_move(), comparison.missed_mate());
-        let shown = if missed_mate.is_some() { usize::MAX } else { LINE_PLIES };
+    /// Of a move that is tried in `position`, where the `best` one is known.
+    pub fn of_try(
+        engine: &mut Engine,
+        position: &Position,
+        limits: &Limits,
+        [tried, best]: [Move; 2],
+    ) -> Self {
+        engine.new_game();
+        let record = Record::new(position.clone());
+        let comparison = Comparison::of_moves(engine, &record, limits, [tried, best]);
+        Self::new(&record, Some(tried), &comparison)
+    }
+
+    fn new(record: &Record, mv: Option<Move>, comparison: &Comparison) -> Self {
+        let (position, mover) = (record.position(), record.position().side_to_move());
+        let explanation = comparison.is_criticism().then(|| reason::explain(record, comparison));
+        let shown = explanation.as_ref().map_or(0, |it| it.better_plies).max(LINE_PLIES);
         Self {
-            san: turn.san(&position),
-            users_mark: turn.mark(),
-            position,
-            eval: comparison.played.for_white(mover),
-            best_eval: comparison.best.for_white(mover),
-            best_line: comparison.best_line.iter().copied().take(shown).collect(),
-            loss: turn.mv.map(|_| comparison.loss()),
-            missed_mate,
+            position: position.clone(),
+            mv,
+            san: Turn { mv, notes: Vec::new() }.san(position),
+            users_mark: None,
+            phase: GamePhase::of(position),
+            eval: comparison.played.after_first_move().for_white(mover),
+            best_eval: comparison.best.assessment.for_white(mover),
+            best_line: comparison.best.line.iter().copied().take(shown).collect(),
+            loss: mv.map(|_| comparison.loss()),
+            fault: comparison.fault(),
+            missed_mate: comparison.missed_mate(),
             allowed_mate: comparison.allowed_mate(),
+            is_only_move: false,
+            explanation,
+            alternatives: Vec::new(),
+            figures: MoveFigures::default(),
         }
     }
 
-    pub fn fault(&self) -> Option<Judgement> {
-        Judgement::of(self.loss?)
+    fn praise_only_move(
+        &mut self,
+        engine: &mut Engine,
+        record: &Record,
+        limits: &Limits,
+        best: &Opinion,
+    ) {
+        let runner_up = alternatives::runner_up_to_only_move(engine, record, limits, best);
+        self.is_only_move = runner_up.is_some();
+        self.explanation = runner_up.map(|other| reason::praise(&self.position, best, &other));
     }
 
-    /// What was wrong with the move, if anything, such as `blunder, allows mate in 2; Kh1 was best`.
-    pub fn criticism(&self) -> Option<String> {
+    pub fn mover(&self) -> Color {
+        self.position.side_to_move()
+    }
+
+    pub fn is_criticised(&self) -> bool {
+        self.fault.is_some() || self.missed_mate.is_some()
+    }
+
+    /// Whether it is worth going back to.
+    pub fn is_turning_point(&self) -> bool {
+        self.fault >= Some(Judgement::Mistake) || self.missed_mate == Some(1)
+    }
+
+    pub fn nag(&self) -> Option<u8> {
+        self.fault.map(Judgement::nag).or(self.is_only_move.then_some(GOOD_MOVE_NAG))
+    }
+
+    /// The user's own mark, or else ours.
+    pub fn sign(&self) -> &'static str {
+        let ours = self.fault.map(Judgement::sign).or(self.is_only_move.then_some("!"));
+        self.users_mark.or(ours).unwrap_or("")
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        self.explanation.as_ref().map(|explanation| explanation.reason.as_str())
+    }
+
+    /// From the position after the move.
+    pub fn refutation(&self) -> &[Move] {
+        self.explanation.as_ref().map_or(&[], |explanation| &explanation.refutation)
+    }
+
+    /// The mark in words, such as `blunder, allows mate in 2; Kh1 was best`.
+    pub fn verdict(&self) -> Option<String> {
+        if !self.is_criticised() {
+            return self.is_only_move.then(|| "the only move".to_owned());
+        }
         let faults = [
-            self.fault().map(|fault| fault.name().to_owned()),
+            self.fault.map(|fault| fault.name().to_owned()),
             self.missed_mate.map(|moves| format!("misses mate in {moves}")),
             self.allowed_mate.map(|moves| format!("allows mate in {moves}")),
         ];
         let faults: Vec<_> = faults.into_iter().flatten().collect();
-        let best = self.best_line.first().filter(|_| !faults.is_empty())?;
-        Some(format!("{}; {} was best", faults.join(", "), self.position.san(*best)))
+        Some(format!("{}; {} was best", faults.join(", "), self.position.san(self.best_line[0])))
     }
 }

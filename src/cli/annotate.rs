@@ -1,6 +1,6 @@
 //! `engine annotate`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,20 +8,36 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::batch::BatchArguments;
 use super::destination::Destination;
 use super::failure::{CliError, Failure, FlagError};
+use super::games;
+use super::play::DatabaseArgument;
 use super::source::Source;
-use crate::analysis::{self, Format, Review};
-use crate::board::notation::PieceLetters;
-use crate::formats::pgn::{Damage, GameText, Games, Reading};
+use crate::analysis::{self, Dossier, Format, REVIEW_NODES, Review};
+use crate::formats::pgn::{GameText, Reading};
 use crate::formats::text::counted;
 use crate::game::{Engine, Limits};
 
-const DEFAULT_NODES: u64 = 200_000;
-
 #[derive(clap::Args)]
-#[command(after_help = "Without --nodes or --time, each position gets 200000 nodes.")]
+#[command(
+    after_help = "Without --nodes or --time, a move gets 200000 nodes where a mark is in question."
+)]
+#[command(mut_arg("file", |file| {
+    let stored = ["stored", "game", "db"];
+    file.required(false).required_unless_present_any(stored).conflicts_with_all(stored)
+}))]
 pub struct AnnotateArguments {
     #[command(flatten)]
     source: Source,
+    /// Take the terminal games instead of a file
+    #[arg(long)]
+    stored: bool,
+    /// Take only the terminal game with this number in the log
+    #[arg(long, value_name = "ID")]
+    game: Option<i64>,
+    #[command(flatten)]
+    database: DatabaseArgument,
+    /// Put this player at the bottom of the board, and sum up their games
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
     #[command(flatten)]
     batch: BatchArguments,
     /// The form of the output [default: as the extension of --output says, or pgn]
@@ -54,7 +70,8 @@ struct Annotated {
     report: String,
     /// What the user should hear of.
     messages: Vec<String>,
-    is_read: bool,
+    /// `None` if the game could not be read.
+    review: Option<Review>,
     is_damaged: bool,
     input_bytes: usize,
 }
@@ -82,20 +99,20 @@ pub fn run(arguments: &AnnotateArguments) -> Result<(), Failure> {
 fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCounts, Failure> {
     let AnnotateArguments { source, batch, shard: Shard { first, stride }, .. } = arguments;
     let format = arguments.format.or(path.map(Format::of_file)).unwrap_or(Format::Pgn);
-    let limits = batch.limits(Limits::nodes(DEFAULT_NODES));
+    let limits = batch.limits(Limits::nodes(REVIEW_NODES));
     let mut destination = Destination::open(path, source)?;
-    let is_ours = |game: &GameText| (game.number - 1) % stride == first - 1;
-    let games =
-        Games::new(source.open("annotate")?).filter(|game| game.as_ref().map_or(true, is_ours));
+    let is_ours = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
+    let games = input(arguments, path)?.filter(|game| game.as_ref().map_or(true, is_ours));
+    let mut dossier = arguments.player.as_deref().map(Dossier::new);
 
     let (engines, out) = (batch.engines()?, destination.writer());
     let progress = progress_bar(source, *stride);
     let (mut counts, opening) = (GameCounts::default(), format.opening(&source.name()));
     let work = |engine: &mut Engine, text: Result<GameText, _>| {
-        text.map(|text| annotate_game(engine, &text, source.letters(), &limits, format))
+        text.map(|text| annotate_game(engine, &text, arguments, &limits, format))
     };
     analysis::in_order(games, engines, work, |game| {
-        let game = game.map_err(|error| source.unreadable(error))?;
+        let game = game?;
         progress.suspend(|| -> io::Result<()> {
             game.messages.iter().try_for_each(|message| source.report(message))?;
             let before = if counts.all == 0 { &opening } else { format.separator() };
@@ -103,7 +120,8 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
             out.flush()
         })?;
         counts.all += 1;
-        counts.read += usize::from(game.is_read);
+        counts.read += usize::from(game.review.is_some());
+        dossier.iter_mut().zip(&game.review).for_each(|(dossier, review)| dossier.add(review));
         counts.damaged += usize::from(game.is_damaged);
         progress.set_message(counted(counts.all, "game", "games"));
         progress.inc(game.input_bytes as u64);
@@ -114,6 +132,14 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
         source.report("no game falls to this shard")?;
         out.write_all(opening.as_bytes())?;
     }
+    match dossier.map(|dossier| (dossier.games(), format.dossier(&dossier), dossier)) {
+        None => {}
+        Some((0, _, dossier)) => {
+            source.report(format!("warning: no game has one player called {}", dossier.name))?;
+        }
+        Some((_, Some(part), _)) => write!(out, "{}{part}", format.separator())?,
+        Some((_, None, dossier)) => write!(io::stderr(), "{dossier}")?,
+    }
     out.write_all(format.closing().as_bytes())?;
     if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
         return Err(source.unreadable(CliError::NoReadableGame));
@@ -122,40 +148,47 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     Ok(counts)
 }
 
-/// What we wrote is in English, whatever it was made from, unless the user has translated it.
-fn read(text: &GameText, letters: &PieceLetters) -> Result<Reading, Damage> {
-    let english = analysis::is_annotated(&text.text).then(|| text.parse(&PieceLetters::ENGLISH));
-    match english {
-        Some(Ok(reading)) if !reading.damage.iter().any(Damage::is_foreign_letter) => Ok(reading),
-        _ => text.parse(letters),
+fn input<'a>(
+    arguments: &'a AnnotateArguments,
+    output: Option<&Path>,
+) -> Result<games::GameStream<'a>, Failure> {
+    if arguments.source.is_given() {
+        return games::of_file(&arguments.source, "annotate");
     }
+    let database = arguments.database.path()?;
+    if output.is_some_and(|output| same_file::is_same_file(output, &database).unwrap_or(false)) {
+        return Err(io::Error::other("it is the database").into());
+    }
+    games::of_database(&database, arguments.game)
 }
 
 fn annotate_game(
     engine: &mut Engine,
     text: &GameText,
-    letters: &PieceLetters,
+    arguments: &AnnotateArguments,
     limits: &Limits,
     format: Format,
 ) -> Annotated {
-    let (reading, number) = (read(text, letters), text.number);
-    let (is_read, mut warnings) = (reading.is_ok(), Vec::new());
+    let (reading, number) = (games::read(text, arguments.source.letters()), text.number);
+    let mut warnings = Vec::new();
     if text.text.contains(char::REPLACEMENT_CHARACTER) {
         warnings.push("some bytes are not text in this encoding; try --encoding".to_owned());
     }
-    let (report, damage) = match reading {
+    let (report, review, damage) = match reading {
         Ok(Reading { game, damage, contradiction }) => {
             warnings.extend(contradiction.map(|contradiction| contradiction.to_string()));
-            (format.game(number, &Review::new(engine, game, limits), &damage), damage)
+            let reader = arguments.player.as_ref().and_then(|name| analysis::side_of(&game, name));
+            let review = format.review(engine, game, limits);
+            (format.game(number, &review, &damage, reader), Some(review), damage)
         }
-        Err(damage) => (format.unread_game(text, &damage), vec![damage]),
+        Err(damage) => (format.unread_game(text, &damage), None, vec![damage]),
     };
     let messages = damage.iter().map(|damage| format!("game {number}, {damage}"));
     let warnings = warnings.iter().map(|warning| format!("game {number}: warning: {warning}"));
     Annotated {
         report,
         messages: messages.chain(warnings).collect(),
-        is_read,
+        review,
         is_damaged: !damage.is_empty(),
         input_bytes: text.text.len(),
     }

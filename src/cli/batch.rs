@@ -1,4 +1,4 @@
-//! What `annotate` and `solve` share: their limits and their jobs.
+//! What the commands that analyse share: their limits and their jobs.
 
 use std::num::NonZeroUsize;
 use std::thread;
@@ -9,18 +9,24 @@ use super::failure::{Failure, FlagError};
 use crate::game::{Engine, Limits};
 
 #[derive(clap::Args)]
-pub struct BatchArguments {
+pub struct EffortArguments {
     /// Nodes for each position, which gives the same result on every run
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Seconds for each position
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
+    #[command(flatten)]
+    options: OptionArguments,
+}
+
+#[derive(clap::Args)]
+pub struct BatchArguments {
+    #[command(flatten)]
+    effort: EffortArguments,
     /// How many to work on at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    #[command(flatten)]
-    options: OptionArguments,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, FlagError> {
@@ -28,20 +34,27 @@ fn parse_seconds(text: &str) -> Result<Duration, FlagError> {
     seconds.map(Duration::from_secs_f64).ok_or(FlagError("a number from 0.001 to 1000000"))
 }
 
-impl BatchArguments {
+impl EffortArguments {
     pub fn limits(&self, default: Limits) -> Limits {
         self.nodes.map(Limits::nodes).or(self.time.map(Limits::time)).unwrap_or(default)
+    }
+
+    pub fn engine(&self) -> Result<Engine, Failure> {
+        let mut engine = self.options.engine()?;
+        // No GUI's clock is running.
+        engine.set_option("Move Overhead", "0")?;
+        Ok(engine)
+    }
+}
+
+impl BatchArguments {
+    pub fn limits(&self, default: Limits) -> Limits {
+        self.effort.limits(default)
     }
 
     /// One for each job.
     pub fn engines(&self) -> Result<Vec<Engine>, Failure> {
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let new_engine = |_| {
-            let mut engine = self.options.engine()?;
-            // No GUI's clock is running.
-            engine.set_option("Move Overhead", "0")?;
-            Ok(engine)
-        };
-        (0..self.jobs.map_or(cores, usize::from)).map(new_engine).collect()
+        (0..self.jobs.map_or(cores, usize::from)).map(|_| self.effort.engine()).collect()
     }
 }

@@ -28,6 +28,14 @@ pub enum CliError {
     NoReadableGame,
     #[error("{} damaged; what could not be read is kept as text", counted(*.0, "game is", "games are"))]
     DamagedGames(usize),
+    #[error("it holds no game")]
+    NoStoredGame,
+    #[error("no game in it is readable")]
+    NothingReadable,
+    #[error("no game in it has one player called {0}")]
+    NoSuchPlayer(String),
+    #[error("your moves are read from there, so name a file")]
+    StdinIsForAnswers,
     #[error("{} could not be read", counted(*.0, "line", "lines"))]
     UnreadableLines(usize),
     #[error("king-capture is for two people; the engine plays only the standard rules")]

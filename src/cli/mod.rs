@@ -1,12 +1,15 @@
 //! The command line of `engine`.
 
+mod analyse;
 mod annotate;
 mod arguments;
 mod batch;
 mod bench;
+mod coach;
 mod destination;
 mod eval;
 mod failure;
+mod games;
 mod genfens;
 mod options;
 mod perft;
@@ -51,8 +54,15 @@ enum EngineCommand {
     Logs(play::DatabaseArgument),
     /// Write terminal games as PGN
     Export(play::ExportArguments),
-    /// Mark the mistakes in the games of a PGN file
+    /// Mark and explain the mistakes in a PGN file or in terminal games
     Annotate(annotate::AnnotateArguments),
+    /// Go through the mistakes of a terminal game
+    Review(coach::ReviewArguments),
+    /// Practise your own mistakes
+    Practice(coach::PracticeArguments),
+    /// Show the best lines of a position, and the threat in it
+    #[command(alias = "analyze")]
+    Analyse(analyse::AnalyseArguments),
     /// Solve the positions of an EPD test suite
     Solve(solve::SolveArguments),
     /// Show a position's classic terms and the network's score
@@ -110,6 +120,9 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
         Some(EngineCommand::Logs(database)) => play::logs(&database),
         Some(EngineCommand::Export(arguments)) => play::export(&arguments),
         Some(EngineCommand::Annotate(arguments)) => annotate::run(&arguments),
+        Some(EngineCommand::Review(arguments)) => coach::review(&arguments),
+        Some(EngineCommand::Practice(arguments)) => coach::practice(&arguments),
+        Some(EngineCommand::Analyse(arguments)) => analyse::run(&arguments),
         Some(EngineCommand::Solve(arguments)) => solve::run(&arguments),
         Some(EngineCommand::Eval(arguments)) => eval::run(&arguments),
         Some(EngineCommand::Options) => options::run(),

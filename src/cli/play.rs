@@ -19,7 +19,7 @@ pub struct DatabaseArgument {
 }
 
 impl DatabaseArgument {
-    fn path(&self) -> Result<PathBuf, Failure> {
+    pub fn path(&self) -> Result<PathBuf, Failure> {
         Ok(self.db.clone().map_or_else(Store::default_path, Ok)?)
     }
 

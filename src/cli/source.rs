@@ -16,7 +16,8 @@ use crate::formats::text::{self, DecodeError, one_line};
 #[derive(clap::Args)]
 pub struct Source {
     /// The file to read; - is stdin
-    file: PathBuf,
+    #[arg(required = true)]
+    file: Option<PathBuf>,
     /// The file's encoding, such as windows-1250 [default: a guess]
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
@@ -32,8 +33,17 @@ fn parse_encoding(name: &str) -> Result<&'static Encoding, FlagError> {
 }
 
 impl Source {
-    fn is_stdin(&self) -> bool {
-        self.file == Path::new("-")
+    /// Only a command that can do without a file lets it be missing.
+    pub fn is_given(&self) -> bool {
+        self.file.is_some()
+    }
+
+    fn path(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new(""))
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path() == Path::new("-")
     }
 
     pub fn letters(&self) -> &PieceLetters {
@@ -41,12 +51,16 @@ impl Source {
     }
 
     pub fn name(&self) -> String {
-        if self.is_stdin() { "stdin".to_owned() } else { self.file.display().to_string() }
+        match &self.file {
+            None => "stored games".to_owned(),
+            Some(_) if self.is_stdin() => "stdin".to_owned(),
+            Some(file) => file.display().to_string(),
+        }
     }
 
     /// `None` unless it is a regular file.
     pub fn size(&self) -> Option<u64> {
-        let file = fs::metadata(&self.file).ok().filter(|file| file.is_file() && !self.is_stdin());
+        let file = fs::metadata(self.path()).ok().filter(|file| file.is_file() && !self.is_stdin());
         file.map(|file| file.len())
     }
 
@@ -54,7 +68,7 @@ impl Source {
     pub fn handle(&self) -> Option<Handle> {
         match self.is_stdin() {
             true => Handle::stdin().ok(),
-            false => self.size().and_then(|_| Handle::from_path(&self.file).ok()),
+            false => self.size().and_then(|_| Handle::from_path(self.path()).ok()),
         }
     }
 
@@ -62,7 +76,7 @@ impl Source {
     pub fn open(&self, command: &'static str) -> Result<Box<dyn Read + Send>, Failure> {
         let decoded = match self.is_stdin() {
             true => text::decode(io::stdin(), self.encoding),
-            false => File::open(&self.file)
+            false => File::open(self.path())
                 .map_err(DecodeError::Io)
                 .and_then(|file| text::decode(file, self.encoding)),
         };

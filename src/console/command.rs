@@ -8,6 +8,7 @@ use crate::formats::text::split_word;
 pub enum Verb {
     Start,
     Logs,
+    Review,
     Move,
     Moves,
     Hint,
@@ -52,9 +53,10 @@ const BEFORE: Option<Moment> = Some(Moment::BeforeGame);
 const DURING: Option<Moment> = Some(Moment::InGame);
 
 #[rustfmt::skip]
-const ENTRIES: [HelpEntry; 16] = [
+const ENTRIES: [HelpEntry; 17] = [
     entry(Verb::Start, &["start"], BEFORE, "resume the unfinished game, or set up a new one"),
     entry(Verb::Logs, &["logs", "log"], BEFORE, "list finished games; logs 2 shows the next page"),
+    entry(Verb::Review, &["review"], BEFORE, "explain the last game's mistakes; review 3 game.html takes game 3, and writes a report"),
     entry(Verb::Move, &["move"], DURING, "move e2 e4, or just e2e4, Nf3, 0-0 or e8=Q"),
     entry(Verb::Moves, &["moves"], DURING, "list the moves you have; moves g1 lists one piece's"),
     entry(Verb::Hint, &["hint"], DURING, "suggest a move"),
@@ -89,7 +91,7 @@ impl Verb {
     }
 
     pub fn takes_words(self) -> bool {
-        matches!(self, Self::Move | Self::Moves | Self::Logs | Self::Help)
+        matches!(self, Self::Move | Self::Moves | Self::Logs | Self::Review | Self::Help)
     }
 }
 

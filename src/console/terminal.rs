@@ -55,6 +55,15 @@ impl Terminal {
         }
     }
 
+    /// Lets a person read before more is shown; `false` if they want no more. A pipe never waits.
+    pub(super) fn pause(&mut self) -> io::Result<bool> {
+        if let Input::Pipe(_) = self.input {
+            return Ok(true);
+        }
+        let answer = self.read("Enter for the next, q to stop> ")?;
+        Ok(answer.is_some_and(|answer| !["q", "quit", "end"].contains(&text::trim(&answer))))
+    }
+
     fn read(&mut self, prompt: &str) -> io::Result<Option<String>> {
         match &mut self.input {
             Input::Editor(editor) => match editor.readline(prompt) {

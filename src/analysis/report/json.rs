@@ -3,8 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use crate::analysis::judgement::Judgement;
+use crate::analysis::phase::GamePhase;
 use crate::analysis::review::{MoveReview, Review};
-use crate::board::{Color, Position};
+use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Damage, GameText, Movetext, Note, Turn};
 use crate::game::Assessment;
 
@@ -14,6 +15,11 @@ pub fn score(assessment: Assessment) -> Value {
         Assessment::Mates(moves) => json!({ "mate": moves }),
         Assessment::Mated(moves) => json!({ "mate": -i64::from(moves) }),
     }
+}
+
+pub fn san(start: &Position, moves: &[Move]) -> Value {
+    let line = Movetext::of(moves.iter().copied());
+    line.walk(start).map(|(position, turn)| turn.san(&position)).collect()
 }
 
 fn tenths(value: f64) -> f64 {
@@ -36,6 +42,7 @@ pub fn game(number: u64, review: &Review, damage: &[Damage]) -> Value {
         "number": number,
         "tags": tags,
         "result": game.result(),
+        "opening": review.opening.as_ref().map(|it| json!({ "eco": it.eco, "name": it.name })),
         "white": player(review, Color::White),
         "black": player(review, Color::Black),
         "comments": comments(&game.main.preface),
@@ -48,15 +55,25 @@ pub fn damaged(game: &GameText, damage: &Damage) -> Value {
     json!({ "number": game.number, "error": damage.cause.to_string(), "line": damage.line, "text": game.text })
 }
 
-fn player(review: &Review, color: Color) -> Value {
+pub fn player(review: &Review, color: Color) -> Value {
     let summary = review.summary(color);
     let [inaccuracies, mistakes, blunders] = summary.faults;
-    json!({ "accuracy": summary.accuracy.map(tenths), "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders })
+    let phase = |phase: GamePhase| {
+        (phase.name().to_owned(), json!(summary.phase_accuracy[phase as usize].map(tenths)))
+    };
+    json!({
+        "accuracy": summary.accuracy.map(tenths),
+        "inaccuracies": inaccuracies,
+        "mistakes": mistakes,
+        "blunders": blunders,
+        "mean_centipawn_loss": summary.mean_centipawn_loss.map(tenths),
+        "phase_accuracy": Map::from_iter(GamePhase::ALL.map(phase)),
+    })
 }
 
 fn one_move(turn: &Turn, review: &MoveReview) -> Value {
     let position = &review.position;
-    let best = Movetext::of(review.best_line.iter().copied());
+    let motifs = review.explanation.iter().flat_map(|explanation| &explanation.motifs);
     let nags = turn
         .notes
         .iter()
@@ -66,11 +83,16 @@ fn one_move(turn: &Turn, review: &MoveReview) -> Value {
         "san": review.san,
         "eval": score(review.eval),
         "loss": review.loss.map(tenths),
-        "judgement": review.fault().map(Judgement::name),
+        "judgement": review.fault.map(Judgement::name),
         "missed_mate": review.missed_mate,
         "allowed_mate": review.allowed_mate,
         "best_eval": score(review.best_eval),
-        "best_line": best.walk(position).map(|(position, turn)| turn.san(&position)).collect::<Vec<_>>(),
+        "best_line": san(position, &review.best_line),
+        "only_move": review.is_only_move,
+        "phase": review.phase.name(),
+        "reason": review.reason(),
+        "refutation": san(&turn.played_in(position), review.refutation()),
+        "motifs": motifs.map(|motif| motif.names().0).collect::<Vec<_>>(),
         "nags": nags.collect::<Vec<_>>(),
         "comments": comments(&turn.notes),
         "variations": variations(&turn.notes, position),

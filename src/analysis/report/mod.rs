@@ -1,18 +1,18 @@
 //! Reviews as PGN, JSON or HTML. Each game is rendered alone, so that a report can stream.
 
-mod diagram;
-mod graph;
 mod html;
 mod json;
-mod labels;
+mod script_data;
 
-pub(super) use json::score as score_json;
+pub(super) use json::{san as san_json, score as score_json};
 
 use std::path::Path;
 
-use super::{Review, notes};
-use crate::formats::pgn::{Damage, GameText};
+use super::{Dossier, Review, notes};
+use crate::board::Color;
+use crate::formats::pgn::{Damage, Game, GameText};
 use crate::formats::text;
+use crate::game::{Engine, Limits};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -39,12 +39,27 @@ impl Format {
         }
     }
 
-    /// A game with the `damage` that kept parts of it from being reviewed.
-    pub fn game(self, number: u64, review: &Review, damage: &[Damage]) -> String {
+    /// Reviews a game as far as this format needs.
+    pub fn review(self, engine: &mut Engine, game: Game, limits: &Limits) -> Review {
+        let mut review = Review::new(engine, game, limits);
+        if let Self::Html = self {
+            review.rate_alternatives(engine, limits);
+        }
+        review
+    }
+
+    /// A game with the `damage` that kept parts of it from being reviewed, and the `reader`'s side.
+    pub fn game(
+        self,
+        number: u64,
+        review: &Review,
+        damage: &[Damage],
+        reader: Option<Color>,
+    ) -> String {
         match self {
             Self::Pgn => notes::added(review).to_string(),
             Self::Json => json::game(number, review, damage).to_string(),
-            Self::Html => html::game(number, review, damage).into_string(),
+            Self::Html => html::game(number, review, damage, reader).into_string(),
         }
     }
 
@@ -54,6 +69,15 @@ impl Format {
             Self::Pgn => copied(&text.text),
             Self::Json => json::damaged(text, damage).to_string(),
             Self::Html => html::damaged(text, damage).into_string(),
+        }
+    }
+
+    /// What follows the games. PGN has no place for it.
+    pub fn dossier(self, dossier: &Dossier) -> Option<String> {
+        match self {
+            Self::Pgn => None,
+            Self::Json => Some(dossier.to_json().to_string()),
+            Self::Html => Some(html::dossier(dossier).into_string()),
         }
     }
 
@@ -69,7 +93,7 @@ impl Format {
         match self {
             Self::Pgn => "",
             Self::Json => "\n]\n",
-            Self::Html => "\n</body></html>\n",
+            Self::Html => html::CLOSING,
         }
     }
 }

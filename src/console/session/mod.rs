@@ -1,5 +1,6 @@
 //! One run of `engine play`: the loop, and the commands outside a game.
 
+mod reviewing;
 mod turns;
 
 use std::ops::ControlFlow;
@@ -160,6 +161,7 @@ impl Session {
             Verb::Start => self.begin(false),
             Verb::New => self.begin(true),
             Verb::Logs => self.list_games(rest),
+            Verb::Review => self.review(rest),
             Verb::Help => self.say(command::help(self.moment())),
             Verb::Move => self.human_move(rest),
             Verb::Moves => self.list_moves(rest),

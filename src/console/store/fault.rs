@@ -23,6 +23,8 @@ pub enum Fault {
     NotSqlite,
     #[error("it is damaged (game {game} has an impossible {what})")]
     Impossible { game: i64, what: &'static str },
+    #[error("it is damaged (exercise {0} is impossible)")]
+    ImpossibleCard(i64),
     #[error("it is locked by another program")]
     Locked,
     #[error("it is read-only")]

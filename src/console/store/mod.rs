@@ -1,5 +1,6 @@
-//! Saved games, in SQLite. Every change is one transaction.
+//! Saved games and practice, in SQLite. Every change is one transaction.
 
+mod cards;
 mod fault;
 mod rows;
 mod schema;
@@ -7,8 +8,10 @@ mod schema;
 use std::path::{Path, PathBuf};
 
 use etcetera::{AppStrategy, AppStrategyArgs};
+use jiff::Timestamp;
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
+use super::card::{Card, Grade};
 use super::rules::Ending;
 use super::saved::{Heading, Lineup, SavedGame};
 use crate::board::{Position, Record};
@@ -74,7 +77,7 @@ impl Store {
         self.read(|connection| rows::load(connection, id))
     }
 
-    pub(super) fn ids(&self) -> Result<Vec<i64>, StoreError> {
+    pub fn ids(&self) -> Result<Vec<i64>, StoreError> {
         self.read(|connection| {
             let mut statement = connection.prepare("SELECT id FROM games ORDER BY id")?;
             Ok(statement.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
@@ -113,6 +116,33 @@ impl Store {
             }
             Ok((rows::load(connection, id)?, true))
         })
+    }
+
+    pub(super) fn is_studied(&self, study: &str) -> Result<bool, StoreError> {
+        self.read(|connection| cards::is_studied(connection, study))
+    }
+
+    /// A game's cards come all at once or not at all, so a game is never half studied.
+    pub(super) fn add_study(&self, study: &str, found: &[Card]) -> Result<(), StoreError> {
+        self.transact(TransactionBehavior::Immediate, |it| cards::add_study(it, study, found))
+    }
+
+    /// The ids of the cards that are due, of one study or of all, the longest overdue first.
+    pub(super) fn due_cards(&self, study: Option<&str>) -> Result<Vec<i64>, StoreError> {
+        self.read(|connection| cards::due(connection, study))
+    }
+
+    pub(super) fn next_due(&self) -> Result<Option<Timestamp>, StoreError> {
+        self.read(cards::next_due)
+    }
+
+    pub(super) fn card(&self, id: i64) -> Result<Card, StoreError> {
+        self.read(|connection| cards::load(connection, id))
+    }
+
+    /// Returns when the card is due again.
+    pub(super) fn grade(&self, id: i64, grade: Grade) -> Result<Timestamp, StoreError> {
+        self.transact(TransactionBehavior::Immediate, |it| cards::grade(it, id, grade))
     }
 
     /// Stores `record`, which extends or shortens the game, and only then changes `game` to match.

@@ -16,7 +16,8 @@ const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Step `n` leads from version `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 1] = ["
+#[rustfmt::skip]
+const MIGRATIONS: [&str; 2] = ["
     CREATE TABLE games (
         id        INTEGER PRIMARY KEY,
         started   INTEGER NOT NULL,
@@ -37,6 +38,24 @@ const MIGRATIONS: [&str; 1] = ["
         move TEXT NOT NULL,
         PRIMARY KEY (game, ply)
     ) STRICT, WITHOUT ROWID;
+", "
+    CREATE TABLE studies (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+    CREATE TABLE cards (
+        id         INTEGER PRIMARY KEY,
+        study      TEXT NOT NULL REFERENCES studies (key),
+        origin     TEXT NOT NULL,
+        fen        TEXT NOT NULL,
+        played     TEXT NOT NULL,
+        best       TEXT NOT NULL,
+        reason     TEXT NOT NULL,
+        due        INTEGER NOT NULL,
+        seen       INTEGER,
+        stability  REAL,
+        difficulty REAL,
+        UNIQUE (fen, played),
+        CHECK ((seen IS NULL) = (stability IS NULL) AND (seen IS NULL) = (difficulty IS NULL))
+    ) STRICT;
+    CREATE INDEX cards_of_study ON cards (study);
 "];
 
 /// Opens the database to play in, creating it if need be.
@@ -55,16 +74,17 @@ pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
 }
 
 /// Opens the database to list or export games. One that does not exist yet reads as empty.
+/// An older one is not migrated, since it may be read-only and its games have the same tables.
 pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
     let stored = check_file(path)?.then(|| connect(path, OpenFlags::empty())).transpose()?;
-    let mut connection = match stored.as_ref().map(version).transpose()? {
-        None | Some(0) => Connection::open_in_memory()?,
-        Some(_) => stored.expect("it has a version"),
-    };
-    if version(&connection)? < MIGRATIONS.len() {
-        migrate(&mut connection)?;
+    if let Some(connection) = stored
+        && version(&connection)? > 0
+    {
+        return Ok(connection);
     }
-    Ok(connection)
+    let mut empty = Connection::open_in_memory()?;
+    migrate(&mut empty)?;
+    Ok(empty)
 }
 
 /// Whether the file exists. SQLite would take a very short file for an empty one and overwrite it.

@@ -1,0 +1,76 @@
+//! A player's accuracy, as Lichess defines it.
+
+use super::judgement::{limited_centipawns, winning_chances};
+use crate::board::Color;
+use crate::game::Assessment;
+
+/// What one move adds to its player's figures.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MoveFigures {
+    accuracy: f64,
+    /// How much the game swung round it.
+    weight: f64,
+    centipawn_loss: f64,
+}
+
+/// `evals` are for White: at the start, and then after each move. `first` makes the first move.
+pub fn figures(evals: &[Assessment], first: Color) -> Vec<MoveFigures> {
+    let chances: Vec<_> = evals.iter().copied().map(winning_chances).collect();
+    let plies = evals.len().saturating_sub(1);
+    let window = (plies / 10).clamp(2, 8);
+    let of_move = |ply: usize| {
+        let sign = if (first.index() + ply).is_multiple_of(2) { 1.0 } else { -1.0 };
+        let drop = |before: f64, after: f64| (sign * (before - after)).max(0.0);
+        let loss = drop(chances[ply], chances[ply + 1]);
+        MoveFigures {
+            accuracy: (103.1668 * (-0.043_544_15 * loss).exp() - 2.1669).clamp(0.0, 100.0),
+            weight: deviation(&chances[(ply + 2).saturating_sub(window)..][..window])
+                .clamp(0.5, 12.0),
+            centipawn_loss: drop(
+                limited_centipawns(evals[ply]),
+                limited_centipawns(evals[ply + 1]),
+            ),
+        }
+    };
+    (0..plies).map(of_move).collect()
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (count, sum) = values.fold((0, 0.0), |(count, sum), value| (count + 1, sum + value));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+fn deviation(values: &[f64]) -> f64 {
+    let centre = mean(values.iter().copied()).unwrap_or_default();
+    mean(values.iter().map(|value| (value - centre).powi(2))).unwrap_or_default().sqrt()
+}
+
+/// The average of a weighted mean and the harmonic mean, which a single blunder pulls far down.
+pub fn accuracy(moves: &[MoveFigures]) -> Option<f64> {
+    let mean_of = |figure: fn(&MoveFigures) -> f64| mean(moves.iter().map(figure));
+    let weighted = mean_of(|mv| mv.accuracy * mv.weight)? / mean_of(|mv| mv.weight)?;
+    let harmonic = mean_of(|mv| mv.accuracy.max(1.0).recip())?.recip();
+    Some(weighted.midpoint(harmonic))
+}
+
+pub fn mean_centipawn_loss(moves: &[MoveFigures]) -> Option<f64> {
+    mean(moves.iter().map(|mv| mv.centipawn_loss))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_game_has_the_figures_of_the_formulas() {
+        let evals = [0, 0, 0, -300, -300, -2000].map(Assessment::Centipawns);
+        let all = figures(&evals, Color::White);
+        let [white, black] =
+            [0, 1].map(|side| Vec::from_iter(all[side..].iter().copied().step_by(2)));
+        // White's moves lose 0, 25.1 and 22.4 points, so they score 100, 31.4 and 36.7.
+        assert!((accuracy(&white).unwrap() - 39.4).abs() < 0.1, "{:?}", accuracy(&white));
+        assert!(accuracy(&black).unwrap() > 99.99);
+        assert_eq!(mean_centipawn_loss(&white).unwrap().round(), 333.0);
+        assert_eq!(accuracy(&[]), None);
+    }
+}

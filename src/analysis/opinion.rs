@@ -1,0 +1,82 @@
+//! Asking the engine about a position or a move.
+
+use super::judgement::winning_chances;
+use super::scale::on_lichess_scale;
+use crate::board::{Move, Record};
+use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit};
+
+/// A share of the effort has at least so many nodes, if the whole has.
+const LEAST_NODES: u64 = 1000;
+
+/// A line of play, and its worth on Lichess's scale to the side that begins it.
+#[derive(Clone, Debug)]
+pub struct Opinion {
+    pub assessment: Assessment,
+    pub line: Vec<Move>,
+}
+
+impl Opinion {
+    pub fn of_position(engine: &mut Engine, record: &Record, limits: &Limits) -> Self {
+        Self::without(engine, record, limits, None)
+    }
+
+    /// The best that remains without the `excluded` move.
+    pub fn without(
+        engine: &mut Engine,
+        record: &Record,
+        limits: &Limits,
+        excluded: Option<Move>,
+    ) -> Self {
+        let mut request = Request::new(record.clone(), limits.clone(), Purpose::Analyse);
+        request.excluded.extend(excluded);
+        let decision = engine.decide_quietly(&request);
+        let is_mated = decision.moves.is_empty() && record.position().in_check();
+        let unsearched = if is_mated { Assessment::Mated(0) } else { Assessment::DRAW };
+        let assessment = decision.assessment.map_or(unsearched, on_lichess_scale);
+        Self { assessment, line: decision.moves }
+    }
+
+    /// The whole effort goes to this one move.
+    pub fn of_move(engine: &mut Engine, record: &Record, limits: &Limits, mv: Move) -> Self {
+        let mut record = record.clone();
+        record.play(mv);
+        let mut reply = Self::of_position(engine, &record, limits);
+        // The search plays on from a draw that has to be claimed, but the worse side would claim it.
+        if record.outcome().is_some_and(|outcome| outcome.needs_claim()) {
+            reply = Self { assessment: Assessment::DRAW, line: Vec::new() };
+        }
+        reply.led_to_by(Some(mv))
+    }
+
+    /// The other side's view, one move earlier. `None` is a null move, which no line can hold.
+    pub fn led_to_by(self, mv: Option<Move>) -> Self {
+        let assessment = match -self.assessment {
+            Assessment::Mates(moves) => Assessment::Mates(moves + 1),
+            other => other,
+        };
+        Self { assessment, line: mv.map_or(Vec::new(), |mv| [vec![mv], self.line].concat()) }
+    }
+
+    /// The assessment once the first move is made, for the side that made it.
+    pub fn after_first_move(&self) -> Assessment {
+        match self.assessment {
+            Assessment::Mates(moves) => Assessment::Mates(moves.saturating_sub(1)),
+            other => other,
+        }
+    }
+
+    /// The winning chances, in percentage points, by which this falls short of `better`.
+    pub fn shortfall(&self, better: &Self) -> f64 {
+        (winning_chances(better.assessment) - winning_chances(self.assessment)).max(0.0)
+    }
+}
+
+/// One in so many `parts` of an effort.
+pub fn share(limits: &Limits, parts: u32) -> Limits {
+    let nodes = limits.nodes.map(|all| (all / u64::from(parts)).max(all.min(LEAST_NODES)));
+    let time = limits.time.map(|time| match time {
+        TimeLimit::PerMove(all) => TimeLimit::PerMove(all / parts),
+        clock => clock,
+    });
+    Limits { nodes, time, ..limits.clone() }
+}

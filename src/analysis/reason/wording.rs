@@ -1,0 +1,119 @@
+//! Putting a line that wins material or mates into words.
+
+use super::sequel::Sequel;
+use super::tactics::{self, Motif, Tactic};
+use crate::board::{Kind, Square};
+
+/// A sentence spells out no more plies than this.
+pub const SPOKEN_PLIES: usize = 5;
+
+/// The first move and what comes of it, such as `Nc7+, which forks king and rook and wins a rook`.
+pub fn blow(line: &Sequel) -> String {
+    let (first, plies) = (line.san(0..1), line.moves.len());
+    let tactics = tactics::find(line);
+    if line.is_mate() {
+        let is_on_back_rank = tactics.iter().any(|tactic| tactic.motif == Motif::BackRankMate);
+        let place = if is_on_back_rank { " on the back rank" } else { "" };
+        return match plies {
+            1 => format!("{first}, which is checkmate{place}"),
+            _ => format!("{first}, which mates in {}{place}", plies.div_ceil(2)),
+        };
+    }
+    let (prize, near) = (prize(line), tactics.iter().filter(|tactic| tactic.ply < SPOKEN_PLIES));
+    match near.filter_map(|tactic| Some((tactic.ply, deed(line, tactic)?))).next() {
+        Some((0, deed)) => format!("{first}, which {deed} and {prize}"),
+        Some((ply, deed)) => {
+            let (between, key) = (line.san(1..ply), line.san(ply..ply + 1));
+            format!("{first}: after {between}, {key} {deed} and {prize}")
+        }
+        None if plies <= 2 => format!("{first}, which {prize}"),
+        None if plies <= SPOKEN_PLIES => {
+            format!("{first}, which {prize} after {}", line.san(1..plies))
+        }
+        None => format!("{first}, which {prize} within {} moves", plies.div_ceil(2)),
+    }
+}
+
+/// A whole sentence on the move that allowed the `line`.
+pub fn allowed(line: &Sequel) -> String {
+    let (position, mv) = (&line.positions[0], line.moves[0]);
+    let victim = position.victim(mv).filter(|_| !mv.is_en_passant() && !line.is_mate());
+    // The whole story is one capture, which perhaps is answered.
+    let Some(kind) =
+        victim.filter(|_| line.gain(line.moves.len().min(2)) == line.gain(line.moves.len()))
+    else {
+        return format!("It allows {}.", blow(line));
+    };
+    let is_undefended = !position.after(mv).is_attacked_by(!line.side(), mv.to());
+    let state = match is_undefended {
+        true => "undefended",
+        false if line.gain(1) > 0 && kind != Kind::Pawn && line.moves.len() <= 2 => "under attack",
+        false => return format!("It allows {}.", blow(line)),
+    };
+    let is_all =
+        Kind::ALL.iter().all(|&it| line.surplus(it, line.moves.len()) == i32::from(it == kind));
+    let prize = if is_all { "wins it".to_owned() } else { prize(line) };
+    format!("This leaves {} {state}: {} {prize}.", piece((kind, mv.to())), line.san(0..1))
+}
+
+pub fn piece((kind, square): (Kind, Square)) -> String {
+    format!("the {kind} on {square}")
+}
+
+fn deed(line: &Sequel, tactic: &Tactic) -> Option<String> {
+    let mv = line.moves[tactic.ply];
+    Some(match (tactic.motif, &tactic.targets[..]) {
+        (Motif::Fork, [(one, _), (other, _), ..]) if one == other => format!("forks two {one}s"),
+        (Motif::Fork, [(one, _), (other, _), ..]) => format!("forks {one} and {other}"),
+        (Motif::Skewer, [(front, _), (back, _)]) => format!("skewers {front} and {back}"),
+        (Motif::DiscoveredAttack, [(Kind::King, _)]) => "uncovers a check".to_owned(),
+        (Motif::DiscoveredAttack, &[target]) => format!("uncovers an attack on {}", piece(target)),
+        (Motif::Pin, &[pinned, (back, shielded)]) => {
+            let is_new = crate::board::attacks::between(mv.to(), shielded).has(pinned.1);
+            let verb = if is_new { "pins" } else { "uses the pin of" };
+            format!("{verb} {} to the {back}", piece(pinned))
+        }
+        (Motif::TrappedPiece, &[target]) => format!("traps {}", piece(target)),
+        _ => return None,
+    })
+}
+
+/// What has changed hands at the end of the line, such as `wins a rook for a pawn`.
+fn prize(line: &Sequel) -> String {
+    let mut surplus = Kind::ALL.map(|kind| line.surplus(kind, line.moves.len()));
+    let [pawn, knight, bishop, rook, queen, _] = &mut surplus;
+    // A knight for a bishop is an even trade.
+    if *knight * *bishop < 0 {
+        let traded = knight.abs().min(bishop.abs()) * knight.signum();
+        (*knight, *bishop) = (*knight - traded, *bishop + traded);
+    }
+    let (mut won, mut verb) = (Vec::new(), "wins");
+    let queens = line.moves.iter().step_by(2).any(|mv| mv.promotion() == Some(Kind::Queen));
+    if queens && *queen > 0 {
+        (*pawn, *queen, verb) = (*pawn + 1, *queen - 1, "gains");
+        won.push("a new queen".to_owned());
+    } else if *rook == 1 && *knight + *bishop == -1 && *queen == 0 && *pawn >= 0 {
+        (*rook, *knight, *bishop) = (0, 0, 0);
+        won.push("the exchange".to_owned());
+    }
+    let listed = |sign: i32| {
+        let kinds = Kind::ALL.into_iter().rev();
+        kinds.filter_map(move |kind| amount(kind, sign * surplus[kind.index()]))
+    };
+    won.extend(listed(1));
+    match Vec::from_iter(listed(-1)).join(" and ") {
+        given if given.is_empty() => format!("{verb} {}", won.join(" and ")),
+        given => format!("{verb} {} for {given}", won.join(" and ")),
+    }
+}
+
+fn amount(kind: Kind, count: i32) -> Option<String> {
+    Some(match count {
+        ..=0 => return None,
+        1 if kind == Kind::Queen => "the queen".to_owned(),
+        1 => format!("a {kind}"),
+        2 => format!("two {kind}s"),
+        3 => format!("three {kind}s"),
+        _ => format!("{count} {kind}s"),
+    })
+}

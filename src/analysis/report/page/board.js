@@ -1,0 +1,80 @@
+// Moves and the board. The data says what each move changes, so no rule of chess is needed here.
+
+const SIDE = 40;
+const FILES = "abcdefgh";
+/** @type {Record<string, string>} */
+const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+
+/** @param {Step} step */
+function parts(step) {
+  const [san, changes] = step.split(" ");
+  return { san, changes, from: changes.slice(0, 2), to: changes.slice(-3, -1) };
+}
+
+/** @param {Pieces} pieces @param {string} changes */
+function changed(pieces, changes) {
+  const next = new Map(pieces);
+  for (const change of changes.match(/.../g) ?? []) {
+    if (change[2] === "-") next.delete(change.slice(0, 2));
+    else next.set(change.slice(0, 2), change[2]);
+  }
+  return next;
+}
+
+/** @param {Pieces} pieces @param {Step[]} steps */
+function after(pieces, steps) {
+  return steps.reduce((now, step) => changed(now, parts(step).changes), pieces);
+}
+
+/** `12.` or `12...`, for a half-move counted from White's first. @param {number} ply */
+function moveNumber(ply) {
+  return `${Math.floor(ply / 2) + 1}${ply % 2 ? "..." : "."}`;
+}
+
+/** @param {string} square @param {Side} bottom */
+function corner(square, bottom) {
+  const [file, rank] = [FILES.indexOf(square[0]), Number(square[1]) - 1];
+  return bottom ? { x: SIDE * (7 - file), y: SIDE * rank } : { x: SIDE * file, y: SIDE * (7 - rank) };
+}
+
+/** @param {Arrow} arrow @param {Side} bottom */
+function drawArrow([kind, step], bottom) {
+  if (!step || !parts(step).changes) return null;
+  const [start, end] = [parts(step).from, parts(step).to].map((square) => corner(square, bottom));
+  const [across, down] = [end.x - start.x, end.y - start.y];
+  const degrees = (Math.atan2(down, across) * 180) / Math.PI;
+  return shape("path", {
+    class: `arrow ${kind}`,
+    transform: `translate(${start.x + SIDE / 2} ${start.y + SIDE / 2}) rotate(${degrees})`,
+    d: `M9 -3H${Math.max(24, Math.hypot(across, down)) - 15}v-5.5l15 8.5l-15 8.5v-5.5H9z`,
+  });
+}
+
+/** @param {Pieces} pieces @param {Side} bottom @param {Arrow[]} arrows @param {string[]} lit */
+function drawBoard(pieces, bottom, arrows, lit = []) {
+  const squares = [...FILES].flatMap((file, column) =>
+    [1, 2, 3, 4, 5, 6, 7, 8].map((rank) => {
+      const { x, y } = corner(file + rank, bottom);
+      const shade = `${(column + rank) % 2 ? "dark" : "light"}${lit.includes(file + rank) ? " lit" : ""}`;
+      return shape(
+        "g",
+        { class: shade },
+        shape("rect", { x, y, width: SIDE, height: SIDE, "data-square": file + rank }),
+        x === 0 && shape("text", { x: 1.5, y: y + 7 }, String(rank)),
+        y === 7 * SIDE && shape("text", { x: x + SIDE - 5, y: y + SIDE - 1.5 }, file),
+      );
+    }),
+  );
+  const men = [...pieces].map(([square, letter]) => {
+    const [color, name] = [letter < "a" ? "White" : "Black", PIECE_NAMES[letter.toLowerCase()]];
+    const element = shape("use", { href: `#${name}`, class: color, ...corner(square, bottom) });
+    return { element, words: `${color} ${name} ${square}` };
+  });
+  return shape(
+    "svg",
+    { class: "board", viewBox: "0 0 320 320", role: "img", "aria-label": men.map((man) => man.words).join(", ") },
+    ...squares,
+    ...men.map((man) => man.element),
+    ...arrows.map((arrow) => drawArrow(arrow, bottom)),
+  );
+}

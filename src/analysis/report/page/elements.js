@@ -1,0 +1,43 @@
+// Building the page. Text only ever becomes a text node or an attribute, never markup.
+
+/**
+ * @template {Element} T
+ * @param {T} element @param {Attributes} attributes @param {Child[]} children
+ */
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name @param {Attributes} attributes @param {Child[]} children
+ */
+function tag(name, attributes = {}, ...children) {
+  return filled(document.createElement(name), attributes, children);
+}
+
+/** @param {string} name @param {Attributes} attributes @param {Child[]} children */
+function shape(name, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
+}
+
+/** @param {string} label @param {() => void} action @param {Attributes} attributes */
+function button(label, action, attributes = {}) {
+  const element = tag("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** @param {Child[]} header @param {Child[][]} rows */
+function table(header, rows) {
+  const head = tag("tr", {}, ...header.map((cell) => tag("th", {}, cell)));
+  const body = rows.map((row) => tag("tr", {}, ...row.map((cell) => tag("td", {}, cell))));
+  return tag("table", {}, tag("thead", {}, head), tag("tbody", {}, ...body));
+}
+
+/** @param {number | null} value @param {string} unit */
+function figure(value, unit = "") {
+  return value === null ? "–" : `${Math.round(value)}${unit}`;
+}

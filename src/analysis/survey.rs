@@ -1,0 +1,105 @@
+//! The best lines of one position, and the threat in it.
+
+use std::fmt;
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::judgement::{Judgement, winning_chances};
+use super::opinion::{Opinion, share};
+use super::reason;
+use super::report::{san_json, score_json};
+use super::scale::on_lichess_scale;
+use crate::board::{Move, Position, Record};
+use crate::formats::pgn::Movetext;
+use crate::game::{Assessment, Control, Engine, Limits, Line, Purpose, Request};
+
+/// The threat gets one of so many parts of the effort.
+const THREAT_PARTS: u32 = 4;
+/// The most of a line that is printed, unless it mates.
+const PRINTED_PLIES: usize = 10;
+
+/// What the other side would do with a free move.
+struct Menace {
+    moves: Vec<Move>,
+    eval: Assessment,
+    words: String,
+}
+
+pub struct Survey {
+    position: Position,
+    /// With assessments for White.
+    lines: Vec<Line>,
+    threat: Option<Menace>,
+}
+
+impl Survey {
+    /// With as many lines as the engine is set to search.
+    pub fn lines(engine: &mut Engine, position: Position, limits: &Limits) -> Self {
+        let request = Request::new(Record::new(position.clone()), limits.clone(), Purpose::Analyse);
+        let mut lines = Vec::new();
+        engine.decide(&request, &Control::new(Instant::now()), |report| lines = report.lines);
+        for line in &mut lines {
+            line.assessment = on_lichess_scale(line.assessment).for_white(position.side_to_move());
+        }
+        Self { position, lines, threat: None }
+    }
+
+    /// A threat wins material or mates, and would be worse than what happens with the best defence.
+    pub fn find_threat(&mut self, engine: &mut Engine, limits: &Limits) {
+        let Some(best) = self.lines.first().filter(|_| !self.position.in_check()) else { return };
+        let passed = self.position.after_null_move();
+        let (other, limits) = (passed.side_to_move(), share(limits, THREAT_PARTS));
+        let Opinion { assessment, line } =
+            Opinion::of_position(engine, &Record::new(passed.clone()), &limits);
+        let gain = winning_chances(assessment) - winning_chances(best.assessment.for_white(other));
+        let is_real = Judgement::of(gain).is_some() || matches!(assessment, Assessment::Mates(_));
+        self.threat = reason::winning_part(&passed, &line)
+            .filter(|_| is_real)
+            .map(|(moves, words)| Menace { moves, eval: assessment.for_white(other), words });
+    }
+
+    pub fn to_json(&self) -> Value {
+        let line = |line: &Line| {
+            let moves = san_json(&self.position, &line.moves);
+            json!({ "eval": score_json(line.assessment), "depth": line.depth, "moves": moves })
+        };
+        let threat = |threat: &Menace| {
+            let moves = san_json(&self.position.after_null_move(), &threat.moves);
+            json!({ "eval": score_json(threat.eval), "moves": moves, "text": threat.words })
+        };
+        json!({
+            "fen": self.position.fen(),
+            "outcome": self.position.outcome().map(|outcome| outcome.to_string()),
+            "lines": Vec::from_iter(self.lines.iter().map(line)),
+            "threat": self.threat.as_ref().map(threat),
+        })
+    }
+}
+
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (position, mover) = (&self.position, self.position.side_to_move());
+        match (position.outcome(), self.lines.first()) {
+            (Some(outcome), _) if !outcome.needs_claim() => {
+                return writeln!(f, "The game is over: {outcome}.");
+            }
+            (_, None) => return writeln!(f, "The limit is too low to find a line."),
+            (_, Some(best)) => {
+                writeln!(f, "{mover} to move. Scores are for White, at depth {}.", best.depth)?;
+            }
+        }
+        for Line { moves, assessment, .. } in &self.lines {
+            let is_mate = !matches!(assessment, Assessment::Centipawns(_));
+            let shown =
+                moves.iter().copied().take(if is_mate { usize::MAX } else { PRINTED_PLIES });
+            let score = format!("{assessment:+}");
+            writeln!(f, "{score:>7}  {}", Movetext::of(shown).to_text(position))?;
+        }
+        match &self.threat {
+            Some(threat) => writeln!(f, "{} threatens {}.", !mover, threat.words),
+            None if position.in_check() => writeln!(f, "{mover} is in check."),
+            None => writeln!(f, "{} has no direct threat.", !mover),
+        }
+    }
+}

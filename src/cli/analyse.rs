@@ -1,0 +1,44 @@
+//! `engine analyse`.
+
+use std::io::{self, Write};
+
+use super::arguments::PositionArgument;
+use super::batch::EffortArguments;
+use super::failure::Failure;
+use crate::analysis::Survey;
+use crate::game::Limits;
+
+const DEFAULT_NODES: u64 = 2_000_000;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SurveyFormat {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Without --nodes or --time, the position gets 2000000 nodes.")]
+pub struct AnalyseArguments {
+    #[command(flatten)]
+    position: PositionArgument,
+    /// How many of the best moves to show
+    #[arg(long, default_value = "3", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    lines: u16,
+    #[command(flatten)]
+    effort: EffortArguments,
+    #[arg(long, default_value = "text")]
+    format: SurveyFormat,
+}
+
+pub fn run(arguments: &AnalyseArguments) -> Result<(), Failure> {
+    let mut engine = arguments.effort.engine()?;
+    let limits = arguments.effort.limits(Limits::nodes(DEFAULT_NODES));
+    engine.set_option("MultiPV", &arguments.lines.to_string())?;
+    let mut survey = Survey::lines(&mut engine, arguments.position.get(), &limits);
+    engine.set_option("MultiPV", "1")?;
+    survey.find_threat(&mut engine, &limits);
+    Ok(match arguments.format {
+        SurveyFormat::Text => write!(io::stdout(), "{survey}"),
+        SurveyFormat::Json => writeln!(io::stdout(), "{}", survey.to_json()),
+    }?)
+}

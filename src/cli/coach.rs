@@ -1,0 +1,122 @@
+//! `engine review` and `engine practice`.
+
+use std::path::PathBuf;
+
+use super::arguments::LettersArgument;
+use super::batch::EffortArguments;
+use super::failure::{CliError, Failure};
+use super::games;
+use super::play::DatabaseArgument;
+use super::source::Source;
+use crate::analysis::{self, REVIEW_NODES};
+use crate::board::Color;
+use crate::console::{Practice, Reviewer, Store, Terminal};
+use crate::formats::pgn::Reading;
+use crate::game::Limits;
+
+#[derive(clap::Args)]
+pub struct CoachArguments {
+    #[command(flatten)]
+    database: DatabaseArgument,
+    /// Draw the board in letters, as on a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    effort: EffortArguments,
+}
+
+impl CoachArguments {
+    fn limits(&self) -> Limits {
+        self.effort.limits(Limits::nodes(REVIEW_NODES))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ReviewArguments {
+    /// The game's number in the log [default: the last finished game]
+    id: Option<i64>,
+    /// Also write the HTML report, to a new file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    coach: CoachArguments,
+    #[command(flatten)]
+    letters: LettersArgument,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("file", |file| {
+    file.required(false).help("A PGN file to take the mistakes from [default: the terminal games]")
+}))]
+pub struct PracticeArguments {
+    #[command(flatten)]
+    source: Source,
+    /// Take only this player's mistakes from the file [default: both sides']
+    #[arg(long, value_name = "NAME", requires = "file")]
+    player: Option<String>,
+    #[command(flatten)]
+    coach: CoachArguments,
+}
+
+pub fn review(arguments: &ReviewArguments) -> Result<(), Failure> {
+    let coach = &arguments.coach;
+    let reviewer = Reviewer {
+        store: &Store::open_to_read(&coach.database.path()?)?,
+        terminal: &mut Terminal::open(coach.plain)?,
+        engine: &mut coach.effort.engine()?,
+        limits: coach.limits(),
+        letters: &arguments.letters.piece_letters,
+    };
+    Ok(reviewer.run(arguments.id, arguments.output.as_deref())?)
+}
+
+pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
+    let PracticeArguments { source, player, coach } = arguments;
+    if source.is_stdin() {
+        return Err(source.unreadable(CliError::StdinIsForAnswers));
+    }
+    let file = source.is_given().then(|| games::of_file(source, "annotate")).transpose()?;
+    let mut practice = Practice::new(
+        coach.effort.engine()?,
+        coach.limits(),
+        source.letters().clone(),
+        Store::open_to_write(&coach.database.path()?)?,
+        Terminal::open(coach.plain)?,
+    );
+    match file {
+        Some(file) => set_from_file(&mut practice, file, source, player.as_deref())?,
+        None => practice.set_stored_games()?,
+    }
+    Ok(practice.finish()?)
+}
+
+fn set_from_file(
+    practice: &mut Practice,
+    file: games::GameStream,
+    source: &Source,
+    player: Option<&str>,
+) -> Result<(), Failure> {
+    let mut lack = Some(CliError::NothingReadable);
+    for text in file {
+        let text = text?;
+        let (game, damage) = match games::read(&text, source.letters()) {
+            Ok(Reading { game, damage, .. }) => (Some(game), damage),
+            Err(damage) => (None, vec![damage]),
+        };
+        damage.iter().try_for_each(|it| source.report(format!("game {}, {it}", text.number)))?;
+        let Some(game) = game else { continue };
+        let sides = match player.map(|name| (name, analysis::side_of(&game, name))) {
+            None => Color::ALL.to_vec(),
+            Some((_, Some(side))) => vec![side],
+            Some((name, None)) => {
+                lack = lack.map(|_| CliError::NoSuchPlayer(name.to_owned()));
+                continue;
+            }
+        };
+        lack = None;
+        if practice.set_game(game, &sides)?.is_break() {
+            break;
+        }
+    }
+    lack.map_or(Ok(()), |lack| Err(source.unreadable(lack)))
+}

@@ -1,0 +1,146 @@
+//! One run of `engine practice`: which of a player's mistakes are set, and in what order.
+
+mod exercise;
+
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+
+use super::card::Card;
+use super::review::people;
+use super::{ConsoleError, Store, Terminal, export};
+use crate::analysis::{MoveReview, Review};
+use crate::board::Color;
+use crate::board::notation::PieceLetters;
+use crate::formats::pgn::Game;
+use crate::formats::text::{counted, one_line};
+use crate::game::{Engine, Limits};
+
+/// A break means that the player has left.
+type Flow = Result<ControlFlow<()>, ConsoleError>;
+
+pub struct Practice {
+    engine: Engine,
+    limits: Limits,
+    letters: PieceLetters,
+    store: Store,
+    terminal: Terminal,
+    is_greeted: bool,
+    graded: usize,
+    solved: usize,
+}
+
+impl Practice {
+    pub fn new(
+        engine: Engine,
+        limits: Limits,
+        letters: PieceLetters,
+        store: Store,
+        terminal: Terminal,
+    ) -> Self {
+        Self { engine, limits, letters, store, terminal, is_greeted: false, graded: 0, solved: 0 }
+    }
+
+    /// First whatever is due, and then the games that are new, from the latest.
+    pub fn set_stored_games(&mut self) -> Result<(), ConsoleError> {
+        if self.set_due(None)?.is_break() {
+            return Ok(());
+        }
+        for id in self.store.ids()?.into_iter().rev() {
+            let saved = self.store.load(id)?;
+            if saved.heading.end.is_some()
+                && let Some(study) = self.study(export::to_pgn(&saved), &people(&saved))?
+                && self.set_due(Some(&study))?.is_break()
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets what is due of the mistakes that these `sides` made in a game.
+    pub fn set_game(&mut self, game: Game, sides: &[Color]) -> Flow {
+        let study = study_key(&game, sides);
+        self.study(game, sides)?;
+        self.set_due(Some(&study))
+    }
+
+    pub fn finish(mut self) -> Result<(), ConsoleError> {
+        if self.graded > 0 {
+            self.terminal.say(format!("You solved {} of {} unaided.", self.solved, self.graded))?;
+        }
+        Ok(self.terminal.say(match self.store.next_due()? {
+            None => "There is no mistake to practise. Play a game, or name a PGN file.".to_owned(),
+            Some(due) if due <= Timestamp::now() => {
+                "More is due; practice goes on with it.".to_owned()
+            }
+            Some(due) => format!("The next one is due {}.", when(due)),
+        })?)
+    }
+
+    /// Makes cards of a game's mistakes. Returns the key of the study if it is a new one.
+    fn study(&mut self, game: Game, sides: &[Color]) -> Result<Option<String>, ConsoleError> {
+        let study = study_key(&game, sides);
+        if sides.is_empty() || game.main.turns.is_empty() || self.store.is_studied(&study)? {
+            return Ok(None);
+        }
+        let origin = origin(&game);
+        self.terminal.say(format!("Looking for mistakes in {origin}..."))?;
+        let review = Review::new(&mut self.engine, game, &self.limits);
+        let own = review.moves.iter().filter(|review| sides.contains(&review.mover()));
+        self.store.add_study(&study, &Vec::from_iter(own.filter_map(|it| card(it, &origin))))?;
+        Ok(Some(study))
+    }
+
+    fn set_due(&mut self, study: Option<&str>) -> Flow {
+        for id in self.store.due_cards(study)? {
+            if self.set_exercise(id)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// A card holds only a position, so a repetition makes none.
+fn card(review: &MoveReview, origin: &str) -> Option<Card> {
+    let explanation = review.explanation.as_ref().filter(|_| review.is_turning_point())?;
+    (!explanation.is_repetition).then_some(Card {
+        origin: origin.to_owned(),
+        position: review.position.clone(),
+        played: review.mv?,
+        best: *review.best_line.first()?,
+        reason: explanation.reason.clone(),
+    })
+}
+
+fn origin(game: &Game) -> String {
+    let known = |name: &str| game.tag(name).filter(|value| value.contains(char::is_alphanumeric));
+    let players =
+        known("White").zip(known("Black")).map(|(white, black)| format!("{white} - {black}"));
+    let parts = [players.as_deref(), known("Event"), known("Date")].into_iter().flatten();
+    let origin = Vec::from_iter(parts).join(", ");
+    if origin.is_empty() { "a game".to_owned() } else { one_line(&origin) }
+}
+
+/// The same for the same game from any file, whatever its notes. It is stored, so it is made of
+/// nothing that may change between versions.
+fn study_key(game: &Game, sides: &[Color]) -> String {
+    let moves =
+        game.main.turns.iter().map(|turn| turn.mv.map_or("--".to_owned(), |mv| mv.to_string()));
+    let dated = ["Date", "Round", "Time"].map(|name| game.tag(name).unwrap_or("").to_owned());
+    let text = String::from_iter([game.start.fen()].into_iter().chain(moves));
+    let [moves, dated] = [text, dated.concat()].map(|text| crc32fast::hash(text.as_bytes()));
+    format!("{moves:08x}{dated:08x} {}", String::from_iter(sides.iter().map(Color::to_string)))
+}
+
+fn when(due: Timestamp) -> String {
+    let hours = (due.as_second() - Timestamp::now().as_second()).max(0) as f64 / 3600.0;
+    let rounded = |amount: f64| (amount.round() as usize).max(1);
+    let wait = match hours {
+        ..1.0 => counted(rounded(hours * 60.0), "minute", "minutes"),
+        ..23.5 => counted(rounded(hours), "hour", "hours"),
+        _ => counted(rounded(hours / 24.0), "day", "days"),
+    };
+    format!("in {wait}")
+}

@@ -1,0 +1,126 @@
+//! Going through the mistakes of a stored game.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::saved::SavedGame;
+use super::{ConsoleError, Store, Terminal, export, picture};
+use crate::analysis::{self, Format, MoveReview, Review};
+use crate::board::notation::{PieceLetters, looks_like_move};
+use crate::board::{Color, Move, Position, Record};
+use crate::formats::files::Replacement;
+use crate::formats::pgn::Movetext;
+use crate::formats::text::counted;
+use crate::game::{Engine, Limits};
+
+pub struct Reviewer<'a> {
+    pub store: &'a Store,
+    pub terminal: &'a mut Terminal,
+    pub engine: &'a mut Engine,
+    pub limits: Limits,
+    pub letters: &'a PieceLetters,
+}
+
+impl Reviewer<'_> {
+    /// Without an `id` it takes the last finished game.
+    pub fn run(mut self, id: Option<i64>, report: Option<&Path>) -> Result<(), ConsoleError> {
+        let last = || Ok::<_, ConsoleError>(self.store.finished(i64::MAX, 0, 1)?.pop());
+        let id = match id {
+            Some(id) => id,
+            None => last()?.ok_or(ConsoleError::NothingToReview)?.id,
+        };
+        let saved = self.store.load(id)?;
+        let unwritable = |path: &Path, error| ConsoleError::Report(path.to_owned(), error);
+        let begin = |path| new_file(path).map(|it| (path, it)).map_err(|it| unwritable(path, it));
+        let draft = report.map(begin).transpose()?;
+
+        let [white, black] = Color::ALL.map(|color| saved.heading.lineup.name(color));
+        let game = export::to_pgn(&saved);
+        self.terminal.say(format!("Game {id}: {white} against {black}, {}.", game.result()))?;
+        let plies = counted(game.main.turns.len(), "half-move", "half-moves");
+        self.terminal.say(format!("Analysing {plies}..."))?;
+        let format = if draft.is_some() { Format::Html } else { Format::Pgn };
+        let review = format.review(self.engine, game, &self.limits);
+        if let Some((path, draft)) = draft {
+            write_report(draft, &saved, &review).map_err(|error| unwritable(path, error))?;
+            self.terminal.say(format!("The report is in {}.", path.display()))?;
+        }
+        Ok(self.go_through(&saved, &review)?)
+    }
+
+    fn go_through(&mut self, saved: &SavedGame, review: &Review) -> io::Result<()> {
+        review.opening.iter().try_for_each(|it| self.terminal.say(format!("Opening: {it}.")))?;
+        for summary in Color::ALL.map(|it| analysis::summary_in_words(review, it)).iter().flatten()
+        {
+            self.terminal.say(format!("Accuracy of {summary}."))?;
+        }
+        let people = people(saved);
+        let is_wanted = |it: &&MoveReview| people.is_empty() || people.contains(&it.mover());
+        let marked = Vec::from_iter(
+            review.moves.iter().filter(is_wanted).filter(|it| it.reason().is_some()),
+        );
+        if !marked.iter().any(|review| review.is_criticised()) {
+            self.terminal.say("There is no mistake to show.")?;
+        }
+        for (index, review) in marked.iter().enumerate() {
+            if index > 0 && !self.terminal.pause()? {
+                break;
+            }
+            self.terminal.say(format!("\n{}", self.page(review)))?;
+        }
+        Ok(())
+    }
+
+    fn page(&self, review: &MoveReview) -> String {
+        let mut record = Record::new(review.position.clone());
+        review.mv.into_iter().for_each(|mv| record.play(mv));
+        let (label, verdict) = (review.position.move_label(), review.verdict().unwrap_or_default());
+        let mut lines = vec![format!("{label} {}{}: {verdict}.", review.san, review.sign())];
+        lines.extend(review.reason().map(str::to_owned));
+        if !review.refutation().is_empty() {
+            let line = numbered(record.position(), review.refutation());
+            lines.push(format!("Refutation ({:+}): {line}", review.eval));
+        }
+        if review.is_criticised() {
+            let line = numbered(&review.position, &review.best_line);
+            lines.push(format!("Better ({:+}): {line}", review.best_eval));
+        }
+        let board = picture::draw(&record, self.terminal.look, review.mover());
+        format!("{board}\n{}", translated(&lines.join("\n"), self.letters))
+    }
+}
+
+/// The sides that a person played.
+pub fn people(saved: &SavedGame) -> Vec<Color> {
+    let is_person = |&color: &Color| saved.heading.lineup.player(color) == super::Player::Human;
+    Color::ALL.into_iter().filter(is_person).collect()
+}
+
+fn numbered(start: &Position, moves: &[Move]) -> String {
+    Movetext::of(moves.iter().copied()).to_text(start)
+}
+
+/// Our `text`, with the moves in it in the player's `letters`.
+pub fn translated(text: &str, letters: &PieceLetters) -> String {
+    let word =
+        |word: &str| match looks_like_move(word.trim_end_matches(|it| " \n.,:;!?".contains(it))) {
+            true => letters.translate(word),
+            false => word.to_owned(),
+        };
+    text.split_inclusive([' ', '\n']).map(word).collect()
+}
+
+fn new_file(path: &Path) -> io::Result<Replacement> {
+    if path.exists() {
+        return Err(io::Error::other("it exists; choose another name"));
+    }
+    Replacement::begin(path)
+}
+
+fn write_report(mut draft: Replacement, saved: &SavedGame, review: &Review) -> io::Result<()> {
+    let (html, id) = (Format::Html, saved.heading.id);
+    let reader = <[Color; 1]>::try_from(people(saved)).ok().map(|[color]| color);
+    let game = html.game(id.unsigned_abs(), review, &[], reader);
+    write!(draft, "{}{game}{}", html.opening(&format!("game {id}")), html.closing())?;
+    draft.finish()
+}

@@ -1,0 +1,178 @@
+// The HTML report in Chromium. `ENGINE` and `CHROMIUM` name the programs; with `SCREENSHOTS`, a
+// folder gets a picture of each test's end.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const GAMES = readFileSync(new URL("games.pgn", import.meta.url), "utf8");
+const DESKTOP = { viewport: { width: 1200, height: 800 } };
+const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+const folder = mkdtempSync(join(tmpdir(), "report-"));
+
+/** @param {string} name @param {string} input @param {string} flags */
+function report(name, input, flags) {
+  const [engine, file] = [process.env.ENGINE ?? "target/release/engine", join(folder, name)];
+  const run = spawnSync(engine, ["annotate", "-", "-o", file, ...flags.split(" ")], { input });
+  assert.ok(existsSync(file), String(run.error ?? run.stderr));
+  return pathToFileURL(file).href;
+}
+
+const ONE = report("one.html", GAMES.slice(0, GAMES.indexOf('[Event "<!--')), "--nodes 50000");
+const MANY = report("many.html", GAMES, "--nodes 50000 --player alder");
+
+/** @type {import("playwright-core").Browser} */
+let browser;
+before(async () => {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+});
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/**
+ * A test that also fails on an error, a request, or a page that is wider than the screen.
+ * @param {string} name @param {string} address @param {import("playwright-core").BrowserContextOptions} device
+ * @param {(page: Page) => Promise<void>} body
+ */
+function visit(name, address, device, body) {
+  test(name, async () => {
+    const page = await browser.newPage(device);
+    /** @type {string[]} */
+    const faults = [];
+    page.setDefaultTimeout(15_000);
+    page.on("console", (message) => faults.push(message.text()));
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
+    await page.goto(address);
+    await body(page);
+    assert.deepEqual(faults, []);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= (device.viewport?.width ?? 0));
+    const pictures = process.env.SCREENSHOTS;
+    if (pictures) await page.screenshot({ path: join(pictures, `${name.replace(/\W+/g, "-")}.png`), fullPage: true });
+    await page.close();
+  });
+}
+
+/** @param {Page} page */
+const board = async (page) => (await page.locator(".stage .board").getAttribute("aria-label")) ?? "";
+/** @param {Page} page */
+const panel = async (page) => (await page.locator(".panel").innerText()).replaceAll("\u00a0", " ");
+/** @param {Page} page @param {string} name */
+const square = (page, name) => page.locator(`.stage [data-square="${name}"]`);
+/** @param {Page} page @param {string} keys */
+async function press(page, keys) {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}
+/** @param {Page} page */
+async function bottom(page) {
+  const [first, last] = await Promise.all(["a1", "a8"].map((name) => square(page, name).boundingBox()));
+  return (first?.y ?? 0) > (last?.y ?? 0) ? "White" : "Black";
+}
+
+for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phone", PHONE]])) {
+  visit(`${size}: the board follows keys and clicks`, ONE, device, async (page) => {
+    await press(page, "ArrowRight ArrowRight ArrowRight ArrowLeft");
+    assert.match(await board(page), /White knight g1.*White pawn e4, Black pawn e5/);
+    assert.deepEqual(await page.locator("time").allInnerTexts(), ["0:04:58", "0:05:00"]);
+    await page.getByRole("button", { name: "Flip the board" }).click();
+    assert.equal(await bottom(page), "Black");
+    await press(page, "f");
+
+    const width = (await page.locator(".graph").boundingBox())?.width ?? 0;
+    await page.locator(".graph").click({ position: { x: width - 2, y: 30 } });
+    assert.match(await board(page), /Black knight f3/);
+    assert.ok(((await page.locator(".bar div").boundingBox())?.height ?? 99) < 20);
+
+    await page.locator(".moves button", { hasText: "Nxf7" }).click();
+    assert.match(await panel(page), /5\. Nxf7\?\? blunder.*It allows Qxg2.*The fork looked too good/s);
+    for (const arrow of ["played", "better", "threat"]) {
+      assert.equal(await page.locator(`.stage .arrow.${arrow}`).count(), 1);
+    }
+  });
+
+  visit(`${size}: lines can be stepped through`, `${ONE}#game1-ply9`, device, async (page) => {
+    const before = await board(page);
+    await page.locator("#refutation-0").click();
+    assert.match(await board(page), /Black queen g2/);
+    await press(page, "ArrowLeft");
+    assert.equal(await board(page), before);
+    await press(page, "b");
+    assert.match(await board(page), /White bishop f7/);
+    await press(page, "ArrowRight");
+    assert.doesNotMatch(await board(page), /Black king e8/);
+    await press(page, "Escape");
+    assert.equal(await board(page), before);
+  });
+
+  visit(`${size}: a better move can be found`, `${ONE}#game1-ply9`, device, async (page) => {
+    await page.getByRole("button", { name: "Find a better move" }).click();
+    assert.doesNotMatch(await panel(page), /Bxf7/);
+    for (const name of ["a2", "a3"]) await (size === "phone" ? square(page, name).tap() : square(page, name).click());
+    assert.match(await panel(page), /No, not a3: after Qx/);
+    await page.getByLabel("Your move").fill("Ke5");
+    await press(page, "Enter");
+    assert.match(await panel(page), /“Ke5” is not a legal move/);
+    await page.keyboard.type("nxf7\n");
+    assert.match(await panel(page), /the move of the game/);
+    await square(page, "c4").dragTo(square(page, "f7"));
+    assert.match(await panel(page), /Right: Bxf7\+ is best.*Why not Nxf7\?/s);
+  });
+
+  visit(`${size}: the index leads to each game`, MANY, device, async (page) => {
+    const text = await page.locator("main").innerText();
+    assert.match(text, /alder: 2 games.*White\s+1\s+0\s+0\s+1.*Italian Game, as White/s);
+    assert.match(text, /Alder, A – Birch, B\s+C50 Italian Game.*0-1\s+\d+% – \d+%/);
+    await page.getByRole("link", { name: "Alder, A – Birch, B" }).click();
+    assert.equal(await bottom(page), "White");
+    await page.getByRole("link", { name: "Next game" }).click();
+    await page.getByText("Game 2").waitFor();
+    assert.equal(await bottom(page), "Black");
+    await page.getByRole("link", { name: "All games" }).click();
+    await page.getByLabel("Search").waitFor();
+  });
+}
+
+visit("users' text stays text", `${MANY}#game2-ply1`, DESKTOP, async (page) => {
+  assert.match(await page.locator("h1").innerText(), /^<\/script><script>document.title = 'run'<\/script> – /);
+  assert.match(await panel(page), /<\/script><img src=x onerror="document.title = 'run'"> & "so"/);
+  assert.match(await board(page), /White king c1, White rook d1/);
+  await page.getByRole("link", { name: "Next game" }).click();
+  assert.match(await page.locator("pre").innerText(), /<i>Damaged<\/i>.*1\. <u>/s);
+  assert.equal(await page.locator("img, i, u").count(), 0);
+  assert.equal(await page.title(), "Rocada: stdin");
+});
+
+visit("dark mode is dark", `${ONE}#game1-ply9`, { ...DESKTOP, colorScheme: "dark" }, async (page) => {
+  const colours = await page.evaluate(() => {
+    const style = getComputedStyle(document.body);
+    return [style.backgroundColor, style.color].map((colour) => Number(colour.match(/\d+/)?.[0]));
+  });
+  assert.ok(colours[0] < 60 && colours[1] > 200, String(colours));
+});
+
+visit("paper gets a diagram of each mistake", ONE, DESKTOP, async (page) => {
+  await page.emulateMedia({ media: "print" });
+  assert.ok(await page.locator(".printed .board").first().isVisible());
+  assert.match(await page.locator(".printed").innerText(), /Nxf7\?\? blunder.*Better: /);
+  assert.ok(await page.locator(".stage").isHidden());
+});
+
+const THOUSAND = report("thousand.html", "1. e4 e5 *\n\n".repeat(999) + "1. d4 f5 *", "--nodes 1 --option Hash=1");
+visit("a long index has pages and a search", THOUSAND, DESKTOP, async (page) => {
+  assert.equal(await page.locator(".index tbody tr").count(), 200);
+  await page.getByRole("button", { name: "Show more" }).click();
+  assert.equal(await page.locator(".index tbody tr").count(), 1000);
+  await page.getByLabel("Search").fill("dutch");
+  await page.locator(".index a").click();
+  await page.getByText("Game 1000").waitFor();
+});

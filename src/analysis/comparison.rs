@@ -10,16 +10,23 @@ use crate::game::{Assessment, Engine, Limits};
 const FIRST_LOOK_PARTS: u32 = 2;
 /// From this loss at the first look, a mark is in question.
 const DOUBTFUL_LOSS: f64 = 4.0;
+/// The parts of the effort for asking why a piece is not taken back.
+const RECAPTURE_PARTS: u32 = 8;
 /// How far a game is played on in search of a mate that the first looks did not find.
 const PLAYOUT_PLIES: usize = 8;
 /// A lead of so many centipawns ends in mate, even if no search sees how.
 const CRUSHING: i32 = 1200;
+/// To walk into a mate in so few moves is a fault even then, unless the game is hopeless.
+const SHORT_MATE: u32 = 3;
+const HOPELESS: i32 = 2500;
 
 /// A move beside the best one. Both opinions are the mover's.
 pub struct Comparison {
     /// Its line is empty for a null move.
     pub played: Opinion,
     pub best: Opinion,
+    /// The played line as it would go on, if it passes up a natural recapture after the reply.
+    pub with_recapture: Option<Vec<Move>>,
     /// Only one of the two moves shows a mate, but the other leads to it as well.
     is_mate_either_way: bool,
 }
@@ -33,8 +40,9 @@ impl Comparison {
         moves: [Move; 2],
     ) -> Self {
         let [played, best] = moves.map(|mv| Opinion::of_move(engine, record, limits, mv));
-        let mut comparison = Self { played, best, is_mate_either_way: false };
+        let mut comparison = Self { played, best, with_recapture: None, is_mate_either_way: false };
         comparison.play_out_mate(engine, record, limits);
+        comparison.try_recapture(engine, record, limits);
         comparison
     }
 
@@ -97,10 +105,36 @@ impl Comparison {
             }
         }
         self.play_out_mate(engine, record, limits);
+        self.try_recapture(engine, record, limits);
+    }
+
+    /// The engine avoids a trap without showing it, but a person asks "why not take it?".
+    fn try_recapture(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
+        let &[played, reply, answer, ..] = &self.played.line[..] else { return };
+        let mut record = record.clone();
+        [played, reply].into_iter().for_each(|mv| record.play(mv));
+        let position = record.position();
+        let takers = position.legal_moves().into_iter();
+        let taker = takers
+            .filter(|&mv| mv.to() == reply.to() && position.see_at_least(mv, 1))
+            .min_by_key(|&mv| position.mover(mv).kind().index());
+        if let Some(mv) = taker.filter(|_| answer.to() != reply.to() && self.is_criticism()) {
+            let rest = Opinion::of_move(engine, &record, &share(limits, RECAPTURE_PARTS), mv).line;
+            self.with_recapture = Some([vec![played, reply], rest].concat());
+        }
     }
 
     fn is_crushing_either_way(&self) -> bool {
-        self.played.assessment.ordinal() >= CRUSHING || self.best.assessment.ordinal() <= -CRUSHING
+        let lead = self.decisive_lead();
+        self.played.assessment.ordinal() >= lead || self.best.assessment.ordinal() <= -lead
+    }
+
+    fn decisive_lead(&self) -> i32 {
+        if let Assessment::Mated(..=SHORT_MATE) = self.played.assessment {
+            HOPELESS
+        } else {
+            CRUSHING
+        }
     }
 
     fn play_out_mate(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
@@ -112,8 +146,8 @@ impl Comparison {
         };
         let mut record = record.clone();
         record.play(mateless.line[0]);
-        self.is_mate_either_way =
-            self.is_crushing_either_way() || ends_in_mate(engine, record, limits, winner);
+        self.is_mate_either_way = self.is_crushing_either_way()
+            || ends_in_mate(engine, record, limits, winner, self.decisive_lead());
     }
 }
 
@@ -141,6 +175,7 @@ pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Compari
         let mut comparison = Comparison {
             played: after.led_to_by(turn.mv),
             best: Opinion::of_position(engine, &record, &first_look),
+            with_recapture: None,
             is_mate_either_way: false,
         };
         if comparison.is_criticism() || comparison.loss() >= DOUBTFUL_LOSS {
@@ -159,12 +194,18 @@ pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Compari
 
 /// No search can show that there is no mate. Playing on finds the long ones more surely than
 /// searching deeper does.
-fn ends_in_mate(engine: &mut Engine, mut record: Record, limits: &Limits, winner: Color) -> bool {
+fn ends_in_mate(
+    engine: &mut Engine,
+    mut record: Record,
+    limits: &Limits,
+    winner: Color,
+    decisive: i32,
+) -> bool {
     for _ in 0..PLAYOUT_PLIES {
         let Opinion { assessment, line } = Opinion::of_position(engine, &record, limits);
         let is_winners_turn = record.position().side_to_move() == winner;
         let lead = if is_winners_turn { assessment } else { -assessment };
-        if lead.ordinal() >= CRUSHING {
+        if lead.ordinal() >= decisive {
             return true;
         }
         let Some(&mv) = line.first() else { break };

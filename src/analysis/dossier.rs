@@ -97,7 +97,8 @@ impl Dossier {
         for (mean, accuracy) in self.phase_accuracy.iter_mut().zip(summary.phase_accuracy) {
             mean.add(accuracy);
         }
-        for explanation in review.moves_of(color).flat_map(|review| &review.explanation) {
+        let faults = review.moves_of(color).filter(|review| review.is_criticised());
+        for explanation in faults.flat_map(|review| &review.explanation) {
             explanation
                 .motifs
                 .iter()

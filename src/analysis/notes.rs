@@ -45,7 +45,8 @@ fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
         turn.notes.push(variation(&review.best_line, review.best_eval, BETTER_LINE));
     }
     // It starts with the move itself, since the game may have no next move to branch from.
-    if let Some(mv) = turn.mv.filter(|_| !review.refutation().is_empty()) {
+    if let Some(mv) = turn.mv.filter(|_| review.is_criticised() && !review.refutation().is_empty())
+    {
         turn.notes.push(variation(&[&[mv], review.refutation()].concat(), review.eval, REFUTATION));
     }
     let after_nags = turn.notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count();

@@ -2,8 +2,8 @@
 
 use super::judgement::winning_chances;
 use super::scale::on_lichess_scale;
-use crate::board::{Move, Record};
-use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit};
+use crate::board::{Move, Position, Record};
+use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit, is_known_draw};
 
 /// A share of the effort has at least so many nodes, if the whole has.
 const LEAST_NODES: u64 = 1000;
@@ -32,7 +32,9 @@ impl Opinion {
         let decision = engine.decide_quietly(&request);
         let is_mated = decision.moves.is_empty() && record.position().in_check();
         let unsearched = if is_mated { Assessment::Mated(0) } else { Assessment::DRAW };
-        let assessment = decision.assessment.map_or(unsearched, on_lichess_scale);
+        let searched =
+            decision.assessment.map(|it| without_mirage(it, record.position(), &decision.moves));
+        let assessment = searched.map_or(unsearched, on_lichess_scale);
         Self { assessment, line: decision.moves }
     }
 
@@ -69,6 +71,19 @@ impl Opinion {
     pub fn shortfall(&self, better: &Self) -> f64 {
         (winning_chances(better.assessment) - winning_chances(self.assessment)).max(0.0)
     }
+}
+
+/// A search can lose sight of a known draw, such as the corner against the wrong bishop. A lead is
+/// worth nothing if its own line passes through one, and wins nothing after that.
+fn without_mirage(assessment: Assessment, start: &Position, line: &[Move]) -> Assessment {
+    let Assessment::Centipawns(lead @ -8999..=8999) = assessment else { return assessment };
+    let leader = if lead > 0 { start.side_to_move() } else { !start.side_to_move() };
+    let (mut position, mut is_drawn) = (start.clone(), false);
+    for &mv in line {
+        is_drawn = !position.is_noisy(mv) && (is_drawn || is_known_draw(&position, leader));
+        position.play(mv);
+    }
+    if is_drawn && !is_known_draw(&position, leader) { Assessment::DRAW } else { assessment }
 }
 
 /// One in so many `parts` of an effort.

@@ -35,7 +35,7 @@ pub struct MoveReview {
     pub missed_mate: Option<u32>,
     pub allowed_mate: Option<u32>,
     pub is_only_move: bool,
-    /// Every move that is criticised or praised has one.
+    /// Every move that is criticised or praised has one, with a reason.
     pub explanation: Option<Explanation>,
     /// The legal moves besides the played and the best one, if they were asked for.
     pub alternatives: Vec<Opinion>,
@@ -144,7 +144,10 @@ impl MoveReview {
 
     fn new(record: &Record, mv: Option<Move>, comparison: &Comparison) -> Self {
         let (position, mover) = (record.position(), record.position().side_to_move());
-        let explanation = comparison.is_criticism().then(|| reason::explain(record, comparison));
+        let explanation = match comparison.is_criticism() {
+            true => Some(reason::explain(record, comparison)),
+            false => reason::foresee(record, &comparison.played),
+        };
         let shown = explanation.as_ref().map_or(0, |it| it.better_plies).max(LINE_PLIES);
         Self {
             position: position.clone(),
@@ -173,9 +176,10 @@ impl MoveReview {
         limits: &Limits,
         best: &Opinion,
     ) {
-        let runner_up = alternatives::runner_up_to_only_move(engine, record, limits, best);
-        self.is_only_move = runner_up.is_some();
-        self.explanation = runner_up.map(|other| reason::praise(&self.position, best, &other));
+        if let Some(other) = alternatives::runner_up_to_only_move(engine, record, limits, best) {
+            self.is_only_move = true;
+            self.explanation = Some(reason::praise(record, best, &other));
+        }
     }
 
     pub fn mover(&self) -> Color {
@@ -202,7 +206,7 @@ impl MoveReview {
     }
 
     pub fn reason(&self) -> Option<&str> {
-        self.explanation.as_ref().map(|explanation| explanation.reason.as_str())
+        self.explanation.as_ref()?.reason.as_deref()
     }
 
     /// From the position after the move.

@@ -8,11 +8,14 @@ mod wording;
 
 pub use tactics::Motif;
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
 use super::cleaning::LINE_PLIES;
 use super::comparison::Comparison;
 use super::judgement::winning_chances;
 use super::opinion::Opinion;
-use crate::board::{Color, Move, Outcome, Position, Record};
+use crate::board::{Color, Kind, Move, Outcome, Position, Record};
 use crate::game::Assessment;
 use sequel::Sequel;
 
@@ -23,11 +26,12 @@ const LARGE_GAIN: i32 = 2;
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
-    pub reason: String,
+    /// `None` for a move without a mark.
+    pub reason: Option<String>,
     /// From the position after the move.
     pub refutation: Vec<Move>,
     /// Of the refutation.
-    pub motifs: Vec<Motif>,
+    pub motifs: BTreeSet<Motif>,
     /// How much of the better line the reason rests on.
     pub better_plies: usize,
     /// It rests on the game's earlier moves, and not on the position alone.
@@ -38,26 +42,13 @@ pub struct Explanation {
 pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
     let Comparison { played, best, .. } = comparison;
     let before = record.position();
-    let (reply, better) = (reply_to(before, played), Sequel::new(before, before, &best.line));
-    let (punishment, chance) = (outcome_of(&reply), outcome_of(&better));
-    let mut motifs =
-        Vec::from_iter(punishment.iter().flat_map(tactics::find).map(|tactic| tactic.motif));
-    motifs.sort();
-    motifs.dedup();
+    let reply = clearest_reply(record, comparison);
+    let better = Sequel::new(before, before, &best.line);
+    let motifs = outcome_of(&reply).iter().flat_map(motifs_of).collect();
+    let (punishment, chance) = stakes(played.line[0], &reply, &better);
+    let is_told = punishment.iter().chain(&chance).any(|line| weight(line) >= LARGE_GAIN);
 
-    // What the other move loses too, or wins too, is not the reason.
-    let weight = |line: &Sequel, other: &Sequel| match line.is_mate() {
-        true => i32::MAX,
-        false => final_gain(line).min(final_gain(line) + final_gain(&other.settled(LINE_PLIES))),
-    };
-    let allowed = punishment.as_ref().map_or(0, |line| weight(line, &better));
-    let missed = chance.as_ref().map_or(0, |line| weight(line, &reply));
-    let punishment =
-        punishment.filter(|_| allowed > 0 && (allowed >= missed || allowed >= LARGE_GAIN));
-    let chance = chance.filter(|_| missed > 0 && (missed > allowed || missed >= LARGE_GAIN));
-    let chance = chance.filter(|_| allowed < i32::MAX || missed == i32::MAX);
-
-    let draw = draw_in(record, played).filter(|_| best.assessment.ordinal() > 0);
+    let draw = draw_in(record, played).filter(|_| standing(best.assessment) > 0);
     let mut sentences = Vec::from_iter(punishment.as_ref().map(wording::allowed));
     let mut shown = punishment.unwrap_or_else(|| reply.settled(QUIET_PLIES));
     if let Some((plies, outcome)) = draw {
@@ -68,11 +59,11 @@ pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
     if sentences.is_empty() {
         sentences.extend(change(&shown, &better.settled(QUIET_PLIES + 1)));
     }
-    if sentences.len() < 2 && allowed.max(missed) < LARGE_GAIN && draw.is_none() {
+    if sentences.len() < 2 && !is_told && draw.is_none() {
         sentences.push(verdict(before.side_to_move(), best.assessment, played.assessment));
     }
     Explanation {
-        reason: sentences.join(" "),
+        reason: Some(sentences.join(" ")),
         refutation: shown.moves,
         motifs,
         better_plies: chance.map_or(0, |line| line.moves.len()),
@@ -80,19 +71,68 @@ pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
     }
 }
 
-/// Why the best move in `position` was the only one.
-pub fn praise(position: &Position, best: &Opinion, runner_up: &Opinion) -> Explanation {
+/// How a move is punished that is no mistake, since the game is lost without it too.
+pub fn foresee(record: &Record, played: &Opinion) -> Option<Explanation> {
+    let is_lost = !played.line.is_empty() && standing(played.assessment) <= -2;
+    let line = outcome_of(&is_lost.then(|| reply_to(record, &played.line))?)?;
+    Some(Explanation { motifs: motifs_of(&line), refutation: line.moves, ..Explanation::default() })
+}
+
+fn motifs_of(line: &Sequel) -> BTreeSet<Motif> {
+    tactics::find(line).iter().map(|tactic| tactic.motif).collect()
+}
+
+/// The engine's line, unless the one with the recapture loses about as much and shows how.
+fn clearest_reply(record: &Record, comparison: &Comparison) -> Sequel {
+    let reply = reply_to(record, &comparison.played.line);
+    let shows_more = |other: &Sequel| {
+        let (Some(own), Some(other)) = (outcome_of(&reply), other.payoff()) else { return false };
+        let is_shown = tactics::find(&other).iter().any(|tactic| tactic.ply <= 2);
+        is_shown
+            && motifs_of(&own).is_empty()
+            && (weight(&own) - weight(&other)).abs() <= LARGE_GAIN
+    };
+    let other = comparison.with_recapture.as_ref().map(|line| reply_to(record, line));
+    other.filter(|other| !other.is_mate() && shows_more(other)).unwrap_or(reply)
+}
+
+/// The gain that the move `played` allows and the one that it misses, where they are worth telling.
+fn stakes(played: Move, reply: &Sequel, better: &Sequel) -> (Option<Sequel>, Option<Sequel>) {
+    // What the other move loses too, or wins too, is not the reason.
+    let own_part = |line: &Sequel, other: &Sequel| {
+        let shared = |it: &Sequel| Sequel { base: better.base.clone(), ..it.settled(LINE_PLIES) };
+        weight(line) + if line.is_mate() { 0 } else { final_gain(&shared(other)).min(0) }
+    };
+    let punishment = outcome_of(reply).filter(|line| own_part(line, better) > 0);
+    let chance = outcome_of(better).filter(|line| {
+        let takes_the_same = line.moves[0].to() == played.to() && weight(line) <= line.gain(1);
+        let is_remote_pawn = weight(line) < LARGE_GAIN && line.moves.len() > 3;
+        own_part(line, reply) > 0 && !takes_the_same && !is_remote_pawn
+    });
+    let (Some(allowed), Some(missed)) = (&punishment, &chance) else { return (punishment, chance) };
+    let is_plain = |line: &Sequel| weight(line) >= LARGE_GAIN && line.moves.len() <= 3;
+    match weight(allowed).cmp(&weight(missed)) {
+        Ordering::Less if !is_plain(allowed) => (None, chance),
+        Ordering::Less => (punishment, chance),
+        _ if missed.is_mate() || (is_plain(missed) && !allowed.is_mate()) => (punishment, chance),
+        _ => (punishment, None),
+    }
+}
+
+/// Why the best move after `record` was the only one.
+pub fn praise(record: &Record, best: &Opinion, runner_up: &Opinion) -> Explanation {
+    let position = record.position();
     let held = if standing(best.assessment) > 0 { "keeps the advantage" } else { "holds" };
     let (next, mover) = (position.san(runner_up.line[0]), position.side_to_move());
     let own = outcome_of(&Sequel::new(position, position, &best.line));
     let taken = own.as_ref().map_or(0, final_gain);
-    let punishment = outcome_of(&reply_to(position, runner_up)).filter(|_| taken < LARGE_GAIN);
+    let punishment = outcome_of(&reply_to(record, &runner_up.line)).filter(|_| taken < LARGE_GAIN);
     let harm = match punishment {
         Some(line) => format!("allows {}", wording::blow(&line)),
         None => format!("leaves {mover} {}", standing_in_words(runner_up.assessment)),
     };
     let reason = format!("No other move {held}. The next best, {next}, {harm}.");
-    Explanation { reason, ..Explanation::default() }
+    Explanation { reason: Some(reason), ..Explanation::default() }
 }
 
 /// The part of a line that wins material or mates, and the words for it.
@@ -101,8 +141,21 @@ pub fn winning_part(position: &Position, line: &[Move]) -> Option<(Vec<Move>, St
     Some((line.moves.clone(), wording::blow(&line)))
 }
 
-fn reply_to(position: &Position, mv: &Opinion) -> Sequel {
-    Sequel::new(position, &position.after(mv.line[0]), &mv.line[1..])
+/// What the first move takes is set against what the reply wins, unless it only ends an exchange.
+fn reply_to(record: &Record, line: &[Move]) -> Sequel {
+    let (before, mv, reply) = (record.position(), line[0], &line[1..]);
+    let after = before.after(mv);
+    let goes_on = reply.iter().step_by(2).take(2).any(|next| next.to() == mv.to());
+    Sequel::new(if takes_back(record, mv) && !goes_on { &after } else { before }, &after, reply)
+}
+
+fn takes_back(record: &Record, mv: Move) -> bool {
+    let last = record.history().last();
+    last.is_some_and(|(position, last)| position.victim(*last).is_some() && last.to() == mv.to())
+}
+
+fn weight(line: &Sequel) -> i32 {
+    if line.is_mate() { sequel::worth(Kind::King) } else { final_gain(line) }
 }
 
 fn outcome_of(line: &Sequel) -> Option<Sequel> {
@@ -115,10 +168,7 @@ fn final_gain(line: &Sequel) -> i32 {
 
 /// To take back is to win nothing.
 fn chance_of(record: &Record, line: &Sequel) -> String {
-    let takes_back = record.history().last().is_some_and(|(position, last)| {
-        position.victim(*last).is_some() && last.to() == line.moves[0].to()
-    });
-    match takes_back && !line.is_mate() && final_gain(line) <= line.gain(1) {
+    match takes_back(record, line.moves[0]) && weight(line) <= line.gain(1) {
         true => format!("the recapture {}", line.san(0..1)),
         false => wording::blow(line),
     }
@@ -161,9 +211,16 @@ fn change(refutation: &Sequel, better: &Sequel) -> Option<String> {
     if let Some(chased) = positional::lost_tempo(refutation) {
         return Some(format!("It allows {}, which gains time on {chased}.", refutation.san(0..1)));
     }
-    let start = refutation.settled(3);
-    let plies = Some(start.moves.len()).filter(|&plies| plies > 0)?;
-    Some(format!("It is met by {}.", start.san(0..plies)))
+    let (line, side) = (refutation.settled(3), refutation.side());
+    match line.moves.len() {
+        0 => None,
+        1 => Some(format!("{side}'s best answer is {}.", line.san(0..1))),
+        plies => Some(format!(
+            "{side}'s best answer is {}, with {} to follow.",
+            line.san(0..1),
+            line.san(1..plies)
+        )),
+    }
 }
 
 /// From -3 for a lost game to 3 for a won one.

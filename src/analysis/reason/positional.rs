@@ -76,7 +76,8 @@ fn passed_pawn(position: &Position, others: &[&Position], victim: Color) -> Opti
         position.pieces(!victim, Kind::Pawn) & !(ahead | ahead.west() | ahead.east())
     };
     let old_files = passed(others[0]).fill_forward(!victim);
-    let new = (grown(position, others, passed)? & !old_files).lowest()?;
+    let advanced = Bitboard::rank(victim.relative_rank(4)).fill_forward(!victim);
+    let new = (grown(position, others, passed)? & advanced & !old_files).lowest()?;
     Some(format!("{} has a passed pawn on {new}", !victim))
 }
 

@@ -76,10 +76,11 @@ impl Sequel {
         })
     }
 
-    /// The line up to its last pause within so many plies, or else its first.
+    /// The line up to its last pause within so many plies, or else the next. One move is no line.
     pub fn settled(&self, most: usize) -> Self {
-        let within = self.pauses().take_while(|&plies| plies <= most).last();
-        self.first(within.or(self.pauses().next()).unwrap_or(most))
+        let mut pauses = self.pauses().filter(|&plies| plies > 1);
+        let within = pauses.clone().take_while(|&plies| plies <= most).last();
+        self.first(within.or(pauses.next()).unwrap_or(most))
     }
 
     /// The line up to where a gain is in hand and stays there, if it has one.
@@ -89,9 +90,14 @@ impl Sequel {
             let least = self.gain(plies) - i32::from(self.gain(plies) >= 2);
             self.pauses().filter(|&later| later > plies).take(3).all(|it| self.gain(it) >= least)
         };
+        // Such as two rooks for the queen.
+        let is_trade = |plies| {
+            self.gain(plies) < 2
+                && [Kind::Rook, Kind::Queen].iter().any(|&it| self.surplus(it, plies) != 0)
+        };
         let first_gain = |least, horizon| {
             let near = self.pauses().take_while(|&plies| plies <= horizon);
-            near.filter(|&plies| self.gain(plies) >= least).find(is_kept)
+            near.filter(|&plies| self.gain(plies) >= least && !is_trade(plies)).find(is_kept)
         };
         let plies = first_gain(2, SMALL_GAIN_HORIZON)
             .or_else(|| first_gain(3, HORIZON))

@@ -107,7 +107,8 @@ fn hanging_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
         && position.victim(mv)? != Kind::Pawn
         && !is_defended(position, !line.side(), mv.to(), mv.from());
     let is_kept = line.gain(line.moves.len().min(3)) >= line.gain(1) - 1;
-    (is_hanging && line.gain(1) > 0 && is_kept).then(|| vec![mv.to()])
+    let takes_back = line.base.of_color(line.side()).has(mv.to()) && line.gain(1) <= 0;
+    (is_hanging && is_kept && !takes_back).then(|| vec![mv.to()])
 }
 
 fn fork(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
@@ -121,8 +122,13 @@ fn fork(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
         Vec::from_iter((reach(position, from) & officers).into_iter().filter(is_target));
     targets.sort_by_key(|&square| -worth_on(position, square));
     let falls = |&square: &Square| line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + 4);
-    let survives = line.capture_of(from, ply + 1) != Some(ply + 1);
-    (targets.len() > 1 && survives && targets.iter().any(falls)).then_some(targets)
+    // A greater target may give itself up for the forker.
+    let answer = line.moves.get(ply + 1)?;
+    let is_refuted = answer.to() == from
+        && !(targets.contains(&answer.from())
+            && worth_on(position, answer.from()) > worth(forker)
+            && falls(&answer.from()));
+    (targets.len() > 1 && !is_refuted && targets.iter().any(falls)).then_some(targets)
 }
 
 fn skewer(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
@@ -131,8 +137,8 @@ fn skewer(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
     let is_lined_up = capture.from() == attack.to()
         && attacks::between(capture.from(), capture.to()).has(front)
         && behind(position, capture.from(), front) == Some(capture.to());
-    (is_lined_up && worth_on(position, front) > worth_on(position, capture.to()))
-        .then(|| vec![front, capture.to()])
+    let is_prize = || (2..worth_on(position, front)).contains(&worth_on(position, capture.to()));
+    (is_lined_up && is_prize() && !line.is_mate()).then(|| vec![front, capture.to()])
 }
 
 fn discovered_attack(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
@@ -161,7 +167,7 @@ fn pin(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
         let is_won = reach(position, landing).has(pinned)
             && (front > worth_on(position, landing) || slider != landing)
             && line.capture_of(pinned, ply + 1).is_some_and(|at| at <= ply + 4)
-            && (front > 1 || is_absolute);
+            && front > 1;
         // It only seems to guard the square.
         let is_no_guard = slider != landing
             && reach(position, pinned).has(landing)
@@ -170,7 +176,13 @@ fn pin(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
                 || !is_defended(position, side, landing, pinned))
             && line.capture_of(landing, ply + 1) != Some(ply + 1)
             && (is_absolute || line.positions[ply].victim(line.moves[ply]).is_some());
-        (is_pinned && (is_won || is_no_guard)).then(|| vec![pinned, shielded])
+        // It would otherwise stop the mate.
+        let cannot_block = is_absolute
+            && ply + 1 == line.moves.len()
+            && (reach(position, pinned) & attacks::between(landing, shielded)).any()
+            && front > 1
+            && line.is_mate();
+        (is_pinned && (is_won || is_no_guard || cannot_block)).then(|| vec![pinned, shielded])
     };
     sliders(position, side).into_iter().find_map(|slider| {
         let attacked = reach(position, slider) & position.of_color(!side);
@@ -188,7 +200,8 @@ fn trapped_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
         let is_from = |mv: &&Move| mv.from() == square;
         let is_pinned = position.pseudo_legal_moves().iter().filter(is_from).count()
             > legal.iter().filter(is_from).count();
-        line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + 4)
+        (ply == 0 || reach(position, line.moves[ply].to()).has(square))
+            && line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + 4)
             && !is_pinned
             && passed
                 .legal_moves()

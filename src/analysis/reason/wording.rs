@@ -1,11 +1,11 @@
 //! Putting a line that wins material or mates into words.
 
-use super::sequel::Sequel;
+use super::sequel::{Sequel, worth};
 use super::tactics::{self, Motif, Tactic};
-use crate::board::{Kind, Square};
+use crate::board::{Kind, Square, attacks};
 
 /// A sentence spells out no more plies than this.
-pub const SPOKEN_PLIES: usize = 5;
+const SPOKEN_PLIES: usize = 5;
 
 /// The first move and what comes of it, such as `Nc7+, which forks king and rook and wins a rook`.
 pub fn blow(line: &Sequel) -> String {
@@ -20,6 +20,15 @@ pub fn blow(line: &Sequel) -> String {
         };
     }
     let (prize, near) = (prize(line), tactics.iter().filter(|tactic| tactic.ply < SPOKEN_PLIES));
+    // If the first move simply takes a piece, the rest is the loser's struggle.
+    let (position, mv) = (&line.positions[0], line.moves[0]);
+    if let Some(kind) = position.victim(mv)
+        && plies > 2
+        && position.see_at_least(mv, 200)
+        && line.gain(1) >= line.gain(plies)
+    {
+        return format!("{first}, which takes {} and in the end {prize}", piece((kind, mv.to())));
+    }
     match near.filter_map(|tactic| Some((tactic.ply, deed(line, tactic)?))).next() {
         Some((0, deed)) => format!("{first}, which {deed} and {prize}"),
         Some((ply, deed)) => {
@@ -44,11 +53,11 @@ pub fn allowed(line: &Sequel) -> String {
     else {
         return format!("It allows {}.", blow(line));
     };
-    let is_undefended = !position.after(mv).is_attacked_by(!line.side(), mv.to());
-    let state = match is_undefended {
-        true => "undefended",
-        false if line.gain(1) > 0 && kind != Kind::Pawn && line.moves.len() <= 2 => "under attack",
-        false => return format!("It allows {}.", blow(line)),
+    let state = match position.after(mv).is_attacked_by(!line.side(), mv.to()) {
+        false => "undefended",
+        true if line.moves.len() > 2 => return format!("It allows {}.", blow(line)),
+        true if worth(position.mover(mv).kind()) < worth(kind) => "under attack",
+        true => "too weakly defended",
     };
     let is_all =
         Kind::ALL.iter().all(|&it| line.surplus(it, line.moves.len()) == i32::from(it == kind));
@@ -67,9 +76,12 @@ fn deed(line: &Sequel, tactic: &Tactic) -> Option<String> {
         (Motif::Fork, [(one, _), (other, _), ..]) => format!("forks {one} and {other}"),
         (Motif::Skewer, [(front, _), (back, _)]) => format!("skewers {front} and {back}"),
         (Motif::DiscoveredAttack, [(Kind::King, _)]) => "uncovers a check".to_owned(),
+        (Motif::DiscoveredAttack, [(Kind::Pawn, _)]) if line.gain(line.moves.len()) > 2 => {
+            return None;
+        }
         (Motif::DiscoveredAttack, &[target]) => format!("uncovers an attack on {}", piece(target)),
         (Motif::Pin, &[pinned, (back, shielded)]) => {
-            let is_new = crate::board::attacks::between(mv.to(), shielded).has(pinned.1);
+            let is_new = attacks::between(mv.to(), shielded).has(pinned.1);
             let verb = if is_new { "pins" } else { "uses the pin of" };
             format!("{verb} {} to the {back}", piece(pinned))
         }
@@ -101,9 +113,16 @@ fn prize(line: &Sequel) -> String {
         kinds.filter_map(move |kind| amount(kind, sign * surplus[kind.index()]))
     };
     won.extend(listed(1));
-    match Vec::from_iter(listed(-1)).join(" and ") {
-        given if given.is_empty() => format!("{verb} {}", won.join(" and ")),
-        given => format!("{verb} {} for {given}", won.join(" and ")),
+    match Vec::from_iter(listed(-1)) {
+        given if given.is_empty() => format!("{verb} {}", list(&won)),
+        given => format!("{verb} {} for {}", list(&won), list(&given)),
+    }
+}
+
+fn list(items: &[String]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => items.concat(),
     }
 }
 

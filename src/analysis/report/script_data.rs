@@ -75,6 +75,10 @@ fn one_move(turn: &Turn, review: &MoveReview) -> Value {
     let mut data = json!({ "step": step(position, turn.mv), "score": score(review.eval) });
     let optional = [
         ("sign", Some(review.sign()).filter(|sign| !sign.is_empty()).map(Value::from)),
+        (
+            "threat",
+            review.refutation().first().map(|&mv| step(&turn.played_in(position), Some(mv)).into()),
+        ),
         ("clock", clock(&turn.notes).map(Value::from)),
         ("notes", Some(notes(&turn.notes, position)).filter(|it| !it.is_empty()).map(Value::from)),
         ("mark", review.verdict().map(|verdict| mark(turn, review, &verdict))),

@@ -110,7 +110,7 @@ fn card(review: &MoveReview, origin: &str) -> Option<Card> {
         position: review.position.clone(),
         played: review.mv?,
         best: *review.best_line.first()?,
-        reason: explanation.reason.clone(),
+        reason: explanation.reason.clone()?,
     })
 }
 

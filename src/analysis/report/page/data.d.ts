@@ -46,6 +46,7 @@ interface Move {
   step: Step;
   score: Score;
   sign?: string;
+  threat?: Step;
   clock?: string;
   notes?: string[];
   mark?: Mark;

@@ -19,7 +19,7 @@ function arrowsOf(move) {
   return [
     ["played", move.step],
     ["better", move.mark?.better[0]],
-    ["threat", move.mark?.refutation[0]],
+    ["threat", move.threat],
   ];
 }
 

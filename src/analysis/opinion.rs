@@ -1,7 +1,7 @@
 //! Asking the engine about a position or a move.
 
 use super::judgement::winning_chances;
-use super::scale::on_lichess_scale;
+use super::scale::{PROVEN, on_lichess_scale};
 use crate::board::{Move, Position, Record};
 use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit, is_known_draw};
 
@@ -74,16 +74,17 @@ impl Opinion {
 }
 
 /// A search can lose sight of a known draw, such as the corner against the wrong bishop. A lead is
-/// worth nothing if its own line passes through one, and wins nothing after that.
+/// worth nothing if its own line passes through one, and the leader takes nothing after that.
 fn without_mirage(assessment: Assessment, start: &Position, line: &[Move]) -> Assessment {
-    let Assessment::Centipawns(lead @ -8999..=8999) = assessment else { return assessment };
+    let Assessment::Centipawns(lead) = assessment else { return assessment };
     let leader = if lead > 0 { start.side_to_move() } else { !start.side_to_move() };
     let (mut position, mut is_drawn) = (start.clone(), false);
     for &mv in line {
-        is_drawn = !position.is_noisy(mv) && (is_drawn || is_known_draw(&position, leader));
+        let takes = position.side_to_move() == leader && position.victim(mv).is_some();
+        is_drawn = !takes && (is_drawn || is_known_draw(&position, leader));
         position.play(mv);
     }
-    if is_drawn && !is_known_draw(&position, leader) { Assessment::DRAW } else { assessment }
+    if is_drawn && lead.abs() < PROVEN { Assessment::DRAW } else { assessment }
 }
 
 /// One in so many `parts` of an effort.

@@ -7,11 +7,13 @@ use crate::game::Assessment;
 /// the Lichess open database.
 const LICHESS_PERCENT: (i32, i32) = (102, 11);
 
+/// From so many centipawns, the engine's score stands for a sure win.
+pub const PROVEN: i32 = 9000;
+
 pub fn on_lichess_scale(assessment: Assessment) -> Assessment {
     let Assessment::Centipawns(ours) = assessment else { return assessment };
     let (base, growth) = LICHESS_PERCENT;
     let scaled = ours * (100 * base + growth * ours.abs().min(1000)) / 10_000;
-    // The engine's highest scores stand for a sure win, and must not grow into those of a mate.
-    let most = ours.abs().max(9000);
+    let most = ours.abs().max(PROVEN);
     Assessment::Centipawns(scaled.clamp(-most, most))
 }

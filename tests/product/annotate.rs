@@ -37,15 +37,17 @@ fn moves(game: &Value) -> String {
 fn mistakes_and_mates_are_named_and_every_move_has_an_eval() {
     let output = flat(&annotate(GAME, "").success());
     assert!(
-        output.contains("3... Nf6 $4 { [%eval #1] [%rocada $4] Rocada: blunder, allows mate in 1;"),
+        output.contains("3... Nf6 $4 { [%eval #1] [%rocada $4] [%rocada text ")
+            && output.contains("] Rocada: blunder, allows mate in 1;")
+            && output.contains("Rocada: the refutation. } 4. Qxf7# )"),
         "{output}"
     );
     assert!(
-        output.contains("blunder, misses mate in 1; Qxf7# was best. } ( 4. Qxf7# {"),
+        output.contains("Qxf7# was best. It misses Qxf7#, which is checkmate. } ( 4. Qxf7# {"),
         "{output}"
     );
     assert!(output.contains("Rocada: accuracy of White "));
-    assert_eq!(output.matches("[%eval").count() - output.matches("the better line").count(), 10);
+    assert_eq!(output.matches("[%eval").count() - output.matches("[%rocada line").count(), 10);
 }
 
 #[test]
@@ -93,12 +95,10 @@ fn json_has_each_move_and_each_players_figures() {
 fn html_stands_alone_and_keeps_text_as_text() {
     let page =
         annotate(format!("{GAME}\n[Event \"<i>\"]\n1. <u>\n"), "--format html").failure("game 2");
-    assert!(
-        page.contains("Café &lt;b&gt;open&lt;/b&gt;") && page.contains("&lt;/p&gt;&lt;script&gt;")
-    );
-    assert!(["<script", "<i>", "<u>", "http", "src="].iter().all(|markup| !page.contains(markup)));
-    assert!(page.contains("class=\"graph\"") && page.contains("<figure id=\"game1-ply6\">"));
-    assert_eq!(page.matches("arrow played").count(), page.matches("<figure").count());
+    assert!(page.contains("Café \\u003cb>open") && page.contains("\\u003c/p>\\u003cscript>"));
+    assert!(["<b>", "<i>", "<u>", "src=", "href=\"http"].iter().all(|it| !page.contains(it)));
+    // One for each game, and the page's own.
+    assert_eq!([page.matches("<script").count(), page.matches("</script").count()], [3, 3]);
 }
 
 #[test]
@@ -245,6 +245,26 @@ fn moves_that_the_user_changed_in_our_line_stay() {
     let once = annotate("1. d4 e5 2. Bh6 *", "").success();
     let (head, _) = once.rsplit_once("line. }").unwrap();
     assert_eq!((variations(&once), variations(&format!("{head}line. }} a6 ) *"))), (0, 1));
+}
+
+#[test]
+fn a_reason_that_the_user_has_written_in_stays_and_so_do_words_after_ours() {
+    let once = flat(&annotate("1. d4 e5 2. Bh6 *", "").success());
+    let edited = once.replace("wins it.", "wins it, sadly.");
+    let again = annotate(&edited, "").success();
+    assert!(edited != once && flat(&again).contains("wins it, sadly."), "{again}");
+    assert_eq!(annotate(&again, "").success(), again);
+    let added = flat(&annotate(once.replace("wins it.", "wins it. It wins it."), "").success());
+    assert_eq!(added, once.replace("wins it.", "wins it. It wins it."));
+}
+
+#[test]
+fn a_draw_with_the_wrong_bishop_has_no_mistakes() {
+    for nodes in ["60000", "200000"] {
+        let pgn = "[FEN \"7B/8/8/2k5/P7/8/8/5K2 w\"] 1. Ba1 *";
+        let output = Sandbox::new().run(&["annotate", "-", "--nodes", nodes], pgn).success();
+        assert!(output.contains("1. Ba1 { [%eval "), "{output}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod architecture;
+mod coach;
 mod command_line;
 mod dialogue;
 mod endings;
@@ -16,6 +17,7 @@ mod playing;
 mod process;
 mod properties;
 mod random_dialogue;
+mod reasons;
 mod rules;
 mod scripts;
 mod solve;

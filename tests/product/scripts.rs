@@ -81,3 +81,8 @@ fn uci_scripts() {
 fn terminal_game_scripts() {
     run_folder("play");
 }
+
+#[test]
+fn coach_scripts() {
+    run_folder("coach");
+}

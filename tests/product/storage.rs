@@ -41,6 +41,68 @@ fn a_database_of_schema_1_opens_whole() {
 }
 
 #[test]
+fn an_old_database_is_read_without_a_write_and_migrated_by_one() {
+    let sandbox = with_fixture();
+    let before = sandbox.read("games.db");
+    let run = |line: &str| sandbox.run(&Vec::from_iter(line.split(' ')), "").success();
+    let export = run("export --db games.db");
+    run("logs --db games.db");
+    run("annotate --db games.db --nodes 100");
+    run("review --db games.db --nodes 100");
+    assert!(sandbox.read("games.db") == before);
+    run("practice --db games.db --nodes 1000");
+    assert_eq!(number(&sandbox, "PRAGMA user_version"), 2);
+    assert_eq!(run("export --db games.db"), export);
+}
+
+fn number(sandbox: &Sandbox, query: &str) -> i64 {
+    connect(sandbox).query_one(query, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn a_database_of_schema_2_opens_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.db", fs::read(tests_path("fixtures/schema-2.db")).unwrap());
+    let games = fs::read_to_string(tests_path("fixtures/schema-1.pgn")).unwrap().replace('\r', "");
+    assert_eq!(sandbox.run(&["export", "--db", "games.db"], "").success(), games);
+    assert_eq!(number(&sandbox, "SELECT count(seen) FROM cards"), 1);
+    connect(&sandbox).execute("UPDATE cards SET due = 0", []).unwrap();
+    let cards = number(&sandbox, "SELECT count(*) FROM cards");
+    let output = sandbox.run(&["practice", "--db", "games.db"], "solution\n".repeat(20)).success();
+    assert!(output.contains(&format!("You solved 0 of {cards} ")), "{output}");
+    connect(&sandbox).execute("UPDATE cards SET due = 0, best = 'a1h8'", []).unwrap();
+    sandbox.run(&["practice", "--db", "games.db"], "").failure("exercise 1 is impossible");
+}
+
+#[test]
+fn kills_during_the_migration_or_practice_lose_no_game_and_no_grade_that_was_shown() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    let games = fs::read_to_string(tests_path("fixtures/schema-1.pgn")).unwrap().replace('\r', "");
+    let mut total_shown = 0;
+    for round in 0..40 {
+        let sandbox = with_fixture();
+        sandbox.write("in.pgn", "1. e4 e5 2. Qh5 Nc6 3. Qxf7+ Kxf7 4. Ba6 Qh4 5. a3 Qxf2+ *");
+        let practice = "practice in.pgn --db games.db --nodes 500 --option Hash=1";
+        let mut terminal = sandbox.start(&Vec::from_iter(practice.split(' ')));
+        if round % 2 == 0 {
+            // The journal is there only while the migration, or a later change, is under way.
+            while !sandbox.path("games.db-journal").exists() && sandbox.read("games.db")[63] < 2 {}
+        } else {
+            terminal.until("Type a move");
+            terminal.send("solution;solution;solution");
+            thread::sleep(Duration::from_micros(rng.random_range(0..20_000)));
+        }
+        let shown = crate::process::count(&terminal.kill(), "This comes back") as i64;
+        assert_eq!(sandbox.run(&["export", "--db", "games.db"], "").success(), games);
+        sandbox.run(&Vec::from_iter(practice.split(' ')), "").success();
+        assert!(number(&sandbox, "SELECT count(seen) FROM cards") >= shown);
+        assert!(number(&sandbox, "SELECT count(*) FROM cards") >= 3);
+        total_shown += shown;
+    }
+    assert!(total_shown > 0);
+}
+
+#[test]
 fn start_times_are_local() {
     let sandbox = with_fixture();
     connect(&sandbox).execute("UPDATE games SET started = 0", []).unwrap();

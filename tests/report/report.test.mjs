@@ -145,7 +145,7 @@ for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phon
 visit("users' text stays text", `${MANY}#game2-ply1`, DESKTOP, async (page) => {
   assert.match(await page.locator("h1").innerText(), /^<\/script><script>document.title = 'run'<\/script> – /);
   assert.match(await panel(page), /<\/script><img src=x onerror="document.title = 'run'"> & "so"/);
-  assert.match(await board(page), /White king c1, White rook d1/);
+  assert.match(await board(page), /White rook d1, White king c1/);
   await page.getByRole("link", { name: "Next game" }).click();
   assert.match(await page.locator("pre").innerText(), /<i>Damaged<\/i>.*1\. <u>/s);
   assert.equal(await page.locator("img, i, u").count(), 0);

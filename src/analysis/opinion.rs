@@ -1,12 +1,15 @@
 //! Asking the engine about a position or a move.
 
+use std::time::Duration;
+
 use super::judgement::winning_chances;
 use super::scale::{PROVEN, on_lichess_scale};
 use crate::board::{Move, Position, Record};
 use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit, is_known_draw};
 
-/// A share of the effort has at least so many nodes, if the whole has.
+/// A share of the effort has at least so many nodes, or so much time, if the whole has.
 const LEAST_NODES: u64 = 1000;
+const LEAST_TIME: Duration = Duration::from_millis(2);
 
 /// A line of play, and its worth on Lichess's scale to the side that begins it.
 #[derive(Clone, Debug)]
@@ -91,7 +94,7 @@ fn without_mirage(assessment: Assessment, start: &Position, line: &[Move]) -> As
 pub fn share(limits: &Limits, parts: u32) -> Limits {
     let nodes = limits.nodes.map(|all| (all / u64::from(parts)).max(all.min(LEAST_NODES)));
     let time = limits.time.map(|time| match time {
-        TimeLimit::PerMove(all) => TimeLimit::PerMove(all / parts),
+        TimeLimit::PerMove(all) => TimeLimit::PerMove((all / parts).max(all.min(LEAST_TIME))),
         clock => clock,
     });
     Limits { nodes, time, ..limits.clone() }

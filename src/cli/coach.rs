@@ -80,7 +80,7 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
         coach.effort.engine()?,
         coach.limits(),
         source.letters().clone(),
-        Store::open_to_write(&coach.database.path()?)?,
+        Store::open_to_practise(&coach.database.path()?)?,
         Terminal::open(coach.plain)?,
     );
     match file {

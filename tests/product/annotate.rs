@@ -254,8 +254,9 @@ fn a_reason_that_the_user_has_written_in_stays_and_so_do_words_after_ours() {
     let again = annotate(&edited, "").success();
     assert!(edited != once && flat(&again).contains("wins it, sadly."), "{again}");
     assert_eq!(annotate(&again, "").success(), again);
-    let added = flat(&annotate(once.replace("wins it.", "wins it. It wins it."), "").success());
-    assert_eq!(added, once.replace("wins it.", "wins it. It wins it."));
+    let added =
+        flat(&annotate(once.replace("Nxh6 wins it.", "Nxh6 wins it. It wins it."), "").success());
+    assert_eq!(added, once.replace("Nxh6 wins it.", "Nxh6 wins it. It wins it."));
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn a_database_of_schema_1_opens_whole() {
 }
 
 #[test]
-fn an_old_database_is_read_without_a_write_and_migrated_by_one() {
+fn an_old_database_is_read_without_a_write_and_migrated_for_practice() {
     let sandbox = with_fixture();
     let before = sandbox.read("games.db");
     let run = |line: &str| sandbox.run(&Vec::from_iter(line.split(' ')), "").success();
@@ -81,7 +81,7 @@ fn kills_during_the_migration_or_practice_lose_no_game_and_no_grade_that_was_sho
     let mut total_shown = 0;
     for round in 0..40 {
         let sandbox = with_fixture();
-        sandbox.write("in.pgn", "1. e4 e5 2. Qh5 Nc6 3. Qxf7+ Kxf7 4. Ba6 Qh4 5. a3 Qxf2+ *");
+        sandbox.write("in.pgn", "1. f3 e5 2. g4 Nc6 3. a3 a6 4. b3 *");
         let practice = "practice in.pgn --db games.db --nodes 500 --option Hash=1";
         let mut terminal = sandbox.start(&Vec::from_iter(practice.split(' ')));
         if round % 2 == 0 {

@@ -114,7 +114,10 @@ fn doubled_pawns(position: &Position, others: &[&Position], victim: Color) -> Op
         pawns & pawns.forward(victim).fill_forward(victim)
     };
     let file = (grown(position, others, doubled)? & !doubled(others[0])).lowest()?.file_letter();
-    Some(format!("{victim} has doubled pawns on the {file}-file"))
+    // An extra pawn is no harm, even a doubled one.
+    let lead = |position: &Position| position.material(victim) - position.material(!victim);
+    (lead(position) < lead(others[0]) + 50)
+        .then(|| format!("{victim} has doubled pawns on the {file}-file"))
 }
 
 fn lost_bishop_pair(position: &Position, others: &[&Position], victim: Color) -> Option<String> {

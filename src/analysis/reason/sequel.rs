@@ -70,6 +70,14 @@ impl Sequel {
         (1..=self.moves.len()).filter(|&plies| {
             let position = &self.positions[plies];
             match self.moves.get(plies) {
+                // A pawn that is picked up elsewhere is no answer to the loss of a piece.
+                Some(&next)
+                    if position.victim(next) == Some(Kind::Pawn)
+                        && plies % 2 == 1
+                        && self.gain(plies) >= 3 =>
+                {
+                    next.to() != self.moves[plies - 1].to() && next.promotion().is_none()
+                }
                 Some(&next) => !position.is_noisy(next),
                 None => !position.legal_moves().iter().any(|&mv| position.see_at_least(mv, 50)),
             }
@@ -92,8 +100,13 @@ impl Sequel {
         };
         // Such as two rooks for the queen.
         let is_trade = |plies| {
-            self.gain(plies) < 2
-                && [Kind::Rook, Kind::Queen].iter().any(|&it| self.surplus(it, plies) != 0)
+            let [_, knights, bishops, rooks, queens, _] =
+                Kind::ALL.map(|it| self.surplus(it, plies));
+            match self.gain(plies) {
+                ..2 => rooks != 0 || queens != 0,
+                2 => knights + bishops < -1,
+                _ => false,
+            }
         };
         let first_gain = |least, horizon| {
             let near = self.pauses().take_while(|&plies| plies <= horizon);

@@ -39,6 +39,10 @@ impl Store {
         Self::open(path, schema::open_to_write)
     }
 
+    pub fn open_to_practise(path: &Path) -> Result<Self, StoreError> {
+        Self::open(path, schema::open_to_practise)
+    }
+
     pub fn open_to_read(path: &Path) -> Result<Self, StoreError> {
         Self::open(path, schema::open_to_read)
     }

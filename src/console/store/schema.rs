@@ -58,8 +58,16 @@ const MIGRATIONS: [&str; 2] = ["
     CREATE INDEX cards_of_study ON cards (study);
 "];
 
-/// Opens the database to play in, creating it if need be.
+/// Opens the database to play in, creating it if need be. Games have the same tables in every version.
 pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
+    open_at_least(path, 1)
+}
+
+pub fn open_to_practise(path: &Path) -> Result<Connection, Fault> {
+    open_at_least(path, 2)
+}
+
+fn open_at_least(path: &Path, needed: usize) -> Result<Connection, Fault> {
     if check_file(path)? {
         if fs::metadata(path)?.permissions().readonly() {
             return Err(Fault::ReadOnly);
@@ -69,12 +77,12 @@ pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
     }
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     // Taking the write lock finds a locked or read-only file before any game begins.
-    migrate(&mut connection)?;
+    migrate(&mut connection, needed)?;
     Ok(connection)
 }
 
 /// Opens the database to list or export games. One that does not exist yet reads as empty.
-/// An older one is not migrated, since it may be read-only and its games have the same tables.
+/// An older one is not migrated, since it may be read-only.
 pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
     let stored = check_file(path)?.then(|| connect(path, OpenFlags::empty())).transpose()?;
     if let Some(connection) = stored
@@ -83,7 +91,7 @@ pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
         return Ok(connection);
     }
     let mut empty = Connection::open_in_memory()?;
-    migrate(&mut empty)?;
+    migrate(&mut empty, 1)?;
     Ok(empty)
 }
 
@@ -119,9 +127,11 @@ fn version(connection: &Connection) -> Result<usize, Fault> {
     }
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), Fault> {
+/// A file older than the `needed` version gets the newest; any other is left as it is.
+fn migrate(connection: &mut Connection, needed: usize) -> Result<(), Fault> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for (index, step) in MIGRATIONS.iter().enumerate().skip(version(&transaction)?) {
+    let found = version(&transaction)?;
+    for (index, step) in MIGRATIONS.iter().enumerate().skip(found).filter(|_| found < needed) {
         transaction.execute_batch(step)?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", index as i32 + 1)?;

@@ -33,7 +33,7 @@ fn lead(position: &Position, side: Color) -> i32 {
 /// What words such as `the exchange and two pawns for a knight` come to.
 fn claimed_points(words: &[&str], it: Option<Kind>) -> i32 {
     let (mut total, mut sign, mut count) = (0, 1, 1);
-    for &word in words.iter().take_while(|word| !["after", "within"].contains(word)) {
+    for &word in words.iter().take_while(|word| !["after", "within", "since"].contains(word)) {
         match word {
             "for" => sign = -1,
             "a" | "the" => count = 1,

@@ -57,7 +57,14 @@ pub fn allowed(line: &Sequel) -> String {
         false => "undefended",
         true if line.moves.len() > 2 => return format!("It allows {}.", blow(line)),
         true if worth(position.mover(mv).kind()) < worth(kind) => "under attack",
-        true => "too weakly defended",
+        true if position.see_at_least(mv, 1) => "too weakly defended",
+        // It looks like a sacrifice, and the engine declines it.
+        true if line.moves.len() == 1
+            && line.end().legal_moves().iter().any(|it| it.to() == mv.to()) =>
+        {
+            return format!("It allows {}, since taking back would be no better.", blow(line));
+        }
+        true => return format!("It allows {}.", blow(line)),
     };
     let is_all =
         Kind::ALL.iter().all(|&it| line.surplus(it, line.moves.len()) == i32::from(it == kind));

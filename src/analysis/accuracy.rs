@@ -67,8 +67,8 @@ mod tests {
         let all = figures(&evals, Color::White);
         let [white, black] =
             [0, 1].map(|side| Vec::from_iter(all[side..].iter().copied().step_by(2)));
-        // White's moves lose 0, 25.1 and 22.4 points, so they score 100, 31.4 and 36.7.
-        assert!((accuracy(&white).unwrap() - 39.4).abs() < 0.1, "{:?}", accuracy(&white));
+        // White's moves lose 0, 25.1 and 22.4 points, so they score 100, 32.4 and 36.7.
+        assert!((accuracy(&white).unwrap() - 39.94).abs() < 0.01, "{:?}", accuracy(&white));
         assert!(accuracy(&black).unwrap() > 99.99);
         assert_eq!(mean_centipawn_loss(&white).unwrap().round(), 333.0);
         assert_eq!(accuracy(&[]), None);

@@ -16,7 +16,8 @@ const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Step `n` leads from version `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: [&str; 1] = ["
+#[rustfmt::skip]
+const MIGRATIONS: [&str; 2] = ["
     CREATE TABLE games (
         id        INTEGER PRIMARY KEY,
         started   INTEGER NOT NULL,
@@ -37,10 +38,36 @@ const MIGRATIONS: [&str; 1] = ["
         move TEXT NOT NULL,
         PRIMARY KEY (game, ply)
     ) STRICT, WITHOUT ROWID;
+", "
+    CREATE TABLE studies (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+    CREATE TABLE cards (
+        id         INTEGER PRIMARY KEY,
+        study      TEXT NOT NULL REFERENCES studies (key),
+        origin     TEXT NOT NULL,
+        fen        TEXT NOT NULL,
+        played     TEXT NOT NULL,
+        best       TEXT NOT NULL,
+        reason     TEXT NOT NULL,
+        due        INTEGER NOT NULL,
+        seen       INTEGER,
+        stability  REAL,
+        difficulty REAL,
+        UNIQUE (fen, played),
+        CHECK ((seen IS NULL) = (stability IS NULL) AND (seen IS NULL) = (difficulty IS NULL))
+    ) STRICT;
+    CREATE INDEX cards_of_study ON cards (study);
 "];
 
-/// Opens the database to play in, creating it if need be.
+/// Opens the database to play in, creating it if need be. Games have the same tables in every version.
 pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
+    open_at_least(path, 1)
+}
+
+pub fn open_to_practise(path: &Path) -> Result<Connection, Fault> {
+    open_at_least(path, 2)
+}
+
+fn open_at_least(path: &Path, needed: usize) -> Result<Connection, Fault> {
     if check_file(path)? {
         if fs::metadata(path)?.permissions().readonly() {
             return Err(Fault::ReadOnly);
@@ -50,21 +77,22 @@ pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
     }
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     // Taking the write lock finds a locked or read-only file before any game begins.
-    migrate(&mut connection)?;
+    migrate(&mut connection, needed)?;
     Ok(connection)
 }
 
 /// Opens the database to list or export games. One that does not exist yet reads as empty.
+/// An older one is not migrated, since it may be read-only.
 pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
     let stored = check_file(path)?.then(|| connect(path, OpenFlags::empty())).transpose()?;
-    let mut connection = match stored.as_ref().map(version).transpose()? {
-        None | Some(0) => Connection::open_in_memory()?,
-        Some(_) => stored.expect("it has a version"),
-    };
-    if version(&connection)? < MIGRATIONS.len() {
-        migrate(&mut connection)?;
+    if let Some(connection) = stored
+        && version(&connection)? > 0
+    {
+        return Ok(connection);
     }
-    Ok(connection)
+    let mut empty = Connection::open_in_memory()?;
+    migrate(&mut empty, 1)?;
+    Ok(empty)
 }
 
 /// Whether the file exists. SQLite would take a very short file for an empty one and overwrite it.
@@ -99,9 +127,11 @@ fn version(connection: &Connection) -> Result<usize, Fault> {
     }
 }
 
-fn migrate(connection: &mut Connection) -> Result<(), Fault> {
+/// A file older than the `needed` version gets the newest; any other is left as it is.
+fn migrate(connection: &mut Connection, needed: usize) -> Result<(), Fault> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for (index, step) in MIGRATIONS.iter().enumerate().skip(version(&transaction)?) {
+    let found = version(&transaction)?;
+    for (index, step) in MIGRATIONS.iter().enumerate().skip(found).filter(|_| found < needed) {
         transaction.execute_batch(step)?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", index as i32 + 1)?;

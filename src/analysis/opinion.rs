@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::judgement::winning_chances;
-use super::scale::{PROVEN, on_lichess_scale};
-use crate::board::{Move, Position, Record};
-use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit, is_known_draw};
+use super::scale::on_lichess_scale;
+use crate::board::{Move, Record};
+use crate::game::{Assessment, Engine, Limits, Purpose, Request, TimeLimit};
 
 /// A share of the effort has at least so many nodes, or so much time, if the whole has.
 const LEAST_NODES: u64 = 1000;
@@ -35,9 +35,7 @@ impl Opinion {
         let decision = engine.decide_quietly(&request);
         let is_mated = decision.moves.is_empty() && record.position().in_check();
         let unsearched = if is_mated { Assessment::Mated(0) } else { Assessment::DRAW };
-        let searched =
-            decision.assessment.map(|it| without_mirage(it, record.position(), &decision.moves));
-        let assessment = searched.map_or(unsearched, on_lichess_scale);
+        let assessment = decision.assessment.map_or(unsearched, on_lichess_scale);
         Self { assessment, line: decision.moves }
     }
 
@@ -74,20 +72,6 @@ impl Opinion {
     pub fn shortfall(&self, better: &Self) -> f64 {
         (winning_chances(better.assessment) - winning_chances(self.assessment)).max(0.0)
     }
-}
-
-/// A search can lose sight of a known draw, such as the corner against the wrong bishop. A lead is
-/// worth nothing if its own line passes through one, and the leader takes nothing after that.
-fn without_mirage(assessment: Assessment, start: &Position, line: &[Move]) -> Assessment {
-    let Assessment::Centipawns(lead) = assessment else { return assessment };
-    let leader = if lead > 0 { start.side_to_move() } else { !start.side_to_move() };
-    let (mut position, mut is_drawn) = (start.clone(), false);
-    for &mv in line {
-        let takes = position.side_to_move() == leader && position.victim(mv).is_some();
-        is_drawn = !takes && (is_drawn || is_known_draw(&position, leader));
-        position.play(mv);
-    }
-    if is_drawn && lead.abs() < PROVEN { Assessment::DRAW } else { assessment }
 }
 
 /// One in so many `parts` of an effort.

@@ -8,7 +8,7 @@ use crate::game::Assessment;
 const LICHESS_PERCENT: (i32, i32) = (102, 11);
 
 /// From so many centipawns, the engine's score stands for a sure win.
-pub const PROVEN: i32 = 9000;
+const PROVEN: i32 = 9000;
 
 pub fn on_lichess_scale(assessment: Assessment) -> Assessment {
     let Assessment::Centipawns(ours) = assessment else { return assessment };

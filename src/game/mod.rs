@@ -18,8 +18,7 @@ mod skill;
 pub use assessment::Assessment;
 pub use control::Control;
 #[cfg(feature = "internals")]
-pub use endgame::Wdl;
-pub use endgame::is_known_draw;
+pub use endgame::{Wdl, is_known_draw};
 #[cfg(feature = "lab")]
 pub use engine::StartError;
 pub use engine::{Engine, options};

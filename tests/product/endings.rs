@@ -32,6 +32,16 @@ fn known_draws_score_near_zero_with_either_evaluator() {
 }
 
 #[test]
+fn a_long_search_keeps_sight_of_a_known_draw() {
+    for fen in ["8/8/2k5/8/P7/8/7B/6K1 w", "1b6/5k2/8/8/7p/8/5K2/8 b"] {
+        let long = request(fen, Limits::nodes(700_000), Purpose::Analyse);
+        let lines = assert_real_lines(&mut engine_with(&[("Hash", "32")]), &long);
+        let mut deep = lines.iter().filter(|line| line.depth >= 12);
+        assert_eq!(deep.find(|line| line.assessment.ordinal().abs() > 40), None, "{fen}");
+    }
+}
+
+#[test]
 fn material_that_wins_is_not_scored_as_dead() {
     for fen in [
         "1nnnk3/8/8/8/3K4/8/8/8 b",

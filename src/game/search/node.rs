@@ -5,7 +5,12 @@ use arrayvec::ArrayVec;
 use super::tables::TtEntry;
 use super::window::{Depth, Window};
 use crate::board::{Move, Position};
+use crate::game::endgame::is_known_draw;
 use crate::game::score::Score;
+
+const BARE_ENDING_PIECES: u32 = 7;
+/// No known draw evaluates as badly.
+const DRAW_GIVEN_UP: Score = Score(-100);
 
 /// The search was stopped, or overtaken by another thread. Passing this up with `?` keeps
 /// unfinished scores out of every table.
@@ -88,6 +93,18 @@ impl<'a> Node<'a> {
             eval: None,
             improving: false,
         }
+    }
+
+    /// Whether the side to move defends a known draw, which its `best` move so far gives up.
+    /// Pruning the move that holds would leave a false win in the TT, where it feeds on itself.
+    #[inline(always)]
+    pub fn is_holding_draw(&self, best: Score) -> bool {
+        best < DRAW_GIVEN_UP && is_known_draw(self.position, !self.position.side_to_move())
+    }
+
+    /// With so few pieces, any capture may turn a win into a draw, whatever the piece is worth.
+    pub fn is_bare_ending(&self) -> bool {
+        self.position.occupied().len() <= BARE_ENDING_PIECES
     }
 
     /// How much the evaluation lacks to beat `alpha`; nothing in check.

@@ -179,10 +179,13 @@ impl Searcher<'_> {
     }
 }
 
-/// No move is pruned until one has escaped being mated.
+/// No move is pruned until one has escaped being mated, or has held a known draw.
 fn may_prune<N: NodeKind>(node: &Node, tally: &Tally) -> bool {
     let position = node.position;
-    !N::ROOT && !tally.score.is_loss() && position.has_officers(position.side_to_move())
+    !N::ROOT
+        && !tally.score.is_loss()
+        && position.has_officers(position.side_to_move())
+        && !node.is_holding_draw(tally.score)
 }
 
 /// Late move pruning (LMP) and futility pruning in one: the score that a quiet move needs in order
@@ -223,6 +226,7 @@ fn capture_futility(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
         && candidate.lmr_depth <= noisy_futility_depth()
         && !candidate.checks
         && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
+        && !node.is_bare_ending()
 }
 
 /// SEE pruning: a sacrifice needs depth to pay off, and a large one needs more. A quiet one also

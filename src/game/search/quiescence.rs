@@ -78,7 +78,8 @@ impl Searcher<'_> {
             picker.next(&self.scorer(position, &Threats::UNKNOWN)).or_else(|| checks.next())
         {
             self.tt.prefetch(position.likely_key_after(mv));
-            if !best_score.is_loss() && self.skips_forcing_move(node, mv, window.alpha, searched) {
+            let must_defend = best_score.is_loss() || node.is_holding_draw(best_score);
+            if !must_defend && self.skips_forcing_move(node, mv, window.alpha, searched) {
                 continue;
             }
             searched += 1;
@@ -86,7 +87,7 @@ impl Searcher<'_> {
             self.make_move(&mut child, mv)?;
             let score = self.quiesce_child::<N>(&child, window)?;
             best_score = best_score.max(score);
-            if !best_score.is_loss() {
+            if !best_score.is_loss() && !node.is_holding_draw(best_score) {
                 picker.quiets = Quiets::NONE;
             }
             if score > window.alpha {
@@ -116,7 +117,9 @@ impl Searcher<'_> {
         }
         let is_urgent = last.is_some_and(|last| last.to() == mv.to()) || mv.promotion().is_some();
         let shortfall = node.shortfall(alpha);
-        let needed = if shortfall > quiescence_shortfall() && !self.root.is_hunting {
+        let needed = if shortfall > quiescence_futility() && node.is_bare_ending() {
+            quiescence_see()
+        } else if shortfall > quiescence_shortfall() && !self.root.is_hunting {
             (shortfall - quiescence_shortfall()) / 2
         } else if shortfall > quiescence_futility() && !is_urgent {
             1

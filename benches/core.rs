@@ -63,3 +63,22 @@ fn search(bencher: Bencher, evaluator: &str) {
         .with_inputs(fresh_engine)
         .bench_refs(|engine| engine.decide_quietly(&request));
 }
+
+/// One move of a level, in each position of a game of its own.
+#[divan::bench(args = ["950", "1500", "1999", "2500", "2800"], sample_count = 200, sample_size = 1)]
+fn level_move(bencher: Bencher, rating: &str) {
+    let mut engine = Engine::default();
+    let options =
+        [("UCI_LimitStrength", "1"), ("UCI_Elo", rating), ("OwnBook", "0"), ("Seed", "1")];
+    for (name, value) in options {
+        engine.set_option(name, value).expect("it is valid");
+    }
+    let mut request = Request::new(Record::default(), Limits::default(), Purpose::Play);
+    bencher.bench_local(|| {
+        let mv = engine.decide_quietly(&request).best().expect("the game is not over");
+        request.record.play(mv);
+        if request.record.outcome().is_some() {
+            request.record = Record::new(position());
+        }
+    });
+}

@@ -123,7 +123,7 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
 }
 
 /// What we wrote is in English, whatever it was made from, unless the user has translated it.
-fn read(text: &GameText, letters: &PieceLetters) -> Result<Reading, Damage> {
+pub(super) fn read(text: &GameText, letters: &PieceLetters) -> Result<Reading, Damage> {
     let english = analysis::is_annotated(&text.text).then(|| text.parse(&PieceLetters::ENGLISH));
     match english {
         Some(Ok(reading)) if !reading.damage.iter().any(Damage::is_foreign_letter) => Ok(reading),
@@ -162,7 +162,7 @@ fn annotate_game(
 }
 
 /// It is drawn on stderr, and only if that is a terminal.
-fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
+pub(super) fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
     let (bar, template) = match source.size() {
         Some(size) => (ProgressBar::new(size / shards), "{bar:30} {msg}, {eta} left"),
         None => (ProgressBar::no_length(), "{spinner} {msg}"),

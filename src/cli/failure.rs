@@ -28,6 +28,15 @@ pub enum CliError {
     NoReadableGame,
     #[error("{} damaged; what could not be read is kept as text", counted(*.0, "game is", "games are"))]
     DamagedGames(usize),
+    #[error("{} damaged; the book has only what could be read", counted(*.0, "game is", "games are"))]
+    DamagedInBook(usize),
+    #[error("no book is written, since it would be empty: {}", match .used {
+        0 => format!("no move in {} is of the player and colour", counted(*.read, "game", "games")),
+        _ => "no move is in as many games as --min-games asks".to_owned(),
+    })]
+    EmptyBook { read: usize, used: usize },
+    #[error("a book is not text; give -o a file, or redirect stdout")]
+    BookOnTerminal,
     #[error("{} could not be read", counted(*.0, "line", "lines"))]
     UnreadableLines(usize),
     #[error("king-capture is for two people; the engine plays only the standard rules")]

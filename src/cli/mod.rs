@@ -4,6 +4,7 @@ mod annotate;
 mod arguments;
 mod batch;
 mod bench;
+mod book;
 mod destination;
 mod eval;
 mod failure;
@@ -55,6 +56,8 @@ enum EngineCommand {
     Annotate(annotate::AnnotateArguments),
     /// Solve the positions of an EPD test suite
     Solve(solve::SolveArguments),
+    /// Make a Polyglot opening book from the games of a PGN file
+    Book(book::BookArguments),
     /// Show a position's classic terms and the network's score
     Eval(eval::EvalArguments),
     /// List the options of both protocols
@@ -111,6 +114,7 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
         Some(EngineCommand::Export(arguments)) => play::export(&arguments),
         Some(EngineCommand::Annotate(arguments)) => annotate::run(&arguments),
         Some(EngineCommand::Solve(arguments)) => solve::run(&arguments),
+        Some(EngineCommand::Book(arguments)) => book::run(&arguments),
         Some(EngineCommand::Eval(arguments)) => eval::run(&arguments),
         Some(EngineCommand::Options) => options::run(),
         Some(EngineCommand::Perft(arguments)) => perft::run(&arguments),

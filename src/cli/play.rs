@@ -40,7 +40,7 @@ pub struct PlayArguments {
     /// Who has Black [default: the engine, unless it has White or the rules are king-capture]
     #[arg(long)]
     black: Option<Player>,
-    /// 0 to 20, or random, beginner, casual, improver, club, expert, master or full [default: casual]
+    /// 0 to 20, a rating from 100 to 2800, or random, beginner, casual, improver, club, expert, master or full [default: casual]
     #[arg(long, value_name = "N", value_parser = Level::parse)]
     level: Option<Level>,
     #[arg(long, default_value = "standard")]
@@ -91,6 +91,7 @@ pub fn run(arguments: &PlayArguments) -> Result<(), Failure> {
 fn engine_and_level(arguments: &PlayArguments) -> Result<(Engine, Level), Failure> {
     let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
     engine.set_option("Level", DEFAULT_LEVEL)?;
+    engine.set_option("Resign", "true")?;
     let mut engine = arguments.options.applied_to(engine)?;
     let level = arguments.level.unwrap_or(engine.settings().playing_level());
     // From here each game sets its own level, and a rating limit would override that.

@@ -30,6 +30,10 @@ pub fn to_pgn(saved: &SavedGame) -> Game {
     game.set_tag("Result", result);
     game.set_tag("Time", &heading.started_as("%H:%M:%S"));
     game.set_tag("Ending", ending);
+    if let Some(opening) = saved.opening() {
+        game.set_tag("ECO", opening.eco);
+        game.set_tag("Opening", opening.name);
+    }
     if heading.lineup.rules == Rules::KingCapture {
         game.set_tag("Rules", "king-capture");
     }

@@ -6,6 +6,7 @@ use jiff::tz::TimeZone;
 use super::rules::{Ending, Rules};
 use crate::board::{Color, Record};
 use crate::game::Level;
+use crate::game::opening::{Opening, name_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Player {
@@ -30,7 +31,7 @@ impl Lineup {
     pub fn name(self, color: Color) -> String {
         match self.player(color) {
             Player::Human => "Human".to_owned(),
-            Player::Engine => format!("Rocada level {}", self.level.number()),
+            Player::Engine => format!("Rocada {}", self.level),
         }
     }
 
@@ -67,4 +68,16 @@ pub struct SavedGame {
     pub record: Record,
     /// Counts the changes, so that a terminal notices those of another.
     pub revision: i64,
+}
+
+impl SavedGame {
+    pub fn opening(&self) -> Option<Opening> {
+        self.opening_after(self.record.plies())
+    }
+
+    pub fn opening_after(&self, plies: usize) -> Option<Opening> {
+        let earlier = self.record.history().iter().map(|(position, _)| position);
+        // Leaving out the start saves a new game the moment that the names take to load.
+        name_of(earlier.chain([self.record.position()]).skip(1).take(plies))
+    }
 }

@@ -13,7 +13,7 @@ mod report;
 mod request;
 mod score;
 mod search;
-mod skill;
+pub mod skill;
 
 pub use assessment::Assessment;
 pub use control::Control;

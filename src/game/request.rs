@@ -62,7 +62,7 @@ impl Limits {
 pub enum Purpose {
     /// Choose a move as a player would: from the book, and at the set level.
     Play,
-    /// The same, with slightly varied taste in the opening.
+    /// The same, with the built-in repertoire even at full strength.
     PlayVaried,
     /// Find the truth, at full strength.
     Analyse,

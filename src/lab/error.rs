@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use thiserror::Error;
 
 use crate::formats::files::describe;
+use crate::formats::pgn::ReadError;
 use crate::formats::starts::StartsError;
-use crate::formats::text::LineError;
+use crate::formats::text::{DecodeError, LineError};
 use crate::game::StartError;
 use crate::game::eval::nnue::NetworkError;
+use crate::game::opening::BookTooLarge;
 use crate::game::options::OptionError;
 
 #[derive(Debug, Error)]
@@ -24,6 +26,8 @@ pub enum LabError {
     Option(#[from] OptionError),
     #[error(transparent)]
     Starts(#[from] StartsError),
+    #[error("there is not enough memory")]
+    Memory,
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
@@ -46,6 +50,14 @@ pub enum FileFlaw {
     OtherSeed(u64),
     #[error("it holds no positions")]
     Empty,
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    #[error(transparent)]
+    Pgn(#[from] ReadError),
+    #[error(transparent)]
+    Book(#[from] BookTooLarge),
+    #[error("it takes {needed} games with WhiteElo and BlackElo, and it has {found}")]
+    FewGames { needed: usize, found: usize },
     #[error("it is wider than --width")]
     TooWide,
     #[error("it is no checkpoint of this width")]

@@ -1,9 +1,10 @@
-//! Where our numbers are fitted: labelling positions, training networks and tuning the search.
+//! Where our numbers are fitted: the network, the levels and the search's parameters.
 
 mod dataset;
 mod error;
 mod label;
 mod opening;
+mod people;
 mod progress;
 mod sample;
 mod train;
@@ -15,18 +16,21 @@ use std::process::ExitCode;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(name = "lab", version, about = "Labels positions and trains Rocada's network")]
+#[command(name = "lab", version, about = "Fits Rocada's network and levels")]
 enum LabCommand {
     /// Have a UCI engine score positions from quick games
     Label(label::LabelArguments),
     /// Fit a network to labelled positions
     Train(train::TrainArguments),
+    /// Fit the levels and the repertoire to rated games
+    People(people::PeopleArguments),
 }
 
 pub fn main() -> ExitCode {
     let result = match LabCommand::parse() {
         LabCommand::Label(arguments) => label::run(&arguments),
         LabCommand::Train(arguments) => train::run(&arguments),
+        LabCommand::People(arguments) => people::run(&arguments),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -208,3 +208,22 @@ fn foreign_files_are_refused_and_left_alone() {
     lab(&sandbox, "label data --teacher ./nobody --positions 9").failure("nobody");
     assert_eq!(sandbox.read("notes"), b"my notes, which are longer than a header");
 }
+
+#[test]
+fn people_are_fitted_from_any_rated_games_and_too_few_are_refused() {
+    let sandbox = Sandbox::new();
+    let game = "[Event \"Rated Blitz game\"]\n[WhiteElo \"900\"]\n[BlackElo \"2300\"]\n\n\
+                1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Bxc6 dxc6 *\n\n";
+    sandbox.write("few.pgn", game.repeat(3) + &"1. d4 *\n\n".repeat(30));
+    lab(&sandbox, "people few.pgn -o out").failure("WhiteElo and BlackElo, and it has 3");
+
+    sandbox.write("games.pgn", game.repeat(30));
+    let report = lab(&sandbox, "people games.pgn -o out --searches 24 --book-nodes 2000").success();
+    let all =
+        report.lines().find_map(|line| line.strip_prefix("held out, all: 8 positions, same move "));
+    assert!(all.unwrap().split('%').next().unwrap().parse::<f64>().unwrap() > 90.0, "{report}");
+    let book = rocada::internals::Book::load(&sandbox.path("out/850.bin")).unwrap();
+    let first = book.moves(&Default::default())[0];
+    assert_eq!((first.mv.to_string(), first.weight), ("e2e4".to_owned(), 27));
+    assert!(sandbox.read("out/moves.model").len() > 100_000);
+}

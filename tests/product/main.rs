@@ -2,11 +2,13 @@
 
 mod annotate;
 mod architecture;
+mod book;
 mod command_line;
 mod dialogue;
 mod endings;
 mod games;
 mod lab;
+mod levels;
 mod limits;
 mod network;
 mod openbench;

@@ -50,16 +50,11 @@ fn full_strength_and_analysis_ignore_seed_and_level() {
 }
 
 #[test]
-fn the_lowest_rating_is_level_1() {
-    let limited = [
-        ("UCI_LimitStrength", "true"),
-        ("UCI_Elo", &rocada::internals::Level::MIN_ELO.to_string()),
-        ("Seed", "1"),
-    ];
-    assert_eq!(
-        opening(&limited, Purpose::Play),
-        opening(&[("Level", "1"), ("Seed", "1")], Purpose::Play)
-    );
+fn a_level_plays_as_its_rating_does_whichever_evaluator_is_set() {
+    let rated =
+        [("UCI_LimitStrength", "true"), ("UCI_Elo", "950"), ("Seed", "1"), ("OwnBook", "0")];
+    let casual = [("Level", "casual"), ("Evaluator", "classic"), ("Seed", "1"), ("OwnBook", "0")];
+    assert_eq!(opening(&rated, Purpose::Play), opening(&casual, Purpose::Play));
 }
 
 #[test]

@@ -41,12 +41,17 @@ impl Session {
 
     pub(super) fn engine_move(&mut self) -> Done {
         let game = self.game();
-        let is_full_strength = game.heading.lineup.level == Level::FULL;
-        let limits = if is_full_strength { Limits::time(THINKING_TIME) } else { Limits::default() };
+        let level = game.heading.lineup.level;
+        let limits =
+            if level == Level::FULL { Limits::time(THINKING_TIME) } else { Limits::default() };
         let request = Request::new(game.record.clone(), limits, Purpose::PlayVaried);
         let decision = self.engine.decide_quietly(&request);
         if let Some(warning) = &decision.warning {
             self.say(format!("Note: {warning}."))?;
+        }
+        if self.engine.settings().would_resign(&decision) && level.gives_up(&request.record) {
+            self.say(format!("Rocada {level} resigns."))?;
+            return self.resign();
         }
         self.play(decision.best().expect("an unfinished game has a move"))
     }
@@ -83,6 +88,9 @@ impl Session {
                 .last()
                 .map(|(before, mv)| format!("{} {}", before.move_label(), self.san(before, *mv))),
         );
+        let earlier = || game.opening_after(game.record.plies() - 1);
+        let new_name = game.opening().filter(|&opening| Some(opening) != earlier());
+        parts.extend(new_name.map(|opening| format!("Opening: {opening}")));
         parts.extend([picture::draw(&game.record, look, self.bottom), self.state_of_play()]);
         self.say(parts.join("\n"))
     }
@@ -124,11 +132,9 @@ impl Session {
 
     pub(super) fn tie(&mut self) -> Done {
         let (lineup, record) = (self.game().heading.lineup, self.game().record.clone());
-        if lineup.player(!record.position().side_to_move()) == Player::Engine {
-            let ours = self.engine.glance(&record).assessment;
-            if !ours.is_some_and(|ours| (-ours).welcomes_draw(record.position())) {
-                return self.say("The engine declines the draw and plays on.");
-            }
+        let is_for_engine = lineup.player(!record.position().side_to_move()) == Player::Engine;
+        if is_for_engine && !self.engine.takes_draw(&record) {
+            return self.say("The engine declines the draw and plays on.");
         }
         self.finish(Ending::Agreement)
     }

@@ -20,7 +20,7 @@ use super::event::Finding;
 use super::output::Output;
 use super::thinker::Thinker;
 use crate::board::{Color, Move, Record, Variant};
-use crate::game::{Assessment, Decision, MAX_DEPTH};
+use crate::game::{Decision, MAX_DEPTH};
 use clock::Clock;
 use command::{ClockCommand, XboardCommand};
 use edit::Editor;
@@ -68,8 +68,8 @@ struct GameState {
     /// Whether the game is under way with the engine in it.
     may_ponder: bool,
     expected_reply: Option<Move>,
-    /// How the engine judged its last move, while that still describes the board.
-    standing: Option<Assessment>,
+    /// Whether the engine would take a draw after its last move, while that still stands.
+    takes_draw: Option<bool>,
     is_draw_offered: bool,
 }
 

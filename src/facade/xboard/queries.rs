@@ -61,8 +61,8 @@ impl Xboard<'_> {
 
     pub(super) fn show_book(&mut self) {
         self.halt();
-        let position = self.game.record.position();
-        let mut moves = self.thinker.engine().book_moves(position);
+        let (position, purpose) = (self.game.record.position(), self.purpose());
+        let mut moves = self.thinker.engine().book_moves(position, purpose);
         moves.retain(|_| !self.game.is_invalid);
         let total: u32 = moves.iter().map(|choice| choice.weight).sum();
         for choice in &moves {

@@ -42,7 +42,7 @@ impl Xboard<'_> {
             _ if matches!(self.mode, Mode::Playing(_)) => self.think(received),
             _ => {
                 self.halt();
-                (self.game.standing, self.game.is_draw_offered) = (None, false);
+                (self.game.takes_draw, self.game.is_draw_offered) = (None, false);
             }
         }
     }
@@ -100,11 +100,11 @@ impl Xboard<'_> {
     fn request(&self, record: Record) -> Request {
         let limits =
             Limits { depth: self.game.depth_limit, pace: self.clock.pace, ..Limits::default() };
-        Request::new(
-            record,
-            limits,
-            if self.game.is_varied { Purpose::PlayVaried } else { Purpose::Play },
-        )
+        Request::new(record, limits, self.purpose())
+    }
+
+    pub(super) fn purpose(&self) -> Purpose {
+        if self.game.is_varied { Purpose::PlayVaried } else { Purpose::Play }
     }
 
     /// Sends the result if the game has ended without anyone's claim.
@@ -135,7 +135,7 @@ impl Xboard<'_> {
     fn ponder(&mut self) {
         let mut engine = self.thinker.engine();
         // Levels and counted time promise the same play on every machine, which pondering breaks.
-        if engine.settings().playing_level() < Level::FULL || self.clock.pace != Pace::Wall {
+        if engine.settings().playing_level() != Level::FULL || self.clock.pace != Pace::Wall {
             return;
         }
         let mut record = self.game.record.clone();
@@ -201,26 +201,25 @@ impl Xboard<'_> {
             self.tell_user(warning);
         }
         let settings = self.thinker.engine().settings().clone();
-        let is_lost =
-            decision.assessment.is_some_and(|it| it.ordinal() <= -settings.resign_centipawns);
         let could_claim = self.game.record.outcome().is_some();
         let mv = decision.best().expect("the engine thinks only when it has a move");
         self.play(mv);
         let outcome = self.game.record.outcome();
         let is_offered = std::mem::take(&mut self.game.is_draw_offered);
-        let accepts = is_offered
-            && decision.assessment.is_some_and(|it| it.welcomes_draw(self.game.record.position()));
+        let (level, position) = (settings.playing_level(), self.game.record.position());
+        let takes_draw =
+            decision.assessment.map(|it| level.takes_draw(position, !position.side_to_move(), it));
+        let accepts = is_offered && takes_draw == Some(true);
         if outcome.map_or(could_claim || accepts, |outcome| outcome.needs_claim()) {
             self.output.send("offer draw");
-        } else if settings.resigns && is_lost && outcome.is_none() {
+        } else if settings.would_resign(decision) && outcome.is_none() {
             self.game.record.undo();
             self.game.may_ponder = false;
             return self.output.send("resign");
         }
         self.output.send(format_args!("move {}", format::move_text(mv, self.game.variant)));
         self.game.may_ponder = !self.announce_end();
-        (self.game.standing, self.game.expected_reply) =
-            (decision.assessment, decision.expected_reply());
+        (self.game.takes_draw, self.game.expected_reply) = (takes_draw, decision.expected_reply());
     }
 
     /// Answers at once while it is the opponent's turn, and otherwise with the next move.
@@ -230,16 +229,11 @@ impl Xboard<'_> {
             self.game.is_draw_offered = true;
             return;
         }
-        if self.game.standing.is_none() {
+        if self.game.takes_draw.is_none() {
             self.halt();
-            self.game.standing =
-                self.thinker.engine().glance(&self.game.record).assessment.map(|theirs| -theirs);
+            self.game.takes_draw = Some(self.thinker.engine().takes_draw(&self.game.record));
         }
-        if self
-            .game
-            .standing
-            .is_some_and(|standing| standing.welcomes_draw(self.game.record.position()))
-        {
+        if self.game.takes_draw == Some(true) {
             self.output.send("offer draw");
         }
     }

@@ -17,6 +17,8 @@ mod token;
 mod writer;
 
 pub use damage::Damage;
+#[cfg(feature = "lab")]
+pub use damage::ReadError;
 pub use game::{Game, Movetext, Note, Turn};
 pub use keeping::UNREAD;
 pub use parser::Reading;

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 
 use super::line::LineMaker;
 use super::resources::Engine;
@@ -14,7 +14,7 @@ use crate::game::endgame::{self, Dtm, RootMove, TablebaseError};
 use crate::game::report::{Decision, Report};
 use crate::game::request::{Limits, Pace, Purpose, Request};
 use crate::game::search::{self, Task};
-use crate::game::skill::{self, Lapses, Level};
+use crate::game::skill::{self, Level, Persona, Pick, Rating, Sitting, repertoire};
 
 /// A move that may take this long can wait for an ending to be solved.
 const TIME_TO_SOLVE: Duration = Duration::from_secs(1);
@@ -39,26 +39,22 @@ impl Engine {
         let seed = Some(self.settings.seed).filter(|&seed| seed != 0).unwrap_or(self.game_seed);
         let seed = seed ^ position.key() ^ (request.record.plies() as u64) << 32;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let is_playing = self.purpose_of(request).is_playing();
-        let level = if is_playing { self.settings.playing_level() } else { Level::FULL };
+        let purpose = self.purpose_of(request);
+        let level = if purpose.is_playing() { self.settings.playing_level() } else { Level::FULL };
 
         let unsearched = match level {
             Level::RANDOM => skill::random_move(&moves, &mut rng),
-            _ if is_playing => self.book_move(position, &moves, &mut rng),
+            _ if purpose.is_playing() => self.book_move(position, &moves, level, purpose, &mut rng),
             _ => None,
         };
         if let Some(mv) = unsearched {
             log::info!("{mv} is played without a search in {}", position.fen());
             return Decision { moves: vec![mv], ..Decision::default() };
         }
-        let lapses = Lapses::new(
-            level,
-            self.purpose_of(request) == Purpose::PlayVaried,
-            position,
-            rng.random(),
-        );
-        let moves = lapses.noticed(&request.record, &moves, &mut rng);
-        let decision = self.search(request, &moves, level, lapses, control, on_report);
+        let decision = match level.rating() {
+            Some(rating) => self.impersonate(rating, request, &moves, control, &mut rng, on_report),
+            None => self.search(request, &moves, control, on_report),
+        };
         log::info!(
             "{:?} at {:?} after {} nodes and {:.3?} in {} under {:?}",
             decision.moves,
@@ -85,6 +81,16 @@ impl Engine {
         ))
     }
 
+    /// Whether the engine, whose opponent is on move, takes a draw. A level judges with its own eyes.
+    pub fn takes_draw(&mut self, record: &Record) -> bool {
+        let (level, position) = (self.settings.playing_level(), record.position());
+        let request = Request::new(record.clone(), Limits::default(), Purpose::Play);
+        let by_level = level.rating().filter(|_| !self.settings.is_analysing);
+        let theirs = by_level.and_then(|_| self.decide_quietly(&request).assessment);
+        let theirs = theirs.or_else(|| self.glance(record).assessment);
+        theirs.is_some_and(|theirs| level.takes_draw(position, !position.side_to_move(), -theirs))
+    }
+
     fn purpose_of(&self, request: &Request) -> Purpose {
         let is_overruled = self.settings.is_analysing && request.purpose.is_playing();
         if is_overruled { Purpose::Analyse } else { request.purpose }
@@ -94,10 +100,49 @@ impl Engine {
         &self,
         position: &Position,
         moves: &[Move],
+        level: Level,
+        purpose: Purpose,
         rng: &mut Xoshiro256PlusPlus,
     ) -> Option<Move> {
-        let is_open = self.settings.uses_book && position.move_number() <= self.settings.book_depth;
-        self.book.as_ref().filter(|_| is_open)?.choose(position, moves, rng)
+        if !self.settings.uses_book || position.move_number() > self.settings.book_depth {
+            return None;
+        }
+        let rating = level.rating().map(|rating| repertoire::blur(rating, rng));
+        self.book_for(rating, purpose)?.choose(position, moves, rng)
+    }
+
+    /// Plays as a person of this `rating` might.
+    fn impersonate(
+        &mut self,
+        rating: Rating,
+        request: &Request,
+        moves: &[Move],
+        control: &Control,
+        rng: &mut Xoshiro256PlusPlus,
+        mut on_report: impl FnMut(Report),
+    ) -> Decision {
+        self.persona = self.persona.take().or_else(Persona::new);
+        let Some(persona) = &mut self.persona else {
+            let warning = Some("memory is too short for a level, so this move is random".into());
+            let moves = Vec::from_iter(skill::random_move(moves, rng));
+            return Decision { moves, assessment: None, warning };
+        };
+        let (record, limits) = (&request.record, &request.limits);
+        let sitting = Sitting { record, rating, limits, overhead: self.settings.overhead, control };
+        let Pick { line, standing } = persona.choose(&sitting, moves, rng);
+        let units_per_pawn = persona.units_per_pawn();
+        let mut maker = LineMaker { record: record.clone(), moves: &[], dtm: None, units_per_pawn };
+        let line = maker.describe(&line);
+        let moves = line.moves.clone();
+        on_report(Report {
+            selective_depth: moves.len(),
+            lines: vec![line],
+            nodes: control.nodes(),
+            tablebase_hits: 0,
+            hashfull: 0,
+            elapsed: control.elapsed(limits.pace),
+        });
+        Decision { moves, assessment: Some(standing), warning: None }
     }
 
     fn solved_ending(&self, request: &Request, control: &Control) -> Option<&'static Dtm> {
@@ -127,39 +172,34 @@ impl Engine {
         &mut self,
         request: &Request,
         moves: &[Move],
-        level: Level,
-        lapses: Lapses,
         control: &Control,
         mut on_report: impl FnMut(Report),
     ) -> Decision {
         let (record, purpose) = (&request.record, self.purpose_of(request));
-        let is_full_strength = level == Level::FULL;
-        let dtm = is_full_strength.then(|| self.solved_ending(request, control)).flatten();
-        let ranked = is_full_strength.then(|| self.rank(record, moves, dtm, control));
-        let warning = ranked.as_ref().and_then(|it| Some(it.as_ref().err()?.to_string()));
+        let dtm = self.solved_ending(request, control);
+        let ranked = self.rank(record, moves, dtm, control);
+        let warning = ranked.as_ref().err().map(TablebaseError::to_string);
         let mut moves = ranked
-            .and_then(|ranked| ranked.ok()?)
+            .unwrap_or_default()
             .unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
         moves.sort_by_key(|root_move| Reverse((root_move.tier, !root_move.must_mate)));
-        let lines = if is_full_strength { self.settings.lines } else { 1 };
+        let lines = self.settings.lines;
         if purpose.is_playing() && lines == 1 && moves[0].is_exact_mate() {
             moves.truncate(1);
         }
 
         let units_per_pawn = self.units_per_pawn();
         let mut maker = LineMaker { record: record.clone(), moves: &moves, dtm, units_per_pawn };
-        let mut aside = self.begin_search(purpose, level);
+        let mut aside = self.begin_search(purpose);
         let workspace = aside.as_mut().unwrap_or(&mut self.workspace);
-        let nodes = request.limits.nodes.into_iter().chain(level.node_limit()).min();
         let task = Task {
             record,
             moves: &moves,
             lines,
-            limits: &Limits { nodes, ..request.limits },
-            lapses,
+            limits: &request.limits,
             shuns_repetition: purpose.is_playing() && endgame::is_mopping_up(record.position()),
             tt: &workspace.tt,
-            tablebase: self.tablebase.as_ref().filter(|_| is_full_strength),
+            tablebase: self.tablebase.as_ref(),
             control,
         };
         let pvs = search::search(

@@ -15,7 +15,7 @@ use crate::game::memory::{self, OutOfMemory};
 use crate::game::opening::{Book, BookMove};
 use crate::game::request::Purpose;
 use crate::game::search::HelperThreads;
-use crate::game::skill::Level;
+use crate::game::skill::{Level, Persona, Rating, repertoire};
 
 #[derive(Debug, Error)]
 pub enum StartError {
@@ -25,7 +25,7 @@ pub enum StartError {
     Network(&'static NetworkError),
 }
 
-/// The TT for a level's move or a glance, in megabytes.
+/// The TT for a glance, in megabytes.
 const SMALL_TT: usize = 2;
 
 /// Which searches have left their traces in the engine's own workspace.
@@ -43,6 +43,8 @@ pub struct Engine {
     pub(super) helper_threads: HelperThreads,
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
+    /// Plays the levels, and is made when the first of them moves.
+    pub(super) persona: Option<Persona>,
     /// Stands in for the `Seed` option while that is 0.
     pub(super) game_seed: u64,
     network: Arc<Network>,
@@ -59,6 +61,7 @@ impl Engine {
             helper_threads: HelperThreads::default(),
             book: None,
             tablebase: None,
+            persona: None,
             game_seed: rand::random(),
             is_classic: false,
             contents: Contents::Nothing,
@@ -78,8 +81,18 @@ impl Engine {
         self.game_seed = rand::random();
     }
 
-    pub fn book_moves(&self, position: &Position) -> Vec<BookMove> {
-        self.book.as_ref().map_or_else(Vec::new, |book| book.moves(position))
+    /// The moves of the book that would be opened for this `purpose`.
+    pub fn book_moves(&self, position: &Position, purpose: Purpose) -> Vec<BookMove> {
+        let rating = self.settings.playing_level().rating();
+        self.book_for(rating, purpose).map_or_else(Vec::new, |book| book.moves(position))
+    }
+
+    /// `BookFile`, or else a built-in repertoire. Without a `rating` the engine is at full strength.
+    pub(super) fn book_for(&self, rating: Option<Rating>, purpose: Purpose) -> Option<&Book> {
+        self.book.as_ref().or_else(|| match rating {
+            Some(rating) => Some(repertoire::of_people(rating)),
+            None => (purpose == Purpose::PlayVaried).then(repertoire::at_full_strength),
+        })
     }
 
     pub fn tablebase(&self) -> Option<&Tablebase> {
@@ -96,8 +109,8 @@ impl Engine {
     }
 
     /// Prepares a search. One that must neither feel nor change what others have learnt gets a
-    /// workspace of its own: a level's move, a glance, and an analysis during a seeded game.
-    pub(super) fn begin_search(&mut self, purpose: Purpose, level: Level) -> Option<Workspace> {
+    /// workspace of its own: a glance, and an analysis during a seeded game.
+    pub(super) fn begin_search(&mut self, purpose: Purpose) -> Option<Workspace> {
         let is_seeded = self.settings.seed != 0;
         let fresh = |megabytes, threads| {
             Workspace::new(megabytes, (0..threads).map(|thread| self.evaluator(thread)).collect())
@@ -105,7 +118,7 @@ impl Engine {
         };
         let aside = match purpose {
             // One thread plays alike on every machine.
-            _ if purpose == Purpose::Glance || level < Level::FULL => fresh(SMALL_TT, 1),
+            Purpose::Glance => fresh(SMALL_TT, 1),
             Purpose::Analyse if is_seeded && self.contents == Contents::Play => {
                 fresh(DEFAULT_HASH_MEGABYTES, self.workspace.workers.count())
             }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::game::report::Decision;
 use crate::game::skill::Level;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 32;
@@ -12,7 +13,8 @@ pub struct Settings {
     pub overhead: Duration,
     pub level: Level,
     pub limits_strength: bool,
-    pub elo: i64,
+    /// The level that `UCI_Elo` asks for.
+    pub rated_level: Level,
     pub is_analysing: bool,
     pub uses_book: bool,
     pub book_depth: u32,
@@ -24,7 +26,13 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Whether `Resign` is on, and the `decision` counts as lost.
+    pub fn would_resign(&self, decision: &Decision) -> bool {
+        self.resigns
+            && decision.assessment.is_some_and(|it| it.ordinal() <= -self.resign_centipawns)
+    }
+
     pub fn playing_level(&self) -> Level {
-        if self.limits_strength { Level::nearest_to(self.elo) } else { self.level }
+        if self.limits_strength { self.rated_level } else { self.level }
     }
 }

@@ -19,6 +19,8 @@ const MAX_BYTES: u64 = 1 << 30;
 /// A big-endian key, move, weight and four unused bytes.
 type BookEntry = [u8; 16];
 
+pub(super) const MAX_ENTRIES: usize = MAX_BYTES as usize / size_of::<BookEntry>();
+
 #[derive(Debug, Error)]
 pub enum BookError {
     #[error("{}", files::describe(.0))]
@@ -33,14 +35,24 @@ pub struct BookMove {
     pub weight: u32,
 }
 
+#[derive(Default)]
 pub struct Book(Vec<u8>);
 
 fn key_of(entry: &BookEntry) -> u64 {
     (u128::from_be_bytes(*entry) >> 64) as u64
 }
 
+pub(super) fn entry(key: u64, code: u16, weight: u16) -> BookEntry {
+    (u128::from(key) << 64 | u128::from(code) << 48 | u128::from(weight) << 32).to_be_bytes()
+}
+
+/// `None` for a position that no game can reach.
+pub(super) fn polyglot_key(position: &Position) -> Option<u64> {
+    Some(interop::to_shakmaty(position)?.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
+}
+
 /// A move's code in a book, which writes castling as we store it: king takes rook.
-fn code_of(mv: Move) -> u16 {
+pub(super) fn code_of(mv: Move) -> u16 {
     let promotion = mv.promotion().map_or(0, |kind| kind.index());
     (mv.to().index() | mv.from().index() << 6 | promotion << 12) as u16
 }
@@ -59,8 +71,7 @@ impl Book {
 
     /// The book's legal moves for `position`, heaviest first. A weight of zero means "never".
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
-        let Some(converted) = interop::to_shakmaty(position) else { return Vec::new() };
-        let key = converted.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0;
+        let Some(key) = polyglot_key(position) else { return Vec::new() };
         let (entries, _) = self.0.as_chunks();
         let first = entries.partition_point(|entry| key_of(entry) < key);
         let entries = entries[first..].iter().take_while(|entry| key_of(entry) == key);
@@ -99,9 +110,7 @@ mod tests {
     const START: u64 = 0x463B_9618_1691_FC9C;
 
     fn book(entries: &[(u64, u16, u16)]) -> Result<Book, BookError> {
-        let bytes = entries.iter().flat_map(|&(key, mv, weight)| {
-            (u128::from(key) << 64 | u128::from(mv) << 48 | u128::from(weight) << 32).to_be_bytes()
-        });
+        let bytes = entries.iter().flat_map(|&(key, code, weight)| entry(key, code, weight));
         Book::from_bytes(bytes.collect())
     }
 

@@ -1,9 +1,11 @@
 //! How games begin.
 
 mod book;
+mod builder;
 mod names;
 mod random;
 
 pub use book::{Book, BookError, BookMove};
+pub use builder::{BookBuilder, BookTooLarge};
 pub use names::{Opening, name_of};
 pub use random::random_moves_from;

@@ -132,8 +132,7 @@ impl Searcher<'_> {
         }
         let time_left = fifty_move_horizon() - idle_plies(position);
         let correction = self.corrections.get(position, self.stack.last_moves());
-        let misjudgement = self.task.lapses.misjudgement(position);
-        let estimate = raw.0 * time_left / fifty_move_horizon() + correction + misjudgement;
+        let estimate = raw.0 * time_left / fifty_move_horizon() + correction;
         let corrected = endgame::scale(
             position,
             self.idle_plies_at_horizon(position),

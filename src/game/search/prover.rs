@@ -73,14 +73,11 @@ impl MateProver {
         if searcher.stack.is_draw(position) {
             return Ok(false);
         }
-        let (threats, last) = (Threats::against_mover(position), searcher.stack.last_move());
+        let threats = Threats::against_mover(position);
         let must_check = searcher.ply() + 1 == self.plies;
         for mv in position.legal_moves() {
             let is_pointless = must_check && mv.is_plain() && !threats.is_checking(position, mv);
-            if !is_pointless
-                && !searcher.task.lapses.overlooks(position, mv, last)
-                && self.mates_by(searcher, position, mv)?
-            {
+            if !is_pointless && self.mates_by(searcher, position, mv)? {
                 Self::store_proof(searcher, position, mv, Score::mate_at(self.plies), Bound::Lower);
                 return Ok(true);
             }

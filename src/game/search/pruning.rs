@@ -169,10 +169,6 @@ impl Searcher<'_> {
         alpha: Score,
         tally: &Tally,
     ) -> bool {
-        let last = self.stack.last_move();
-        if !N::ROOT && self.task.lapses.overlooks(node.position, candidate.mv, last) {
-            return true;
-        }
         may_prune::<N>(node, tally)
             && (capture_futility(node, candidate, alpha)
                 || see_pruning(node, candidate, wanted, self.caution()))

@@ -107,9 +107,6 @@ impl Searcher<'_> {
     #[inline(always)]
     fn skips_forcing_move(&self, node: &Node, mv: Move, alpha: Score, searched: i32) -> bool {
         let (position, last) = (node.position, self.stack.last_move());
-        if self.task.lapses.overlooks(position, mv, last) {
-            return true;
-        }
         if node.eval.is_some() && !position.is_noisy(mv) {
             // A check, which was generated only because it is safe.
             return false;

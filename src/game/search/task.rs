@@ -7,7 +7,6 @@ use crate::game::control::Control;
 use crate::game::endgame::{RootMove, Tablebase};
 use crate::game::request::Limits;
 use crate::game::score::Score;
-use crate::game::skill::Lapses;
 
 /// The question that all threads work on, and what they share.
 pub struct Task<'a> {
@@ -17,7 +16,6 @@ pub struct Task<'a> {
     /// MultiPV: how many of the best moves get a line of their own.
     pub lines: usize,
     pub limits: &'a Limits,
-    pub lapses: Lapses,
     /// Whether to take any return to a position of the game for a draw.
     pub shuns_repetition: bool,
     pub tt: &'a TranspositionTable,

@@ -13,7 +13,7 @@ use crate::game::eval::nnue::Network;
 use crate::game::opening::Book;
 #[cfg(feature = "tune")]
 use crate::game::search::{TUNABLES, Tunable};
-use crate::game::skill::Level;
+use crate::game::skill::{Level, Rating};
 
 /// A spin whose value needs only to be stored.
 macro_rules! stored_spin {
@@ -71,7 +71,7 @@ pub static OPTIONS: &[Spec] = &[
             max: Level::FULL.0 as i64,
             names: &Level::NAMES,
             set: &|engine, number| {
-                engine.set_level(Level(number as u8));
+                engine.set_level(Level(number as u16));
                 Ok(())
             },
         },
@@ -89,8 +89,13 @@ pub static OPTIONS: &[Spec] = &[
     Spec {
         name: "UCI_Elo",
         offered: Offered::Both,
-        kind: stored_spin!(1500, Level::MIN_ELO, Level::MAX_ELO, elo = |elo| elo),
-        help: "Chooses the level with the nearest measured rating.",
+        kind: stored_spin!(
+            1500,
+            Rating::MIN.0 as i64,
+            Rating::MAX.0 as i64,
+            rated_level = |elo| Level(elo as u16)
+        ),
+        help: "Play like a person of this Lichess rating.",
     },
     Spec {
         name: "MultiPV",
@@ -111,7 +116,7 @@ pub static OPTIONS: &[Spec] = &[
             choices: &["network", "classic"],
             set: |engine, choice| engine.use_classic(choice == 1),
         },
-        help: "The neural network, or the explainable sum of classic terms.",
+        help: "The neural network, or the explainable sum of classic terms. Levels ignore it.",
     },
     Spec {
         name: "EvalFile",
@@ -122,13 +127,13 @@ pub static OPTIONS: &[Spec] = &[
                 Ok(engine.set_network(path.map(Path::new).map(Network::load).transpose()?)?)
             },
         },
-        help: "A network file to use instead of the embedded one.",
+        help: "A network file to use instead of the embedded one. Levels ignore it.",
     },
     Spec {
         name: "OwnBook",
         offered: Offered::Both,
         kind: OptionKind::Check { default: true, set: |settings, on| settings.uses_book = on },
-        help: "Play from `BookFile`, if one is set.",
+        help: "Play from `BookFile`, or else from the built-in repertoire.",
     },
     Spec {
         name: "BookFile",
@@ -170,7 +175,7 @@ pub static OPTIONS: &[Spec] = &[
         name: "Resign",
         offered: Offered::Xboard,
         kind: OptionKind::Check { default: false, set: |settings, on| settings.resigns = on },
-        help: "Resign lost games.",
+        help: "Resign lost games. `engine play` turns it on.",
     },
     Spec {
         name: "ResignScore",

@@ -46,7 +46,6 @@ fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Po
         moves: &moves,
         lines: 1,
         limits: &Limits::default(),
-        lapses: Default::default(),
         shuns_repetition: false,
         tt: &TranspositionTable::new(1).unwrap(),
         tablebase: None,

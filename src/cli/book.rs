@@ -1,0 +1,124 @@
+//! `engine book`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::annotate::{progress_bar, read};
+use super::destination::Destination;
+use super::failure::{CliError, Failure};
+use super::source::Source;
+use crate::board::{Color, Move, Position};
+use crate::formats::pgn::{Game, Games, Reading};
+use crate::formats::text::counted;
+use crate::game::opening::BookBuilder;
+
+#[derive(clap::Args)]
+#[command(after_help = "A move's weight is the number of games in which it was played.")]
+pub struct BookArguments {
+    #[command(flatten)]
+    source: Source,
+    /// Write to FILE, which appears only once it is complete; - is stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Take each game's first N moves of either side
+    #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
+    depth: u8,
+    /// Leave out a move that fewer than N games have
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    min_games: u32,
+    /// Take only this side's moves
+    #[arg(long, alias = "color")]
+    colour: Option<BookSide>,
+    /// Take only the moves of players whose name has all these words, in any order and case
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BookSide {
+    White,
+    Black,
+}
+
+#[derive(Default)]
+struct Harvest {
+    builder: BookBuilder,
+    read: usize,
+    used: usize,
+    damaged: usize,
+}
+
+pub fn run(arguments: &BookArguments) -> Result<(), Failure> {
+    let BookArguments { source, output, .. } = arguments;
+    let path = Some(output.as_path()).filter(|path| *path != Path::new("-"));
+    if path.is_none() && io::stdout().is_terminal() {
+        return Err(CliError::BookOnTerminal.into());
+    }
+    let unwritten = |error: io::Error| match path {
+        Some(path) => Failure::from(CliError::Write(path.to_owned(), error)),
+        None => error.into(),
+    };
+    let mut destination = Destination::open(path, source).map_err(unwritten)?;
+    let Harvest { mut builder, read, used, damaged } = arguments.harvest()?;
+    builder.drop_rare(arguments.min_games);
+    let moves = builder.moves();
+    if read == 0 {
+        return Err(source.unreadable(CliError::NoReadableGame));
+    } else if moves == 0 {
+        return Err(CliError::EmptyBook { read, used }.into());
+    }
+    builder.write(destination.writer()).and_then(|()| destination.finish()).map_err(unwritten)?;
+    let (moves, games) = (counted(moves, "move", "moves"), counted(used, "game", "games"));
+    writeln!(io::stderr(), "The book has {moves} from {games}.")?;
+    if damaged == 0 { Ok(()) } else { Err(CliError::DamagedInBook(damaged).into()) }
+}
+
+impl BookArguments {
+    fn harvest(&self) -> Result<Harvest, Failure> {
+        let (source, mut harvest) = (&self.source, Harvest::default());
+        let (games, progress) = (Games::new(source.open("book")?), progress_bar(source, 1));
+        for text in games {
+            let text = text.map_err(|error| source.unreadable(error))?;
+            let damage = match read(&text, source.letters()) {
+                Ok(Reading { game, damage, .. }) => {
+                    let moves = self.wanted_moves(&game);
+                    harvest.read += 1;
+                    harvest.used += usize::from(!moves.is_empty());
+                    harvest.builder.add_game(moves).map_err(|error| source.unreadable(error))?;
+                    damage
+                }
+                Err(damage) => vec![damage],
+            };
+            harvest.damaged += usize::from(!damage.is_empty());
+            for damage in damage {
+                progress.suspend(|| source.report(format!("game {}, {damage}", text.number)))?;
+            }
+            progress.set_message(counted(text.number as usize, "game", "games"));
+            progress.inc(text.text.len() as u64);
+        }
+        progress.finish_and_clear();
+        Ok(harvest)
+    }
+
+    /// From the main line, which a null move ends.
+    fn wanted_moves(&self, game: &Game) -> Vec<(Position, Move)> {
+        let is_wanted = Color::ALL.map(|color| {
+            let name = game.tag(&color.to_string()).unwrap_or_default();
+            self.colour.is_none_or(|side| side as usize == color.index())
+                && self.player.as_ref().is_none_or(|player| is_called(name, player))
+        });
+        let turns = game.main.walk(&game.start).take(2 * usize::from(self.depth));
+        let moves = turns.map_while(|(position, turn)| Some((position, turn.mv?)));
+        moves.filter(|(position, _)| is_wanted[position.side_to_move().index()]).collect()
+    }
+}
+
+/// `magnus carlsen` and `Carlsen` both find `Carlsen, Magnus`, but `Carl` does not.
+fn is_called(name: &str, wanted: &str) -> bool {
+    let words = |text: &str| -> Vec<String> {
+        let words = text.split(|letter: char| letter.is_whitespace() || ",.".contains(letter));
+        words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    };
+    let (name, wanted) = (words(name), words(wanted));
+    !wanted.is_empty() && wanted.iter().all(|word| name.contains(word))
+}

@@ -1,0 +1,47 @@
+//! When a level resigns, and when it takes a draw.
+
+use super::level::{Level, Rating};
+use crate::board::{Color, Position, Record};
+use crate::game::assessment::Assessment;
+
+/// Lower ratings play on until mate, which also lets learners practise it.
+const FIRST_TO_RESIGN: Rating = Rating(1200);
+/// The material that a player must be behind to resign, and the plies for which it must be so.
+const HOPELESS_DEFICIT: i32 = 300;
+const HOPELESS_PLIES: usize = 6;
+/// Between these ratings, players go from counting material to judging the position.
+const JUDGING: [Rating; 2] = [Rating(600), Rating(1800)];
+
+fn lead(position: &Position, side: Color) -> i32 {
+    position.material(side) - position.material(!side)
+}
+
+impl Level {
+    /// Whether the side to move, which knows that it is lost, gives up. A game that was set up as
+    /// lost is an exercise, and is played out.
+    pub fn gives_up(self, record: &Record) -> bool {
+        let us = record.position().side_to_move();
+        let is_behind = |position: &Position| lead(position, us) <= -HOPELESS_DEFICIT;
+        let mut lately = record.history().iter().rev().take(HOPELESS_PLIES);
+        self.rating().map_or(self == Self::FULL, |rating| rating >= FIRST_TO_RESIGN)
+            && !is_behind(record.start())
+            && is_behind(record.position())
+            && lately.all(|(position, _)| is_behind(position))
+    }
+
+    /// Whether `side` takes a draw, if a search says that it stands so.
+    pub fn takes_draw(self, position: &Position, side: Color, standing: Assessment) -> bool {
+        let believed = match (standing, self.rating()) {
+            (Assessment::Centipawns(judged), Some(rating)) => {
+                let insight = 0.5 + rating.progress(JUDGING[0], JUDGING[1]) / 2.0;
+                let counted = lead(position, side) as f32;
+                // Anyone knows a dead draw, whatever the material.
+                let counted =
+                    if standing.welcomes_draw(position) { counted.min(0.0) } else { counted };
+                Assessment::Centipawns((insight * judged as f32 + (1.0 - insight) * counted) as i32)
+            }
+            _ => standing,
+        };
+        believed.welcomes_draw(position)
+    }
+}

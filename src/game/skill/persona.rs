@@ -1,0 +1,102 @@
+//! Draws a level's move.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::calculation::{Calculator, Idea, Sitting};
+use super::level::Rating;
+use super::model::PeopleModel;
+use super::perceptron::softmax;
+use super::{intuition, preference};
+use crate::board::{Move, Position};
+use crate::game::assessment::Assessment;
+use crate::game::search::PvLine;
+
+/// At the lowest rating, this part of the moves is played on impulse, with intuition's logits
+/// multiplied by the second number. Both effects fade out towards the lowest fitted rating.
+const MOST_IMPULSES: f32 = 0.9;
+const LEAST_FOCUS: f32 = 0.3;
+/// At the highest rating, what a point of winning chances lost takes off a move's logit. It fades
+/// out towards the highest fitted rating.
+const MOST_CARE: f32 = 0.25;
+/// The lead, in centipawns, from which a game against king and pawns is a matter of technique.
+const WON_ENDING: i32 = 450;
+/// Between these ratings, the part of such moves that are played by technique grows from none to all.
+const TECHNIQUE: [Rating; 2] = [Rating(200), Rating(1500)];
+
+/// The chosen move.
+pub struct Pick {
+    pub line: PvLine,
+    /// How the player believes to stand, unaware of any mistake in the move.
+    pub standing: Assessment,
+}
+
+pub struct Persona(Calculator);
+
+impl Persona {
+    /// `None` if memory is short.
+    pub fn new() -> Option<Self> {
+        Calculator::new().map(Self)
+    }
+
+    pub fn units_per_pawn(&self) -> i32 {
+        self.0.evaluator.units_per_pawn()
+    }
+
+    /// Chooses among the `moves`, of which there must be one.
+    pub fn choose(&mut self, sitting: &Sitting, moves: &[Move], rng: &mut impl Rng) -> Pick {
+        let (record, rating, model) = (sitting.record, sitting.rating, PeopleModel::embedded());
+        let facts = intuition::observe(record, moves, rating, false, &mut self.0.evaluator);
+        let naivety = rating.progress(Rating::LOWEST_FITTED, Rating::MIN);
+        let is_impulse = rng.random::<f32>() < MOST_IMPULSES * naivety;
+        let focus = if is_impulse { 1.0 - (1.0 - LEAST_FOCUS) * naivety } else { 1.0 };
+        let logits = model.intuition.logits(&facts).iter().map(|logit| focus * logit).collect();
+        let appeals: Vec<_> = moves.iter().copied().zip(softmax(logits)).collect();
+
+        // Games seldom get as far as a basic mate, so the model knows too little of those.
+        let uses_technique = is_won_ending(record.position())
+            && rng.random::<f32>() < rating.progress(TECHNIQUE[0], TECHNIQUE[1]);
+        let ideas = match (uses_technique, is_impulse) {
+            (true, _) => Vec::from_iter(self.0.best(sitting, &appeals)),
+            (false, true) => Vec::new(),
+            (false, false) => self.0.consider(sitting, &appeals),
+        };
+        if ideas.is_empty() {
+            return self.uncalculated(record.position(), *draw(&appeals, rng));
+        }
+        let chances = probabilities(model, record.position(), &ideas, rating);
+        let idea = *draw(&Vec::from_iter(ideas.iter().zip(chances)), rng);
+        Pick { line: idea.line.clone(), standing: preference::standing(&ideas) }
+    }
+
+    fn uncalculated(&mut self, position: &Position, mv: Move) -> Pick {
+        let score = self.0.evaluator.evaluate(position, 0);
+        let standing = Assessment::new(score, self.units_per_pawn());
+        Pick { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
+    }
+}
+
+fn probabilities(
+    model: &PeopleModel,
+    position: &Position,
+    ideas: &[Idea],
+    rating: Rating,
+) -> Vec<f32> {
+    let care = MOST_CARE * rating.progress(Rating::HIGHEST_FITTED, Rating::MAX);
+    let mut logits = model.preference.logits(&preference::weigh(position, ideas, rating));
+    for (logit, idea) in logits.iter_mut().zip(ideas) {
+        *logit -= care * preference::loss(idea, ideas);
+    }
+    let grades: Vec<_> = ideas.iter().map(|idea| preference::grade(idea, ideas)).collect();
+    model.leanings.apply(&logits, &grades, rating.as_input())
+}
+
+fn is_won_ending(position: &Position) -> bool {
+    let us = position.side_to_move();
+    let lead = position.material(us) - position.material(!us);
+    position.bare_king() == Some(!us) || (!position.has_officers(!us) && lead >= WON_ENDING)
+}
+
+fn draw<'a, T>(weighted: &'a [(T, f32)], rng: &mut impl Rng) -> &'a T {
+    &weighted.choose_weighted(rng, |(_, weight)| *weight).unwrap_or(&weighted[0]).0
+}

@@ -1,0 +1,98 @@
+//! The built-in repertoires.
+
+use std::collections::HashSet;
+
+use super::games::RatedGame;
+use crate::board::{Move, Position, Record};
+use crate::game::opening::{BookBuilder, BookTooLarge};
+use crate::game::skill::repertoire::{BANDS, band_of};
+use crate::game::{Engine, Limits, Purpose, Request};
+use crate::lab::progress::progress_bar;
+
+const PLIES: usize = 16;
+/// A position is in a book if so many games went on from it, or this part of the band's games.
+const FEWEST_GAMES: u32 = 12;
+const RAREST_POSITION: u32 = 500;
+/// A level plays a move that so many games have, and the full engine one that this many have.
+const FEWEST_FOR_MOVE: u32 = 2;
+const FEWEST_FOR_FULL_STRENGTH: u32 = 10;
+/// The full engine plays no move that a search finds worse than the best by more centipawns.
+const SOUND: i32 = 25;
+
+/// How often the players of a band chose each move, and how many turns they had at the start.
+pub struct BandCounts {
+    counts: BookBuilder,
+    fewest_games: u32,
+}
+
+impl BandCounts {
+    pub fn of_all_bands(games: &[RatedGame]) -> Result<Vec<Self>, BookTooLarge> {
+        (0..BANDS.len()).map(|band| Self::new(games, band)).collect()
+    }
+
+    fn new(games: &[RatedGame], band: usize) -> Result<Self, BookTooLarge> {
+        let (mut counts, mut total) = (BookBuilder::default(), 0);
+        for game in games.iter().filter(|game| !game.is_held_out) {
+            let turns = game.turns().take(PLIES).filter(|turn| band_of(turn.rating()) == band);
+            let moves =
+                Vec::from_iter(turns.map(|it| (it.record().position().clone(), it.played())));
+            total += u32::from(!moves.is_empty());
+            counts.add_game(moves)?;
+        }
+        Ok(Self { counts, fewest_games: FEWEST_GAMES.max(total / RAREST_POSITION) })
+    }
+
+    /// Follows every move that was played from the start, and keeps those that `weigh` returns.
+    fn book(
+        &self,
+        mut weigh: impl FnMut(&Position, Vec<(Move, u32)>) -> Vec<(Move, u32)>,
+    ) -> BookBuilder {
+        let (mut book, mut seen) = (BookBuilder::default(), HashSet::new());
+        let mut open = vec![Position::default()];
+        while let Some(position) = open.pop() {
+            let count = |mv| (mv, self.counts.games_with(&position, mv));
+            let mut moves = Vec::from_iter(position.legal_moves().into_iter().map(count));
+            let games: u32 = moves.iter().map(|(_, games)| games).sum();
+            if games < self.fewest_games || !seen.insert(position.key()) {
+                continue;
+            }
+            moves.retain(|&(_, games)| games >= FEWEST_FOR_MOVE);
+            open.extend(moves.iter().map(|&(mv, _)| position.after(mv)));
+            for (mv, weight) in weigh(&position, moves) {
+                book.set_weight(&position, mv, weight);
+            }
+        }
+        book
+    }
+
+    pub fn as_played(&self) -> BookBuilder {
+        self.book(|_, moves| moves)
+    }
+
+    /// The usual moves that a search of so many `nodes` each finds sound. Weights are the roots
+    /// of the counts, for variety.
+    pub fn sound_moves(&self, engine: &mut Engine, nodes: u64) -> BookBuilder {
+        let usual = |mut moves: Vec<(Move, u32)>| {
+            moves.retain(|&(_, games)| games >= FEWEST_FOR_FULL_STRENGTH);
+            moves
+        };
+        let total = self.book(|_, moves| usual(moves)).moves();
+        let bar = progress_bar(0, total as u64).with_message("checking the repertoire");
+        let mut score = |position: Position| {
+            let request =
+                Request::new(Record::new(position), Limits::nodes(nodes), Purpose::Analyse);
+            engine.decide_quietly(&request).assessment.map_or(0, |it| it.ordinal())
+        };
+        let book = self.book(|position, moves| {
+            let moves = usual(moves);
+            bar.inc(moves.len() as u64);
+            let scores = Vec::from_iter(moves.iter().map(|&(mv, _)| -score(position.after(mv))));
+            let Some(&best) = scores.iter().max() else { return Vec::new() };
+            let least = best.max(score(position.clone())) - SOUND;
+            let sound = moves.into_iter().zip(scores).filter(|&(_, score)| score >= least);
+            sound.map(|((mv, games), _)| (mv, (100 * games).isqrt())).collect()
+        });
+        bar.finish_and_clear();
+        book
+    }
+}

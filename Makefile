@@ -24,7 +24,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab teacher
+.PHONY: all pgo install uninstall run test test-peers test-install soak fuzz lint bench strength network lab teacher people
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -116,6 +116,10 @@ strength: all
 
 lab:
 	cargo build --release --features lab
+
+# Refits the levels and repertoires to the rated games in GAMES. The next build embeds them.
+people: lab
+	$(LAB) people "$(GAMES)"
 
 # Stockfish 17.1, from its source in TEACHER_SOURCE, with an `eval` that gives the same score far
 # sooner: it keeps its scratch memory, and prints neither the table of pieces nor the networks' names.

@@ -6,6 +6,8 @@ mod names;
 mod random;
 
 pub use book::{Book, BookError, BookMove};
-pub use builder::{BookBuilder, BookTooLarge};
+pub use builder::BookBuilder;
+#[cfg(feature = "lab")]
+pub use builder::BookTooLarge;
 pub use names::{Opening, name_of};
 pub use random::random_moves_from;

@@ -32,11 +32,11 @@ pub struct Sitting<'a> {
 }
 
 impl Sitting<'_> {
-    /// They double every 500 points, and every 150 from 2200 up.
+    /// They double every 800 points, and every 150 from 2200 up.
     fn nodes(&self) -> u64 {
         let rating = f32::from(self.rating.0);
-        let doublings = (rating.min(2200.0) - 800.0) / 500.0 + (rating - 2200.0).max(0.0) / 150.0;
-        (700.0 * libm::exp2f(doublings.max(0.0))) as u64
+        let doublings = (rating.min(2200.0) - 800.0) / 800.0 + (rating - 2200.0).max(0.0) / 150.0;
+        (1500.0 * libm::exp2f(doublings.max(0.0))) as u64
     }
 }
 

@@ -11,6 +11,7 @@ pub mod perceptron;
 mod persona;
 pub mod preference;
 pub mod repertoire;
+mod technique;
 
 pub use calculation::Sitting;
 pub use level::{Level, Rating, random_move};

@@ -10,7 +10,7 @@ use super::preference::GRADES;
 const QUANTUM: f32 = 1.0 / 1024.0;
 /// A draw from the bare model would play its every doubt, where a person has habits. So the logits
 /// are multiplied by this, and the leanings then bring mistakes back to people's rates.
-const SHARPNESS: f32 = 3.0;
+const SHARPNESS: f32 = 4.0;
 /// The ratings at which the leanings are stored: the lowest fitted, the middle and the highest.
 const KNOTS: usize = 3;
 

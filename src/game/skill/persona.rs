@@ -7,7 +7,7 @@ use super::calculation::{Calculator, Idea, Sitting};
 use super::level::Rating;
 use super::model::PeopleModel;
 use super::perceptron::softmax;
-use super::{intuition, preference};
+use super::{intuition, preference, technique};
 use crate::board::{Move, Position};
 use crate::game::assessment::Assessment;
 use crate::game::search::PvLine;
@@ -19,10 +19,6 @@ const LEAST_FOCUS: f32 = 0.3;
 /// At the highest rating, what a point of winning chances lost takes off a move's logit. It fades
 /// out towards the highest fitted rating.
 const MOST_CARE: f32 = 0.25;
-/// The lead, in centipawns, from which a game against king and pawns is a matter of technique.
-const WON_ENDING: i32 = 450;
-/// Between these ratings, the part of such moves that are played by technique grows from none to all.
-const TECHNIQUE: [Rating; 2] = [Rating(200), Rating(1500)];
 
 /// The chosen move.
 pub struct Pick {
@@ -53,18 +49,22 @@ impl Persona {
         let logits = model.intuition.logits(&facts).iter().map(|logit| focus * logit).collect();
         let appeals: Vec<_> = moves.iter().copied().zip(softmax(logits)).collect();
 
-        // Games seldom get as far as a basic mate, so the model knows too little of those.
-        let uses_technique = is_won_ending(record.position())
-            && rng.random::<f32>() < rating.progress(TECHNIQUE[0], TECHNIQUE[1]);
-        let ideas = match (uses_technique, is_impulse) {
-            (true, _) => Vec::from_iter(self.0.best(sitting, &appeals)),
-            (false, true) => Vec::new(),
-            (false, false) => self.0.consider(sitting, &appeals),
+        let (position, impulse) = (record.position(), *draw(&appeals, rng));
+        let is_careless =
+            rating <= Rating::HIGHEST_FITTED && technique::is_careless_stalemate(position, impulse);
+        let ideas = if is_careless {
+            Vec::new()
+        } else if rng.random::<f32>() < technique::share(position, rating) {
+            Vec::from_iter(self.0.best(sitting, &appeals))
+        } else if is_impulse {
+            Vec::new()
+        } else {
+            self.0.consider(sitting, &appeals)
         };
         if ideas.is_empty() {
-            return self.uncalculated(record.position(), *draw(&appeals, rng));
+            return self.uncalculated(position, impulse);
         }
-        let chances = probabilities(model, record.position(), &ideas, rating);
+        let chances = probabilities(model, position, &ideas, rating);
         let idea = *draw(&Vec::from_iter(ideas.iter().zip(chances)), rng);
         Pick { line: idea.line.clone(), standing: preference::standing(&ideas) }
     }
@@ -89,12 +89,6 @@ fn probabilities(
     }
     let grades: Vec<_> = ideas.iter().map(|idea| preference::grade(idea, ideas)).collect();
     model.leanings.apply(&logits, &grades, rating.as_input())
-}
-
-fn is_won_ending(position: &Position) -> bool {
-    let us = position.side_to_move();
-    let lead = position.material(us) - position.material(!us);
-    position.bare_king() == Some(!us) || (!position.has_officers(!us) && lead >= WON_ENDING)
 }
 
 fn draw<'a, T>(weighted: &'a [(T, f32)], rng: &mut impl Rng) -> &'a T {

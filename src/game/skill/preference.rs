@@ -7,7 +7,7 @@ use crate::board::Position;
 use crate::game::assessment::Assessment;
 
 /// The losses of winning chances, in points, that part the grades of moves.
-const GRADE_LIMITS: [f32; 5] = [2.0, 5.0, 10.0, 17.0, 33.0];
+const GRADE_LIMITS: [f32; 5] = [2.0, 5.0, 10.0, 15.0, 30.0];
 pub const GRADES: usize = GRADE_LIMITS.len() + 1;
 
 /// Lichess's winning chances, from 0 to 100.

@@ -19,7 +19,7 @@ const FEWEST_FOR_FULL_STRENGTH: u32 = 10;
 /// The full engine plays no move that a search finds worse than the best by more centipawns.
 const SOUND: i32 = 25;
 
-/// How often the players of a band chose each move, and how many turns they had at the start.
+/// How often the players of a band chose each move.
 pub struct BandCounts {
     counts: BookBuilder,
     fewest_games: u32,

@@ -27,7 +27,7 @@ use descent::Regimen;
 use games::{RatedGame, RatedTurn};
 
 const INTUITION: Regimen =
-    Regimen { name: "fitting intuition", epochs: 4, rate: 0.1, spread: 0.05 };
+    Regimen { name: "fitting intuition", epochs: 4, rate: 0.06, spread: 0.05 };
 const PREFERENCE: Regimen =
     Regimen { name: "fitting preference", epochs: 20, rate: 0.1, spread: 0.3 };
 /// For so many calculated positions, one of a held-out game is measured.
@@ -47,7 +47,7 @@ pub struct PeopleArguments {
     #[arg(long, value_name = "N", default_value_t = 250_000, value_parser = clap::value_parser!(u32).range(1..))]
     positions: u32,
     /// The most positions of each band that are searched, to fit the choice among calculated moves
-    #[arg(long, value_name = "N", default_value_t = 8000, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 6000, value_parser = clap::value_parser!(u32).range(1..))]
     searches: u32,
     /// The nodes with which each move of the full-strength repertoire is checked
     #[arg(long, value_name = "N", default_value_t = 50_000)]
@@ -96,7 +96,6 @@ fn fit(games: &[RatedGame], arguments: &PeopleArguments) -> Result<PeopleModel, 
 
     let lessons = study(&to_see, "observing", |turn| choices::at_sight(turn, calculator));
     let intuition = descent::fit(&Vec::from_iter(&lessons), &INTUITION, rng);
-    //TEMP
     drop(lessons);
     let mut calculate = |turn: RatedTurn| CalculatedTurn::new(turn, &intuition, calculator);
     let turns = study(&to_calculate, "calculating", &mut calculate);

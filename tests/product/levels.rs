@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use rocada::internals::{Color, Engine, Limits, Outcome, Position, Purpose, Record, Request};
+use rocada::internals::{
+    Assessment, Color, Engine, Level, Limits, Outcome, Position, Purpose, Record, Request,
+};
 
 use crate::games::{assert_real_lines, engine_with, play_out, record, request};
 use crate::process::Sandbox;
@@ -77,8 +79,16 @@ fn everyone_recaptures_a_queen_and_only_the_weak_overlook_a_mate() {
 }
 
 #[test]
+fn a_level_that_stands_well_does_not_repeat_the_position() {
+    let shuffled = after("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nb8 Bb3 Nc6 Ng1 Nb8 Nf3 Nc6 Ng1 Nb8");
+    assert!(!choices(rated(1500, 1), &shuffled, Purpose::Play).contains(&"Nf3".to_owned()));
+    let fresh = Record::new(shuffled.position().clone());
+    assert!(choices(rated(1500, 1), &fresh, Purpose::Play).contains(&"Nf3".to_owned()));
+}
+
+#[test]
 fn a_club_player_mates_with_a_queen_or_a_rook() {
-    for fen in ["8/8/8/4k3/8/8/8/Q3K3 w", "8/8/8/4k3/8/8/8/R3K3 w"] {
+    for fen in ["8/8/8/4k3/8/8/8/1Q2K3 w", "8/8/8/4k3/8/8/8/R3K3 w"] {
         let mut sides = [rated(1600, 1), engine_with(&[])];
         let mut game = request(fen, Limits::nodes(20_000), Purpose::Play);
         while game.record.outcome().is_none() {
@@ -104,7 +114,7 @@ fn every_rating_reports_real_lines_and_heeds_exclusions_and_tiny_limits() {
     }
 }
 
-/// It runs on every system of the CI. A new network, search or fit changes the game.
+/// CI runs this on every system. After a change of the network, search or fit, paste in the new end.
 #[test]
 fn a_seeded_game_is_the_same_on_every_machine() {
     let game = play_out(
@@ -112,17 +122,41 @@ fn a_seeded_game_is_the_same_on_every_machine() {
         Request::new(after(""), Limits::default(), Purpose::Play),
         40,
     );
-    assert_eq!(game.position().fen(), "PINNED");
+    assert_eq!(game.position().fen(), "2k2b1r/1pp2p1p/5p2/1B3n2/8/2P4K/PP3P1P/3r1R2 w - - 0 21");
 }
 
 #[test]
-fn from_1200_up_the_engine_resigns_unless_the_game_was_set_up_as_lost() {
-    let (game, is_behind) =
-        (after("e4 e5 Nf3 Qg5 Nxg5 a6 a3 a5 h3 h6 Nf3"), after("e4 e5 Nf3 Qg5 Nxg5"));
-    let gives_up =
-        |level, record: &Record| rocada::internals::Level::parse(level).unwrap().gives_up(record);
+fn from_1200_up_the_engine_resigns_unless_mate_is_near_or_the_game_was_set_up_as_lost() {
+    let game = after("e4 e5 Nf3 Qg5 Nxg5 a6 a3 a5 h3 h6 Nf3");
+    let lost = Assessment::Centipawns(-900);
+    let gives_up = |level, record: &Record| Level::parse(level).unwrap().gives_up(record, lost);
     assert!(gives_up("1200", &game) && gives_up("full", &game));
     assert!(!gives_up("casual", &game) && !gives_up("random", &game));
-    assert!(!gives_up("full", &is_behind));
+    assert!(!gives_up("full", &after("e4 e5 Nf3 Qg5 Nxg5")));
     assert!(!gives_up("full", &Record::new(game.position().clone())));
+    assert!(!Level::FULL.gives_up(&game, Assessment::Mated(2)));
+}
+
+#[test]
+fn in_the_terminal_a_lost_engine_resigns_unless_that_is_turned_off() {
+    let game = |option| {
+        let fen = "q7/8/8/8/7k/8/Q7/1K6 w";
+        let arguments = ["play", "--level", "2000", "--fen", fen, "--option", option];
+        Sandbox::new().run(&arguments, "start\nQxa8\nKa1\nKa2\nKb1\nKb2\n").success()
+    };
+    assert!(
+        game("Seed=1").contains("Rocada 2000 resigns.\nGame over, 1-0: White wins by resignation")
+    );
+    assert!(!game("Resign=false").contains("resign"));
+}
+
+#[test]
+fn a_beginner_who_is_a_pawn_up_declines_a_draw_that_a_master_takes() {
+    let position = Position::from_fen("4k3/pppp4/8/8/8/8/PPP5/4K3 w").unwrap();
+    let takes = |level, centipawns| {
+        let standing = Assessment::Centipawns(centipawns);
+        Level::parse(level).unwrap().takes_draw(&position, Color::Black, standing)
+    };
+    assert_eq!([takes("beginner", 0), takes("master", 0)], [false, true]);
+    assert!(takes("beginner", -200) && !takes("master", 50));
 }

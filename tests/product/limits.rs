@@ -52,7 +52,7 @@ fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
     let output = limited(600_000, "cores 48\npost\nsd 6\ngo\n").success();
     assert!(output.lines().any(|line| line.trim_start().starts_with("6 ")), "{output}");
     assert!(!output.contains("error") && output.contains("\nmove "), "{output}");
-    limited(45_000, "go\n").failure("there is not enough memory");
+    limited(56_000, "go\n").failure("there is not enough memory");
 }
 
 #[cfg(target_os = "linux")]

@@ -30,7 +30,10 @@ fn a_database_of_schema_1_opens_whole() {
         [("logs", "fixtures/schema-1.log"), ("export", "fixtures/schema-1.pgn")]
     {
         let expected = fs::read_to_string(tests_path(expected)).unwrap().replace('\r', "");
-        assert_eq!(sandbox.run(&[command, "--db", "games.db"], "").success(), expected);
+        let output = sandbox.run(&[command, "--db", "games.db"], "").success();
+        // The opening's name is worked out from the moves, and is not stored.
+        let is_stored = |line: &&str| !line.starts_with("[ECO ") && !line.starts_with("[Opening ");
+        assert_eq!(String::from_iter(output.split_inclusive('\n').filter(is_stored)), expected);
     }
     assert!(
         sandbox

@@ -49,7 +49,8 @@ impl Session {
         if let Some(warning) = &decision.warning {
             self.say(format!("Note: {warning}."))?;
         }
-        if self.engine.settings().would_resign(&decision) && level.gives_up(&request.record) {
+        let gives_up = decision.assessment.is_some_and(|it| level.gives_up(&request.record, it));
+        if gives_up && self.engine.settings().would_resign(&decision) {
             self.say(format!("Rocada {level} resigns."))?;
             return self.resign();
         }

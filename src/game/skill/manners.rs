@@ -1,7 +1,7 @@
 //! When a level resigns, and when it takes a draw.
 
 use super::level::{Level, Rating};
-use crate::board::{Color, Position, Record};
+use crate::board::{Color, Kind, Position, Record};
 use crate::game::assessment::Assessment;
 
 /// Lower ratings play on until mate, which also lets learners practise it.
@@ -17,13 +17,14 @@ fn lead(position: &Position, side: Color) -> i32 {
 }
 
 impl Level {
-    /// Whether the side to move, which knows that it is lost, gives up. A game that was set up as
-    /// lost is an exercise, and is played out.
-    pub fn gives_up(self, record: &Record) -> bool {
+    /// Whether the side to move, whose `standing` is lost, gives up. It lets the winner have a near
+    /// mate, and a game that was set up as lost is an exercise, which it plays out.
+    pub fn gives_up(self, record: &Record, standing: Assessment) -> bool {
         let us = record.position().side_to_move();
         let is_behind = |position: &Position| lead(position, us) <= -HOPELESS_DEFICIT;
         let mut lately = record.history().iter().rev().take(HOPELESS_PLIES);
         self.rating().map_or(self == Self::FULL, |rating| rating >= FIRST_TO_RESIGN)
+            && !matches!(standing, Assessment::Mated(..=2))
             && !is_behind(record.start())
             && is_behind(record.position())
             && lately.all(|(position, _)| is_behind(position))
@@ -34,10 +35,9 @@ impl Level {
         let believed = match (standing, self.rating()) {
             (Assessment::Centipawns(judged), Some(rating)) => {
                 let insight = 0.5 + rating.progress(JUDGING[0], JUDGING[1]) / 2.0;
-                let counted = lead(position, side) as f32;
-                // Anyone knows a dead draw, whatever the material.
-                let counted =
-                    if standing.welcomes_draw(position) { counted.min(0.0) } else { counted };
+                // Without pawns, a small lead wins nothing, as anyone knows.
+                let has_pawns = position.pieces(side, Kind::Pawn).any();
+                let counted = lead(position, side).min(if has_pawns { i32::MAX } else { 0 }) as f32;
                 Assessment::Centipawns((insight * judged as f32 + (1.0 - insight) * counted) as i32)
             }
             _ => standing,

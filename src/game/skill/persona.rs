@@ -8,17 +8,19 @@ use super::level::Rating;
 use super::model::PeopleModel;
 use super::perceptron::softmax;
 use super::{intuition, preference, technique};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Record};
 use crate::game::assessment::Assessment;
 use crate::game::search::PvLine;
 
 /// At the lowest rating, this part of the moves is played on impulse, with intuition's logits
-/// multiplied by the second number. Both effects fade out towards the lowest fitted rating.
+/// multiplied by the second number. The part shrinks to none towards the lowest fitted rating.
 const MOST_IMPULSES: f32 = 0.9;
-const LEAST_FOCUS: f32 = 0.3;
+const IMPULSE_FOCUS: f32 = 0.5;
 /// At the highest rating, what a point of winning chances lost takes off a move's logit. It fades
 /// out towards the highest fitted rating.
 const MOST_CARE: f32 = 0.25;
+/// A player who can stand this well with a new position, in centipawns, does not repeat an old one.
+const PLAYABLE: i32 = -150;
 
 /// The chosen move.
 pub struct Pick {
@@ -45,7 +47,7 @@ impl Persona {
         let facts = intuition::observe(record, moves, rating, false, &mut self.0.evaluator);
         let naivety = rating.progress(Rating::LOWEST_FITTED, Rating::MIN);
         let is_impulse = rng.random::<f32>() < MOST_IMPULSES * naivety;
-        let focus = if is_impulse { 1.0 - (1.0 - LEAST_FOCUS) * naivety } else { 1.0 };
+        let focus = if is_impulse { IMPULSE_FOCUS } else { 1.0 };
         let logits = model.intuition.logits(&facts).iter().map(|logit| focus * logit).collect();
         let appeals: Vec<_> = moves.iter().copied().zip(softmax(logits)).collect();
 
@@ -59,7 +61,7 @@ impl Persona {
         } else if is_impulse {
             Vec::new()
         } else {
-            self.0.consider(sitting, &appeals)
+            without_needless_repetition(self.0.consider(sitting, &appeals), record)
         };
         if ideas.is_empty() {
             return self.uncalculated(position, impulse);
@@ -74,6 +76,19 @@ impl Persona {
         let standing = Assessment::new(score, self.units_per_pawn());
         Pick { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
     }
+}
+
+/// The same position suggests the same move, so a level would go round in circles where people
+/// remember that it led nowhere.
+fn without_needless_repetition(mut ideas: Vec<Idea>, record: &Record) -> Vec<Idea> {
+    let is_new = |idea: &Idea| {
+        let next = record.position().after(idea.mv()).key();
+        record.repeatable_keys().all(|key| key != next)
+    };
+    if ideas.iter().any(|idea| is_new(idea) && idea.verdict().ordinal() >= PLAYABLE) {
+        ideas.retain(is_new);
+    }
+    ideas
 }
 
 fn probabilities(

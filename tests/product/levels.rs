@@ -80,7 +80,7 @@ fn everyone_recaptures_a_queen_and_only_the_weak_overlook_a_mate() {
 
 #[test]
 fn a_level_that_stands_well_does_not_repeat_the_position() {
-    let shuffled = after("e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nb8 Bb3 Nc6 Ng1 Nb8 Nf3 Nc6 Ng1 Nb8");
+    let shuffled = after("e4 e5 a3 Nc6 Nf3 Nb8 Ng1 Nc6");
     assert!(!choices(rated(1500, 1), &shuffled, Purpose::Play).contains(&"Nf3".to_owned()));
     let fresh = Record::new(shuffled.position().clone());
     assert!(choices(rated(1500, 1), &fresh, Purpose::Play).contains(&"Nf3".to_owned()));

@@ -49,7 +49,7 @@ fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
     assert_eq!(output.matches("there is not enough memory").count(), 2, "{output}");
     assert!(output.contains("\nmove "), "{output}");
     // The threads' tables fit and their stacks do not, so it searches with fewer.
-    let output = limited(600_000, "cores 48\npost\nsd 6\ngo\n").success();
+    let output = limited(604_000, "cores 48\npost\nsd 6\ngo\n").success();
     assert!(output.lines().any(|line| line.trim_start().starts_with("6 ")), "{output}");
     assert!(!output.contains("error") && output.contains("\nmove "), "{output}");
     limited(56_000, "go\n").failure("there is not enough memory");

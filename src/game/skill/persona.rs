@@ -97,7 +97,9 @@ fn probabilities(
     ideas: &[Idea],
     rating: Rating,
 ) -> Vec<f32> {
-    let care = MOST_CARE * rating.progress(Rating::HIGHEST_FITTED, Rating::MAX);
+    // The first bit of care removes the most blunders, so it has to set in slowly.
+    let beyond = rating.progress(Rating::HIGHEST_FITTED, Rating::MAX);
+    let care = MOST_CARE * beyond * beyond * beyond;
     let mut logits = model.preference.logits(&preference::weigh(position, ideas, rating));
     for (logit, idea) in logits.iter_mut().zip(ideas) {
         *logit -= care * preference::loss(idea, ideas);

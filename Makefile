@@ -24,7 +24,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-report test-install soak fuzz lint bench strength network lab
+.PHONY: all pgo install uninstall run test test-peers test-report test-install soak fuzz lint bench strength network lab people
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -128,6 +128,10 @@ strength: all
 
 lab:
 	cargo build --release --features lab
+
+# Refits the levels and repertoires to the rated games in GAMES. The next build embeds them.
+people: lab
+	$(LAB) people "$(GAMES)"
 
 # The file that Stockfish 17.1 writes on the command `export_net teacher.nnue`.
 TEACHER_NETWORK ?= teacher.nnue

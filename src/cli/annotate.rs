@@ -195,7 +195,7 @@ fn annotate_game(
 }
 
 /// It is drawn on stderr, and only if that is a terminal.
-fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
+pub(super) fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
     let (bar, template) = match source.size() {
         Some(size) => (ProgressBar::new(size / shards), "{bar:30} {msg}, {eta} left"),
         None => (ProgressBar::no_length(), "{spinner} {msg}"),

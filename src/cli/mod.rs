@@ -5,6 +5,7 @@ mod annotate;
 mod arguments;
 mod batch;
 mod bench;
+mod book;
 mod coach;
 mod destination;
 mod eval;
@@ -65,6 +66,8 @@ enum EngineCommand {
     Analyse(analyse::AnalyseArguments),
     /// Solve the positions of an EPD test suite
     Solve(solve::SolveArguments),
+    /// Make a Polyglot opening book from the games of a PGN file
+    Book(book::BookArguments),
     /// Show a position's classic terms and the network's score
     Eval(eval::EvalArguments),
     /// List the options of both protocols
@@ -124,6 +127,7 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
         Some(EngineCommand::Practice(arguments)) => coach::practice(&arguments),
         Some(EngineCommand::Analyse(arguments)) => analyse::run(&arguments),
         Some(EngineCommand::Solve(arguments)) => solve::run(&arguments),
+        Some(EngineCommand::Book(arguments)) => book::run(&arguments),
         Some(EngineCommand::Eval(arguments)) => eval::run(&arguments),
         Some(EngineCommand::Options) => options::run(),
         Some(EngineCommand::Perft(arguments)) => perft::run(&arguments),

@@ -2,12 +2,14 @@
 
 mod annotate;
 mod architecture;
+mod book;
 mod coach;
 mod command_line;
 mod dialogue;
 mod endings;
 mod games;
 mod lab;
+mod levels;
 mod limits;
 mod network;
 mod openbench;

@@ -41,12 +41,18 @@ impl Session {
 
     pub(super) fn engine_move(&mut self) -> Done {
         let game = self.game();
-        let is_full_strength = game.heading.lineup.level == Level::FULL;
-        let limits = if is_full_strength { Limits::time(THINKING_TIME) } else { Limits::default() };
+        let level = game.heading.lineup.level;
+        let limits =
+            if level == Level::FULL { Limits::time(THINKING_TIME) } else { Limits::default() };
         let request = Request::new(game.record.clone(), limits, Purpose::PlayVaried);
         let decision = self.engine.decide_quietly(&request);
         if let Some(warning) = &decision.warning {
             self.say(format!("Note: {warning}."))?;
+        }
+        let gives_up = decision.assessment.is_some_and(|it| level.gives_up(&request.record, it));
+        if gives_up && self.engine.settings().would_resign(&decision) {
+            self.say(format!("Rocada {level} resigns."))?;
+            return self.resign();
         }
         self.play(decision.best().expect("an unfinished game has a move"))
     }
@@ -83,6 +89,9 @@ impl Session {
                 .last()
                 .map(|(before, mv)| format!("{} {}", before.move_label(), self.san(before, *mv))),
         );
+        let earlier = || game.opening_after(game.record.plies() - 1);
+        let new_name = game.opening().filter(|&opening| Some(opening) != earlier());
+        parts.extend(new_name.map(|opening| format!("Opening: {opening}")));
         parts.extend([picture::draw(&game.record, look, self.bottom), self.state_of_play()]);
         self.say(parts.join("\n"))
     }
@@ -103,7 +112,9 @@ impl Session {
             None if ending == Ending::Abandoned => format!("it was {reason}"),
             None => format!("a draw by {reason}"),
         };
-        format!("Game over, {result}: {verdict}. Type start to play again, or pgn, logs or end.")
+        format!(
+            "Game over, {result}: {verdict}. Type start to play again, or review, pgn, logs or end."
+        )
     }
 
     /// Against the engine, its reply goes too.
@@ -124,11 +135,9 @@ impl Session {
 
     pub(super) fn tie(&mut self) -> Done {
         let (lineup, record) = (self.game().heading.lineup, self.game().record.clone());
-        if lineup.player(!record.position().side_to_move()) == Player::Engine {
-            let ours = self.engine.glance(&record).assessment;
-            if !ours.is_some_and(|ours| (-ours).welcomes_draw(record.position())) {
-                return self.say("The engine declines the draw and plays on.");
-            }
+        let is_for_engine = lineup.player(!record.position().side_to_move()) == Player::Engine;
+        if is_for_engine && !self.engine.takes_draw(&record) {
+            return self.say("The engine declines the draw and plays on.");
         }
         self.finish(Ending::Agreement)
     }

@@ -1,6 +1,9 @@
 //! The helper threads themselves.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::thread;
+
+use memmap2::MmapMut;
+use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 /// Enough for the longest line, with room to spare in an unoptimised build.
 pub const STACK_BYTES: usize = 8 << 20;
@@ -32,7 +35,12 @@ fn start_pool(count: usize) -> Option<ThreadPool> {
     if count == 0 {
         return None;
     }
-    let pool = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
+    let spawn = |helper: ThreadBuilder| {
+        // A thread whose stack takes the last of the memory aborts the process as it starts.
+        drop(MmapMut::map_anon(2 * STACK_BYTES)?);
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(|| helper.run()).map(drop)
+    };
+    let pool = ThreadPoolBuilder::new().num_threads(count).spawn_handler(spawn).build();
     pool.inspect_err(|error| log::warn!("searching with fewer than {count} helpers: {error}"))
         .ok()
         .or_else(|| start_pool(count / 2))

@@ -1,0 +1,113 @@
+//! Draws a level's move.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::calculation::{Calculator, Idea, Sitting};
+use super::level::Rating;
+use super::model::PeopleModel;
+use super::perceptron::softmax;
+use super::{intuition, preference, technique};
+use crate::board::{Move, Position, Record};
+use crate::game::assessment::Assessment;
+use crate::game::search::PvLine;
+
+/// At the lowest rating, this part of the moves is played on impulse, with intuition's logits
+/// multiplied by the second number. The part shrinks to none towards the lowest fitted rating.
+const MOST_IMPULSES: f32 = 0.9;
+const IMPULSE_FOCUS: f32 = 0.5;
+/// At the highest rating, what a point of winning chances lost takes off a move's logit. It fades
+/// out towards the highest fitted rating.
+const MOST_CARE: f32 = 0.25;
+/// A player who can stand this well with a new position, in centipawns, does not repeat an old one.
+const PLAYABLE: i32 = -150;
+
+/// The chosen move.
+pub struct Pick {
+    pub line: PvLine,
+    /// How the player believes to stand, unaware of any mistake in the move.
+    pub standing: Assessment,
+}
+
+pub struct Persona(Calculator);
+
+impl Persona {
+    /// `None` if memory is short.
+    pub fn new() -> Option<Self> {
+        Calculator::new().map(Self)
+    }
+
+    pub fn units_per_pawn(&self) -> i32 {
+        self.0.evaluator.units_per_pawn()
+    }
+
+    /// Chooses among the `moves`, of which there must be one.
+    pub fn choose(&mut self, sitting: &Sitting, moves: &[Move], rng: &mut impl Rng) -> Pick {
+        let (record, rating, model) = (sitting.record, sitting.rating, PeopleModel::embedded());
+        let facts = intuition::observe(record, moves, rating, false, &mut self.0.evaluator);
+        let naivety = rating.progress(Rating::LOWEST_FITTED, Rating::MIN);
+        let is_impulse = rng.random::<f32>() < MOST_IMPULSES * naivety;
+        let focus = if is_impulse { IMPULSE_FOCUS } else { 1.0 };
+        let logits = model.intuition.logits(&facts).iter().map(|logit| focus * logit).collect();
+        let appeals: Vec<_> = moves.iter().copied().zip(softmax(logits)).collect();
+
+        let (position, impulse) = (record.position(), *draw(&appeals, rng));
+        let is_careless =
+            rating <= Rating::HIGHEST_FITTED && technique::is_careless_stalemate(position, impulse);
+        let ideas = if is_careless {
+            Vec::new()
+        } else if rng.random::<f32>() < technique::share(position, rating) {
+            Vec::from_iter(self.0.best(sitting, &appeals))
+        } else if is_impulse {
+            Vec::new()
+        } else {
+            without_needless_repetition(self.0.consider(sitting, &appeals), record)
+        };
+        if ideas.is_empty() {
+            return self.uncalculated(position, impulse);
+        }
+        let chances = probabilities(model, position, &ideas, rating);
+        let idea = *draw(&Vec::from_iter(ideas.iter().zip(chances)), rng);
+        Pick { line: idea.line.clone(), standing: preference::standing(&ideas) }
+    }
+
+    fn uncalculated(&mut self, position: &Position, mv: Move) -> Pick {
+        let score = self.0.evaluator.evaluate(position, 0);
+        let standing = Assessment::new(score, self.units_per_pawn());
+        Pick { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
+    }
+}
+
+/// The same position suggests the same move, so a level would go round in circles where people
+/// remember that it led nowhere.
+fn without_needless_repetition(mut ideas: Vec<Idea>, record: &Record) -> Vec<Idea> {
+    let is_new = |idea: &Idea| {
+        let next = record.position().after(idea.mv()).key();
+        record.repeatable_keys().all(|key| key != next)
+    };
+    if ideas.iter().any(|idea| is_new(idea) && idea.verdict().ordinal() >= PLAYABLE) {
+        ideas.retain(is_new);
+    }
+    ideas
+}
+
+fn probabilities(
+    model: &PeopleModel,
+    position: &Position,
+    ideas: &[Idea],
+    rating: Rating,
+) -> Vec<f32> {
+    // The first bit of care removes the most blunders, so it has to set in slowly.
+    let beyond = rating.progress(Rating::HIGHEST_FITTED, Rating::MAX);
+    let care = MOST_CARE * beyond * beyond * beyond;
+    let mut logits = model.preference.logits(&preference::weigh(position, ideas, rating));
+    for (logit, idea) in logits.iter_mut().zip(ideas) {
+        *logit -= care * preference::loss(idea, ideas);
+    }
+    let grades: Vec<_> = ideas.iter().map(|idea| preference::grade(idea, ideas)).collect();
+    model.leanings.apply(&logits, &grades, rating.as_input())
+}
+
+fn draw<'a, T>(weighted: &'a [(T, f32)], rng: &mut impl Rng) -> &'a T {
+    &weighted.choose_weighted(rng, |(_, weight)| *weight).unwrap_or(&weighted[0]).0
+}

@@ -1,0 +1,162 @@
+//! Levels as people meet them: their openings, mistakes, technique and manners.
+
+use std::collections::HashSet;
+
+use rocada::internals::{
+    Assessment, Color, Engine, Level, Limits, Outcome, Position, Purpose, Record, Request,
+};
+
+use crate::games::{assert_real_lines, engine_with, play_out, record, request};
+use crate::process::Sandbox;
+
+fn rated(rating: u32, seed: u32) -> Engine {
+    let [rating, seed] = [rating, seed].map(|number| number.to_string());
+    engine_with(&[("UCI_LimitStrength", "true"), ("UCI_Elo", &rating), ("Seed", &seed)])
+}
+
+fn after(moves: &str) -> Record {
+    record(&Position::default().fen(), moves)
+}
+
+/// The engine's move with each of the seeds from 1 to 40.
+fn choices(mut engine: Engine, record: &Record, purpose: Purpose) -> Vec<String> {
+    let request = Request::new(record.clone(), Limits::depth(4), purpose);
+    let choose = |seed: u32| {
+        engine.set_option("Seed", &seed.to_string()).unwrap();
+        engine.set_option("Clear Hash", "").unwrap();
+        record.position().san(engine.decide_quietly(&request).best().unwrap())
+    };
+    (1..=40).map(choose).collect()
+}
+
+#[test]
+fn the_full_engine_has_a_repertoire_only_after_random_and_with_own_book() {
+    let replies = |options, purpose| {
+        HashSet::<_>::from_iter(choices(engine_with(options), &after("e4"), purpose)).len()
+    };
+    assert!(replies(&[], Purpose::PlayVaried) >= 5);
+    assert_eq!(replies(&[], Purpose::Play), 1);
+    assert_eq!(replies(&[], Purpose::Analyse), 1);
+    assert_eq!(replies(&[("OwnBook", "false")], Purpose::PlayVaried), 1);
+}
+
+#[test]
+fn a_book_file_replaces_every_repertoire() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run(&["book", "-", "-o", "book.bin"], "1. h4 *").code, Some(0));
+    for level in [5, 20] {
+        let script = format!(
+            "option Level={level}\noption BookFile=book.bin\nrandom\nforce\nbk\ne2e4\nbk\n"
+        );
+        assert_eq!(sandbox.run(&[], script).success(), " h4      100.0%\n\n no book moves\n\n");
+    }
+}
+
+#[test]
+fn beginners_answer_e4_with_e5_and_masters_prefer_the_sicilian() {
+    let favourite = |rating| {
+        let position = after("e4").position().clone();
+        position.san(rated(rating, 1).book_moves(&position, Purpose::Play)[0].mv)
+    };
+    assert_eq!([800, 2400].map(favourite), ["e5", "c5"]);
+}
+
+#[test]
+fn everyone_recaptures_a_queen_and_only_the_weak_overlook_a_mate() {
+    let share = |rating, moves: &str, is_counted: &dyn Fn(&Position) -> bool| {
+        let (mut engine, record) = (rated(rating, 1), after(moves));
+        engine.set_option("OwnBook", "false").unwrap();
+        let next =
+            |san: &String| record.position().after(record.position().parse_move(san).unwrap());
+        choices(engine, &record, Purpose::Play).iter().map(next).filter(is_counted).count()
+    };
+    let has_taken = |next: &Position| next.material(Color::White) < next.material(Color::Black);
+    assert_eq!(share(800, "e4 e5 Qf3 Nf6 Qxf6", &has_taken), 40);
+    let allows_mate =
+        |next: &Position| next.legal_moves().iter().any(|&mv| next.san(mv).ends_with('#'));
+    let [weak, strong] = [400, 2200].map(|it| share(it, "e4 e5 Bc4 Nc6 Qh5", &allows_mate));
+    assert!(weak >= 5 && strong == 0, "{weak} and {strong}");
+}
+
+#[test]
+fn a_level_that_stands_well_does_not_repeat_the_position() {
+    let shuffled = after("e4 e5 a3 Nc6 Nf3 Nb8 Ng1 Nc6");
+    assert!(!choices(rated(1500, 1), &shuffled, Purpose::Play).contains(&"Nf3".to_owned()));
+    let fresh = Record::new(shuffled.position().clone());
+    assert!(choices(rated(1500, 1), &fresh, Purpose::Play).contains(&"Nf3".to_owned()));
+}
+
+#[test]
+fn a_club_player_mates_with_a_queen_or_a_rook() {
+    for fen in ["8/8/8/4k3/8/8/8/1Q2K3 w", "8/8/8/4k3/8/8/8/R3K3 w"] {
+        let mut sides = [rated(1600, 1), engine_with(&[])];
+        let mut game = request(fen, Limits::nodes(20_000), Purpose::Play);
+        while game.record.outcome().is_none() {
+            let mv = sides[game.record.plies() % 2].decide_quietly(&game).best().unwrap();
+            game.record.play(mv);
+        }
+        assert_eq!(game.record.outcome(), Some(Outcome::Checkmate { winner: Color::White }));
+    }
+}
+
+#[test]
+fn every_rating_reports_real_lines_and_heeds_exclusions_and_tiny_limits() {
+    for rating in [100, 799, 1500, 2800] {
+        let mut game = Request::new(after("a3 h6 h3 a6"), Limits::nodes(1), Purpose::Play);
+        let mut engine = rated(rating, rating);
+        while game.record.outcome().is_none() && game.record.plies() < 60 {
+            let moves = game.record.position().legal_moves();
+            game.excluded = moves.iter().copied().skip(1).step_by(3).collect();
+            let mv = assert_real_lines(&mut engine, &game)[0].moves[0];
+            assert!(!game.excluded.contains(&mv));
+            game.record.play(mv);
+        }
+    }
+}
+
+/// CI runs this on every system. After a change of the network, search or fit, paste in the new end.
+#[test]
+fn a_seeded_game_is_the_same_on_every_machine() {
+    let game = play_out(
+        &mut rated(1350, 1),
+        Request::new(after(""), Limits::default(), Purpose::Play),
+        40,
+    );
+    assert_eq!(game.position().fen(), "2k2b1r/1pp2p1p/5p2/1B3n2/8/2P4K/PP3P1P/3r1R2 w - - 0 21");
+}
+
+#[test]
+fn from_1200_up_the_engine_resigns_unless_mate_is_near_or_the_game_was_set_up_as_lost() {
+    let game = after("e4 e5 Nf3 Qg5 Nxg5 a6 a3 a5 h3 h6 Nf3");
+    let lost = Assessment::Centipawns(-900);
+    let gives_up = |level, record: &Record| Level::parse(level).unwrap().gives_up(record, lost);
+    assert!(gives_up("1200", &game) && gives_up("full", &game));
+    assert!(!gives_up("casual", &game) && !gives_up("random", &game));
+    assert!(!gives_up("full", &after("e4 e5 Nf3 Qg5 Nxg5")));
+    assert!(!gives_up("full", &Record::new(game.position().clone())));
+    assert!(!Level::FULL.gives_up(&game, Assessment::Mated(2)));
+}
+
+#[test]
+fn in_the_terminal_a_lost_engine_resigns_unless_that_is_turned_off() {
+    let game = |option| {
+        let fen = "q7/8/8/8/7k/8/Q7/1K6 w";
+        let arguments = ["play", "--level", "2000", "--fen", fen, "--option", option];
+        Sandbox::new().run(&arguments, "start\nQxa8\nKa1\nKa2\nKb1\nKb2\n").success()
+    };
+    assert!(
+        game("Seed=1").contains("Rocada 2000 resigns.\nGame over, 1-0: White wins by resignation")
+    );
+    assert!(!game("Resign=false").contains("resign"));
+}
+
+#[test]
+fn a_beginner_who_is_a_pawn_up_declines_a_draw_that_a_master_takes() {
+    let position = Position::from_fen("4k3/pppp4/8/8/8/8/PPP5/4K3 w").unwrap();
+    let takes = |level, centipawns| {
+        let standing = Assessment::Centipawns(centipawns);
+        Level::parse(level).unwrap().takes_draw(&position, Color::Black, standing)
+    };
+    assert_eq!([takes("beginner", 0), takes("master", 0)], [false, true]);
+    assert!(takes("beginner", -200) && !takes("master", 50));
+}

@@ -26,15 +26,9 @@ fn connect(sandbox: &Sandbox) -> Connection {
 #[test]
 fn a_database_of_schema_1_opens_whole() {
     let sandbox = with_fixture();
-    for (command, expected) in
-        [("logs", "fixtures/schema-1.log"), ("export", "fixtures/schema-1.pgn")]
-    {
-        let expected = fs::read_to_string(tests_path(expected)).unwrap().replace('\r', "");
-        let output = sandbox.run(&[command, "--db", "games.db"], "").success();
-        // The opening's name is worked out from the moves, and is not stored.
-        let is_stored = |line: &&str| !line.starts_with("[ECO ") && !line.starts_with("[Opening ");
-        assert_eq!(String::from_iter(output.split_inclusive('\n').filter(is_stored)), expected);
-    }
+    let log = fs::read_to_string(tests_path("fixtures/schema-1.log")).unwrap().replace('\r', "");
+    assert_eq!(sandbox.run(&["logs", "--db", "games.db"], "").success(), log);
+    assert_has_the_fixtures_games(&sandbox);
     assert!(
         sandbox
             .run(PLAY, "start\nfen\n")
@@ -58,6 +52,14 @@ fn an_old_database_is_read_without_a_write_and_migrated_for_practice() {
     assert_eq!(run("export --db games.db"), export);
 }
 
+/// The names of openings are worked out on export, and are no part of what is stored.
+fn assert_has_the_fixtures_games(sandbox: &Sandbox) {
+    let export = sandbox.run(&["export", "--db", "games.db"], "").success();
+    let is_stored = |line: &&str| !line.starts_with("[ECO ") && !line.starts_with("[Opening ");
+    let expected = fs::read_to_string(tests_path("fixtures/schema-1.pgn")).unwrap();
+    assert_eq!(Vec::from_iter(export.lines().filter(is_stored)), Vec::from_iter(expected.lines()));
+}
+
 fn number(sandbox: &Sandbox, query: &str) -> i64 {
     connect(sandbox).query_one(query, [], |row| row.get(0)).unwrap()
 }
@@ -66,8 +68,7 @@ fn number(sandbox: &Sandbox, query: &str) -> i64 {
 fn a_database_of_schema_2_opens_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("games.db", fs::read(tests_path("fixtures/schema-2.db")).unwrap());
-    let games = fs::read_to_string(tests_path("fixtures/schema-1.pgn")).unwrap().replace('\r', "");
-    assert_eq!(sandbox.run(&["export", "--db", "games.db"], "").success(), games);
+    assert_has_the_fixtures_games(&sandbox);
     assert_eq!(number(&sandbox, "SELECT count(seen) FROM cards"), 1);
     connect(&sandbox).execute("UPDATE cards SET due = 0", []).unwrap();
     let cards = number(&sandbox, "SELECT count(*) FROM cards");
@@ -80,7 +81,6 @@ fn a_database_of_schema_2_opens_whole() {
 #[test]
 fn kills_during_the_migration_or_practice_lose_no_game_and_no_grade_that_was_shown() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
-    let games = fs::read_to_string(tests_path("fixtures/schema-1.pgn")).unwrap().replace('\r', "");
     let mut total_shown = 0;
     for round in 0..40 {
         let sandbox = with_fixture();
@@ -96,7 +96,7 @@ fn kills_during_the_migration_or_practice_lose_no_game_and_no_grade_that_was_sho
             thread::sleep(Duration::from_micros(rng.random_range(0..20_000)));
         }
         let shown = crate::process::count(&terminal.kill(), "This comes back") as i64;
-        assert_eq!(sandbox.run(&["export", "--db", "games.db"], "").success(), games);
+        assert_has_the_fixtures_games(&sandbox);
         sandbox.run(&Vec::from_iter(practice.split(' ')), "").success();
         assert!(number(&sandbox, "SELECT count(seen) FROM cards") >= shown);
         assert!(number(&sandbox, "SELECT count(*) FROM cards") >= 3);

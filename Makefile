@@ -113,7 +113,7 @@ fuzz:
 lint: $(REPORT_TOOLS)
 	cargo fmt --check
 	cargo fmt --check --manifest-path $(FUZZ_PACKAGE)/Cargo.toml
-	cargo clippy --all-targets --all-features -- -D warnings
+	cargo clippy --all-targets --test peers --all-features -- -D warnings
 	ruff check .
 	mypy --disallow-untyped-defs benches tests/client tests/protocol tests/soak
 	$(REPORT_TOOLS)/.bin/eslint --config tests/report/eslint.config.mjs src/analysis/report/page tests/report

@@ -69,6 +69,7 @@ pub enum FileFlaw {
     NotCheckpoint,
     #[error("it is from {0}")]
     OtherRun(String),
+    #[cfg(feature = "tune")]
     #[error("line {0} is no trial")]
     NotTrial(u64),
 }

@@ -224,7 +224,9 @@ fn read_value(text: &str) -> Option<(String, &str)> {
         Some((&body[..at], body[at + mark.len()..].trim_start().strip_prefix(']')?))
     });
     let first = ends.next()?;
-    let is_unescaped = |(value, _): &(&str, &str)| !ends_with_escape(value);
+    let is_unescaped = |(value, _): &(&str, &str)| {
+        !(ends_with_escape(value) && body[value.len()..].starts_with('"'))
+    };
     let (value, after) = Some(first)
         .filter(is_unescaped)
         .or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped))

@@ -179,6 +179,7 @@ impl Engine {
         let dtm = self.solved_ending(request, control);
         let ranked = self.rank(record, moves, dtm, control);
         let warning = ranked.as_ref().err().map(TablebaseError::to_string);
+        let is_settled = matches!(ranked, Ok(Some(_))) && record.position().bare_king().is_some();
         let mut moves = ranked
             .unwrap_or_default()
             .unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
@@ -199,7 +200,8 @@ impl Engine {
             limits: &request.limits,
             shuns_repetition: purpose.is_playing() && endgame::is_mopping_up(record.position()),
             tt: &workspace.tt,
-            tablebase: self.tablebase.as_ref(),
+            // Once the root is ranked, tables could show only gifts against a bare king.
+            tablebase: self.tablebase.as_ref().filter(|_| !is_settled),
             control,
         };
         let pvs = search::search(

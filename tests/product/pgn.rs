@@ -173,7 +173,7 @@ fn from_the_damage_on_a_line_is_kept_as_text() {
 
 #[test]
 fn nothing_in_a_tags_value_ends_it_early_once_it_is_written() {
-    for value in ["a “b”\u{1}] c", "a\\”] [Site \"b"] {
+    for value in ["a “b”\u{1}] [Site \"c", "a\\”] [Site \"b", "a\"] [Result \" \u{1}"] {
         let written = read_in(&format!("[Event \"{value}\"]\n1. e4 *"), "en")[0].game.to_string();
         assert_eq!(read_in(&written, "en")[0].game.to_string(), written);
     }

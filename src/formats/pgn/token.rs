@@ -220,8 +220,9 @@ fn scan_bracket(text: &str) -> Option<(Token, usize)> {
 /// since many programs write none.
 fn read_value(text: &str) -> Option<(String, &str)> {
     let body = text.trim_start().strip_prefix(OPENING_QUOTES)?;
+    let is_blank = |letter: char| letter.is_whitespace() || letter.is_control();
     let mut ends = body.match_indices(['"', '”', '“']).filter_map(|(at, mark)| {
-        Some((&body[..at], body[at + mark.len()..].trim_start().strip_prefix(']')?))
+        Some((&body[..at], body[at + mark.len()..].trim_start_matches(is_blank).strip_prefix(']')?))
     });
     let first = ends.next()?;
     let is_unescaped = |(value, _): &(&str, &str)| {
@@ -232,7 +233,7 @@ fn read_value(text: &str) -> Option<(String, &str)> {
         .or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped))
         .unwrap_or(first);
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
-    Some((parts.join("\\"), after))
+    Some((parts.join("\\").replace(char::is_control, " "), after))
 }
 
 fn ends_with_escape(text: &str) -> bool {

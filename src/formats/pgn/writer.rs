@@ -16,10 +16,8 @@ impl fmt::Display for Game {
             writeln!(f, "{escape}")?;
         }
         for Tag { name, value } in &self.tags {
-            // A space in place of any other control character could bring `"` and `]` together.
-            let value = value.replace(|it: char| it.is_control() && it.is_whitespace(), " ");
             let value =
-                value.replace(char::is_control, "?").replace('\\', "\\\\").replace('"', "\\\"");
+                value.replace(char::is_control, " ").replace('\\', "\\\\").replace('"', "\\\"");
             writeln!(f, "[{name} \"{value}\"]")?;
         }
         let mut chunks = Vec::new();

@@ -111,7 +111,8 @@ fn won_endings_are_won_and_no_more_is_given_away_than_without_tables() {
     let [without, whole, half] =
         [&mut games::engine_with(&[]), &mut with_tables(), &mut half].map(wins_and_gifts);
     println!("wins and gifts: {without:?} without tables, {whole:?} with, {half:?} with WDL alone");
-    assert!(whole.0 == 48 && half.0 >= without.0 && whole.1.max(half.1) <= without.1);
+    // Without distances, so short a search may run out of moves, with or without the results.
+    assert!(whole.0 == 48 && whole.1.max(half.1) <= without.1);
 }
 
 #[test]

@@ -11,21 +11,14 @@ use super::reason::Motif;
 use super::review::Review;
 use crate::board::{Color, result_text};
 use crate::formats::pgn::Game;
-use crate::formats::text::counted;
+use crate::formats::text::{counted, is_called, name_words};
 
 /// The side whose player has all the words of `name`, so that `carlsen` finds `Carlsen, Magnus`.
 /// If both have them, it is the one who has no others.
 pub fn side_of(game: &Game, name: &str) -> Option<Color> {
-    let words = |name: &str| {
-        let name = name.to_lowercase();
-        let words = name.split(|letter: char| letter.is_whitespace() || ",.".contains(letter));
-        Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned))
-    };
-    let wanted = words(name);
     let spare_words = Color::ALL.map(|color| {
-        let own = words(game.tag(&color.to_string())?);
-        let fits = !wanted.is_empty() && wanted.iter().all(|word| own.contains(word));
-        fits.then_some(own.len() > wanted.len())
+        let own = game.tag(&color.to_string())?;
+        is_called(own, name).then(|| name_words(own).len() > name_words(name).len())
     });
     match spare_words {
         [Some(_), None] | [Some(false), Some(true)] => Some(Color::White),

@@ -48,6 +48,10 @@ impl Bitboard {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    pub const fn spans_both_colors(self) -> bool {
+        self.0 & Self::LIGHT_SQUARES.0 != 0 && self.0 & !Self::LIGHT_SQUARES.0 != 0
+    }
+
     pub const fn has(self, square: Square) -> bool {
         self.0 & square.bit().0 != 0
     }

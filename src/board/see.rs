@@ -15,6 +15,10 @@ impl Position {
         Kind::ALL.into_iter().map(worth).sum()
     }
 
+    pub fn material_lead(&self, color: Color) -> i32 {
+        self.material(color) - self.material(!color)
+    }
+
     /// The material that `mv` wins at once, by capture and promotion.
     pub fn immediate_gain(&self, mv: Move) -> i32 {
         let upgrade = |kind: Kind| kind.exchange_value() - Kind::Pawn.exchange_value();

@@ -10,7 +10,7 @@ use super::games::read;
 use super::source::Source;
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Game, Games, Reading};
-use crate::formats::text::counted;
+use crate::formats::text::{counted, is_called};
 use crate::game::opening::BookBuilder;
 
 #[derive(clap::Args)]
@@ -112,14 +112,4 @@ impl BookArguments {
         let moves = turns.map_while(|(position, turn)| Some((position, turn.mv?)));
         moves.filter(|(position, _)| is_wanted[position.side_to_move().index()]).collect()
     }
-}
-
-/// `magnus carlsen` and `Carlsen` both find `Carlsen, Magnus`, but `Carl` does not.
-fn is_called(name: &str, wanted: &str) -> bool {
-    let words = |text: &str| -> Vec<String> {
-        let words = text.split(|letter: char| letter.is_whitespace() || ",.".contains(letter));
-        words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-    };
-    let (name, wanted) = (words(name), words(wanted));
-    !wanted.is_empty() && wanted.iter().all(|word| name.contains(word))
 }

@@ -39,6 +39,18 @@ pub fn one_line(text: &str) -> String {
     }
 }
 
+/// A person's name as words in small letters, whatever its punctuation.
+pub fn name_words(name: &str) -> Vec<String> {
+    let words = name.split(|letter: char| letter.is_whitespace() || ",.".contains(letter));
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// `magnus carlsen` and `Carlsen` both find `Carlsen, Magnus`, but `Carl` does not.
+pub fn is_called(name: &str, wanted: &str) -> bool {
+    let (name, wanted) = (name_words(name), name_words(wanted));
+    !wanted.is_empty() && wanted.iter().all(|word| name.contains(word))
+}
+
 /// `1 move`, `2 moves`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

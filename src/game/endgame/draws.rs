@@ -50,10 +50,6 @@ impl Army {
     fn has_bishop_for(self, square: Square) -> bool {
         (self.bishops & Bitboard::colored_like(square)).any()
     }
-
-    fn has_bishop_pair(self) -> bool {
-        [Square::new(0, 0), Square::new(1, 0)].into_iter().all(|square| self.has_bishop_for(square))
-    }
 }
 
 /// Without pawns, it takes more than an extra minor piece to win.
@@ -61,13 +57,13 @@ fn lacks_winning_material(ours: Army, theirs: Army) -> bool {
     let matches_queen = theirs.queens > 0 || (theirs.rooks > 0 && theirs.officers() > 1);
     match (ours.queens, ours.rooks, ours.minors) {
         (0, 0, ..2) => true,
-        (0, 0, minors) if minors == ours.bishops.len() && !ours.has_bishop_pair() => true,
+        (0, 0, minors) if minors == ours.bishops.len() && !ours.bishops.spans_both_colors() => true,
         // Two knights can mate only while a pawn's moves prevent stalemate.
         (0, 0, 2) if theirs.officers() == 0 => ours.bishops.is_empty() && theirs.pawns.is_empty(),
         (0, 0, 2) => {
             let has_lone_knight =
                 (theirs.officers(), theirs.minors) == (1, 1) && theirs.bishops.is_empty();
-            !(ours.has_bishop_pair() && has_lone_knight)
+            !(ours.bishops.spans_both_colors() && has_lone_knight)
         }
         (0, 1, 0) => theirs.officers() > 0,
         (0, 1, 1) => theirs.queens + theirs.rooks > 0,

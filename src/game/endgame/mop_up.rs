@@ -21,7 +21,7 @@ fn can_force_mate(position: &Position, strong: Color) -> bool {
     let [_, knights, bishops, rooks, queens, _] =
         Kind::ALL.map(|kind| position.pieces(strong, kind));
     (rooks | queens).any()
-        || spans_both_colors(bishops)
+        || bishops.spans_both_colors()
         || (bishops.any() && knights.any())
         || knights.len() >= 3
 }
@@ -42,7 +42,7 @@ fn progress(position: &Position, strong: Color) -> i32 {
     let (hunter, prey) = (position.king(strong), position.king(!strong));
     let (bishops, from_centre) = (position.of_kind(Kind::Bishop), prey.steps_from_centre());
     let has_major = (position.of_kind(Kind::Rook) | position.of_kind(Kind::Queen)).any();
-    let cornering = if has_major || bishops.is_empty() || spans_both_colors(bishops) {
+    let cornering = if has_major || bishops.is_empty() || bishops.spans_both_colors() {
         30 * from_centre
     } else {
         // Mate can be forced only in a corner of the bishop's colour.
@@ -58,8 +58,4 @@ fn progress(position: &Position, strong: Color) -> i32 {
     };
     let material: i32 = position.placements().map(worth).sum();
     WON + material + cornering - 30 * i32::from(hunter.distance(prey))
-}
-
-fn spans_both_colors(squares: Bitboard) -> bool {
-    (squares & Bitboard::LIGHT_SQUARES).any() && (squares & !Bitboard::LIGHT_SQUARES).any()
 }

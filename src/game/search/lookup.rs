@@ -102,8 +102,7 @@ impl Searcher<'_> {
     fn without_reward_for_gifts(&self, position: &Position, proven: Score) -> Score {
         let (root, us) = (self.task.record.position(), position.side_to_move());
         let (loser, modest) = if proven.is_win() { (!us, BOUGHT_WIN) } else { (us, -BOUGHT_WIN) };
-        let lead = |it: &Position| it.material(!loser) - it.material(loser);
-        let gain = lead(position) - lead(root);
+        let gain = position.material_lead(!loser) - root.material_lead(!loser);
         let takes_more = |mv| position.is_noisy(mv) && position.see_at_least(mv, gain + 1);
         let is_fair = gain >= 0
             && position.of_color(loser).len() < root.of_color(loser).len()

@@ -12,16 +12,12 @@ const HOPELESS_PLIES: usize = 6;
 /// Between these ratings, players go from counting material to judging the position.
 const JUDGING: [Rating; 2] = [Rating(600), Rating(1800)];
 
-fn lead(position: &Position, side: Color) -> i32 {
-    position.material(side) - position.material(!side)
-}
-
 impl Level {
     /// Whether the side to move, whose `standing` is lost, gives up. It lets the winner have a near
     /// mate, and a game that was set up as lost is an exercise, which it plays out.
     pub fn gives_up(self, record: &Record, standing: Assessment) -> bool {
         let us = record.position().side_to_move();
-        let is_behind = |position: &Position| lead(position, us) <= -HOPELESS_DEFICIT;
+        let is_behind = |position: &Position| position.material_lead(us) <= -HOPELESS_DEFICIT;
         let mut lately = record.history().iter().rev().take(HOPELESS_PLIES);
         self.rating().map_or(self == Self::FULL, |rating| rating >= FIRST_TO_RESIGN)
             && !matches!(standing, Assessment::Mated(..=2))
@@ -37,7 +33,8 @@ impl Level {
                 let insight = 0.5 + rating.progress(JUDGING[0], JUDGING[1]) / 2.0;
                 // Without pawns, a small lead wins nothing, as anyone knows.
                 let has_pawns = position.pieces(side, Kind::Pawn).any();
-                let counted = lead(position, side).min(if has_pawns { i32::MAX } else { 0 }) as f32;
+                let counted =
+                    position.material_lead(side).min(if has_pawns { i32::MAX } else { 0 }) as f32;
                 Assessment::Centipawns((insight * judged as f32 + (1.0 - insight) * counted) as i32)
             }
             _ => standing,

@@ -7,7 +7,7 @@ mod endgame;
 mod engine;
 pub mod eval;
 mod interop;
-mod memory;
+pub(crate) mod memory;
 pub mod opening;
 mod report;
 mod request;

@@ -45,14 +45,14 @@ pub enum FileFlaw {
     Network(#[from] NetworkError),
     #[error(transparent)]
     Stockfish(#[from] StockfishFileError),
-    #[error("a network cannot search, so it teaches only with --detours")]
-    CannotSearch,
     #[error("it is not a file of labelled games")]
     NotGames,
     #[error("a newer version of lab wrote it")]
     Newer,
     #[error("it was begun with seed {0}")]
     OtherSeed(u64),
+    #[error("it gives no usable scores")]
+    NoScores,
     #[error("it holds no positions")]
     Empty,
     #[error(transparent)]
@@ -65,9 +65,9 @@ pub enum FileFlaw {
     FewGames { needed: usize, found: usize },
     #[error("it is wider than --width")]
     TooWide,
-    #[error("it is no checkpoint of this width")]
+    #[error("it is no checkpoint of this version, or damaged")]
     NotCheckpoint,
-    #[error("it is from {0}")]
+    #[error("it is from {0}; delete it to start afresh")]
     OtherRun(String),
     #[cfg(feature = "tune")]
     #[error("line {0} is no trial")]

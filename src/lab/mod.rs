@@ -10,6 +10,7 @@ mod sample;
 mod score;
 mod stockfish;
 mod teacher;
+mod threads;
 mod train;
 #[cfg(feature = "tune")]
 pub mod tune;
@@ -23,9 +24,11 @@ use clap::Parser;
 enum LabCommand {
     /// Have a teacher score positions from quick games
     Label(label::LabelArguments),
-    /// Print a teacher's static scores, in centipawns for the side to move
+    /// Print a teacher's scores, in centipawns for the side to move
     Score(score::ScoreArguments),
-    /// Fit a network to labelled positions
+    /// Make positions and fit a network to them, on every core
+    Network(train::NetworkArguments),
+    /// Fit a network to files of labelled games
     Train(train::TrainArguments),
     /// Fit the levels and the repertoire to rated games
     People(people::PeopleArguments),
@@ -34,8 +37,9 @@ enum LabCommand {
 pub fn main() -> ExitCode {
     let result = match LabCommand::parse() {
         LabCommand::Label(arguments) => label::run(&arguments),
-        LabCommand::Score(arguments) => score::run(&arguments),
-        LabCommand::Train(arguments) => train::run(&arguments),
+        LabCommand::Score(arguments) => score::run(arguments),
+        LabCommand::Train(arguments) => train::on_files(&arguments),
+        LabCommand::Network(arguments) => train::on_fresh_games(&arguments),
         LabCommand::People(arguments) => people::run(&arguments),
     };
     match result {

@@ -3,15 +3,9 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use crate::board::{Kind, Position, Record, Setup};
-use crate::game::opening::random_moves_from;
+use crate::board::{Kind, Position, Setup};
 
 const CHESS960_SHARE: f64 = 0.1;
-
-/// A few random moves from a random start.
-pub fn random_opening(rng: &mut impl Rng) -> Record {
-    random_moves_from(random_start(rng), rng)
-}
 
 /// The standard start, or now and then a double Chess960 one.
 pub fn random_start(rng: &mut impl Rng) -> Position {

@@ -34,10 +34,6 @@ impl Sample {
         i16::from_le_bytes(self.centipawns)
     }
 
-    pub fn set_centipawns(&mut self, centipawns: i16) {
-        self.centipawns = centipawns.to_le_bytes();
-    }
-
     pub fn piece_count(&self) -> u32 {
         self.occupied().len()
     }

@@ -1,20 +1,31 @@
 //! Labelling and training, with our own engine as the teacher.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use rocada::internals::eval::nnue::Weights;
 
 use crate::process::{ENGINE, Finished, Sandbox, tests_path};
 
-fn lab(sandbox: &Sandbox, line: &str) -> Finished {
-    let arguments: Vec<_> =
-        line.split(' ').map(|word| if word == "ENGINE" { ENGINE } else { word }).collect();
-    sandbox.run_program(env!("CARGO_BIN_EXE_lab"), &arguments, b"")
+const LAB: &str = env!("CARGO_BIN_EXE_lab");
+
+fn words(line: &str) -> Vec<&str> {
+    line.split(' ').map(|word| if word == "ENGINE" { ENGINE } else { word }).collect()
 }
 
-/// The network of the fixtures, with other output biases.
-fn write_variant(sandbox: &Sandbox, name: &str) {
-    let mut weights = Weights::load(&tests_path("fixtures/format-4.nnue")).unwrap();
-    weights.output_biases = weights.output_biases.map(|bias| bias + 3000);
-    sandbox.write(name, weights.into_bytes());
+fn lab(sandbox: &Sandbox, line: &str) -> Finished {
+    sandbox.run_program(LAB, &words(line), b"")
+}
+
+/// Kills a run after its first checkpoint. One that gets to its end first is run again.
+fn interrupt(sandbox: &Sandbox, line: &str, output: &str) {
+    while !sandbox.path(&format!("{output}.checkpoint")).exists() {
+        let mut child = sandbox.command(LAB, &words(line)).stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap().contains("training error")));
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
 }
 
 /// A sandbox with each `fixtures/format-*` file under the name beside it.
@@ -27,113 +38,115 @@ fn with_fixtures(files: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
-fn training_losses(report: &str) -> Vec<f64> {
-    let losses = report.lines().filter_map(|line| line.split_once("training loss "));
-    losses.map(|(_, rest)| rest.split(',').next().unwrap().parse().unwrap()).collect()
+fn errors(report: &str, kind: &str) -> Vec<f64> {
+    let errors = report.lines().filter_map(|line| line.split_once(&format!("{kind} error ")));
+    errors.map(|(_, rest)| rest.split(',').next().unwrap().parse().unwrap()).collect()
+}
+
+fn plays(sandbox: &Sandbox, network: &str) -> bool {
+    let script = format!("option EvalFile={network}\nsd 3\ngo\n");
+    sandbox.run(&[], script).success().starts_with("move ")
 }
 
 #[test]
-fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped() {
-    for mode in [
-        "--seed 3",
-        "--own-depth 2",
-        "--own-depth 2 --middlegames",
-        "--own-depth 1 --take-backs 3 --sound-moves",
-    ] {
-        let sandbox = Sandbox::new();
-        let label = |file: &str| {
-            lab(&sandbox, &format!("label {file} --teacher ENGINE --positions 1500 {mode}"))
-        };
-        label("whole").success();
-        let whole = sandbox.read("whole");
-        sandbox.write("torn", &whole[..whole.len() * 2 / 3]);
-        label("torn").success();
-        assert!(sandbox.read("torn") == whole);
-        lab(&sandbox, "label whole --teacher ENGINE --positions 9 --seed 4")
-            .failure("it was begun with seed");
-    }
+fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    let label =
+        |rest: &str| lab(&sandbox, &format!("label --teacher ENGINE --positions 2500 {rest}"));
+    label("whole --threads 1").success();
+    let whole = sandbox.read("whole");
+    sandbox.write("torn", &whole[..whole.len() * 2 / 3]);
+    label("torn --threads 3").success();
+    assert!(sandbox.read("torn") == whole);
+    label("whole --seed 4").failure("it was begun with seed");
 }
 
-/// A teacher that knows only that White is ahead by 1.23.
+/// A teacher whose last word is that the side to move leads by the depth that it was given.
 #[cfg(unix)]
-const BIASED_TEACHER: &str = "#!/bin/sh
-while read -r command rest; do case $command in
+const ECHOING_TEACHER: &str = "#!/bin/sh
+while read -r command _ depth; do case $command in
     uci) echo uciok;;
     isready) echo readyok;;
-    eval) echo 'NNUE evaluation  +9.99 (white side)'; echo 'Final evaluation  +1.23 (white side)';;
+    go) echo 'info score cp 999'; echo \"info depth 2 score cp $depth pv a2a3\"; echo 'bestmove a2a3';;
 esac; done
 ";
 
 #[cfg(unix)]
 #[test]
-fn detours_get_the_teachers_static_scores_for_the_side_to_move_and_resume() {
+fn an_engine_teaches_by_its_last_score_and_one_that_gives_none_is_named() {
     let sandbox = Sandbox::new();
-    sandbox.write("script", BIASED_TEACHER);
-    // A file that this process wrote may still be open in a child of another test, and so not run.
-    sandbox.run_program("install", &["script", "teacher"], b"").success();
-    let label = |rest: &str| {
-        lab(&sandbox, &format!("label --positions 1500 --own-depth 1 --call-every 1 {rest}"))
+    let install = |script: &str| {
+        sandbox.write("script", script);
+        // A file that this process wrote may still be open in a child of another test, and so not run.
+        sandbox.run_program("install", &["script", "teacher"], b"").success();
     };
-    label("whole --teacher ./teacher --detours 3").success();
-    let whole = sandbox.read("whole");
-    let first_game = whole[22..].chunks(26).take(u16::from_le_bytes([whole[20], whole[21]]).into());
-    let scores: std::collections::BTreeSet<_> =
-        first_game.map(|sample| i16::from_le_bytes([sample[24], sample[25]])).collect();
-    assert_eq!(Vec::from_iter(scores), [-123, 123]);
+    install(ECHOING_TEACHER);
+    lab(&sandbox, "label data --positions 1 --teacher ./teacher --depth 23").success();
+    let samples = sandbox.read("data").split_off(22);
+    assert!(samples.len() > 26 && samples.chunks(26).all(|sample| sample[24..] == [23, 0]));
 
-    sandbox.write("torn", &whole[..whole.len() * 2 / 3]);
-    label("torn --teacher ./teacher --detours 3").success();
-    assert!(sandbox.read("torn") == whole);
-    label("none --teacher ENGINE --detours 3").failure("the teacher does not answer `eval`");
-    label("none --teacher ENGINE --detours 3 --sound-moves").failure("cannot be used with");
+    install(&ECHOING_TEACHER.replace("score", "nodes"));
+    lab(&sandbox, "label data --positions 9999 --teacher ./teacher")
+        .failure("without giving a score");
+    install(&ECHOING_TEACHER.replace("cp", "mate"));
+    lab(&sandbox, "label data --positions 9999 --teacher ./teacher")
+        .failure("gives no usable scores");
 }
 
 #[test]
-fn training_on_data_of_format_1_learns_repeats_resumes_and_gives_a_network_that_plays() {
-    let sandbox = with_fixtures(&[("1.games", "data")]);
-    let train = |rest: &str| lab(&sandbox, &format!("train data --rate 0.02 --threads 2 {rest}"));
-    let losses = training_losses(&train("--width 32 --samples 600000 -o first").success());
-    assert!(losses[losses.len() - 1] < losses[0] / 2.0, "{losses:?}");
-    train("--width 32 --samples 600000 -o second").success();
-    assert!(sandbox.read("first") == sandbox.read("second"));
+fn one_command_makes_a_network_that_plays_and_a_killed_run_gives_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    let run = "network --teacher ENGINE --width 32 --samples 500000 --held-out 4 --rate 0.004 -o";
+    let held_out =
+        errors(&lab(&sandbox, &format!("{run} whole --threads 3")).success(), "held-out");
+    assert!(held_out[held_out.len() - 1] < held_out[0] * 0.8, "{held_out:?}");
+    assert!(plays(&sandbox, "whole") && !sandbox.path("whole.checkpoint").exists());
 
-    std::fs::remove_file(sandbox.path("second")).unwrap();
-    assert!(training_losses(&train("--width 32 --samples 600000 -o second").success()).is_empty());
-    assert!(sandbox.read("first") == sandbox.read("second"));
-    train("--width 32 --samples 9 -o second").failure("it is from --samples 600000");
-    assert!(
-        training_losses(&train("--samples 9 -o third --width 64 --from first").success())[0]
-            < losses[0] / 2.0
-    );
-    train("--samples 9 -o third --width 64 --from gone").success();
-    assert!(sandbox.run(&[], "option EvalFile=first\nsd 3\ngo\n").success().starts_with("move "));
+    interrupt(&sandbox, &format!("{run} killed"), "killed");
+    lab(&sandbox, &format!("{run} killed --depth 2")).failure("it is from --samples 500000");
+    assert!(!lab(&sandbox, &format!("{run} killed")).success().starts_with("0 samples"));
+    assert!(sandbox.read("killed") == sandbox.read("whole"));
 }
 
 #[test]
-fn training_starts_from_the_mean_of_several_networks() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "one")]);
-    write_variant(&sandbox, "two");
-    // One step that is too short to change a weight.
-    let output_bias = |sources: &str| {
-        let name = sources.replace(' ', "");
-        let from = sources.replace(' ', " --from ");
-        lab(
-            &sandbox,
-            &format!("train data --width 64 --samples 1 --rate 1e-9 -o {name}.out --from {from}"),
-        )
-        .success();
-        Weights::load(&sandbox.path(&format!("{name}.out"))).unwrap().output_biases[7]
-    };
-    let (one, two) = (output_bias("one"), output_bias("two"));
-    assert!(one.abs_diff(two) > 30, "{one} {two}");
-    assert!(output_bias("one two two").abs_diff((one + 2 * two) / 3) <= 1);
+fn training_on_data_of_format_1_learns_and_goes_on_from_its_network_alone() {
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
+    let train = |rest: &str| lab(&sandbox, &format!("train data {rest}"));
+    let first =
+        errors(&train("--width 32 --samples 400000 --rate 0.01 -o first").success(), "training");
+    assert!(first[first.len() - 1] < first[0] / 2.0, "{first:?}");
+    let second = train("--samples 9 -o second --width 64 --from first").success();
+    assert!(errors(&second, "training")[0] < first[0] / 2.0 && plays(&sandbox, "second"));
+    train("--samples 9 -o third --width 32 --from second").failure("it is wider than --width");
+    assert!(errors(&train("--samples 9 -o third --from old").success(), "training")[0] < first[0]);
+}
+
+#[test]
+fn a_checkpoint_serves_only_the_run_that_wrote_it() {
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
+    let data = sandbox.read("data");
+    sandbox.write("less", &data[..data.len() / 2]);
+    let run = "train -o net --samples 300000 --width 64";
+    interrupt(&sandbox, &format!("{run} data"), "net");
+    let checkpoint = sandbox.read("net.checkpoint");
+    for other in ["less", "data --from old", "data --seed 2", "data --rate 0.1", "data --scale 99"]
+    {
+        lab(&sandbox, &format!("{run} {other}")).failure("delete it to start afresh");
+    }
+    assert!(sandbox.read("net.checkpoint") == checkpoint);
+    let mut flipped = checkpoint.clone();
+    flipped[9999] ^= 1;
+    for damaged in [&flipped, &checkpoint[..9999], b"notes"] {
+        sandbox.write("net.checkpoint", damaged);
+        lab(&sandbox, &format!("{run} data")).failure("no checkpoint of this version, or damaged");
+    }
 }
 
 #[test]
 fn a_greater_scale_gives_smaller_scores() {
-    let sandbox = with_fixtures(&[("1.games", "data")]);
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
     let rook_up = |scale: u16| -> f64 {
-        let run = "train data --width 32 --samples 600000 --rate 0.02";
+        let run = "train data --samples 400000 --from old";
         lab(&sandbox, &format!("{run} -o {scale} --scale {scale}")).success();
         let fen = "1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQk - 0 1";
         let option = format!("EvalFile={scale}");
@@ -143,59 +156,19 @@ fn a_greater_scale_gives_smaller_scores() {
     };
     let (usual, tripled) = (rook_up(170), rook_up(510));
     assert!(0.0 < tripled && 1.5 * tripled < usual, "{usual} {tripled}");
-    lab(&sandbox, "train data --width 32 --samples 600000 --rate 0.02 -o 510")
-        .failure("--scale 510");
     lab(&sandbox, "train data -o net --samples 9 --scale 0").failure("10..=2000");
 }
 
 #[test]
-fn the_heads_can_learn_at_a_rate_of_their_own() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "start")]);
-    let run = "train data --width 64 --samples 200000 --from start --rate 1e-9";
-    lab(&sandbox, &format!("{run} -o still")).success();
-    lab(&sandbox, &format!("{run} -o moved --head-rate 0.5")).success();
-    let [still, moved] = ["still", "moved"].map(|name| Weights::load(&sandbox.path(name)).unwrap());
-    assert!(still.placements == moved.placements && still.heads != moved.heads);
-}
-
-#[test]
-fn labels_that_are_wholly_kept_leave_nothing_to_learn() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "start")]);
-    let run = "train data --width 64 --samples 1 --threads 2 --from start";
-    let loss = |percent: u8| {
-        let report = lab(&sandbox, &format!("{run} --anchor --keep {percent} -o {percent}"));
-        training_losses(&report.success())[0]
+fn a_greater_decay_gives_smaller_weights() {
+    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
+    let size = |decay: u8| -> u32 {
+        let run = "train data --samples 100000 --rate 0.05 --from old";
+        lab(&sandbox, &format!("{run} -o {decay} --decay {decay}")).success();
+        let relations = Weights::load(&sandbox.path(&decay.to_string())).unwrap().relations;
+        relations.iter().flat_map(|block| block.0).map(|it| u32::from(it.unsigned_abs())).sum()
     };
-    let (none, half, all) = (loss(0), loss(50), loss(100));
-    assert!(all < 0.00001 && all < half && half < none / 2.0, "{none} {half} {all}");
-    lab(&sandbox, &format!("{run} --keep 50 -o net")).failure("--anchor");
-}
-
-#[test]
-fn weights_that_the_data_never_uses_decay_to_zero_unless_they_are_anchored() {
-    let sandbox = with_fixtures(&[("1.games", "data")]);
-    let mut start = Weights::load(&tests_path("fixtures/format-4.nnue")).unwrap();
-    // The viewer's own pawn on a1.
-    start.by_king[0].0 = [100; 32];
-    sandbox.write("start", start.into_bytes());
-    let unused_weight = |name: &str, rest: &str| {
-        let run = "train data --width 64 --samples 400000 --rate 0.05 --decay 100 --from start";
-        lab(&sandbox, &format!("{run} -o {name}{rest}")).success();
-        Weights::load(&sandbox.path(name)).unwrap().by_king[0].0[0]
-    };
-    assert!(unused_weight("free", "") < 98);
-    assert_eq!(unused_weight("anchored", " --anchor"), 100);
-    lab(&sandbox, "train data -o net --samples 9 --anchor").failure("--from");
-}
-
-#[test]
-fn an_anchored_run_does_not_resume_at_another_anchor() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "three")]);
-    write_variant(&sandbox, "two");
-    let run = "train data -o net --width 64 --samples 9 --anchor --from";
-    lab(&sandbox, &format!("{run} two")).success();
-    lab(&sandbox, &format!("{run} two")).success();
-    lab(&sandbox, &format!("{run} three")).failure("at weights with the checksum");
+    assert!(size(100) < size(0));
 }
 
 #[test]
@@ -212,7 +185,7 @@ fn foreign_files_are_refused_and_left_alone() {
 #[test]
 fn a_teachers_network_of_another_kind_is_refused() {
     let sandbox = with_fixtures(&[("4.nnue", "ours.nnue")]);
-    let label = "label data --positions 9 --own-depth 1 --detours 2 --teacher";
+    let label = "label data --positions 9 --teacher";
     lab(&sandbox, &format!("{label} ours.nnue")).failure("not the large network of Stockfish 17.1");
     lab(&sandbox, &format!("{label} none.nnue")).failure("none.nnue: it does not exist");
     assert!(!sandbox.path("data").exists());

@@ -122,7 +122,7 @@ fn a_seeded_game_is_the_same_on_every_machine() {
         Request::new(after(""), Limits::default(), Purpose::Play),
         40,
     );
-    assert_eq!(game.position().fen(), "2k2b1r/1pp2p1p/5p2/1B3n2/8/2P4K/PP3P1P/3r1R2 w - - 0 21");
+    assert_eq!(game.position().fen(), "2k2b2/1pp2p1p/p3pp2/8/5r2/3P4/PP2BP1P/R5K1 w - - 0 21");
 }
 
 #[test]

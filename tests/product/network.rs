@@ -48,11 +48,28 @@ proptest! {
     }
 }
 
+fn fixture_score(name: &str, fen: &str) -> i32 {
+    let network = Network::load(&tests_path(&format!("fixtures/{name}"))).unwrap();
+    let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
+    accumulators.evaluate(&Position::from_fen(fen).unwrap(), 0)
+}
+
 #[test]
-fn a_released_network_file_still_gives_its_scores() {
-    let position = Position::from_fen("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -").unwrap();
-    let network = Network::load(&tests_path("fixtures/format-4.nnue")).unwrap();
-    assert_eq!(Accumulators::new(network.into(), Kernel::fastest()).evaluate(&position, 0), -161);
+fn a_network_of_format_4_gives_the_scores_of_its_release_but_for_rounding() {
+    for (fen, released) in [
+        ("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -", -161),
+        ("r1b2rk1/pp3ppp/2n5/3pP1N1/1q1P3Q/3B4/P4PPP/2R3K1 w - -", -26),
+        ("r2q3r/ppp1kppp/2np1n2/4p3/4P3/2PP1N2/PPK2PPP/RNBQ3R w - -", -98),
+        ("8/5p2/1k2K1p1/7p/1n3P1P/6P1/3R4/8 w - -", -246),
+    ] {
+        let score = fixture_score("format-4.nnue", fen);
+        assert!(score.abs_diff(released) <= 6, "{fen}: {score}");
+    }
+}
+
+#[test]
+fn a_network_of_format_5_still_gives_its_scores() {
+    assert_eq!(fixture_score("format-5.nnue", "r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -"), -605);
 }
 
 #[test]

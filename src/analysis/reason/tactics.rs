@@ -200,13 +200,16 @@ fn trapped_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
         let is_from = |mv: &&Move| mv.from() == square;
         let is_pinned = position.pseudo_legal_moves().iter().filter(is_from).count()
             > legal.iter().filter(is_from).count();
+        let is_threatened =
+            passed.legal_moves().iter().any(|&mv| mv.to() == square && passed.see_at_least(mv, 50));
+        // A piece that is only shut in may sell itself before anything comes for it.
+        let is_desperado = ply == 0
+            && line.moves.get(1).is_some_and(|mv| mv.from() == square)
+            && !position.is_attacked_by(line.side(), square);
         (ply == 0 || reach(position, line.moves[ply].to()).has(square))
             && line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + 4)
             && !is_pinned
-            && passed
-                .legal_moves()
-                .iter()
-                .any(|&mv| mv.to() == square && passed.see_at_least(mv, 50))
+            && (is_threatened || is_desperado)
             && legal.iter().filter(is_from).all(|&mv| !position.see_at_least(mv, -50))
     };
     let pawns_and_kings = position.of_kind(Kind::Pawn) | position.of_kind(Kind::King);

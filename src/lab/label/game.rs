@@ -9,38 +9,27 @@ use crate::board::{Move, Record};
 const LEVEL: i32 = 130;
 /// A score beyond this shows that someone has gone wrong.
 const SPOILT: i32 = 200;
+/// A game ends once a side has led by more than this for so many plies.
+const DECIDED: i32 = 700;
 const DECIDED_PLIES: u32 = 4;
+const MIN_PIECES: u32 = 4;
 const MAX_PLIES: usize = 240;
 const MAX_PLIES_WITHOUT_PROGRESS: u32 = 25;
-
-/// A game goes on while it has so many pieces, and neither side keeps a greater lead.
-#[derive(Clone, Copy)]
-pub struct End {
-    pieces: u32,
-    lead: i32,
-}
-
-impl End {
-    pub const LATE: Self = Self { pieces: 4, lead: 700 };
-    /// Matches are mostly decided before this, in level positions.
-    pub const EARLY: Self = Self { pieces: 16, lead: 260 };
-}
 
 pub struct QuickGame {
     pub record: Record,
     /// The move that was just taken back, and must not be played again.
     pub retracted: Option<Move>,
     take_backs_left: u32,
-    end: End,
     /// The plies of the level positions in which another move could be tried.
     turning_points: Vec<usize>,
     decided_plies: u32,
 }
 
 impl QuickGame {
-    pub fn new(record: Record, take_backs_left: u32, end: End) -> Self {
+    pub fn new(record: Record, take_backs_left: u32) -> Self {
         let turning_points = Vec::new();
-        Self { record, retracted: None, take_backs_left, end, turning_points, decided_plies: 0 }
+        Self { record, retracted: None, take_backs_left, turning_points, decided_plies: 0 }
     }
 
     pub fn is_worth_continuing(&self) -> bool {
@@ -48,7 +37,7 @@ impl QuickGame {
         self.decided_plies < DECIDED_PLIES
             && self.record.plies() < MAX_PLIES
             && position.halfmove_clock() < MAX_PLIES_WITHOUT_PROGRESS
-            && position.occupied().len() >= self.end.pieces
+            && position.occupied().len() >= MIN_PIECES
             && self.record.occurrences() == 1
             && position.outcome().is_none()
     }
@@ -66,7 +55,7 @@ impl QuickGame {
         {
             self.turning_points.push(self.record.plies());
         }
-        self.decided_plies = if lead > self.end.lead { self.decided_plies + 1 } else { 0 };
+        self.decided_plies = if lead > DECIDED { self.decided_plies + 1 } else { 0 };
         self.record.play(mv);
         if self.record.occurrences() > 1 {
             self.take_back();
@@ -89,7 +78,6 @@ impl QuickGame {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Position;
 
     fn advance(game: &mut QuickGame, moves: &[(&str, i32)]) {
         for &(text, lead) in moves {
@@ -99,7 +87,7 @@ mod tests {
 
     #[test]
     fn a_spoilt_game_returns_to_ever_earlier_level_positions_until_its_take_backs_are_spent() {
-        let mut game = QuickGame::new(Record::default(), 2, End::LATE);
+        let mut game = QuickGame::new(Record::default(), 2);
         advance(&mut game, &[("e2e4", 20), ("b7b5", 20), ("f1b5", 150), ("a7a6", 300)]);
         assert_eq!((game.record.plies(), game.retracted.unwrap().to_string()), (1, "b7b5".into()));
         advance(&mut game, &[("f7f5", 20), ("e4f5", 300)]);
@@ -109,23 +97,18 @@ mod tests {
     }
 
     #[test]
-    fn an_early_end_comes_with_the_ending_or_a_lasting_lead() {
-        let rook_ending = Position::from_fen("r3k3/pppp4/8/8/8/8/PPPP4/R3K3 w - -").unwrap();
-        for (end, goes_on) in [(End::EARLY, false), (End::LATE, true)] {
-            let game = QuickGame::new(Record::new(rook_ending.clone()), 0, end);
-            assert_eq!(game.is_worth_continuing(), goes_on);
-            let mut game = QuickGame::new(Record::default(), 0, end);
-            advance(&mut game, &[("e2e4", 300), ("e7e5", 300), ("g1f3", 300)]);
-            assert!(game.is_worth_continuing());
-            advance(&mut game, &[("b8c6", 300)]);
-            assert_eq!(game.is_worth_continuing(), goes_on);
-        }
+    fn a_lasting_lead_ends_the_game() {
+        let mut game = QuickGame::new(Record::default(), 0);
+        advance(&mut game, &[("e2e4", 800), ("e7e5", 800), ("g1f3", 800)]);
+        assert!(game.is_worth_continuing());
+        advance(&mut game, &[("b8c6", 800)]);
+        assert!(!game.is_worth_continuing());
     }
 
     #[test]
     fn a_repetition_ends_the_game_unless_it_can_be_taken_back() {
         for take_backs in [0, 1] {
-            let mut game = QuickGame::new(Record::default(), take_backs, End::LATE);
+            let mut game = QuickGame::new(Record::default(), take_backs);
             advance(&mut game, &[("g1f3", 0), ("g8f6", 0), ("f3g1", 0), ("f6g8", 0)]);
             assert_eq!(game.is_worth_continuing(), take_backs == 1);
         }

@@ -15,24 +15,22 @@ const OVERLOOKED_SHARE: f64 = 0.7;
 /// The player looks again at all moves rather than fall further behind than this.
 const TOLERATED_CENTIPAWNS: i32 = 70;
 
-pub struct QuickPlayer {
-    pub engine: Engine,
-    pub depth: u32,
-}
+/// It looks one ply ahead, and then at captures.
+pub struct QuickPlayer(pub Engine);
 
 impl QuickPlayer {
     /// The best move that is not `excluded`, and its score.
     pub fn choose(&mut self, position: &Position, excluded: Vec<Move>) -> Option<(Move, i32)> {
         // A game ends at its first repetition, so the search needs no history.
         let record = Record::new(position.clone());
-        let request = Request::new(record, Limits::depth(self.depth), Purpose::Analyse);
-        let decision = self.engine.decide_quietly(&Request { excluded, ..request });
+        let request = Request::new(record, Limits::depth(1), Purpose::Analyse);
+        let decision = self.0.decide_quietly(&Request { excluded, ..request });
         Some((decision.best()?, decision.assessment.map_or(0, |it| it.ordinal())))
     }
 
     /// Begins a game with an opening that is sound, and yet hardly ever the same twice.
     pub fn open(&mut self, rng: &mut impl Rng) -> Record {
-        self.engine.new_game();
+        self.0.new_game();
         let mut record = Record::new(random_start(rng));
         for _ in 0..RANDOM_PLIES {
             record.play(*record.position().legal_moves().choose(rng).expect("the game is new"));
@@ -61,7 +59,7 @@ mod tests {
 
     #[test]
     fn openings_differ_and_most_are_level() {
-        let mut player = QuickPlayer { engine: Engine::new(1).unwrap(), depth: 1 };
+        let mut player = QuickPlayer(Engine::new(1).unwrap());
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let ends: Vec<_> = (0..600).map(|_| player.open(&mut rng).position().clone()).collect();
         assert_eq!(ends.iter().map(Position::key).collect::<HashSet<_>>().len(), ends.len());

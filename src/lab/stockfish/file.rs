@@ -10,8 +10,11 @@ use crate::formats::files;
 const HEADER: [u32; 2] = [0x7AF3_2F20, 0x1C10_20F2];
 const PACKED: &[u8] = b"COMPRESSED_LEB128";
 
-/// For each of 32 king squares, eleven planes of 64 squares.
-pub const INPUTS: usize = 32 * 11 * 64;
+/// Those of one wing.
+pub const KING_SQUARES: usize = 32;
+/// Own and enemy pieces of each kind, but one plane for both kings.
+pub const PLANES: usize = 11;
+const INPUTS: usize = KING_SQUARES * PLANES * 64;
 pub const BUCKETS: usize = 8;
 
 #[derive(Debug, Error)]

@@ -3,6 +3,7 @@
 
 mod file;
 mod scoring;
+mod transformer;
 
 pub use file::StockfishFileError;
 pub use scoring::StockfishNetwork;

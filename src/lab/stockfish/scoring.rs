@@ -5,101 +5,41 @@ use std::path::Path;
 
 use multiversion::multiversion;
 
-use super::file::{BUCKETS, DenseLayer, LayerStack, StockfishFileError, StockfishWeights};
-use crate::board::{Bitboard, Color, Kind, Piece, Position, Square};
+use super::file::{DenseLayer, LayerStack, StockfishFileError, StockfishWeights};
+use super::transformer::{FeatureTransformer, Transformed, bucket};
+use crate::board::{Kind, Position};
 use crate::formats::files;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// One side's sums for the pieces that stood on the board when its king was last on some square.
-#[derive(Clone)]
-struct CachedSums<const WIDTH: usize> {
-    pieces: [Bitboard; Piece::COUNT],
-    sums: [i16; WIDTH],
-    material: [i32; BUCKETS],
+pub struct StockfishNetwork<const WIDTH: usize = 3072, const PAIRS: usize = 256> {
+    transformer: FeatureTransformer<PAIRS>,
+    stacks: Vec<LayerStack<WIDTH>>,
 }
 
-pub struct StockfishNetwork<const WIDTH: usize = 3072> {
-    weights: StockfishWeights<WIDTH>,
-    /// By side and king square.
-    cache: Vec<CachedSums<WIDTH>>,
-}
-
-impl<const WIDTH: usize> StockfishNetwork<WIDTH> {
+impl<const WIDTH: usize, const PAIRS: usize> StockfishNetwork<WIDTH, PAIRS> {
     pub fn load(path: &Path) -> Result<Self, StockfishFileError> {
-        StockfishWeights::from_bytes(&files::read_limited(path, MAX_FILE_BYTES)?).map(Self::new)
+        Self::new(StockfishWeights::from_bytes(&files::read_limited(path, MAX_FILE_BYTES)?)?)
     }
 
-    fn new(weights: StockfishWeights<WIDTH>) -> Self {
-        let sums = array::from_fn(|neuron| weights.biases[neuron]);
-        let empty = CachedSums { pieces: Default::default(), sums, material: [0; BUCKETS] };
-        Self { weights, cache: vec![empty; 2 * Square::COUNT] }
+    fn new(weights: StockfishWeights<WIDTH>) -> Result<Self, StockfishFileError> {
+        Ok(Self { transformer: FeatureTransformer::new(&weights)?, stacks: weights.stacks })
     }
 
-    /// The static score for the side to move.
-    pub fn centipawns(&mut self, position: &Position) -> i32 {
-        let us = position.side_to_move();
-        let [ours, theirs] = [us, !us].map(|side| {
-            let index = side.index() * Square::COUNT + position.king(side).index();
-            refresh(&mut self.cache[index], &self.weights, position, side);
-            index
-        });
-        let (ours, theirs) = (&self.cache[ours], &self.cache[theirs]);
-        let bucket = (position.occupied().len() as usize - 1) / 4;
-        let material = ours.material[bucket].wrapping_sub(theirs.material[bucket]) / 2 / 16;
-        let positional = propagate(&self.weights.stacks[bucket], [&ours.sums, &theirs.sums]) / 16;
-        to_centipawns(position, material.into(), positional)
+    /// The static scores for the side to move. It is fastest if neighbours resemble each other.
+    pub fn centipawns(&self, positions: &[&Position]) -> Vec<i32> {
+        let score = |(position, Transformed { first, material }): (&&Position, _)| {
+            let positional = propagate(&self.stacks[bucket(position)], first) / 16;
+            to_centipawns(position, (material / 2 / 16).into(), positional)
+        };
+        positions.iter().zip(self.transformer.transform(positions)).map(score).collect()
     }
 }
 
-/// The input for a piece as `side` sees it: from its own first rank, with its king on files e to h.
-fn input(side: Color, king: Square, piece: Piece, square: Square) -> usize {
-    let flips = 56 * side.index() + if king.file() < 4 { 7 } else { 0 };
-    let plane = match piece.kind() {
-        Kind::King => 10,
-        kind => 2 * kind.index() + usize::from(piece.color() != side),
-    };
-    let king = king.index() ^ flips;
-    (((7 - king / 8) * 4 + 7 - king % 8) * 11 + plane) * Square::COUNT + (square.index() ^ flips)
-}
-
-#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
-fn refresh<const WIDTH: usize>(
-    cached: &mut CachedSums<WIDTH>,
-    weights: &StockfishWeights<WIDTH>,
-    position: &Position,
-    side: Color,
-) {
-    for piece in Piece::ALL {
-        let now = position.pieces(piece.color(), piece.kind());
-        for square in now ^ std::mem::replace(&mut cached.pieces[piece.index()], now) {
-            let input = input(side, position.king(side), piece, square);
-            let sign: i16 = if now.has(square) { 1 } else { -1 };
-            for (sum, weight) in
-                cached.sums.iter_mut().zip(&weights.inputs[input * WIDTH..][..WIDTH])
-            {
-                *sum = sum.wrapping_add(weight.wrapping_mul(sign));
-            }
-            for (sum, weight) in
-                cached.material.iter_mut().zip(&weights.material[input * BUCKETS..])
-            {
-                *sum = sum.wrapping_add(weight.wrapping_mul(sign.into()));
-            }
-        }
-    }
-}
-
-/// From the sums of the side to move and of the other side, by pairwise products and three layers.
-#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
-fn propagate<const WIDTH: usize>(stack: &LayerStack<WIDTH>, sums: [&[i16; WIDTH]; 2]) -> i64 {
-    let mut products = [0; WIDTH];
-    for (products, sums) in products.chunks_exact_mut(WIDTH / 2).zip(sums) {
-        let (left, right) = sums.split_at(WIDTH / 2);
-        for (product, (&left, &right)) in products.iter_mut().zip(left.iter().zip(right)) {
-            *product = (left.clamp(0, 127) * right.clamp(0, 127)) >> 7;
-        }
-    }
-    let first: [i32; 16] = stack.first.apply(&products);
+/// From the totals of the first layer through the other two.
+#[multiversion(targets("x86_64+avx2"))]
+fn propagate<const WIDTH: usize>(stack: &LayerStack<WIDTH>, totals: [i32; 16]) -> i64 {
+    let first: [i32; 16] = array::from_fn(|at| totals[at].wrapping_add(stack.first.biases[at]));
     let clipped = |value: i32| (value >> 6).clamp(0, 127) as i16;
     let hidden = array::from_fn(|index| match index {
         ..15 => (i64::from(first[index]).pow(2) >> 19).min(127) as i16,
@@ -152,32 +92,33 @@ mod tests {
     use super::super::file::uniform_file;
     use super::*;
 
-    fn random_network() -> StockfishNetwork<32> {
-        let mut weights = StockfishWeights::from_bytes(&uniform_file::<32>(0)).unwrap();
+    fn random_network<const PAIRS: usize>() -> StockfishNetwork<64, PAIRS> {
+        let mut weights = StockfishWeights::from_bytes(&uniform_file::<64>(0)).unwrap();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         weights.inputs.fill_with(|| rng.random_range(-20..40));
         weights.material.fill_with(|| rng.random_range(-3000..3000));
         for stack in &mut weights.stacks {
             stack.first.weights.as_flattened_mut().fill_with(|| rng.random());
         }
-        StockfishNetwork::new(weights)
+        StockfishNetwork::new(weights).unwrap()
     }
 
     #[test]
-    fn a_score_depends_neither_on_earlier_positions_nor_on_colour_or_wing() {
-        let position = |fen| Position::from_fen(fen).unwrap();
+    fn a_score_depends_neither_on_other_positions_nor_on_slices_colour_or_wing() {
         let images = [
             "1k1r4/pp6/8/8/3N4/8/5PP1/6KQ w",
             "6kq/5pp1/8/3n4/8/8/PP6/1K1R4 b",
             "4r1k1/6pp/8/8/4N3/8/1PP5/QK6 w",
         ];
-        let (fresh, mut network) =
-            (random_network().centipawns(&position(images[0])), random_network());
-        for image in images.map(position) {
-            let others =
-                image.legal_moves().into_iter().map(|mv| network.centipawns(&image.after(mv)));
-            assert!(Vec::from_iter(others).iter().any(|other| other.abs() != fresh.abs()));
-            assert_eq!(network.centipawns(&image), fresh);
+        let images = images.map(|fen| Position::from_fen(fen).unwrap());
+        let (alone, sliced) =
+            (random_network::<32>().centipawns(&[&images[0]])[0], random_network::<16>());
+        for image in &images {
+            let others: Vec<_> =
+                image.legal_moves().into_iter().map(|mv| image.after(mv)).collect();
+            let scores = sliced.centipawns(&Vec::from_iter(others.iter().chain([image])));
+            assert!(scores.iter().any(|score| score.abs() != alone.abs()));
+            assert_eq!(scores.last(), Some(&alone));
         }
     }
 }

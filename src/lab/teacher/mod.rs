@@ -3,45 +3,56 @@
 mod uci;
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::error::{FileFlaw, LabError};
+use super::error::LabError;
 use super::stockfish::StockfishNetwork;
 use crate::board::Position;
-pub use uci::TeacherLine;
 use uci::UciTeacher;
 
+#[derive(clap::Args)]
+pub struct TeacherArguments {
+    /// Stockfish 17.1's network as a .nnue file; or any UCI engine, which is far slower
+    #[arg(long, value_name = "FILE")]
+    pub teacher: PathBuf,
+    /// How deep an engine searches each position
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=64))]
+    pub depth: u32,
+}
+
+impl TeacherArguments {
+    /// So many teachers that can work at once. A `.nnue` file is read, and anything else is run.
+    pub fn open(&self, count: usize) -> Result<Vec<Teacher>, LabError> {
+        let path = &self.teacher;
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) {
+            let network =
+                StockfishNetwork::load(path).map_err(|it| LabError::unusable(path, it))?;
+            Ok(std::iter::repeat_n(Arc::new(network), count).map(Teacher::Network).collect())
+        } else {
+            let start = |_| UciTeacher::start(path, self.depth).map(Teacher::Engine);
+            (0..count).map(start).collect::<Result<_, _>>().map_err(LabError::at(path))
+        }
+    }
+}
+
 pub enum Teacher {
-    Network(StockfishNetwork),
+    Network(Arc<StockfishNetwork>),
     Engine(UciTeacher),
 }
 
 impl Teacher {
-    /// A `.nnue` file is read, and anything else is run.
-    pub fn open(path: &Path) -> Result<Self, LabError> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nnue")) {
-            StockfishNetwork::load(path)
-                .map(Self::Network)
-                .map_err(|it| LabError::unusable(path, it))
-        } else {
-            UciTeacher::start(path).map(Self::Engine).map_err(LabError::at(path))
-        }
-    }
-
-    /// The static score of each position, in centipawns for the side to move.
-    pub fn evaluate(&mut self, positions: &[Position]) -> io::Result<Vec<i32>> {
+    /// The centipawns for the side to move in each position of each game; `None` for a mate.
+    pub fn score(&mut self, games: &[Vec<Position>]) -> io::Result<Vec<Option<i32>>> {
         match self {
             Self::Network(network) => {
-                Ok(positions.iter().map(|it| network.centipawns(it)).collect())
+                let positions: Vec<_> = games.iter().flatten().collect();
+                Ok(network.centipawns(&positions).into_iter().map(Some).collect())
             }
-            Self::Engine(engine) => engine.evaluate(positions),
-        }
-    }
-
-    pub fn searcher(&mut self) -> io::Result<&mut UciTeacher> {
-        match self {
-            Self::Network(_) => Err(io::Error::other(FileFlaw::CannotSearch)),
-            Self::Engine(engine) => Ok(engine),
+            Self::Engine(engine) => {
+                let scores = games.iter().map(|game| engine.score(game));
+                Ok(scores.collect::<io::Result<Vec<_>>>()?.concat())
+            }
         }
     }
 }

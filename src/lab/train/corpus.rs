@@ -1,10 +1,13 @@
-//! The labelled positions in memory, and the order in which they are trained on.
+//! The positions of files in memory, and the order in which they are trained on.
 
 use std::path::PathBuf;
 
+use bytemuck::cast_slice;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::batch::BATCH;
+use super::course::Supply;
 use super::repeats::Repeats;
 use crate::lab::dataset::GameReader;
 use crate::lab::error::{FileFlaw, LabError};
@@ -20,12 +23,12 @@ pub struct Corpus {
     pub games: u64,
     /// How many more games were left out, as repeats of those.
     pub repeats: u64,
+    seed: u64,
 }
 
 impl Corpus {
-    /// Keeps `per_game` positions of a game that has more, evenly spread.
-    pub fn load(paths: &[PathBuf], per_game: u16) -> Result<Self, LabError> {
-        let (mut corpus, mut game) = (Self::default(), Vec::new());
+    pub fn load(paths: &[PathBuf], seed: u32) -> Result<Self, LabError> {
+        let (mut corpus, mut game) = (Self { seed: seed.into(), ..Self::default() }, Vec::new());
         let mut repeats = Repeats::default();
         for path in paths {
             let mut reader = GameReader::open(path)?;
@@ -37,10 +40,8 @@ impl Corpus {
                     corpus.repeats += 1;
                     continue;
                 }
-                let count = game.len().min(per_game.into());
-                let kept = (0..count).map(|nth| game[nth * game.len() / count]);
                 let is_held_out = index % HOLD_OUT_EVERY == 0;
-                if is_held_out { &mut corpus.held_out } else { &mut corpus.training }.extend(kept);
+                if is_held_out { &mut corpus.held_out } else { &mut corpus.training }.extend(&game);
                 corpus.games += 1;
             }
         }
@@ -49,21 +50,29 @@ impl Corpus {
         }
         Ok(corpus)
     }
+}
 
-    /// Samples `first..first + count` of an endless series of passes over the training set.
-    ///
+impl Supply for Corpus {
+    fn checksum(&self) -> u32 {
+        crc32fast::hash(cast_slice(&self.training))
+    }
+
+    fn held_out(&self) -> &[Sample] {
+        &self.held_out
+    }
+
     /// Each pass strides through the set with its own large step, which mixes the games and,
     /// unlike a shuffle, needs no state to resume.
-    pub fn draw(&self, seed: u64, first: u64, count: usize) -> Vec<Sample> {
-        let size = self.training.len() as u64;
-        let (start, stride) = pass_order(seed ^ (first / size) << 32, size);
+    fn draw(&self, step: u64) -> Vec<Sample> {
+        let (first, size) = (step * BATCH as u64, self.training.len() as u64);
+        let (start, stride) = pass_order(self.seed ^ (first / size) << 32, size);
         let mut index =
             ((u128::from(first) * u128::from(stride)) % u128::from(size)) as u64 + start;
         let next = |_| {
             index = (index + stride) % size;
             self.training[index as usize]
         };
-        (0..count).map(next).collect()
+        (0..BATCH).map(next).collect()
     }
 }
 

@@ -1,181 +1,119 @@
 //! The network in floating point, laid out for training.
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, zeroed_vec};
 use rand::{Rng, RngExt};
 
-use super::lanes::{GROUP, Lanes};
-use super::top::{FloatHead, Top};
+use super::adam::{Adam, floats_mut};
+use super::batch::placement_input;
+use super::lanes::{GROUP, Lanes, each, one_by_one};
 use crate::game::eval::nnue::features::{
     KING_BUCKETS, OUTPUT_BUCKETS, PLACEMENT_COUNT, RELATION_COUNT,
 };
-use crate::game::eval::nnue::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, Weights};
+use crate::game::eval::nnue::layers::{OutputLayer, THIRD, TILE};
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, round};
+use crate::game::eval::nnue::tallies::TALLIES;
+use crate::game::memory::HugePages;
+use crate::lab::error::LabError;
 
-/// The relations, and then the placements of each king bucket.
-pub const INPUTS: usize = RELATION_COUNT + KING_BUCKETS * PLACEMENT_COUNT;
-/// A king bucket's own weights are stored as multiples of this, which packs smaller.
-pub const KING_BUCKET_STEP: i16 = 2;
+/// A group's weights for each input as the engine will have them, so that training makes up for
+/// the rounding. There is a row for every `u16`, which spares the checks of bounds.
+pub type Rows = [Block; 1 << 16];
 
-/// All the weights of one group of neurons.
+/// The second layer's weights for a group: by side, and by that layer's neuron.
+pub type Outgoing = [[Lanes; TILE]; 2];
+
+/// All the weights of one group of hidden neurons. Where there are buckets, the last part is shared.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Group {
-    /// A placement's weight is the sum of its own and of one that all king buckets share, which
-    /// spares each king bucket from learning everything for itself.
-    pub hidden: [Lanes; INPUTS],
-    pub shared: [Lanes; PLACEMENT_COUNT],
-    pub hidden_biases: Lanes,
-    /// By bucket, for the side to move and for the other side.
-    pub output: [[Lanes; 2]; OUTPUT_BUCKETS],
+    pub relations: [Adam<Lanes>; RELATION_COUNT],
+    pub placements: [[Adam<Lanes>; KING_BUCKETS + 1]; PLACEMENT_COUNT],
+    pub biases: Adam<Lanes>,
+    pub outgoing: [Adam<Outgoing>; OUTPUT_BUCKETS + 1],
 }
 
-/// Weights, or anything else of their shape: gradients and the optimiser's moments.
-#[derive(Clone)]
+impl Group {
+    #[inline(always)]
+    pub fn round_relation(&self, relation: usize, rows: &mut Rows) {
+        rows[relation] = rounded(self.relations[relation].weights());
+    }
+
+    #[inline(always)]
+    pub fn round_placement(&self, placement: usize, rows: &mut Rows) {
+        let [own @ .., shared] = &self.placements[placement];
+        let shared = rounded(shared.weights());
+        for (bucket, own) in own.iter().enumerate() {
+            one_by_one();
+            let own = rounded(own.weights());
+            rows[placement_input(bucket, placement)] =
+                Block(each(|lane| own.0[lane] + shared.0[lane]));
+        }
+    }
+
+    pub fn round_all(&self, rows: &mut Rows) {
+        (0..RELATION_COUNT).for_each(|relation| self.round_relation(relation, rows));
+        (0..PLACEMENT_COUNT).for_each(|placement| self.round_placement(placement, rows));
+    }
+}
+
+#[inline(always)]
+pub fn rounded(weights: &Lanes) -> Block {
+    Block(each(|lane| round(weights.0[lane] * f32::from(HIDDEN_ONE))))
+}
+
+/// The weights of a bucket that belong to no group, as in the engine's `Tile`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Top {
+    pub tallies: [[f32; TILE]; TALLIES],
+    pub biases: [f32; TILE],
+    pub skip: [f32; TILE],
+    pub onward: [[[f32; THIRD]; TILE]; 2],
+    pub output: OutputLayer,
+}
+
 pub struct Model {
-    pub groups: Vec<Group>,
-    /// By bucket.
-    pub tops: Vec<Top>,
+    pub groups: HugePages<Group>,
+    /// By output bucket, and last the shared part.
+    pub tops: Vec<Adam<Top>>,
 }
 
 impl Model {
-    pub fn zeroed(width: usize) -> Self {
-        Self {
-            groups: bytemuck::zeroed_vec(width / GROUP),
-            tops: bytemuck::zeroed_vec(OUTPUT_BUCKETS),
-        }
-    }
-
-    pub fn random(width: usize, rng: &mut impl Rng) -> Self {
-        let mut model = Self::zeroed(width);
+    /// Only the shared weights are random, so that a neuron begins with one meaning in all buckets.
+    pub fn random(width: usize, rng: &mut impl Rng) -> Result<Self, LabError> {
+        let groups = HugePages::<Group>::zeroed(width / GROUP).map_err(|_| LabError::Memory)?;
+        let mut model = Self { groups, tops: zeroed_vec(OUTPUT_BUCKETS + 1) };
         let mut fill = |weights: &mut [f32], limit: f32| {
             weights.fill_with(|| rng.random_range(-limit..limit));
         };
-        // Buckets start alike, so that a neuron begins with one meaning in all of them.
-        for group in &mut model.groups {
-            fill(cast_slice_mut(&mut group.shared), 0.1);
-            group.hidden_biases = Lanes([0.1; GROUP]);
-            fill(cast_slice_mut(&mut group.output[0]), (width as f32).sqrt().recip());
-            group.output = [group.output[0]; OUTPUT_BUCKETS];
+        for group in model.groups.iter_mut() {
+            for [.., shared] in &mut group.placements {
+                fill(&mut shared.weights_mut().0, 0.08);
+            }
+            group.biases.weights_mut().0.fill(0.1);
+            fill(
+                floats_mut(group.outgoing[OUTPUT_BUCKETS].weights_mut()),
+                2.0 / (width as f32).sqrt(),
+            );
         }
-        let mut top = Top::zeroed();
-        fill(top.head.weights.as_flattened_mut(), 0.5);
-        model.tops.fill(top);
-        model
+        let top = model.tops[OUTPUT_BUCKETS].weights_mut();
+        fill(floats_mut(&mut top.onward), 0.3);
+        fill(&mut top.output.weights, 0.2);
+        top.skip[0] = 1.0;
+        Ok(model)
     }
 
-    pub fn floats(&self) -> [&[f32]; 2] {
+    pub fn bytes(&self) -> [&[u8]; 2] {
         [cast_slice(&self.groups), cast_slice(&self.tops)]
     }
 
-    pub fn floats_mut(&mut self) -> [&mut [f32]; 2] {
+    pub fn bytes_mut(&mut self) -> [&mut [u8]; 2] {
         [cast_slice_mut(&mut self.groups), cast_slice_mut(&mut self.tops)]
     }
 
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        self.floats().into_iter().for_each(|part| hasher.update(cast_slice(part)));
+        self.bytes().into_iter().for_each(|part| hasher.update(part));
         hasher.finalize()
-    }
-
-    /// Takes over the neurons of a network that is no wider. Any others start out silent.
-    pub fn import(&mut self, network: &Weights) {
-        let real = |weights: [i16; GROUP], one: i16| {
-            Lanes(weights.map(|weight| f32::from(weight) / f32::from(one)))
-        };
-        self.groups.iter_mut().for_each(|group| group.output = Zeroable::zeroed());
-        for (index, group) in self.groups.iter_mut().enumerate().take(network.blocks) {
-            let at = |row: usize| row * network.blocks + index;
-            let narrow = network.relations.iter().chain(&network.by_king);
-            for (row, stored) in
-                group.hidden.iter_mut().zip(narrow.skip(index).step_by(network.blocks))
-            {
-                *row = real(stored.0.map(i16::from), HIDDEN_ONE);
-            }
-            for (number, row) in
-                group.shared.iter_mut().chain([&mut group.hidden_biases]).enumerate()
-            {
-                *row = real(network.placements[at(number)].0, HIDDEN_ONE);
-            }
-            for (number, row) in group.output.as_flattened_mut().iter_mut().enumerate() {
-                *row = real(network.output[at(number)].0, OUTPUT_ONE);
-            }
-        }
-        for (bucket, top) in self.tops.iter_mut().enumerate() {
-            top.bias = network.output_biases[bucket] as f32 / f32::from(HIDDEN_ONE * OUTPUT_ONE);
-            let head = FloatHead::from_stored(&network.heads[bucket]);
-            top.head.output = head.output;
-            // An older format has a head of zeros, which could never learn.
-            if head.output != [0.0; GROUP] {
-                top.head = head;
-            }
-        }
-    }
-
-    /// Moves every weight by `share` of the way towards `other`'s.
-    pub fn blend(&mut self, other: &Self, share: f32) {
-        let weights = self.floats_mut().into_iter().flatten();
-        for (weight, other) in weights.zip(other.floats().into_iter().flatten()) {
-            *weight += share * (other - *weight);
-        }
-    }
-
-    /// Moves each output weight to the nearest value that a network file can hold.
-    pub fn round_output(&mut self) {
-        let one = f32::from(OUTPUT_ONE);
-        let rows = self.groups.iter_mut().flat_map(|group| group.output.as_flattened_mut());
-        for weight in rows.flat_map(|row| &mut row.0) {
-            *weight = (*weight * one).round_ties_even() / one;
-        }
-    }
-
-    pub fn export(&self) -> Weights {
-        let hidden = |step, input| self.row(HIDDEN_ONE, step, move |group| group.hidden[input]);
-        let relation = |input| hidden(1, input);
-        let by_king = |input| hidden(KING_BUCKET_STEP, input);
-        let shared = |input| self.row(HIDDEN_ONE, 1, move |group| group.shared[input]);
-        let biases = self.row(HIDDEN_ONE, 1, |group| group.hidden_biases);
-        let output = |row| self.row(OUTPUT_ONE, 1, move |it| it.output.as_flattened()[row]);
-        let narrow = |block: Block| NarrowBlock(block.0.map(|weight| weight as i8));
-        Weights {
-            blocks: self.groups.len(),
-            placements: (0..PLACEMENT_COUNT).flat_map(shared).chain(biases).collect(),
-            output: (0..2 * OUTPUT_BUCKETS).flat_map(output).collect(),
-            output_biases: std::array::from_fn(|bucket| {
-                (self.tops[bucket].bias * f32::from(HIDDEN_ONE * OUTPUT_ONE)).round() as i32
-            }),
-            relations: (0..RELATION_COUNT).flat_map(relation).map(narrow).collect(),
-            by_king: (RELATION_COUNT..INPUTS).flat_map(by_king).map(narrow).collect(),
-            heads: self.tops.iter().map(|top| top.head.stored()).collect(),
-        }
-    }
-
-    /// Some weights of all groups, in units of `1 / one` and rounded to multiples of `step`.
-    fn row(
-        &self,
-        one: i16,
-        step: i16,
-        of: impl Fn(&Group) -> Lanes,
-    ) -> impl Iterator<Item = Block> {
-        let scale = f32::from(one) / f32::from(step);
-        let round = move |weight: f32| (weight * scale).round_ties_even() as i16 * step;
-        self.groups.iter().map(move |group| Block(of(group).0.map(round)))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::SeedableRng;
-    use rand::rngs::Xoshiro256PlusPlus;
-
-    use super::*;
-
-    #[test]
-    fn rounded_output_weights_survive_the_export() {
-        let mut model = Model::random(GROUP, &mut Xoshiro256PlusPlus::seed_from_u64(1));
-        let output = |model: &Model| model.groups[0].output.map(|bucket| bucket.map(|row| row.0));
-        let mut exported = Model::zeroed(GROUP);
-        exported.import(&model.export());
-        assert_ne!(output(&model), output(&exported));
-        model.round_output();
-        assert_eq!(output(&model), output(&exported));
     }
 }

@@ -1,174 +1,171 @@
-//! The forward and backward pass over one group of neurons.
+//! The forward and backward pass over one group of hidden neurons.
 //!
-//! Nearly all the time goes into adding rows of the hidden layer, so those rows are 16-bit
-//! integers, which are twice as fast as floats and stay in a near cache. In the forward pass
-//! they are the very weights that the engine will use, so training makes up for their rounding.
+//! Most of the time goes into adding rows, so those have 16 bits a number in either direction: a row
+//! is one cache line, and all that a group needs stays in a near cache.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable, cast_slice};
 use multiversion::multiversion;
 
-use super::chunk::{CHUNK, Chunk, Quad};
-use super::lanes::{GROUP, Lanes};
-use super::model::{Group, INPUTS, KING_BUCKET_STEP};
-use crate::game::eval::nnue::features::{PLACEMENT_COUNT, RELATION_COUNT};
-use crate::game::eval::nnue::{Block, HIDDEN_ONE};
+use super::adam::{Adam, Regime, Regimes, combined, descend_all};
+use super::batch::{Batch, Four, INPUTS, placement_input};
+use super::clipped::Clipped;
+use super::lanes::{GROUP, Lanes, add, add_scaled, combine, each, one_by_one};
+use super::model::{Group, Outgoing, Rows, rounded};
+use super::top::MiniBatch;
+use super::users::Users;
+use crate::game::eval::nnue::features::{
+    KING_BUCKETS, OUTPUT_BUCKETS, PLACEMENT_COUNT, RELATION_COUNT,
+};
+use crate::game::eval::nnue::layers::TILE;
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, clip};
+use crate::game::memory::prefetch;
 
-/// What a neuron's rounded slopes may add up to, less the worst that rounding adds.
-const SLOPE_BUDGET: f32 = (i16::MAX as usize - CHUNK) as f32;
+const HALF: usize = GROUP / 2;
 
-/// Weights or slopes. There is a row for every `u16`, which spares the checks of bounds.
-pub type Rows = [Block; 1 << 16];
+/// The upper halves (bfloat16) of a group's slopes, two to a word.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct ShortSlopes([u32; HALF]);
 
-#[inline(always)]
-fn lanes(value: impl Fn(usize) -> f32) -> Lanes {
-    let mut result = Lanes::zeroed();
-    for lane in 0..GROUP {
-        result.0[lane] = value(lane);
+/// There is one for every `u16`, which spares the checks of bounds.
+pub type SlopeRows = [ShortSlopes; 1 << 16];
+
+impl ShortSlopes {
+    #[inline(always)]
+    fn new(slopes: &[f32; GROUP]) -> Self {
+        Self(each(|lane| slopes[lane].to_bits() & !0xFFFF | slopes[HALF + lane].to_bits() >> 16))
     }
-    result
+}
+
+#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+pub fn forward(group: &Group, rows: &Rows, batch: &Batch, clipped: &mut [Clipped]) {
+    // Read in order, the rows come from memory far sooner than when they are needed.
+    rows[..INPUTS].iter().for_each(prefetch);
+    let (biases, mut clipped) = (rounded(group.biases.weights()), clipped.iter_mut());
+    for chunk in &batch.0 {
+        for (example, clipped) in (0..chunk.examples.len()).zip(&mut clipped) {
+            for (inputs, clipped) in chunk.inputs(example).into_iter().zip(clipped) {
+                let sums = sum_rows(biases, rows, inputs);
+                (0..GROUP).for_each(|lane| clipped[lane] = clip(sums.0[lane]) as u8);
+            }
+        }
+    }
 }
 
 #[inline(always)]
-fn add(sum: &mut Lanes, term: Lanes) {
-    *sum = lanes(|lane| sum.0[lane] + term.0[lane]);
-}
-
-#[inline(always)]
-fn sum_rows(mut sum: Block, rows: &Rows, numbers: &[Quad]) -> Block {
-    for quad in numbers {
-        let [a, b, c, d] = quad.map(|number| &rows[usize::from(number)].0);
+fn sum_rows(mut sums: Block, rows: &Rows, inputs: &[Four]) -> Block {
+    for four in inputs {
+        let [a, b, c, d] = four.map(|input| &rows[usize::from(input)].0);
         for lane in 0..GROUP {
             let four = a[lane].wrapping_add(b[lane]).wrapping_add(c[lane].wrapping_add(d[lane]));
-            sum.0[lane] = sum.0[lane].wrapping_add(four);
+            sums.0[lane] = sums.0[lane].wrapping_add(four);
         }
     }
-    sum
+    sums
 }
 
-/// Rounds by pushing the fraction out of the mantissa, which unlike `as` compiles to vectors.
-#[inline(always)]
-fn rounded(values: &Lanes, scales: &Lanes) -> Block {
-    const SHIFT: f32 = (3 << 22) as f32;
-    let mut block = Block::zeroed();
-    for lane in 0..GROUP {
-        block.0[lane] = (values.0[lane] * scales.0[lane] + SHIFT).to_bits() as i16;
-    }
-    block
-}
-
-/// Keeps the compiler from vectorising across rows, with slow gathers, instead of along them.
-#[inline(always)]
-fn one_by_one<T>(rows: &[T]) -> impl Iterator<Item = &T> {
-    rows.iter().map(std::hint::black_box)
-}
-
-#[inline(always)]
-fn activation(clipped: &Block) -> Lanes {
-    lanes(|lane| f32::from(clipped.0[lane]) * f32::from(HIDDEN_ONE).recip())
-}
-
-/// Notes each example's clipped sums, and adds this group's part of its output to its stripe's `terms`.
-#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
-pub fn forward(
-    group: &Group,
-    chunk: &Chunk,
-    rows: &mut Rows,
-    clipped: &mut [[Block; 2]],
-    terms: &mut [[Lanes; 2]],
-) {
-    let Chunk { examples, inputs, .. } = chunk;
-    let scale = Lanes([HIDDEN_ONE.into(); GROUP]);
-    let coarse = Lanes([f32::from(HIDDEN_ONE) / f32::from(KING_BUCKET_STEP); GROUP]);
-    let (relations, by_king) = group.hidden.split_at(RELATION_COUNT);
-    for (row, weights) in rows.iter_mut().zip(one_by_one(relations)) {
-        *row = rounded(weights, &scale);
-    }
-    let placements = one_by_one(by_king).zip(group.shared.iter().cycle());
-    for (row, (own, shared)) in rows[RELATION_COUNT..].iter_mut().zip(placements) {
-        let (own, shared) = (rounded(own, &coarse), rounded(shared, &scale));
-        (0..GROUP).for_each(|lane| row.0[lane] = own.0[lane] * KING_BUCKET_STEP + shared.0[lane]);
-    }
-    let biases = rounded(&group.hidden_biases, &scale);
-    for (example, clipped) in examples.iter().zip(&mut *clipped) {
-        for (clipped, own) in clipped.iter_mut().zip(&example.inputs) {
-            let sums = sum_rows(biases, rows, &inputs[own.clone()]);
-            (0..GROUP).for_each(|lane| clipped.0[lane] = sums.0[lane].clamp(0, HIDDEN_ONE));
-        }
-    }
-    for ((example, clipped), terms) in examples.iter().zip(clipped).zip(terms) {
-        for ((clipped, weights), sum) in
-            clipped.iter().zip(&group.output[example.bucket]).zip(terms)
-        {
-            let active = activation(clipped);
-            add(sum, lanes(|lane| active.0[lane] * active.0[lane] * weights.0[lane]));
-        }
-    }
-}
-
-/// The slope of the loss by one side's sums, given its `slopes` by the terms of the output.
-#[inline(always)]
-fn by_sums(clipped: &Block, weights: &Lanes, slopes: &Lanes) -> Lanes {
-    let active = activation(clipped);
-    lanes(|lane| {
-        let unsaturated = if clipped.0[lane] < HIDDEN_ONE { active.0[lane] } else { 0.0 };
-        2.0 * slopes.0[lane] * weights.0[lane] * unsaturated
-    })
-}
-
-/// Adds the gradient of all but the hidden weights. Returns for each neuron the scale at which no
-/// sum of its rounded slopes overflows.
-#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+/// Moves the group's outgoing weights and biases, and leaves the slopes by its sums in `rows`.
+#[multiversion(targets("x86_64+avx512f+avx512bw+fma", "x86_64+avx2+fma"))]
 pub fn backward_to_sums(
-    group: &Group,
-    gradient: &mut Group,
-    chunk: &Chunk,
-    clipped: &[[Block; 2]],
-    slopes: &[[Lanes; 2]],
-) -> Lanes {
-    let (mut total, mut magnitude) = (Lanes::zeroed(), Lanes([1e-12; GROUP]));
-    for ((example, clipped), slopes) in chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes) {
-        for (side, (clipped, slopes)) in clipped.iter().zip(slopes).enumerate() {
-            let active = activation(clipped);
-            let by_weights = lanes(|lane| slopes.0[lane] * active.0[lane] * active.0[lane]);
-            add(&mut gradient.output[example.bucket][side], by_weights);
-            let by_sums = by_sums(clipped, &group.output[example.bucket][side], slopes);
-            add(&mut total, by_sums);
-            add(&mut magnitude, lanes(|lane| by_sums.0[lane].abs()));
+    group: &mut Group,
+    clipped: &[Clipped],
+    mini_batches: &[MiniBatch],
+    rows: &mut SlopeRows,
+    regimes: &Regimes,
+) {
+    let (mut gradient, mut by_biases) = ([Outgoing::zeroed(); OUTPUT_BUCKETS], Lanes::zeroed());
+    let (mut rows, mut activations) = (rows.as_chunks_mut::<2>().0, Vec::new());
+    for mini_batch in mini_batches {
+        let weights = combined(&group.outgoing, mini_batch.bucket);
+        let rows = rows.split_off_mut(..mini_batch.examples.len()).expect("there are enough rows");
+        for side in 0..2 {
+            activations.clear();
+            for ((&example, slopes), rows) in
+                mini_batch.examples.iter().zip(&mini_batch.slopes).zip(&mut *rows)
+            {
+                let sums: [f32; GROUP] = each(|lane| {
+                    f32::from(clipped[example][side][lane]) * f32::from(HIDDEN_ONE).recip()
+                });
+                let by_activations: [f32; GROUP] = combine(slopes, cast_slice(&weights[side]));
+                let by_sums = each(|lane| if sums[lane] < 0.999 { 2.0 * sums[lane] } else { 0.0 } * by_activations[lane]);
+                add(&mut by_biases.0, &by_sums);
+                rows[side] = ShortSlopes::new(&by_sums);
+                activations.push(Lanes(each(|lane| sums[lane] * sums[lane])));
+            }
+            add_outer_products(
+                &mut gradient[mini_batch.bucket][side],
+                &mini_batch.slopes,
+                &activations,
+            );
         }
     }
-    add(&mut gradient.hidden_biases, total);
-    // The worst case is an input that meets all the slopes of one sign.
-    lanes(|lane| 2.0 * SLOPE_BUDGET / (magnitude.0[lane] + total.0[lane].abs()))
+    descend_all(&mut group.outgoing, &gradient, regimes.second);
+    group.biases.descend(&by_biases, regimes.hidden[1]);
 }
 
-/// Adds the gradient of the hidden weights.
-#[multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+/// For four neurons at a time, whose sums stay in the registers.
+#[inline(always)]
+fn add_outer_products(gradient: &mut [Lanes; TILE], slopes: &[[f32; TILE]], activations: &[Lanes]) {
+    for (quarter, gradient) in gradient.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let [Lanes(mut a), Lanes(mut b), Lanes(mut c), Lanes(mut d)] = *gradient;
+        for (slopes, Lanes(activations)) in slopes.iter().zip(activations) {
+            let slopes = &slopes.as_chunks::<4>().0[quarter];
+            add_scaled(&mut a, slopes[0], activations);
+            add_scaled(&mut b, slopes[1], activations);
+            add_scaled(&mut c, slopes[2], activations);
+            add_scaled(&mut d, slopes[3], activations);
+        }
+        *gradient = [Lanes(a), Lanes(b), Lanes(c), Lanes(d)];
+    }
+}
+
+/// Moves the weights of the inputs that have `users`. To leave the others alone saves a third.
+#[multiversion(targets("x86_64+avx512f+avx512bw+fma", "x86_64+avx2+fma"))]
 pub fn backward_to_inputs(
-    group: &Group,
-    gradient: &mut Group,
-    chunk: &Chunk,
-    clipped: &[[Block; 2]],
-    slopes: &[[Lanes; 2]],
-    scales: &Lanes,
+    group: &mut Group,
     rows: &mut Rows,
+    users: &Users,
+    slopes: &SlopeRows,
+    regimes: &Regimes,
 ) {
-    let examples = chunk.examples.iter().zip(one_by_one(clipped)).zip(slopes);
-    for (((example, clipped), slopes), rows) in examples.zip(rows.as_chunks_mut::<2>().0) {
-        for side in 0..2 {
-            let weights = &group.output[example.bucket][side];
-            rows[side] = rounded(&by_sums(&clipped[side], weights, &slopes[side]), scales);
-        }
+    let [own_regime, shared_regime] = regimes.hidden;
+    for relation in (0..RELATION_COUNT).filter(|&input| !users.of(input).is_empty()) {
+        descend(&mut group.relations[relation], users.of(relation), slopes, own_regime);
+        group.round_relation(relation, rows);
     }
-    let units = Lanes(scales.0.map(f32::recip));
-    for (input, users) in chunk.users_by_input[..INPUTS].iter().enumerate() {
-        if users.is_empty() {
-            continue;
+    for placement in 0..PLACEMENT_COUNT {
+        let ([own @ .., shared], mut total) = (&mut group.placements[placement], Lanes::zeroed());
+        for (bucket, own) in (0..KING_BUCKETS).zip(own) {
+            one_by_one();
+            let users = users.of(placement_input(bucket, placement));
+            if !users.is_empty() {
+                add(&mut total.0, &descend(own, users, slopes, own_regime).0);
+            }
         }
-        let sum = sum_rows(Block::zeroed(), rows, &chunk.users[users.clone()]);
-        let by_weights = lanes(|lane| f32::from(sum.0[lane]) * units.0[lane]);
-        add(&mut gradient.hidden[input], by_weights);
-        if let Some(placement) = input.checked_sub(RELATION_COUNT) {
-            add(&mut gradient.shared[placement % PLACEMENT_COUNT], by_weights);
-        }
+        shared.descend(&total, shared_regime);
+        group.round_placement(placement, rows);
     }
+}
+
+/// Returns the slopes by the `weights`.
+#[inline(always)]
+fn descend(weights: &mut Adam<Lanes>, users: &[Four], slopes: &SlopeRows, regime: Regime) -> Lanes {
+    cast_slice::<_, ShortSlopes>(std::slice::from_ref(weights)).iter().for_each(prefetch);
+    let slopes = std::hint::black_box(sum_slopes(users, slopes));
+    weights.descend(&slopes, regime);
+    slopes
+}
+
+#[inline(always)]
+fn sum_slopes(users: &[Four], rows: &SlopeRows) -> Lanes {
+    let (mut first, mut second) = ([0.0; HALF], [0.0; HALF]);
+    for four in users {
+        let row = |at: usize| &rows[usize::from(four[at])].0;
+        let [a, b, c, d] = [row(0), row(1), row(2), row(3)];
+        let upper = |row: &[u32; HALF], lane: usize| f32::from_bits(row[lane] & !0xFFFF);
+        let lower = |row: &[u32; HALF], lane: usize| f32::from_bits(row[lane] << 16);
+        add(&mut first, &each(|at| (upper(a, at) + upper(b, at)) + (upper(c, at) + upper(d, at))));
+        add(&mut second, &each(|at| (lower(a, at) + lower(b, at)) + (lower(c, at) + lower(d, at))));
+    }
+    bytemuck::cast([first, second])
 }

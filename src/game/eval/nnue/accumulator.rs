@@ -6,14 +6,17 @@
 use std::mem;
 use std::sync::Arc;
 
+use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::features::{self, Features, Perspective};
+use super::influence::Influence;
 use super::network::Network;
-use super::quantisation::Block;
-use super::relations::InputBoard;
-use super::simd::{Kernel, Update};
-use crate::board::{Key, Position};
+use super::quantisation::{Block, SCORE_SCALE};
+use super::relations::{InputBoard, maps_of};
+use super::simd::{Kernel, Propagation, Update};
+use super::tallies::{Tallies, tally};
+use crate::board::{Color, Key, Position};
 use crate::game::score::{MAX_PLY, Ply};
 
 /// Slots before the root's, so that every ply has a parent and a grandparent.
@@ -46,6 +49,7 @@ struct Route {
     start: usize,
     added: Features,
     removed: Features,
+    influence: [Influence; 2],
 }
 
 pub struct Accumulators {
@@ -57,6 +61,9 @@ pub struct Accumulators {
     refresh_table: Vec<RefreshEntry>,
     spare_sums: Box<[Block]>,
     route: Route,
+    tallies: Tallies,
+    /// Room for the second layer's inputs.
+    activations: Box<[u8]>,
 }
 
 impl Accumulators {
@@ -67,9 +74,11 @@ impl Accumulators {
             vec![Slot { board, perspectives, sums: spare_sums.clone() }; MARGIN + MAX_PLY + 1];
         let entry = RefreshEntry { board, sums: network.hidden_biases.clone().into() };
         let refresh_table = vec![entry; 2 * Perspective::COUNT];
-        let (added, removed) = Default::default();
-        let route = Route { key: None, board, perspectives, start: 0, added, removed };
-        Self { network, kernel, slots, refresh_table, spare_sums, route }
+        let (added, removed, influence) = Default::default();
+        let route = Route { key: None, board, perspectives, start: 0, added, removed, influence };
+        let activations = vec![0; network.second_layer_inputs()].into();
+        let tallies = Zeroable::zeroed();
+        Self { network, kernel, slots, refresh_table, spare_sums, route, tallies, activations }
     }
 
     /// Does the first half of `evaluate` ahead of time.
@@ -82,6 +91,7 @@ impl Accumulators {
         if self.route.key != Some(position.key()) {
             self.prepare(position, ply);
         }
+        count(&self.route.influence, position.side_to_move(), &mut self.tallies);
         self.follow_route();
         let slot = &mut self.slots[MARGIN + ply];
         (slot.board, slot.perspectives, self.route.key) =
@@ -91,7 +101,12 @@ impl Accumulators {
         let (white, black) = slot.sums.split_at(self.network.blocks);
         let us = position.side_to_move();
         let sums = [us, !us].map(|color| [white, black][color.index()]);
-        self.network.score(self.kernel, sums, features::output_bucket(position.occupied().len()))
+        let layers = self.network.layers(features::output_bucket(position.occupied().len()));
+        let output = self.kernel.propagate(
+            &Propagation { sums, tallies: &self.tallies, layers },
+            &mut self.activations,
+        );
+        (output * SCORE_SCALE) as i32
     }
 
     /// Leaves the sums of the route's end in `spare_sums`.
@@ -125,7 +140,9 @@ impl Accumulators {
 /// Starts from the parent's slot as a rule, or a sibling's or the grandparent's if that is nearer.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn plan(route: &mut Route, slots: &[Slot], position: &Position, slot: usize) {
-    let board = InputBoard::of(position);
+    let maps = maps_of(position);
+    route.influence = Influence::both(&maps);
+    let board = InputBoard::new(position.mailbox(), &maps, &route.influence);
     let perspectives = Perspective::both(&board);
     let mut nearest = u32::MAX;
     for (candidate, other) in (slot as u32 - 2..).zip(&slots[slot - 2..slot + 1]) {
@@ -149,4 +166,9 @@ fn compare(
 ) {
     added.gather(new, old, perspectives);
     removed.gather(old, new, perspectives);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn count(influence: &[Influence; 2], side_to_move: Color, tallies: &mut Tallies) {
+    tally(influence, side_to_move, tallies);
 }

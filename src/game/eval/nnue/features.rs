@@ -11,9 +11,18 @@ pub const PLACEMENT_COUNT: usize = Piece::COUNT * Square::COUNT;
 pub const RELATION_COUNT: usize = RELATION_LAYOUT.1;
 pub const OUTPUT_BUCKETS: usize = 8;
 /// Placements are numbered anew for each king bucket, by where a side's own king stands.
-pub const KING_BUCKETS: usize = 6;
-/// By the king's rank; files a and b have this bucket, and files c and d the next.
-const KING_BUCKET_OF_RANK: [u16; 8] = [0, 2, 2, 4, 4, 4, 4, 4];
+pub const KING_BUCKETS: usize = 12;
+/// By the king's rank, and its file from a to d.
+pub(super) const KING_BUCKET_OF_SQUARE: [[u16; 4]; 8] = [
+    [0, 1, 2, 3],
+    [4, 4, 5, 5],
+    [6, 6, 7, 7],
+    [8, 8, 9, 9],
+    [10, 10, 11, 11],
+    [10, 10, 11, 11],
+    [10, 10, 11, 11],
+    [10, 10, 11, 11],
+];
 
 /// No piece gives rise to more than eight relations.
 pub(super) const MAX_RELATIONS: usize = 32 * 8;
@@ -57,8 +66,8 @@ impl Perspective {
         let perspective = |color: Color| {
             let king = board.king(color);
             let flipped_bits = 56 * color.index() as u16 + 7 * u16::from(king.file() >= 4);
-            let seen = king.index() as u16 ^ flipped_bits;
-            let king_bucket = KING_BUCKET_OF_RANK[usize::from(seen / 8)] + seen % 8 / 2;
+            let seen = king.index() ^ usize::from(flipped_bits);
+            let king_bucket = KING_BUCKET_OF_SQUARE[seen / 8 % 8][seen % 4];
             Self { flipped_bits, first_placement: king_bucket * PLACEMENT_COUNT as u16 }
         };
         [perspective(Color::White), perspective(Color::Black)]

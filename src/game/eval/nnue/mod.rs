@@ -1,22 +1,23 @@
-//! The efficiently updatable neural network (NNUE): `(inputs -> width) x 2 -> 1`, and a small head
-//! that corrects the result. Each range of material has its own output bucket.
+//! The efficiently updatable neural network (NNUE): `(inputs -> width) x 2 -> 16 -> 32 -> 1`.
+//! Each range of material has its own layers after the first.
 
 mod accumulator;
 pub mod features;
 mod file;
-pub mod head;
+mod format4;
+pub mod influence;
+pub mod layers;
 mod network;
-mod quantisation;
+pub mod quantisation;
 pub mod relations;
+mod sections;
 mod simd;
+pub mod tallies;
+mod weights;
 
 pub use accumulator::Accumulators;
-pub use file::NetworkError;
-#[cfg(feature = "lab")]
-pub use file::Weights;
 pub use network::Network;
-#[cfg(feature = "lab")]
-pub use quantisation::{
-    Block, HIDDEN_ONE, MAX_WIDTH, NarrowBlock, OUTPUT_ONE, SCORE_SCALE, WIDTH_STEP,
-};
 pub use simd::Kernel;
+pub use weights::NetworkError;
+#[cfg(feature = "lab")]
+pub use weights::Weights;

@@ -4,11 +4,11 @@ use std::array;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::features;
-use super::file::{NetworkError, Weights};
-use super::head::Head;
-use super::quantisation::{Block, HIDDEN_ONE, NarrowBlock, OUTPUT_ONE, SCORE_SCALE};
-use super::simd::{Kernel, OutputLayer};
+use super::features::{self, OUTPUT_BUCKETS};
+use super::layers::{self, OutputLayer, Strip, Tile};
+use super::quantisation::{Block, LANES, NarrowBlock};
+use super::simd::BucketLayers;
+use super::weights::{NetworkError, Weights};
 use crate::game::memory::HugePages;
 
 /// `default.nnue`, unless the build script was told of another file.
@@ -22,10 +22,9 @@ pub struct Network {
     pub(super) placements: HugePages<Block>,
     pub(super) relations: HugePages<NarrowBlock>,
     pub(super) hidden_biases: Vec<Block>,
-    /// For each bucket, a row for the side to move and a row for the other side.
-    output: Vec<Block>,
-    output_biases: [i32; features::OUTPUT_BUCKETS],
-    heads: Vec<Head>,
+    strips: Vec<Strip>,
+    tiles: Vec<Tile>,
+    outputs: Vec<OutputLayer>,
 }
 
 impl Network {
@@ -51,9 +50,9 @@ impl Network {
             placements,
             relations: HugePages::copy_of(&weights.relations)?,
             hidden_biases: biases.to_vec(),
-            output: weights.output,
-            output_biases: weights.output_biases,
-            heads: weights.heads.iter().map(Head::from_stored).collect(),
+            strips: weights.strips,
+            tiles: weights.tiles,
+            outputs: weights.outputs,
         })
     }
 
@@ -63,8 +62,9 @@ impl Network {
             placements: HugePages::copy_of(&self.placements).ok()?,
             relations: HugePages::copy_of(&self.relations).ok()?,
             hidden_biases: self.hidden_biases.clone(),
-            output: self.output.clone(),
-            heads: self.heads.clone(),
+            strips: self.strips.clone(),
+            tiles: self.tiles.clone(),
+            outputs: self.outputs.clone(),
             ..*self
         })
     }
@@ -73,23 +73,25 @@ impl Network {
         EMBEDDED.as_ref().cloned()
     }
 
-    /// The score from the hidden sums of the side to move and of the other side.
-    pub(super) fn score(&self, kernel: Kernel, sums: [&[Block]; 2], bucket: usize) -> i32 {
-        let row = |side| &self.output[(2 * bucket + side) * self.blocks..][..self.blocks];
-        let total = kernel.total(&OutputLayer {
-            sums,
-            weights: [row(0), row(1)],
-            head: &self.heads[bucket],
-        });
-        let output = total / i64::from(HIDDEN_ONE) + i64::from(self.output_biases[bucket]);
-        (output * SCORE_SCALE / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32
+    pub(super) fn second_layer_inputs(&self) -> usize {
+        layers::second_layer_inputs(self.blocks * LANES)
+    }
+
+    #[inline(always)]
+    pub(super) fn layers(&self, bucket: usize) -> BucketLayers<'_> {
+        let (strips, tiles) =
+            (self.strips.len() / OUTPUT_BUCKETS, self.tiles.len() / OUTPUT_BUCKETS);
+        BucketLayers {
+            strips: &self.strips[bucket * strips..][..strips],
+            tiles: &self.tiles[bucket * tiles..][..tiles],
+            output: &self.outputs[bucket],
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::Accumulators;
-    use super::super::quantisation::LANES;
+    use super::super::{Accumulators, Kernel};
     use super::*;
     use crate::board::Position;
 

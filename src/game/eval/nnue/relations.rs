@@ -3,15 +3,14 @@
 
 use std::array;
 
-use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square, attacks};
+use super::influence::{Influence, Maps};
+use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
 
 /// The first relations are "attacked or guarded by this piece"; the rest describe pawns.
 pub const PASSED: usize = Piece::COUNT;
 pub const ISOLATED: usize = Piece::COUNT + 1;
 pub const UNOPPOSED: usize = Piece::COUNT + 2;
 pub const RELATIONS: usize = Piece::COUNT + 3;
-
-type Maps = [Bitboard; Piece::COUNT];
 
 #[derive(Clone, Copy)]
 pub struct InputBoard {
@@ -31,6 +30,11 @@ pub const fn can_relate(relation: usize, piece: Piece) -> bool {
     }
 }
 
+#[inline(always)]
+pub fn maps_of(position: &Position) -> Maps {
+    array::from_fn(|index| position.pieces(Piece::ALL[index].color(), Piece::ALL[index].kind()))
+}
+
 impl InputBoard {
     pub const EMPTY: Self = Self {
         mailbox: [None; Square::COUNT],
@@ -39,23 +43,15 @@ impl InputBoard {
     };
 
     #[inline(always)]
-    pub fn of(position: &Position) -> Self {
-        let maps = array::from_fn(|index| {
-            position.pieces(Piece::ALL[index].color(), Piece::ALL[index].kind())
-        });
-        Self { mailbox: *position.mailbox(), maps, related: relate(&maps, position.occupied()) }
-    }
-
-    #[cfg(feature = "lab")]
-    #[inline(always)]
-    pub fn from_placements(placements: impl Iterator<Item = Placement>) -> Self {
-        let (mut board, mut occupied) = (Self::EMPTY, Bitboard::EMPTY);
-        for (piece, square) in placements {
-            board.mailbox[square.index()] = Some(piece);
-            board.maps[piece.index()] |= square.bit();
-            occupied |= square.bit();
-        }
-        Self { related: relate(&board.maps, occupied), ..board }
+    pub fn new(
+        mailbox: &[Option<Piece>; Square::COUNT],
+        maps: &Maps,
+        influence: &[Influence; 2],
+    ) -> Self {
+        let mut related = [Bitboard::EMPTY; RELATIONS + 1];
+        relate(Color::White, &influence[0], &influence[1], &mut related);
+        relate(Color::Black, &influence[1], &influence[0], &mut related);
+        Self { mailbox: *mailbox, maps: *maps, related }
     }
 
     /// The square of a side's king, or a1 if it has none.
@@ -105,34 +101,16 @@ impl InputBoard {
 }
 
 #[inline(always)]
-fn relate(maps: &Maps, occupied: Bitboard) -> [Bitboard; RELATIONS + 1] {
-    let mut related = [Bitboard::EMPTY; RELATIONS + 1];
-    relate_side(Color::White, maps, occupied, &mut related);
-    relate_side(Color::Black, maps, occupied, &mut related);
-    related
-}
-
-#[inline(always)]
-fn relate_side(us: Color, maps: &Maps, occupied: Bitboard, related: &mut [Bitboard]) {
-    let map = |color, kind| maps[Piece::new(color, kind).index()];
-    let targets = occupied ^ map(us, Kind::Queen) ^ map(us, Kind::King) ^ map(!us, Kind::King);
-    macro_rules! attack_with {
-        ($($kind:ident),*) => {$(
-            for from in map(us, Kind::$kind) {
-                related[Piece::new(us, Kind::$kind).index()] |=
-                    attacks::of(us, Kind::$kind, from, occupied) & targets;
-            }
-        )*};
+fn relate(us: Color, ours: &Influence, theirs: &Influence, related: &mut [Bitboard]) {
+    let [pawns, .., queens, king] = ours.pieces;
+    let targets =
+        (ours.occupied ^ queens ^ king) | theirs.occupied ^ theirs.pieces[Kind::King.index()];
+    for kind in Kind::ALL {
+        related[Piece::new(us, kind).index()] = ours.attacks[kind.index()] & targets;
     }
-    attack_with!(Knight, Bishop, Rook, Queen, King);
-
-    let pawns = map(us, Kind::Pawn);
-    let blocked = map(!us, Kind::Pawn).forward(!us).fill_forward(!us);
-    let files = pawns.fill_forward(us).fill_forward(!us);
-    related[Piece::new(us, Kind::Pawn).index()] = attacks::pawns(us, pawns) & targets;
-    related[PASSED] |= pawns & !(blocked | blocked.west() | blocked.east());
-    related[ISOLATED] |= pawns & !(files.west() | files.east());
-    related[UNOPPOSED] |= pawns & !blocked;
+    related[PASSED] |= ours.passed_pawns(theirs);
+    related[ISOLATED] |= pawns & !(ours.pawn_files.west() | ours.pawn_files.east());
+    related[UNOPPOSED] |= pawns & !theirs.front_spans;
 }
 
 #[cfg(test)]
@@ -143,7 +121,8 @@ mod tests {
     fn pieces_stand_in_the_relations_that_a_player_would_name() {
         let position = Position::from_fen("3qk3/p1p5/8/2P5/6P1/2N4P/8/Q2RK3 w - -").unwrap();
         let mut found = Vec::new();
-        InputBoard::of(&position).relations_beyond(
+        let maps = maps_of(&position);
+        InputBoard::new(position.mailbox(), &maps, &Influence::both(&maps)).relations_beyond(
             &InputBoard::EMPTY,
             |relation, (piece, square)| {
                 assert!(can_relate(relation, piece));

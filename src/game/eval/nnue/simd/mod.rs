@@ -1,15 +1,16 @@
-//! The network's two inner loops as SIMD (vector) kernels for each instruction set. All agree.
+//! The network's inner loops as SIMD (vector) kernels for each instruction set. All agree.
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
-mod output;
+mod propagation;
 mod scalar;
 mod update;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use super::layers::{Strip, TILE};
 use super::quantisation::Block;
-pub use output::OutputLayer;
+pub use propagation::{BucketLayers, Propagation};
 pub use update::Update;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,24 @@ enum InstructionSet {
 #[derive(Clone, Copy, Debug)]
 pub struct Kernel(InstructionSet);
 
+/// Calls a function of the kernel's own module.
+macro_rules! dispatch {
+    ($kernel:ident.$function:ident $arguments:tt) => {
+        match $kernel.0 {
+            InstructionSet::Scalar => scalar::$function $arguments,
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a kernel exists only if its instruction set was detected.
+            InstructionSet::Avx2 => unsafe { x86::avx2::$function $arguments },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            InstructionSet::Avx512 => unsafe { x86::avx512::$function $arguments },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: as above.
+            InstructionSet::Neon => unsafe { neon::$function $arguments },
+        }
+    };
+}
+
 impl Kernel {
     /// Every kernel that this CPU can run, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -35,7 +54,10 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             (InstructionSet::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            (InstructionSet::Avx512, is_x86_feature_detected!("avx512bw")),
+            (
+                InstructionSet::Avx512,
+                is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vnni"),
+            ),
             #[cfg(target_arch = "aarch64")]
             (InstructionSet::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
@@ -52,46 +74,31 @@ impl Kernel {
 
     /// Sets `new` to the updated sums.
     pub(super) fn update(self, new: &mut [Block], update: &Update) {
-        match self.0 {
-            InstructionSet::Scalar => scalar::update(new, update),
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: a kernel exists only if its instruction set was detected.
-            InstructionSet::Avx2 => unsafe { x86::update_avx2(new, update) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: as above.
-            InstructionSet::Avx512 => unsafe { x86::update_avx512(new, update) },
-            #[cfg(target_arch = "aarch64")]
-            // SAFETY: as above.
-            InstructionSet::Neon => unsafe { neon::update(new, update) },
-        }
+        dispatch!(self.update(new, update));
     }
 
-    /// The `output`'s total.
-    pub(super) fn total(self, output: &OutputLayer) -> i64 {
-        match self.0 {
-            InstructionSet::Scalar => scalar::total(output),
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: a kernel exists only if its instruction set was detected.
-            InstructionSet::Avx2 => unsafe { x86::total_avx2(output) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: as above.
-            InstructionSet::Avx512 => unsafe { x86::total_avx512(output) },
-            #[cfg(target_arch = "aarch64")]
-            // SAFETY: as above.
-            InstructionSet::Neon => unsafe { neon::total(output) },
-        }
+    /// The network's output. `inputs` is room for those of the second layer.
+    pub(super) fn propagate(self, propagation: &Propagation, inputs: &mut [u8]) -> f32 {
+        dispatch!(self.propagate(propagation, inputs))
+    }
+
+    /// For each neuron of a tile, the total of the 7-bit `inputs` times its weights.
+    #[cfg_attr(not(feature = "lab"), allow(dead_code, reason = "only the lab calls it alone"))]
+    pub fn weigh(self, inputs: &[u8], strips: &[Strip]) -> [i32; TILE] {
+        dispatch!(self.weigh(inputs, strips))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use bytemuck::Zeroable;
+    use bytemuck::cast_slice_mut;
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
     use super::super::features::Features;
-    use super::super::head::{Head, StoredHead};
+    use super::super::layers::{STRIP, second_layer_inputs};
     use super::super::quantisation::{LANES, MAX_WIDTH, NarrowBlock};
+    use super::super::weights::Weights;
     use super::*;
 
     #[test]
@@ -118,33 +125,45 @@ mod tests {
     }
 
     #[test]
-    fn every_kernel_totals_as_the_scalar_one_does_even_where_the_head_wraps() {
+    fn every_kernel_gives_the_same_bits_at_every_width() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
-        let mut row = |blocks: usize, limit: i16| -> Vec<Block> {
-            let block = |_| Block(std::array::from_fn(|_| rng.random_range(-limit..=limit)));
-            (0..blocks).map(block).collect()
-        };
-        for (blocks, head_limit) in (1..=32).zip([500, i16::MAX].repeat(16)) {
-            let head: StoredHead =
-                row(size_of::<StoredHead>() / 64, head_limit).try_into().unwrap();
-            let [a, b, c, d] = [400, 400, 127, 127].map(|limit| row(blocks, limit));
-            let output =
-                OutputLayer { sums: [&a, &b], weights: [&c, &d], head: &Head::from_stored(&head) };
+        for (blocks, tiles) in (1..=MAX_WIDTH / LANES).zip([1, 3].repeat(16)) {
+            let mut weights = Weights::zeroed(blocks, tiles);
+            cast_slice_mut::<_, i8>(&mut weights.strips).fill_with(|| rng.random());
+            for reals in [cast_slice_mut(&mut weights.tiles), cast_slice_mut(&mut weights.outputs)]
+            {
+                reals.fill_with(|| rng.random_range(-0.1f32..0.1));
+            }
+            let sums = &mut weights.placements[..2 * blocks];
+            cast_slice_mut(sums).fill_with(|| rng.random_range(-400i16..400));
+            let propagation = Propagation {
+                sums: sums.split_at(blocks).into(),
+                tallies: &[std::array::from_fn(|_| rng.random_range(0..=127)); 2],
+                layers: BucketLayers {
+                    strips: &weights.strips,
+                    tiles: &weights.tiles[..tiles],
+                    output: &weights.outputs[0],
+                },
+            };
+            let inputs = &mut vec![0; second_layer_inputs(blocks * LANES)];
+            let expected = scalar::propagate(&propagation, inputs).to_bits();
             for kernel in Kernel::available() {
-                assert_eq!(kernel.total(&output), scalar::total(&output), "{kernel:?}");
+                assert_eq!(
+                    kernel.propagate(&propagation, inputs).to_bits(),
+                    expected,
+                    "{kernel:?}"
+                );
             }
         }
     }
 
     #[test]
-    fn the_widest_saturated_network_does_not_overflow() {
-        let row = |value| vec![Block([value; LANES]); MAX_WIDTH / LANES];
-        let (sums, weights) = (row(i16::MAX), row(127));
-        let head = &Head::from_stored(&Zeroable::zeroed());
-        for kernel in Kernel::available() {
-            let total =
-                kernel.total(&OutputLayer { sums: [&sums; 2], weights: [&weights; 2], head });
-            assert_eq!(total, 2 * MAX_WIDTH as i64 * 255 * 255 * 127, "{kernel:?}");
+    fn the_largest_inputs_and_weights_do_not_saturate() {
+        let inputs = vec![127; second_layer_inputs(MAX_WIDTH)];
+        for (kernel, weight) in Kernel::available().flat_map(|it| [(it, i8::MIN), (it, i8::MAX)]) {
+            let totals =
+                kernel.weigh(&inputs, &vec![Strip([[weight; STRIP]; TILE]); inputs.len() / STRIP]);
+            assert_eq!(totals, [inputs.len() as i32 * 127 * i32::from(weight); TILE], "{kernel:?}");
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::arch::aarch64::*;
 
-use super::output::{OutputLayer, Products};
+use super::propagation::{self, Propagation};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
+use crate::game::eval::nnue::layers::{STRIP, Strip, TILE};
+use crate::game::eval::nnue::quantisation::Block;
 
 #[target_feature(enable = "neon")]
 pub fn update(new: &mut [Block], update: &Update) {
@@ -17,14 +18,22 @@ pub fn update(new: &mut [Block], update: &Update) {
 }
 
 #[target_feature(enable = "neon")]
-pub fn total(output: &OutputLayer) -> i64 {
-    output.total(Products {
-        clip: |sums| vminq_s16(vmaxq_s16(sums, vdupq_n_s16(0)), vdupq_n_s16(HIDDEN_ONE)),
-        multiply: |a, b| vmulq_s16(a, b),
-        add_products: |totals, a, b| {
-            let pairs =
-                vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
-            vreinterpretq_s16_s32(vaddq_s32(vreinterpretq_s32_s16(totals), pairs))
-        },
+pub fn propagate(propagation: &Propagation, inputs: &mut [u8]) -> f32 {
+    propagation.run::<1, _>(inputs, |totals, inputs, weights| dot(totals, inputs, weights))
+}
+
+#[target_feature(enable = "neon")]
+pub fn weigh(inputs: &[u8], strips: &[Strip]) -> [i32; TILE] {
+    propagation::weigh::<1, _>(inputs, strips, |totals, inputs, weights| {
+        dot(totals, inputs, weights)
     })
+}
+
+/// Inputs have seven bits, so two products fit in 16.
+#[inline]
+#[target_feature(enable = "neon")]
+fn dot(totals: int32x4_t, inputs: [u8; STRIP], weights: int32x4_t) -> int32x4_t {
+    let (inputs, weights) = (bytemuck::cast::<_, int8x16_t>(inputs), vreinterpretq_s8_s32(weights));
+    let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
+    vpadalq_s16(totals, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
 }

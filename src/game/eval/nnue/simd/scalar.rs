@@ -4,9 +4,10 @@ use std::array;
 
 use bytemuck::cast;
 
-use super::output::{OutputLayer, Products};
+use super::propagation::{self, Propagation};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
+use crate::game::eval::nnue::layers::{STRIP, Strip, TILE};
+use crate::game::eval::nnue::quantisation::Block;
 
 type ScalarVector = [i16; 8];
 
@@ -23,17 +24,17 @@ pub fn update(new: &mut [Block], update: &Update) {
     update.apply::<8, _, _>(new, math);
 }
 
-pub fn total(output: &OutputLayer) -> i64 {
-    output.total(Products {
-        clip: |sums: ScalarVector| sums.map(|sum| sum.clamp(0, HIDDEN_ONE)),
-        multiply: |a: ScalarVector, b: ScalarVector| array::from_fn(|lane| a[lane] * b[lane]),
-        add_products: |totals: ScalarVector, a: ScalarVector, b: ScalarVector| {
-            let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
-            let mut totals: [i32; 4] = cast(totals);
-            for (at, total) in totals.iter_mut().enumerate() {
-                *total = total.wrapping_add(product(2 * at).wrapping_add(product(2 * at + 1)));
-            }
-            cast(totals)
-        },
-    })
+pub fn propagate(propagation: &Propagation, inputs: &mut [u8]) -> f32 {
+    propagation.run::<1, _>(inputs, dot)
+}
+
+pub fn weigh(inputs: &[u8], strips: &[Strip]) -> [i32; TILE] {
+    propagation::weigh::<1, _>(inputs, strips, dot)
+}
+
+fn dot(mut totals: [i32; 4], inputs: [u8; STRIP], weights: [i32; 4]) -> [i32; 4] {
+    let weights: [i8; STRIP] = cast(weights);
+    (0..STRIP)
+        .for_each(|at| totals[at / 4] += i32::from(i16::from(inputs[at]) * i16::from(weights[at])));
+    totals
 }

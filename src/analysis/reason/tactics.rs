@@ -196,12 +196,13 @@ fn trapped_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
         return None;
     }
     let (legal, passed) = (position.legal_moves(), position.after_null_move());
+    let threats = passed.legal_moves();
     let is_trapped = |&square: &Square| {
         let is_from = |mv: &&Move| mv.from() == square;
         let is_pinned = position.pseudo_legal_moves().iter().filter(is_from).count()
             > legal.iter().filter(is_from).count();
         let is_threatened =
-            passed.legal_moves().iter().any(|&mv| mv.to() == square && passed.see_at_least(mv, 50));
+            threats.iter().any(|&mv| mv.to() == square && passed.see_at_least(mv, 50));
         // A piece that is only shut in may sell itself before anything comes for it.
         let is_desperado = ply == 0
             && line.moves.get(1).is_some_and(|mv| mv.from() == square)

@@ -2,6 +2,7 @@
 
 #[path = "../product/games.rs"]
 mod games;
+mod kernels;
 mod pgn;
 mod tablebases;
 

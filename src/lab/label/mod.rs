@@ -4,6 +4,7 @@ mod detour;
 mod game;
 mod labeller;
 mod player;
+pub mod stream;
 
 use std::path::PathBuf;
 

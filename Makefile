@@ -10,7 +10,6 @@ TEACHER ?= teacher.nnue
 # `make network` goes on from this one; with `FROM=`, from random weights.
 FROM ?= src/game/eval/nnue/default.nnue
 SAMPLES ?= 8000000000
-MINUTES ?= 20
 DATA ?= target/network
 FUZZERS ?= xboard uci fen san epd pgn book network
 FUZZ_PACKAGE := tests/fuzz/.package
@@ -29,7 +28,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-report test-install soak fuzz lint bench strength network network-gpu lab people
+.PHONY: all pgo install uninstall run test test-peers test-report test-install soak fuzz lint bench strength network lab people
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -121,7 +120,6 @@ lint: $(REPORT_TOOLS)
 	cargo clippy --all-targets --test peers --all-features -- -D warnings
 	ruff check .
 	mypy --disallow-untyped-defs benches tests/client tests/protocol tests/soak
-	mypy --disallow-untyped-defs --ignore-missing-imports src/lab/gpu
 	$(REPORT_TOOLS)/.bin/eslint --config tests/report/eslint.config.mjs src/analysis/report/page tests/report
 	$(REPORT_TOOLS)/.bin/tsc --project tests/report
 
@@ -143,10 +141,3 @@ people: lab
 network: lab
 	mkdir -p "$(DATA)"
 	$(LAB) network --teacher "$(TEACHER)" --samples $(SAMPLES) $(if $(FROM),--from "$(FROM)") -o "$(DATA)/default.nnue"
-
-# The same on an NVIDIA GPU. It needs PyTorch, CuPy and tqdm.
-network-gpu: lab
-	mkdir -p "$(DATA)"
-	$(LAB) label "$(DATA)/held-out.games" --teacher "$(TEACHER)" --seed 0 --positions 400000
-	python3 src/lab/gpu/train.py --lab $(LAB) --teacher "$(TEACHER)" --held-out "$(DATA)/held-out.games" \
-		--minutes $(MINUTES) --from "$(FROM)" --output "$(DATA)/default.nnue"

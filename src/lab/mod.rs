@@ -24,8 +24,6 @@ use clap::Parser;
 enum LabCommand {
     /// Have a teacher score positions from quick games
     Label(label::LabelArguments),
-    /// Write the positions of quick games to a pipe, for the trainer on a GPU
-    Play(label::stream::PlayArguments),
     /// Print a teacher's scores, in centipawns for the side to move
     Score(score::ScoreArguments),
     /// Make positions and fit a network to them, on every core
@@ -39,7 +37,6 @@ enum LabCommand {
 pub fn main() -> ExitCode {
     let result = match LabCommand::parse() {
         LabCommand::Label(arguments) => label::run(&arguments),
-        LabCommand::Play(arguments) => label::stream::run(&arguments),
         LabCommand::Score(arguments) => score::run(arguments),
         LabCommand::Train(arguments) => train::on_files(&arguments),
         LabCommand::Network(arguments) => train::on_fresh_games(&arguments),

@@ -2,7 +2,6 @@
 
 #[path = "../product/games.rs"]
 mod games;
-mod kernels;
 mod pgn;
 mod tablebases;
 

@@ -1,10 +1,8 @@
 //! Labelling and training, with our own engine as the teacher.
 
-use std::collections::HashSet;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use rocada::internals::Kind;
 use rocada::internals::eval::nnue::Weights;
 
 use crate::process::{ENGINE, Finished, Sandbox, tests_path};
@@ -61,21 +59,6 @@ fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped_on_any_number_
     label("torn --threads 3").success();
     assert!(sandbox.read("torn") == whole);
     label("whole --seed 4").failure("it was begun with seed");
-}
-
-#[test]
-fn played_positions_have_both_kings_and_end_with_their_reader() {
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.command(LAB, &words("play --threads 2"));
-    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-    let mut samples = [[0u8; 26]; 500];
-    child.stdout.take().unwrap().read_exact(samples.as_flattened_mut()).unwrap();
-    assert!(child.wait().unwrap().success());
-    for sample in &samples {
-        let pieces = sample[8..24].iter().flat_map(|byte| [byte & 15, byte >> 4]);
-        assert_eq!(pieces.filter(|piece| piece / 2 == Kind::King as u8).count(), 2);
-    }
-    assert!(HashSet::from(samples).len() > 450);
 }
 
 /// A teacher whose last word is that the side to move leads by the depth that it was given.

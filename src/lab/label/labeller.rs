@@ -5,10 +5,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::detour::Walker;
-use super::player::{QuickPlayer, game_rng};
+use super::game::QuickGame;
+use super::player::QuickPlayer;
 use crate::board::Position;
 use crate::game::Engine;
 use crate::lab::error::{FileFlaw, LabError};
@@ -21,6 +24,7 @@ pub const BUNDLE: u64 = 128;
 pub const POSITIONS_PER_GAME: u64 = 300;
 /// If so many games give nothing, the teacher is at fault.
 pub const TELLING_GAMES: u64 = 8;
+const TAKE_BACKS: u32 = 4;
 const MAX_CENTIPAWNS: i32 = 1500;
 
 struct Labeller {
@@ -31,7 +35,7 @@ struct Labeller {
 
 impl Labeller {
     fn label(&mut self, seed: u32, games: Range<u64>) -> io::Result<Vec<Vec<Sample>>> {
-        let games: Vec<_> = games.map(|number| self.play(seed, number)).collect();
+        let games: Vec<_> = games.map(|number| self.play(u64::from(seed) << 32 | number)).collect();
         let mut scores = self.teacher.score(&games)?.into_iter();
         let mut sample = |position| {
             let score = scores.next().flatten().filter(|score| score.abs() <= MAX_CENTIPAWNS)?;
@@ -41,10 +45,17 @@ impl Labeller {
     }
 
     /// The positions on the detours from one game.
-    fn play(&mut self, seed: u32, number: u64) -> Vec<Position> {
-        let (rng, mut found) = (&mut game_rng(seed, number), Vec::new());
-        let opening = self.player.open(rng);
-        self.player.play_on(opening, |position| self.walker.walk(position, rng, &mut found));
+    fn play(&mut self, seed: u64) -> Vec<Position> {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut game, mut found) = (QuickGame::new(self.player.open(rng), TAKE_BACKS), Vec::new());
+        while game.is_worth_continuing() {
+            let (position, excluded) = (game.record.position(), Vec::from_iter(game.retracted));
+            let (mv, score) = self.player.choose(position, excluded).expect("the game is not over");
+            if game.retracted.is_none() {
+                self.walker.walk(position, rng, &mut found);
+            }
+            game.advance(mv, score.abs());
+        }
         found
     }
 }

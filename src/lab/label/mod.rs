@@ -4,7 +4,6 @@ mod detour;
 mod game;
 mod labeller;
 mod player;
-pub mod stream;
 
 use std::path::PathBuf;
 

@@ -1,10 +1,8 @@
 //! Our own engine as the player of the quick games.
 
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{Rng, RngExt};
 
-use super::game::QuickGame;
 use crate::board::{Move, Position, Record};
 use crate::game::{Engine, Limits, Purpose, Request};
 use crate::lab::opening::random_start;
@@ -16,19 +14,13 @@ const OPENING_PLIES: usize = 14;
 const OVERLOOKED_SHARE: f64 = 0.7;
 /// The player looks again at all moves rather than fall further behind than this.
 const TOLERATED_CENTIPAWNS: i32 = 70;
-const TAKE_BACKS: u32 = 4;
-
-/// All that is random in a game depends on the `seed` and its `number` alone.
-pub fn game_rng(seed: u32, number: u64) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(u64::from(seed) << 32 | number)
-}
 
 /// It looks one ply ahead, and then at captures.
 pub struct QuickPlayer(pub Engine);
 
 impl QuickPlayer {
     /// The best move that is not `excluded`, and its score.
-    fn choose(&mut self, position: &Position, excluded: Vec<Move>) -> Option<(Move, i32)> {
+    pub fn choose(&mut self, position: &Position, excluded: Vec<Move>) -> Option<(Move, i32)> {
         // A game ends at its first repetition, so the search needs no history.
         let record = Record::new(position.clone());
         let request = Request::new(record, Limits::depth(1), Purpose::Analyse);
@@ -54,31 +46,21 @@ impl QuickPlayer {
         }
         record
     }
-
-    /// Plays the rest of a game, and visits each of its positions once.
-    pub fn play_on(&mut self, opening: Record, mut visit: impl FnMut(&Position)) {
-        let mut game = QuickGame::new(opening, TAKE_BACKS);
-        while game.is_worth_continuing() {
-            let (position, excluded) = (game.record.position(), Vec::from_iter(game.retracted));
-            let (mv, score) = self.choose(position, excluded).expect("the game is not over");
-            if game.retracted.is_none() {
-                visit(position);
-            }
-            game.advance(mv, score.abs());
-        }
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
 
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
     use super::*;
 
     #[test]
     fn openings_differ_and_most_are_level() {
         let mut player = QuickPlayer(Engine::new(1).unwrap());
-        let mut rng = game_rng(0, 1);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let ends: Vec<_> = (0..600).map(|_| player.open(&mut rng).position().clone()).collect();
         assert_eq!(ends.iter().map(Position::key).collect::<HashSet<_>>().len(), ends.len());
         let scores = ends.iter().filter_map(|end| player.choose(end, Vec::new()));

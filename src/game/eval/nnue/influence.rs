@@ -5,6 +5,12 @@ use crate::board::{Bitboard, Color, Kind, Piece, Square, attacks};
 /// For each piece, the squares on which such a one stands.
 pub type Maps = [Bitboard; Piece::COUNT];
 
+/// The square of a side's king, or a1 if it has none, as on an empty board or in a damaged sample.
+#[inline(always)]
+pub fn king_square(kings: Bitboard) -> Square {
+    Square::from_index(kings.0.trailing_zeros() as usize % Square::COUNT)
+}
+
 /// One side's.
 #[derive(Clone, Copy, Default)]
 pub struct Influence {
@@ -58,11 +64,9 @@ impl Influence {
         self.attacked |= attacks;
     }
 
-    /// The king's square, or a1 if a damaged sample has none.
     #[inline(always)]
     pub fn king(&self) -> Square {
-        let kings = self.pieces[Kind::King.index()];
-        Square::from_index(kings.0.trailing_zeros() as usize % Square::COUNT)
+        king_square(self.pieces[Kind::King.index()])
     }
 
     #[inline(always)]

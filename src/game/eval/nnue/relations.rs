@@ -3,7 +3,7 @@
 
 use std::array;
 
-use super::influence::{Influence, Maps};
+use super::influence::{Influence, Maps, king_square};
 use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
 
 /// The first relations are "attacked or guarded by this piece"; the rest describe pawns.
@@ -54,10 +54,8 @@ impl InputBoard {
         Self { mailbox: *mailbox, maps: *maps, related }
     }
 
-    /// The square of a side's king, or a1 if it has none.
     pub fn king(&self, color: Color) -> Square {
-        let kings = self.maps[Piece::new(color, Kind::King).index()];
-        Square::from_index(kings.0.trailing_zeros() as usize % Square::COUNT)
+        king_square(self.maps[Piece::new(color, Kind::King).index()])
     }
 
     /// The squares that hold something else in `other`.

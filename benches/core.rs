@@ -41,10 +41,10 @@ fn network_evaluation(bencher: Bencher, kernel: Kernel) {
     let (root, mut accumulators) =
         (position(), Accumulators::new(Network::embedded().unwrap(), kernel));
     let children: Vec<_> = root.legal_moves().iter().map(|&mv| root.after(mv)).collect();
-    accumulators.evaluate(&root, 0);
+    accumulators.evaluate(&root, &root.influence(), 0);
     bencher.counter(ItemsCount::new(children.len())).bench_local(|| {
         for child in &children {
-            black_box(accumulators.evaluate(child, 1));
+            black_box(accumulators.evaluate(child, &child.influence(), 1));
         }
     });
 }

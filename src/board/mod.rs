@@ -3,6 +3,7 @@
 pub mod attacks;
 mod bitboard;
 mod castling;
+mod influence;
 mod king_capture;
 mod legality;
 mod movegen;
@@ -20,6 +21,7 @@ mod zobrist;
 
 pub use bitboard::Bitboard;
 pub use castling::{Variant, Wing, castling_targets};
+pub use influence::Influence;
 pub use movegen::{Selection, Sink};
 pub use moves::{MAX_MOVES, Move, MoveList};
 pub use perft::perft;

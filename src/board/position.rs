@@ -6,7 +6,7 @@ use super::{Bitboard, Color, Kind, Move, Piece, Square, attacks};
 /// Where one side's pieces stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct PieceMaps {
-    by_kind: [Bitboard; 6],
+    pub by_kind: [Bitboard; 6],
     all: Bitboard,
 }
 

@@ -9,7 +9,11 @@ use crate::properties::{games, seeded};
 
 fn fresh(position: &Position) -> i32 {
     let scalar = Kernel::available().next().unwrap();
-    Accumulators::new(Network::embedded().unwrap(), scalar).evaluate(position, 0)
+    Accumulators::new(Network::embedded().unwrap(), scalar).evaluate(
+        position,
+        &position.influence(),
+        0,
+    )
 }
 
 /// Walks down the game, evaluating at every `stride`th ply, and then back.
@@ -20,7 +24,7 @@ fn assert_no_drift(game: &Record, stride: usize) {
         let mut accumulators = Accumulators::new(Network::embedded().unwrap(), kernel);
         for ply in (0..line.len()).step_by(stride).chain((0..line.len()).rev()) {
             assert_eq!(
-                accumulators.evaluate(&line[ply], ply),
+                accumulators.evaluate(&line[ply], &line[ply].influence(), ply),
                 expected[ply],
                 "{}",
                 line[ply].fen()
@@ -51,7 +55,8 @@ proptest! {
 fn fixture_score(name: &str, fen: &str) -> i32 {
     let network = Network::load(&tests_path(&format!("fixtures/{name}"))).unwrap();
     let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
-    accumulators.evaluate(&Position::from_fen(fen).unwrap(), 0)
+    let position = Position::from_fen(fen).unwrap();
+    accumulators.evaluate(&position, &position.influence(), 0)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::score::{Ply, Score};
 use super::{Assessment, endgame};
-use crate::board::Position;
+use crate::board::{Influence, Position};
 use nnue::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
@@ -32,16 +32,26 @@ impl Evaluator {
 
     /// Begins to evaluate `position`, which is worth doing while waiting for memory.
     #[inline(always)]
-    pub(super) fn prepare(&mut self, position: &Position, ply: Ply) {
+    pub(super) fn prepare(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) {
         if let Self::Network(accumulators) = self {
-            accumulators.prepare(position, ply);
+            accumulators.prepare(position, influence, ply);
         }
     }
 
     pub(super) fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
+        self.evaluate_with(position, &position.influence(), ply)
+    }
+
+    /// The same, for a caller that has the position's `influence`.
+    pub(super) fn evaluate_with(
+        &mut self,
+        position: &Position,
+        influence: &[Influence; 2],
+        ply: Ply,
+    ) -> Score {
         Score::estimate(endgame::mop_up(position).unwrap_or_else(|| match self {
             Self::Classic => classic::evaluate(position),
-            Self::Network(accumulators) => accumulators.evaluate(position, ply),
+            Self::Network(accumulators) => accumulators.evaluate(position, influence, ply),
         }))
     }
 

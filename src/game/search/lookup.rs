@@ -6,7 +6,7 @@ use super::params::fifty_move_horizon;
 use super::searcher::Searcher;
 use super::tables::TtEntry;
 use super::window::Bound;
-use crate::board::{FIFTY_MOVES, Position};
+use crate::board::{FIFTY_MOVES, Influence, Position};
 use crate::game::endgame;
 use crate::game::score::{MAX_PLY, Score};
 
@@ -45,14 +45,20 @@ impl Searcher<'_> {
         (window.alpha >= window.beta).then_some(window.alpha)
     }
 
+    /// The position's influence, which takes about as long as its entries in the tables to arrive.
+    #[inline(always)]
+    pub fn survey(&self, position: &Position) -> [Influence; 2] {
+        self.corrections.prefetch(position, self.stack.last_moves());
+        position.influence()
+    }
+
     /// Reads the node's entry, and returns its score if that makes a search needless.
     #[inline(always)]
     pub fn probe_tt<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let position = node.position;
-        self.corrections.prefetch(position, self.stack.last_moves());
         // Beyond the horizon the TT seldom has the evaluation, so that fills the wait for it.
         if node.depth <= 0 && !position.in_check() {
-            self.evaluator.prepare(position, self.stack.ply());
+            self.evaluator.prepare(position, node.influence, self.stack.ply());
         }
         node.entry = self.tt.probe(position, self.ply());
         node.tt_pv = N::PV || node.entry.is_some_and(|entry| entry.tt_pv);
@@ -125,7 +131,9 @@ impl Searcher<'_> {
     fn evaluate(&mut self, node: &Node) -> Eval {
         let position = node.position;
         let stored = node.entry.and_then(|entry| entry.eval);
-        let raw = stored.unwrap_or_else(|| self.evaluator.evaluate(position, self.stack.ply()));
+        let raw = stored.unwrap_or_else(|| {
+            self.evaluator.evaluate_with(position, node.influence, self.stack.ply())
+        });
         if node.entry.is_none() {
             self.tt.store(position, self.ply(), TtEntry::only_eval(raw, node.tt_pv));
         }

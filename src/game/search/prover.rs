@@ -4,7 +4,7 @@
 //! iteration finds them there.
 
 use super::node::Searched;
-use super::ordering::Threats;
+use super::ordering::Checks;
 use super::params::{prover_longest_mate, prover_node_percent};
 use super::searcher::Searcher;
 use super::tables::TtEntry;
@@ -71,10 +71,10 @@ impl MateProver {
         if searcher.stack.is_draw(position) {
             return Ok(false);
         }
-        let threats = Threats::against_mover(position);
+        let checks = Checks::of_mover(position);
         let must_check = searcher.ply() + 1 == self.plies;
         for mv in position.legal_moves() {
-            let is_pointless = must_check && mv.is_plain() && !threats.is_checking(position, mv);
+            let is_pointless = must_check && mv.is_plain() && !checks.include(position, mv);
             if !is_pointless && self.mates_by(searcher, position, mv)? {
                 Self::store_proof(searcher, position, mv, Score::mate_at(self.plies), Bound::Lower);
                 return Ok(true);
@@ -94,8 +94,8 @@ impl MateProver {
         {
             return Ok(false);
         }
-        let (threats, mut moves) = (Threats::against_mover(position), position.legal_moves());
-        moves.sort_by_key(|&mv| (!threats.is_checking(position, mv), !position.is_noisy(mv)));
+        let (checks, mut moves) = (Checks::of_mover(position), position.legal_moves());
+        moves.sort_by_key(|&mv| (!checks.include(position, mv), !position.is_noisy(mv)));
         for &mv in moves.iter().filter(|&&mv| Some(mv) != likeliest) {
             if self.holds(searcher, position, mv)? {
                 self.defences[searcher.ply()] = Some(mv);

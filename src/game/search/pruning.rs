@@ -56,7 +56,7 @@ impl Searcher<'_> {
         // The evaluation makes too little of a piece that can be won.
         let is_safe = lead + LEAD_ORIGIN >= needed
             || (lead + LEAD_ORIGIN >= needed * risk_prey_percent() / 100
-                && has_endangered_officer(position, !position.side_to_move()));
+                && has_endangered_officer(node.influence, !position.side_to_move()));
         is_safe.then(|| eval.refined.towards(node.window.beta))
     }
 
@@ -93,7 +93,7 @@ impl Searcher<'_> {
             || self.stack.parent().played.is_none()
             || self.ply() < self.null_move_floor
             || !position.has_officers(position.side_to_move())
-            || has_endangered_officer(position, position.side_to_move())
+            || has_endangered_officer(node.influence, position.side_to_move())
         {
             return Ok(None);
         }

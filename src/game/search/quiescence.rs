@@ -32,6 +32,8 @@ impl Searcher<'_> {
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
         }
+        let influence = self.survey(position);
+        node.influence = &influence;
         if let Some(score) = self.probe_tt::<N>(&mut node) {
             return Ok(score);
         }

@@ -57,7 +57,7 @@ impl Candidate {
             mv,
             number,
             is_quiet,
-            checks: threats.is_checking(position, mv),
+            checks: threats.checks.include(position, mv),
             is_contested: threats.dangers.all.has(mv.to()),
             score,
             base_reduction,

@@ -3,11 +3,10 @@
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use crate::board::{Bitboard, Color, Piece, Square};
+use crate::board::{Bitboard, Color, Influence, Square};
 use crate::game::eval::nnue::features::{
     self, Features, KING_BUCKETS, PLACEMENT_COUNT, Perspective, RELATION_COUNT,
 };
-use crate::game::eval::nnue::influence::Influence;
 use crate::game::eval::nnue::relations::InputBoard;
 use crate::game::eval::nnue::tallies::{Tallies, tally};
 use crate::lab::sample::Sample;
@@ -68,17 +67,18 @@ impl Batch {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn decode(samples: &[Sample], scale: f32) -> Chunk {
-    let (mut features, mut inputs) = (Features::default(), Vec::with_capacity(128 * samples.len()));
+    let (mut lists, mut inputs) = (Default::default(), Vec::with_capacity(128 * samples.len()));
     let mut decoded = Vec::with_capacity(samples.len());
     for sample in samples {
-        let (mut mailbox, mut maps) = ([None; Square::COUNT], [Bitboard::EMPTY; Piece::COUNT]);
+        let (mut mailbox, mut maps) = ([None; Square::COUNT], [[Bitboard::EMPTY; 6]; 2]);
         for (piece, square) in sample.placements() {
             mailbox[square.index()] = Some(piece);
-            maps[piece.index()] |= square.bit();
+            maps[piece.color().index()][piece.kind().index()] |= square.bit();
         }
-        let influence = Influence::both(&maps);
-        let board = InputBoard::new(&mailbox, &maps, &influence);
-        features.gather(&board, &InputBoard::EMPTY, Perspective::both(&board));
+        let influence = Influence::both(maps);
+        let boards = [&InputBoard::new(&mailbox, &influence), &InputBoard::EMPTY];
+        Features::compare(&mut lists, boards, Perspective::both(&influence));
+        let [features, _] = &lists;
         let start = inputs.len() / 4;
         for side in 0..2 {
             inputs.extend(features.relations.iter().map(|both| both[side]));

@@ -69,7 +69,7 @@ const PLACES: [Place; 8] = [
 fn engine_scores(model: &Model, positions: &[Position]) -> Vec<i32> {
     let network = Network::from_bytes(&model.export().into_bytes()).unwrap();
     let mut engine = Accumulators::new(Arc::new(network), Kernel::fastest());
-    positions.iter().map(|position| engine.evaluate(position, 0)).collect()
+    positions.iter().map(|position| engine.evaluate(position, &position.influence(), 0)).collect()
 }
 
 fn batch(positions: &[Position], scores: impl IntoIterator<Item = i32>) -> [Batch; 1] {

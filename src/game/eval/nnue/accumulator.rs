@@ -10,13 +10,12 @@ use bytemuck::Zeroable;
 use multiversion::multiversion;
 
 use super::features::{self, Features, Perspective};
-use super::influence::Influence;
 use super::network::Network;
 use super::quantisation::{Block, SCORE_SCALE};
-use super::relations::{InputBoard, maps_of};
+use super::relations::InputBoard;
 use super::simd::{Kernel, Propagation, Update};
 use super::tallies::{Tallies, tally};
-use crate::board::{Color, Key, Position};
+use crate::board::{Color, Influence, Key, Position};
 use crate::game::score::{MAX_PLY, Ply};
 
 /// Slots before the root's, so that every ply has a parent and a grandparent.
@@ -44,22 +43,21 @@ struct RefreshEntry {
 struct Route {
     /// The position's; `None` once the slots have changed.
     key: Option<Key>,
-    board: InputBoard,
-    perspectives: [Perspective; 2],
     start: usize,
-    added: Features,
-    removed: Features,
-    influence: [Influence; 2],
+    /// The inputs to add, and those to remove.
+    changes: [Features; 2],
+    /// The position, with room for its sums.
+    end: Box<Slot>,
 }
 
 pub struct Accumulators {
     network: Arc<Network>,
     kernel: Kernel,
     /// For each ply, the position that was last evaluated there.
-    slots: Vec<Slot>,
+    /// They are boxed so that one can change places with the route's end at no cost.
+    slots: Box<[Box<Slot>]>,
     /// For each side, by perspective.
     refresh_table: Vec<RefreshEntry>,
-    spare_sums: Box<[Block]>,
     route: Route,
     tallies: Tallies,
     /// Room for the second layer's inputs.
@@ -68,35 +66,33 @@ pub struct Accumulators {
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, kernel: Kernel) -> Self {
-        let (board, perspectives) = (InputBoard::EMPTY, Perspective::both(&InputBoard::EMPTY));
-        let spare_sums: Box<[Block]> = network.hidden_biases.repeat(2).into();
-        let slots =
-            vec![Slot { board, perspectives, sums: spare_sums.clone() }; MARGIN + MAX_PLY + 1];
+        let (board, perspectives) = (InputBoard::EMPTY, Perspective::both(&[Influence::NONE; 2]));
+        let sums = network.hidden_biases.repeat(2).into();
+        let end = Box::new(Slot { board, perspectives, sums });
+        let slots = vec![end.clone(); MARGIN + MAX_PLY + 1].into();
         let entry = RefreshEntry { board, sums: network.hidden_biases.clone().into() };
         let refresh_table = vec![entry; 2 * Perspective::COUNT];
-        let (added, removed, influence) = Default::default();
-        let route = Route { key: None, board, perspectives, start: 0, added, removed, influence };
+        let route = Route { key: None, start: 0, changes: Default::default(), end };
         let activations = vec![0; network.second_layer_inputs()].into();
         let tallies = Zeroable::zeroed();
-        Self { network, kernel, slots, refresh_table, spare_sums, route, tallies, activations }
+        Self { network, kernel, slots, refresh_table, route, tallies, activations }
     }
 
     /// Does the first half of `evaluate` ahead of time.
-    pub fn prepare(&mut self, position: &Position, ply: Ply) {
-        plan(&mut self.route, &self.slots, position, MARGIN + ply);
+    pub fn prepare(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) {
+        plan(&mut self.route, &self.slots, position, influence, MARGIN + ply);
     }
 
     /// The score for the side to move. It does not depend on `ply`, but the speed does.
-    pub fn evaluate(&mut self, position: &Position, ply: Ply) -> i32 {
+    pub fn evaluate(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) -> i32 {
         if self.route.key != Some(position.key()) {
-            self.prepare(position, ply);
+            self.prepare(position, influence, ply);
         }
-        count(&self.route.influence, position.side_to_move(), &mut self.tallies);
+        count(influence, position.side_to_move(), &mut self.tallies);
         self.follow_route();
         let slot = &mut self.slots[MARGIN + ply];
-        (slot.board, slot.perspectives, self.route.key) =
-            (self.route.board, self.route.perspectives, None);
-        mem::swap(&mut slot.sums, &mut self.spare_sums);
+        mem::swap(slot, &mut self.route.end);
+        self.route.key = None;
 
         let (white, black) = slot.sums.split_at(self.network.blocks);
         let us = position.side_to_move();
@@ -109,28 +105,28 @@ impl Accumulators {
         (output * SCORE_SCALE) as i32
     }
 
-    /// Leaves the sums of the route's end in `spare_sums`.
+    /// Works out the sums of the route's end.
     fn follow_route(&mut self) {
-        let (network, route, blocks) = (&*self.network, &self.route, self.network.blocks);
+        let (network, blocks) = (&*self.network, self.network.blocks);
         let (placements, relations) = (&*network.placements, &*network.relations);
-        let start = &self.slots[route.start];
+        let (start, end) = (&self.slots[self.route.start], &mut *self.route.end);
         for side in 0..2 {
-            let new = &mut self.spare_sums[side * blocks..][..blocks];
-            if route.perspectives[side] == start.perspectives[side] {
+            let new = &mut end.sums[side * blocks..][..blocks];
+            if end.perspectives[side] == start.perspectives[side] {
                 let old = &start.sums[side * blocks..][..blocks];
-                let (added, removed) = (&route.added, &route.removed);
+                let [added, removed] = &self.route.changes;
                 self.kernel
                     .update(new, &Update { placements, relations, side, old, added, removed });
             } else {
                 // The king has changed buckets or wings, which renumbers the inputs of its side.
                 let entry = &mut self.refresh_table
-                    [side * Perspective::COUNT + route.perspectives[side].index()];
-                let (mut added, mut removed) = Default::default();
-                compare(&route.board, &entry.board, route.perspectives, &mut added, &mut removed);
-                let (old, added, removed) = (&entry.sums, &added, &removed);
+                    [side * Perspective::COUNT + end.perspectives[side].index()];
+                let mut changes = Default::default();
+                compare(&mut changes, [&end.board, &entry.board], end.perspectives);
+                let (old, [added, removed]) = (&entry.sums, &changes);
                 self.kernel
                     .update(new, &Update { placements, relations, side, old, added, removed });
-                entry.board = route.board;
+                entry.board = end.board;
                 entry.sums.copy_from_slice(new);
             }
         }
@@ -139,33 +135,33 @@ impl Accumulators {
 
 /// Starts from the parent's slot as a rule, or a sibling's or the grandparent's if that is nearer.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn plan(route: &mut Route, slots: &[Slot], position: &Position, slot: usize) {
-    let maps = maps_of(position);
-    route.influence = Influence::both(&maps);
-    let board = InputBoard::new(position.mailbox(), &maps, &route.influence);
-    let perspectives = Perspective::both(&board);
+fn plan(
+    route: &mut Route,
+    slots: &[Box<Slot>],
+    position: &Position,
+    influence: &[Influence; 2],
+    slot: usize,
+) {
+    let end = &mut *route.end;
+    end.board = InputBoard::new(position.mailbox(), influence);
+    end.perspectives = Perspective::both(influence);
     let mut nearest = u32::MAX;
     for (candidate, other) in (slot as u32 - 2..).zip(&slots[slot - 2..slot + 1]) {
-        let renumbering = REFRESH_DISTANCE * u32::from(other.perspectives != perspectives);
-        nearest =
-            nearest.min((board.differences(&other.board).len() + renumbering) << 8 | candidate);
+        let renumbering = REFRESH_DISTANCE * u32::from(other.perspectives != end.perspectives);
+        let distance = end.board.differences(&other.board).len() + renumbering;
+        nearest = nearest.min(distance << 8 | candidate);
     }
-    let start = nearest as usize & 0xFF;
-    compare(&board, &slots[start].board, perspectives, &mut route.added, &mut route.removed);
-    (route.key, route.board, route.perspectives, route.start) =
-        (Some(position.key()), board, perspectives, start);
+    (route.key, route.start) = (Some(position.key()), nearest as usize & 0xFF);
+    Features::compare(
+        &mut route.changes,
+        [&end.board, &slots[route.start].board],
+        end.perspectives,
+    );
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn compare(
-    new: &InputBoard,
-    old: &InputBoard,
-    perspectives: [Perspective; 2],
-    added: &mut Features,
-    removed: &mut Features,
-) {
-    added.gather(new, old, perspectives);
-    removed.gather(old, new, perspectives);
+fn compare(changes: &mut [Features; 2], boards: [&InputBoard; 2], perspectives: [Perspective; 2]) {
+    Features::compare(changes, boards, perspectives);
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::relations::{InputBoard, PASSED, RELATIONS, can_relate};
-use crate::board::{Color, Kind, Piece, Square};
+use crate::board::{Color, Influence, Kind, Piece, Square};
 
 /// Inputs for a piece on a square: own or enemy, by kind, by square.
 pub const PLACEMENT_COUNT: usize = Piece::COUNT * Square::COUNT;
@@ -62,9 +62,9 @@ impl Perspective {
 
     /// White's and Black's.
     #[inline(always)]
-    pub fn both(board: &InputBoard) -> [Self; 2] {
+    pub fn both(influence: &[Influence; 2]) -> [Self; 2] {
         let perspective = |color: Color| {
-            let king = board.king(color);
+            let king = influence[color.index()].king();
             let flipped_bits = 56 * color.index() as u16 + 7 * u16::from(king.file() >= 4);
             let seen = king.index() ^ usize::from(flipped_bits);
             let king_bucket = KING_BUCKET_OF_SQUARE[seen / 8 % 8][seen % 4];
@@ -91,32 +91,34 @@ pub struct Features {
 }
 
 impl Features {
-    /// Becomes the inputs that `board` has and `other` lacks.
+    /// For each of the `boards`, lists the inputs that the other one lacks.
     #[inline(always)]
-    pub fn gather(
-        &mut self,
-        board: &InputBoard,
-        other: &InputBoard,
+    pub fn compare(
+        lists: &mut [Self; 2],
+        boards: [&InputBoard; 2],
         perspectives: [Perspective; 2],
     ) {
         static FIRSTS: [[[u16; 2]; Piece::COUNT]; RELATIONS + 1] = RELATION_LAYOUT.0;
-        self.placements.clear();
-        board.placements_beyond(other, |(piece, square)| {
-            let input = |side: usize| {
-                let row = (piece.color().index() ^ side) * Kind::ALL.len() + piece.kind().index();
-                perspectives[side].first_placement
-                    + (row * Square::COUNT) as u16
-                    + perspectives[side].see(square)
-            };
-            self.placements.push([input(0), input(1)]);
-        });
-        self.relations.clear();
-        board.relations_beyond(other, |relation, (piece, square)| {
+        for (own, list) in lists.iter_mut().enumerate() {
+            list.placements.clear();
+            list.relations.clear();
+            boards[own].placements_beyond(boards[1 - own], |(piece, square)| {
+                let input = |side: usize| {
+                    let row = piece.color().index() ^ side;
+                    let row = row * Kind::ALL.len() + piece.kind().index();
+                    perspectives[side].first_placement
+                        + (row * Square::COUNT) as u16
+                        + perspectives[side].see(square)
+                };
+                list.placements.push([input(0), input(1)]);
+            });
+        }
+        InputBoard::changed_relations(boards, |own, relation, (piece, square)| {
             let (firsts, shift) = (FIRSTS[relation][piece.index()], piece.kind() != Kind::Pawn);
             let input = |side: usize| {
                 firsts[side].wrapping_add(perspectives[side].see(square) >> u8::from(shift))
             };
-            self.relations.push([input(0), input(1)]);
+            lists[own].relations.push([input(0), input(1)]);
         });
     }
 }

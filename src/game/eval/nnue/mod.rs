@@ -5,7 +5,6 @@ mod accumulator;
 pub mod features;
 mod file;
 mod format4;
-pub mod influence;
 pub mod layers;
 mod network;
 pub mod quantisation;

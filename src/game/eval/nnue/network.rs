@@ -102,7 +102,9 @@ mod tests {
         let mut both = [network, copy].map(|it| Accumulators::new(it, Kernel::fastest()));
         let start = Position::from_fen("r3k2r/1P1p1n2/8/4P3/2b5/5Q2/6p1/R3K2R w KQkq -").unwrap();
         for mv in start.legal_moves() {
-            let [ours, theirs] = both.each_mut().map(|it| it.evaluate(&start.after(mv), 1));
+            let child = start.after(mv);
+            let [ours, theirs] =
+                both.each_mut().map(|it| it.evaluate(&child, &child.influence(), 1));
             assert_eq!(ours, theirs, "{mv}");
         }
     }

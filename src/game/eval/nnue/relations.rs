@@ -1,23 +1,23 @@
 //! What the network sees of a position: the pieces, and the relations that they stand in, which
 //! are threat inputs and three facts about pawns.
 
-use std::array;
-
-use super::influence::{Influence, Maps, king_square};
-use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
+use crate::board::{Bitboard, Color, Influence, Kind, Piece, Placement, Square};
 
 /// The first relations are "attacked or guarded by this piece"; the rest describe pawns.
 pub const PASSED: usize = Piece::COUNT;
 pub const ISOLATED: usize = Piece::COUNT + 1;
 pub const UNOPPOSED: usize = Piece::COUNT + 2;
 pub const RELATIONS: usize = Piece::COUNT + 3;
+/// A spare one rounds up to whole vectors.
+const SETS: usize = RELATIONS + 1;
 
 #[derive(Clone, Copy)]
 pub struct InputBoard {
     mailbox: [Option<Piece>; Square::COUNT],
-    maps: Maps,
-    /// For each relation, the pieces that stand in it; the spare set rounds up to whole vectors.
-    related: [Bitboard; RELATIONS + 1],
+    /// The black pieces, and the three bits of each piece's kind counted from 1 (a quad-bitboard).
+    planes: [Bitboard; 4],
+    /// For each relation, the pieces that stand in it.
+    related: [Bitboard; SETS],
 }
 
 /// Whether a piece can stand in a relation. Guarding a king or a queen means too little.
@@ -30,65 +30,64 @@ pub const fn can_relate(relation: usize, piece: Piece) -> bool {
     }
 }
 
-#[inline(always)]
-pub fn maps_of(position: &Position) -> Maps {
-    array::from_fn(|index| position.pieces(Piece::ALL[index].color(), Piece::ALL[index].kind()))
-}
-
 impl InputBoard {
     pub const EMPTY: Self = Self {
         mailbox: [None; Square::COUNT],
-        maps: [Bitboard::EMPTY; Piece::COUNT],
-        related: [Bitboard::EMPTY; RELATIONS + 1],
+        planes: [Bitboard::EMPTY; 4],
+        related: [Bitboard::EMPTY; SETS],
     };
 
     #[inline(always)]
-    pub fn new(
-        mailbox: &[Option<Piece>; Square::COUNT],
-        maps: &Maps,
-        influence: &[Influence; 2],
-    ) -> Self {
-        let mut related = [Bitboard::EMPTY; RELATIONS + 1];
-        relate(Color::White, &influence[0], &influence[1], &mut related);
-        relate(Color::Black, &influence[1], &influence[0], &mut related);
-        Self { mailbox: *mailbox, maps: *maps, related }
-    }
-
-    pub fn king(&self, color: Color) -> Square {
-        king_square(self.maps[Piece::new(color, Kind::King).index()])
+    pub fn new(mailbox: &[Option<Piece>; Square::COUNT], [white, black]: &[Influence; 2]) -> Self {
+        let mut related = [Bitboard::EMPTY; SETS];
+        relate(Color::White, white, black, &mut related);
+        relate(Color::Black, black, white, &mut related);
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            Kind::ALL.map(|kind| white.pieces[kind.index()] | black.pieces[kind.index()]);
+        let planes = [
+            black.occupied,
+            pawns | bishops | queens,
+            knights | bishops | kings,
+            rooks | queens | kings,
+        ];
+        Self { mailbox: *mailbox, planes, related }
     }
 
     /// The squares that hold something else in `other`.
     #[inline(always)]
     pub fn differences(&self, other: &Self) -> Bitboard {
-        (0..Piece::COUNT).fold(Bitboard::EMPTY, |all, at| all | self.maps[at] ^ other.maps[at])
+        (0..4).fold(Bitboard::EMPTY, |all, at| all | self.planes[at] ^ other.planes[at])
     }
 
     /// Visits the pieces that stand here and not in `other`.
     #[inline(always)]
     pub fn placements_beyond(&self, other: &Self, mut visit: impl FnMut(Placement)) {
-        let occupied = self.maps.into_iter().fold(Bitboard::EMPTY, |all, map| all | map);
+        let occupied = self.planes[1] | self.planes[2] | self.planes[3];
         for square in self.differences(other) & occupied {
             visit(self.placement(square));
         }
     }
 
-    /// Visits the relations that hold here and not in `other`.
+    /// Visits the relations that hold in only one of the `boards`, with the index of that one.
     #[inline(always)]
-    pub fn relations_beyond(&self, other: &Self, mut visit: impl FnMut(usize, Placement)) {
-        let same = !self.differences(other);
-        let (mut sets, mut pending) = (self.related, 0u32);
-        for (relation, set) in sets.iter_mut().enumerate() {
-            *set &= !(other.related[relation] & same);
-            pending |= u32::from(set.any()) << relation;
+    pub fn changed_relations(boards: [&Self; 2], mut visit: impl FnMut(usize, usize, Placement)) {
+        let (same, mut sets) = (!boards[0].differences(boards[1]), [Bitboard::EMPTY; 2 * SETS]);
+        for relation in 0..SETS {
+            let (first, second) = (boards[0].related[relation], boards[1].related[relation]);
+            let kept = first & second & same;
+            (sets[relation], sets[SETS + relation]) = (first ^ kept, second ^ kept);
+        }
+        let mut pending = 0u32;
+        for (at, set) in sets.iter().enumerate() {
+            pending |= u32::from(set.any()) << at;
         }
         // One loop over all the sets mispredicts once, where a loop for each would do so often.
         while pending != 0 {
-            let relation = pending.trailing_zeros() as usize % sets.len();
-            let Some(square) = sets[relation].lowest() else { break };
-            sets[relation].0 &= sets[relation].0 - 1;
-            pending ^= u32::from(sets[relation].is_empty()) << relation;
-            visit(relation, self.placement(square));
+            let at = pending.trailing_zeros() as usize;
+            let Some(square) = sets[at].lowest() else { break };
+            sets[at].0 &= sets[at].0 - 1;
+            pending ^= u32::from(sets[at].is_empty()) << at;
+            visit(at / SETS, at % SETS, boards[at / SETS].placement(square));
         }
     }
 
@@ -114,15 +113,16 @@ fn relate(us: Color, ours: &Influence, theirs: &Influence, related: &mut [Bitboa
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Position;
 
     #[test]
     fn pieces_stand_in_the_relations_that_a_player_would_name() {
         let position = Position::from_fen("3qk3/p1p5/8/2P5/6P1/2N4P/8/Q2RK3 w - -").unwrap();
         let mut found = Vec::new();
-        let maps = maps_of(&position);
-        InputBoard::new(position.mailbox(), &maps, &Influence::both(&maps)).relations_beyond(
-            &InputBoard::EMPTY,
-            |relation, (piece, square)| {
+        let board = InputBoard::new(position.mailbox(), &position.influence());
+        InputBoard::changed_relations(
+            [&board, &InputBoard::EMPTY],
+            |_, relation, (piece, square)| {
                 assert!(can_relate(relation, piece));
                 let name = match relation {
                     PASSED => "passed".to_owned(),

@@ -3,9 +3,8 @@
 //! A single layer on the placements needs many neurons to find a safe check or a loose piece, while
 //! bitboards find them in a few instructions. What each count is worth is left to the training.
 
-use super::influence::Influence;
 use super::quantisation::ACTIVATION_ONE;
-use crate::board::{Bitboard, Color, attacks};
+use crate::board::{Bitboard, Color, Influence, attacks};
 
 const PER_SIDE: usize = 40;
 pub const TALLIES: usize = 2 * PER_SIDE;
@@ -111,13 +110,12 @@ fn tally_side(us: Color, ours: &Influence, theirs: &Influence, tallies: &mut [u8
 
 #[cfg(test)]
 mod tests {
-    use super::super::relations::maps_of;
     use super::*;
     use crate::board::Position;
 
     fn tallies(fen: &str) -> Tallies {
         let (position, mut tallies) = (Position::from_fen(fen).unwrap(), [[0; PER_SIDE]; 2]);
-        tally(&Influence::both(&maps_of(&position)), position.side_to_move(), &mut tallies);
+        tally(&position.influence(), position.side_to_move(), &mut tallies);
         tallies
     }
 

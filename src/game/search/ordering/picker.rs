@@ -110,7 +110,7 @@ impl MovePicker {
         if self.stage == Stage::Quiet {
             while let Some((mv, score)) = self.take_best() {
                 let Quiets { least_score, all_checks } = self.quiets;
-                if score >= least_score || (all_checks && threats.is_checking(position, mv)) {
+                if score >= least_score || (all_checks && threats.checks.include(position, mv)) {
                     self.quiet_score = Some(score);
                     return Some(mv);
                 } else if !all_checks {
@@ -164,8 +164,10 @@ mod tests {
     fn every_move_comes_once_and_in_its_stage() {
         let position = &Position::from_fen("4k3/8/2p5/3p3n/8/8/8/3QK2R w").unwrap();
         let histories: Box<Histories> = bytemuck::zeroed_box();
-        let (threats, mut stack) =
-            (&Threats::against_mover(position), Stack::new(&Record::new(position.clone()), false));
+        let (threats, mut stack) = (
+            &Threats::against_mover(position, &position.influence()),
+            Stack::new(&Record::new(position.clone()), false),
+        );
         stack.here_mut().killer = position.parse_move("Rh2").ok();
         let scorer = MoveScorer { position, threats, histories: &histories, stack: &stack };
         let mut picker = MovePicker::new(position.parse_move("Kf2").ok());

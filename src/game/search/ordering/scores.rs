@@ -45,13 +45,13 @@ impl MoveScorer<'_> {
         let countermove =
             stack.parent().played.and_then(|last| histories.countermove(last.arrival));
         let retraction = stack.above(2).played.map(|ours| Move::new(ours.mv.to(), ours.mv.from()));
-        let endangered = threats.dangers.victims(position, position.side_to_move());
+        let endangered = threats.dangers.victims;
         let harassing = harassing_squares(position);
         let neglect = quiet_order_neglect() * i32::from(endangered.any() & !position.in_check());
         move |mv| {
             let kind = position.mover(mv).kind().index();
             let is_exposed = threats.dangers.by_cheaper[kind].has(mv.to());
-            let checks = threats.is_checking(position, mv);
+            let checks = threats.checks.include(position, mv);
             history(mv) - neglect + quiet_order_escape() * i32::from(endangered.has(mv.from()))
                 - quiet_order_exposure() * i32::from(is_exposed)
                 + quiet_order_check() * i32::from(checks)

@@ -1,18 +1,9 @@
-//! The squares that each side holds and attacks, from which the relations and the tallies follow.
+//! The squares that each side holds and attacks, which the network and the search both look at.
 
-use crate::board::{Bitboard, Color, Kind, Piece, Square, attacks};
-
-/// For each piece, the squares on which such a one stands.
-pub type Maps = [Bitboard; Piece::COUNT];
-
-/// The square of a side's king, or a1 if it has none, as on an empty board or in a damaged sample.
-#[inline(always)]
-pub fn king_square(kings: Bitboard) -> Square {
-    Square::from_index(kings.0.trailing_zeros() as usize % Square::COUNT)
-}
+use super::{Bitboard, Color, Kind, Position, Square, attacks};
 
 /// One side's.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Influence {
     /// By kind.
     pub pieces: [Bitboard; 6],
@@ -26,21 +17,39 @@ pub struct Influence {
     pub pawn_files: Bitboard,
 }
 
-impl Influence {
+impl Position {
     /// White's and Black's.
     #[inline(always)]
-    pub fn both(maps: &Maps) -> [Self; 2] {
-        let everything = maps.iter().fold(Bitboard::EMPTY, |all, &map| all | map);
-        [Self::of(Color::White, maps, everything), Self::of(Color::Black, maps, everything)]
+    pub fn influence(&self) -> [Influence; 2] {
+        Influence::both([self.maps[0].by_kind, self.maps[1].by_kind])
+    }
+}
+
+impl Influence {
+    /// That of no pieces.
+    pub const NONE: Self = {
+        let none = Bitboard::EMPTY;
+        Self {
+            pieces: [none; 6],
+            occupied: none,
+            attacks: [none; 6],
+            attacked: none,
+            attacked_twice: none,
+            front_spans: none,
+            pawn_files: none,
+        }
+    };
+
+    /// White's and Black's, from their pieces by kind.
+    #[inline(always)]
+    pub fn both([white, black]: [[Bitboard; 6]; 2]) -> [Self; 2] {
+        let everything = union(white) | union(black);
+        [Self::of(Color::White, white, everything), Self::of(Color::Black, black, everything)]
     }
 
     #[inline(always)]
-    fn of(us: Color, maps: &Maps, everything: Bitboard) -> Self {
-        let mut side = Self::default();
-        for kind in 0..6 {
-            side.pieces[kind] = maps[2 * kind + us.index()];
-            side.occupied |= side.pieces[kind];
-        }
+    fn of(us: Color, pieces: [Bitboard; 6], everything: Bitboard) -> Self {
+        let mut side = Self { pieces, occupied: union(pieces), ..Self::NONE };
         let pawns = side.pieces[Kind::Pawn.index()];
         side.front_spans = pawns.forward(us).fill_forward(us);
         side.pawn_files = side.front_spans.fill_forward(!us);
@@ -64,9 +73,10 @@ impl Influence {
         self.attacked |= attacks;
     }
 
+    /// The king's square, or a1 if there is none.
     #[inline(always)]
     pub fn king(&self) -> Square {
-        king_square(self.pieces[Kind::King.index()])
+        Square::from_index(self.pieces[Kind::King.index()].0.trailing_zeros() as usize)
     }
 
     #[inline(always)]
@@ -74,4 +84,9 @@ impl Influence {
         let spans = other.front_spans;
         self.pieces[Kind::Pawn.index()] & !(spans | spans.west() | spans.east())
     }
+}
+
+#[inline(always)]
+fn union(sets: [Bitboard; 6]) -> Bitboard {
+    sets.into_iter().fold(Bitboard::EMPTY, |all, set| all | set)
 }

@@ -1,6 +1,6 @@
 //! Positions that are made while the training runs, and kept in memory alone.
 //!
-//! A position costs about six times as much to make as to train on, so each is drawn many times.
+//! A position costs about six times as much to make as to train on, so each is drawn several times.
 //! What the pool holds depends on the step alone, so a resumed run can make it again.
 
 use std::collections::VecDeque;
@@ -17,10 +17,10 @@ use crate::lab::error::{FileFlaw, LabError};
 use crate::lab::label::{Labellers, POSITIONS_PER_GAME};
 use crate::lab::sample::Sample;
 
-/// A run makes one game for so many samples.
-const SAMPLES_PER_GAME: u64 = 4000;
+/// A run makes one game for so many samples, which takes about half of its time.
+const SAMPLES_PER_GAME: u64 = 1600;
 /// It fills the pool faster, since a game that comes late is hardly drawn.
-const SAMPLES_PER_EARLY_GAME: u64 = 800;
+const SAMPLES_PER_EARLY_GAME: u64 = 320;
 /// Games come and go in shards of so many.
 const SHARD: u64 = 64;
 const SHARD_BYTES: u64 = SHARD * POSITIONS_PER_GAME * size_of::<Sample>() as u64;

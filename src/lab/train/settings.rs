@@ -23,11 +23,11 @@ pub struct TrainingSettings {
     /// Hidden neurons for each side, no fewer than --from has [default: as many, or 512]
     #[arg(long, value_parser = parse_width)]
     pub width: Option<usize>,
-    /// The peak learning rate, which falls linearly to zero [default: 0.002, or 0.0008 with --from]
+    /// The peak learning rate, which falls linearly to zero [default: 0.002, or 0.0006 with --from]
     #[arg(long, value_parser = parse_rate)]
     rate: Option<f32>,
     /// A factor on the decay of the weights; the fewer the games, the more it should be
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = parse_decay)]
+    #[arg(long, value_name = "FACTOR", default_value_t = 0.4, value_parser = parse_decay)]
     pub decay: f32,
     /// The teacher's centipawns for a network output of 1.0; the search is tuned to that size
     #[arg(long, value_name = "CENTIPAWNS", default_value_t = 185, value_parser = clap::value_parser!(u16).range(10..=2000))]
@@ -63,7 +63,7 @@ impl TrainingSettings {
     }
 
     pub fn peak_rate(&self) -> f32 {
-        self.rate.unwrap_or(if self.from.is_some() { 0.0008 } else { 0.002 })
+        self.rate.unwrap_or(if self.from.is_some() { 0.0006 } else { 0.002 })
     }
 
     pub fn rate_at(&self, step: u64) -> f32 {

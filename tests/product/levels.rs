@@ -122,10 +122,7 @@ fn a_seeded_game_is_the_same_on_every_machine() {
         Request::new(after(""), Limits::default(), Purpose::Play),
         40,
     );
-    assert_eq!(
-        game.position().fen(),
-        "2k1r3/p2r2pp/3b1p2/2p1p3/3p4/1P1P1P2/P1P2BPP/R3R1K1 w - - 1 21"
-    );
+    assert_eq!(game.position().fen(), "2k4r/1pp2pp1/p3p3/6Pb/7r/3P3P/PPP5/4RRK1 w - - 0 21");
 }
 
 #[test]

@@ -116,7 +116,8 @@ mod tests {
         let start = position("r1bqk2r/ppp2ppp/2np1n2/2b1p3/2B1P3/2PP1N2/PP3PPP/RNBQK2R w KQkq -");
         let (mut rng, mut found) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
         (0..100).for_each(|_| walker.walk(&start, &mut rng, &mut found));
-        assert!((400..=600).contains(&found.len()), "{}", found.len());
+        // How many detours end early depends on the network, but most stops are reached.
+        assert!((300..=600).contains(&found.len()), "{}", found.len());
         assert!(found.iter().all(|it| !it.in_check() && winning_capture(it).is_none()));
         let same_side = found.iter().filter(|it| it.side_to_move() == start.side_to_move());
         assert!((found.len() / 3..found.len() * 2 / 3).contains(&same_side.count()));

@@ -45,7 +45,7 @@ impl Searcher<'_> {
         (window.alpha >= window.beta).then_some(window.alpha)
     }
 
-    /// The position's influence, which takes about as long as its entries in the tables to arrive.
+    /// The position's influence, worked out while its entries in the tables are on their way.
     #[inline(always)]
     pub fn survey(&self, position: &Position) -> [Influence; 2] {
         self.corrections.prefetch(position, self.stack.last_moves());

@@ -45,7 +45,8 @@ impl Regimes {
         Self {
             hidden: [
                 Regime {
-                    limit: f32::from(i8::MAX) / f32::from(HIDDEN_ONE),
+                    // Rounding it together with a shared weight may add one.
+                    limit: f32::from(i8::MAX - 1) / f32::from(HIDDEN_ONE),
                     epsilon: 0.05,
                     ..own(1.0)
                 },

@@ -41,12 +41,10 @@ impl Group {
     #[inline(always)]
     pub fn round_placement(&self, placement: usize, rows: &mut Rows) {
         let [own @ .., shared] = &self.placements[placement];
-        let shared = rounded(shared.weights());
         for (bucket, own) in own.iter().enumerate() {
             one_by_one();
-            let own = rounded(own.weights());
-            rows[placement_input(bucket, placement)] =
-                Block(each(|lane| own.0[lane] + shared.0[lane]));
+            let sum = Lanes(each(|lane| own.weights().0[lane] + shared.weights().0[lane]));
+            rows[placement_input(bucket, placement)] = rounded(&sum);
         }
     }
 

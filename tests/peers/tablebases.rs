@@ -82,7 +82,7 @@ fn no_move_worsens_the_result_at_any_half_move_count() {
 }
 
 #[test]
-fn won_endings_are_won_and_hardly_more_is_given_away_than_without_tables() {
+fn won_endings_are_won_and_no_more_is_given_away_than_without_tables() {
     let (judge, (mut half, _folder)) = (with_tables(), with_wdl_files_only());
     let is_won = |position: &Position| {
         let wdl = judge.tablebase().unwrap().wdl(position).unwrap();
@@ -113,8 +113,7 @@ fn won_endings_are_won_and_hardly_more_is_given_away_than_without_tables() {
     println!("wins and gifts: {without:?} without tables, {whole:?} with, {half:?} with WDL alone");
     // Without distances, so short a search may run out of moves, with or without the results.
     assert_eq!(whole.0, 48);
-    // So short a search now and then gives up a piece to push a pawn, as the network happens to lead.
-    assert!(whole.1.max(half.1) <= without.1 + 1);
+    assert!(whole.1.max(half.1) <= without.1);
 }
 
 #[test]

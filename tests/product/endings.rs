@@ -78,6 +78,12 @@ fn three_knights_mate() {
 }
 
 #[test]
+fn a_pawn_becomes_a_queen_even_where_a_bishop_would_command_the_corner() {
+    let start = request("8/3P3k/8/8/8/8/8/KN6 w", Limits::depth(2), Purpose::Play);
+    assert_eq!(engine_with(&[]).decide_quietly(&start).best().unwrap().to_string(), "d7d8q");
+}
+
+#[test]
 fn a_mate_avoids_the_position_that_would_stand_a_third_time() {
     let mut game = request("k7/8/2K5/8/8/8/8/7R w", Limits::depth(2), Purpose::Play);
     game.record = record("k7/8/1K6/8/8/8/8/7R b", "Kb8 Kc6 Ka8 Kb6 Kb8 Kc6 Ka8");

@@ -3,10 +3,14 @@
 
 use crate::board::{Bitboard, Color, Kind, Placement, Position};
 
-/// Above what the network gives for a won ending, so that the search heads here.
+/// So far above what the network gives for a won ending, that the search heads here.
 const WON: i32 = 4000;
 /// From this half-move count on, the shortest way to mate matters more than its looks.
 const HURRY: u32 = 60;
+/// The network gives at least this for a pawn that is sure to promote.
+const SURE: i32 = 800;
+/// More than the network's scores waver in such an ending.
+const PER_PAWN_RANK: i32 = 150;
 
 /// Whether the side to move is sure to mate a bare king, with time to choose its way.
 pub fn is_mopping_up(position: &Position) -> bool {
@@ -38,6 +42,20 @@ pub fn mop_up(position: &Position) -> Option<i32> {
     })
 }
 
+/// Against a bare king, the network's `estimate` tells a win from a draw, but hardly a near
+/// promotion from a far one. So a side that is winning gets more for each rank of its foremost pawn.
+#[inline]
+pub fn urge_promotion(position: &Position, estimate: i32) -> i32 {
+    let Some(weak) = position.bare_king() else { return estimate };
+    let ranks = position.of_kind(Kind::Pawn).into_iter().map(|it| it.relative_to(!weak).rank());
+    let bonus = PER_PAWN_RANK * i32::from(ranks.max().map_or(0, |rank| rank - 1));
+    let lead = match position.side_to_move() == weak {
+        true => estimate.clamp(-SURE, 0),
+        false => estimate.clamp(0, SURE),
+    };
+    estimate + bonus * lead / SURE
+}
+
 fn progress(position: &Position, strong: Color) -> i32 {
     let (hunter, prey) = (position.king(strong), position.king(!strong));
     let (bishops, from_centre) = (position.of_kind(Kind::Bishop), prey.steps_from_centre());
@@ -48,7 +66,8 @@ fn progress(position: &Position, strong: Color) -> i32 {
         // Mate can be forced only in a corner of the bishop's colour.
         let is_dark = (bishops & Bitboard::LIGHT_SQUARES).is_empty();
         let file = if is_dark { prey.file() } else { 7 - prey.file() };
-        240 * i32::from((file + prey.rank()).abs_diff(7)) + 20 * from_centre
+        // The corner itself is worth little, or a pawn would rather become a bishop than a queen.
+        240 * (i32::from((file + prey.rank()).abs_diff(7)) - 6) + 20 * from_centre
     };
     let worth = |(piece, square): Placement| match piece.kind() {
         Kind::Pawn => 100 + 20 * i32::from(square.relative_to(strong).rank()),
@@ -58,4 +77,18 @@ fn progress(position: &Position, strong: Color) -> i32 {
     };
     let material: i32 = position.placements().map(worth).sum();
     WON + material + cornering - 30 * i32::from(hunter.distance(prey))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_foremost_pawn_counts_as_far_as_its_side_is_winning_against_a_bare_king() {
+        let urged = |fen, estimate| urge_promotion(&Position::from_fen(fen).unwrap(), estimate);
+        let (white, black) = ("k7/8/8/8/5P2/8/6P1/6K1 w", "6k1/6p1/8/5p2/8/8/8/K7 w");
+        assert_eq!([1000, 400, 0, -50].map(|it| urged(white, it)), [1300, 550, 0, -50]);
+        assert_eq!([-1000, -400, 0, 50].map(|it| urged(black, it)), [-1300, -550, 0, 50]);
+        assert_eq!(urged("k7/p7/8/8/5P2/8/6P1/6K1 w", 1000), 1000);
+    }
 }

@@ -51,7 +51,9 @@ impl Evaluator {
     ) -> Score {
         Score::estimate(endgame::mop_up(position).unwrap_or_else(|| match self {
             Self::Classic => classic::evaluate(position),
-            Self::Network(accumulators) => accumulators.evaluate(position, influence, ply),
+            Self::Network(accumulators) => {
+                endgame::urge_promotion(position, accumulators.evaluate(position, influence, ply))
+            }
         }))
     }
 

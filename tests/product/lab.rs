@@ -122,6 +122,18 @@ fn training_on_data_of_format_1_learns_and_goes_on_from_its_network_alone() {
 }
 
 #[test]
+fn training_can_start_from_the_mean_of_networks() {
+    let sandbox = with_fixtures(&[("1.games", "data"), ("5.nnue", "before")]);
+    lab(&sandbox, "train data --samples 100000 --rate 0.001 --from before -o after").success();
+    let error = |networks: &str| {
+        let run = format!("train data --samples 9 -o mean --from {networks}");
+        errors(&lab(&sandbox, &run).success(), "training")[0]
+    };
+    let falling = ["before", "before --from before --from after", "before --from after", "after"];
+    assert!(falling.map(error).is_sorted_by(|a, b| a > b), "{:?}", falling.map(error));
+}
+
+#[test]
 fn a_checkpoint_serves_only_the_run_that_wrote_it() {
     let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
     let data = sandbox.read("data");

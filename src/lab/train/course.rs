@@ -51,18 +51,7 @@ pub struct Course<'a> {
 impl<'a> Course<'a> {
     pub fn new(settings: &'a TrainingSettings) -> Result<Self, LabError> {
         settings.threads.start()?;
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(settings.seed.into());
-        let model = match &settings.from {
-            None => Model::random(settings.width.unwrap_or(DEFAULT_WIDTH), rng)?,
-            Some(path) => {
-                let network = Weights::load(path).map_err(|it| LabError::unusable(path, it))?;
-                let width = network.blocks * WIDTH_STEP;
-                if settings.width.is_some_and(|wanted| wanted < width) {
-                    return Err(LabError::unusable(path, FileFlaw::TooWide));
-                }
-                Model::random(settings.width.unwrap_or(width), rng)?.taking_over(&network)
-            }
-        };
+        let model = first_model(settings)?;
         let output =
             Replacement::begin(&settings.output).map_err(LabError::at(&settings.output))?;
         Ok(Self { settings, seed: settings.seed ^ model.checksum(), model, output })
@@ -89,6 +78,26 @@ impl<'a> Course<'a> {
             .map_err(LabError::at(output))?;
         fs::remove_file(&checkpoint.path).map_err(LabError::at(&checkpoint.path))
     }
+}
+
+fn first_model(settings: &TrainingSettings) -> Result<Model, LabError> {
+    let mut networks = Vec::new();
+    for path in &settings.from {
+        let network = Weights::load(path).map_err(|it| LabError::unusable(path, it))?;
+        if settings.width.is_some_and(|wanted| wanted < network.blocks * WIDTH_STEP) {
+            return Err(LabError::unusable(path, FileFlaw::TooWide));
+        }
+        networks.push(network);
+    }
+    let widest = networks.iter().map(|network| network.blocks * WIDTH_STEP).max();
+    let width = settings.width.or(widest).unwrap_or(DEFAULT_WIDTH);
+    let rng = || Xoshiro256PlusPlus::seed_from_u64(settings.seed.into());
+    let mut mean = Model::random(width, &mut rng())?;
+    for (count, network) in (1u16..).zip(&networks) {
+        let model = Model::random(width, &mut rng())?.taking_over(network);
+        mean.blend(&model, f32::from(count).recip());
+    }
+    Ok(mean)
 }
 
 fn fit(

@@ -109,6 +109,16 @@ impl Model {
         [cast_slice_mut(&mut self.groups), cast_slice_mut(&mut self.tops)]
     }
 
+    /// Moves each weight by a `share` of the way to the `other` model's, which is as wide.
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        for (ours, theirs) in self.bytes_mut().into_iter().zip(other.bytes()) {
+            let (ours, theirs): (&mut [f32], &[f32]) = (cast_slice_mut(ours), cast_slice(theirs));
+            for (ours, theirs) in ours.iter_mut().zip(theirs) {
+                *ours = (1.0 - share) * *ours + share * theirs;
+            }
+        }
+    }
+
     pub fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         self.bytes().into_iter().for_each(|part| hasher.update(part));

@@ -17,9 +17,9 @@ pub struct TrainingSettings {
     /// How many positions to train on, repeats included
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..1 << 42))]
     pub samples: u64,
-    /// Start from this network, and not from random weights
+    /// Start from this network, and not from random weights. If repeated, from the networks' mean
     #[arg(long, value_name = "FILE")]
-    pub from: Option<PathBuf>,
+    pub from: Vec<PathBuf>,
     /// Hidden neurons for each side, no fewer than --from has [default: as many, or 512]
     #[arg(long, value_parser = parse_width)]
     pub width: Option<usize>,
@@ -63,7 +63,7 @@ impl TrainingSettings {
     }
 
     pub fn peak_rate(&self) -> f32 {
-        self.rate.unwrap_or(if self.from.is_some() { 0.0006 } else { 0.002 })
+        self.rate.unwrap_or(if self.from.is_empty() { 0.002 } else { 0.0006 })
     }
 
     pub fn rate_at(&self, step: u64) -> f32 {

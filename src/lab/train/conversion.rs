@@ -55,17 +55,17 @@ impl Model {
         let row = |of: &dyn Fn(&Group) -> Lanes| -> Vec<Block> {
             self.groups.iter().map(|group| rounded(&of(group))).collect()
         };
-        let shared = |at: usize| row(&|group| *group.placements[at][KING_BUCKETS].weights());
+        let shared: Vec<_> = (0..PLACEMENT_COUNT)
+            .flat_map(|at| row(&|group| *group.placements[at][KING_BUCKETS].weights()))
+            .collect();
+        let sums = (0..KING_BUCKETS * PLACEMENT_COUNT).flat_map(|at| {
+            row(&|group| combined(&group.placements[at % PLACEMENT_COUNT], at / PLACEMENT_COUNT))
+        });
         // A bucket's part makes up for the rounding of the shared one, which halves the noise.
-        let own = |bucket: usize, at: usize| {
-            let sums = row(&|group| combined(&group.placements[at], bucket));
-            let less = |(sum, part): (Block, Block)| Block(each(|lane| sum.0[lane] - part.0[lane]));
-            sums.into_iter().zip(shared(at)).map(less)
-        };
-        let by_king = (0..KING_BUCKETS * PLACEMENT_COUNT)
-            .flat_map(|at| own(at / PLACEMENT_COUNT, at % PLACEMENT_COUNT));
-        let (shared, biases) =
-            ((0..PLACEMENT_COUNT).flat_map(shared), row(&|group| *group.biases.weights()));
+        let by_king = sums
+            .zip(shared.iter().cycle())
+            .map(|(sum, part)| Block(each(|lane| sum.0[lane] - part.0[lane])));
+        let biases = row(&|group| *group.biases.weights());
         let relations = (0..self.groups[0].relations.len())
             .flat_map(|at| row(&|group| *group.relations[at].weights()));
         let narrow =
@@ -73,7 +73,7 @@ impl Model {
         let layers: Vec<_> = (0..OUTPUT_BUCKETS).map(|bucket| self.layers(bucket)).collect();
         Weights {
             blocks: self.groups.len(),
-            placements: shared.chain(biases).collect(),
+            placements: shared.iter().copied().chain(biases).collect(),
             relations: relations.map(narrow).collect(),
             by_king: by_king.map(narrow).collect(),
             strips: layers.iter().flat_map(|it| it.strips.clone()).collect(),

@@ -91,11 +91,12 @@ fn first_model(settings: &TrainingSettings) -> Result<Model, LabError> {
     }
     let widest = networks.iter().map(|network| network.blocks * WIDTH_STEP).max();
     let width = settings.width.or(widest).unwrap_or(DEFAULT_WIDTH);
-    let rng = || Xoshiro256PlusPlus::seed_from_u64(settings.seed.into());
-    let mut mean = Model::random(width, &mut rng())?;
-    for (count, network) in (1u16..).zip(&networks) {
-        let model = Model::random(width, &mut rng())?.taking_over(network);
-        mean.blend(&model, f32::from(count).recip());
+    let random =
+        || Model::random(width, &mut Xoshiro256PlusPlus::seed_from_u64(settings.seed.into()));
+    let Some((first, others)) = networks.split_first() else { return random() };
+    let mut mean = random()?.taking_over(first);
+    for (count, network) in (2u16..).zip(others) {
+        mean.blend(&random()?.taking_over(network), f32::from(count).recip());
     }
     Ok(mean)
 }

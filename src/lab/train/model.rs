@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, zeroed_vec};
 use rand::{Rng, RngExt};
 
-use super::adam::{Adam, floats_mut};
+use super::adam::{Adam, combined, floats_mut};
 use super::batch::placement_input;
 use super::lanes::{GROUP, Lanes, each, one_by_one};
 use crate::game::eval::nnue::features::{
@@ -40,11 +40,10 @@ impl Group {
 
     #[inline(always)]
     pub fn round_placement(&self, placement: usize, rows: &mut Rows) {
-        let [own @ .., shared] = &self.placements[placement];
-        for (bucket, own) in own.iter().enumerate() {
+        for bucket in 0..KING_BUCKETS {
             one_by_one();
-            let sum = Lanes(each(|lane| own.weights().0[lane] + shared.weights().0[lane]));
-            rows[placement_input(bucket, placement)] = rounded(&sum);
+            rows[placement_input(bucket, placement)] =
+                rounded(&combined(&self.placements[placement], bucket));
         }
     }
 

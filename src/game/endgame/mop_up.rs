@@ -4,7 +4,7 @@
 use crate::board::{Bitboard, Color, Kind, Placement, Position};
 
 /// So far above what the network gives for a won ending, that the search heads here.
-const WON: i32 = 4000;
+const WON: i32 = 5000;
 /// From this half-move count on, the shortest way to mate matters more than its looks.
 const HURRY: u32 = 60;
 /// The network gives at least this for a pawn that is sure to promote.
@@ -82,6 +82,15 @@ fn progress(position: &Position, strong: Color) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Engine;
+
+    #[test]
+    fn the_farthest_forced_mate_outranks_pawns_that_have_yet_to_promote() {
+        let mut evaluator = Engine::new(1).unwrap().network_evaluator();
+        let [mate, pawns] = ["7k/8/8/8/8/8/8/KBN5 w", "7k/PPP5/8/8/8/8/8/K1NN4 w"]
+            .map(|fen| evaluator.assess(&Position::from_fen(fen).unwrap()).ordinal());
+        assert!(mate > pawns, "{mate} against {pawns}");
+    }
 
     #[test]
     fn the_foremost_pawn_counts_as_far_as_its_side_is_winning_against_a_bare_king() {

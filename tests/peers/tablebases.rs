@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use rocada::internals::{
-    Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Wdl, is_known_draw,
+    Assessment, Color, Engine, Kind, Limits, Move, Outcome, Position, Purpose, Wdl, is_known_draw,
 };
 
 use crate::games::{self, assert_real_lines, ending, play_out, record, request};
@@ -81,12 +81,17 @@ fn no_move_worsens_the_result_at_any_half_move_count() {
     }
 }
 
+/// A pawn or a minor piece may rightly be left behind, where that queens sooner.
 #[test]
-fn won_endings_are_won_and_no_more_is_given_away_than_without_tables() {
+fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
     let (judge, (mut half, _folder)) = (with_tables(), with_wdl_files_only());
     let is_won = |position: &Position| {
         let wdl = judge.tablebase().unwrap().wdl(position).unwrap();
         position.side_to_move() == Color::White && wdl == Some(Wdl::Win)
+    };
+    let is_gift = |(position, mv): &&(Position, Move)| {
+        position.side_to_move() == Color::Black
+            && matches!(position.victim(*mv), Some(Kind::Rook | Kind::Queen))
     };
     let starts = samples(48, ending(&MATERIALS[3..]).prop_filter("not won", is_won));
     let wins_and_gifts = |attacker: &mut Engine| {
@@ -102,18 +107,14 @@ fn won_endings_are_won_and_no_more_is_given_away_than_without_tables() {
                 let mv = engine.decide_quietly(&game).best().unwrap();
                 game.record.play(mv);
             }
-            let men = |position: &Position| position.of_color(Color::White).len();
             wins += usize::from(game.record.outcome() == WHITE_MATES);
-            gifts += usize::from(men(game.record.position()) < men(start));
+            gifts += game.record.history().iter().filter(is_gift).count();
         }
         (wins, gifts)
     };
-    let [without, whole, half] =
-        [&mut games::engine_with(&[]), &mut with_tables(), &mut half].map(wins_and_gifts);
-    println!("wins and gifts: {without:?} without tables, {whole:?} with, {half:?} with WDL alone");
-    // Without distances, so short a search may run out of moves, with or without the results.
-    assert_eq!(whole.0, 48);
-    assert!(whole.1.max(half.1) <= without.1);
+    assert_eq!(wins_and_gifts(&mut with_tables()), (48, 0));
+    // Without distances, so short a search may run out of moves.
+    assert_eq!(wins_and_gifts(&mut half).1, 0);
 }
 
 #[test]

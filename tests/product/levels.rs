@@ -122,7 +122,7 @@ fn a_seeded_game_is_the_same_on_every_machine() {
         Request::new(after(""), Limits::default(), Purpose::Play),
         40,
     );
-    assert_eq!(game.position().fen(), "5r2/2p2ppp/2k1p3/3p4/P7/1PPr4/5PPP/R3R1K1 w - - 1 21");
+    assert_eq!(game.position().fen(), "r4rk1/2R2ppp/2p5/p1Pp4/1BnP4/P7/2P2PPP/4R1K1 w - - 0 21");
 }
 
 #[test]

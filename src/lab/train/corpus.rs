@@ -1,5 +1,6 @@
 //! The positions of files in memory, and the order in which they are trained on.
 
+use std::fs;
 use std::path::PathBuf;
 
 use bytemuck::cast_slice;
@@ -9,12 +10,15 @@ use rand::{RngExt, SeedableRng};
 use super::batch::BATCH;
 use super::course::Supply;
 use super::repeats::Repeats;
+use crate::game::memory;
 use crate::lab::dataset::GameReader;
 use crate::lab::error::{FileFlaw, LabError};
 use crate::lab::sample::Sample;
 
 /// Positions of one game are alike, so whole games are held out: one in this many.
 const HOLD_OUT_EVERY: u64 = 100;
+/// Held-out positions are kept decoded and judged after each stage, which costs memory and time.
+const MAX_HELD_OUT: usize = 1 << 20;
 
 #[derive(Default)]
 pub struct Corpus {
@@ -27,8 +31,14 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn load(paths: &[PathBuf], seed: u32) -> Result<Self, LabError> {
+    /// If the files have more than `max_bytes`, each game keeps a random share of its positions.
+    /// That loses far less than leaving out whole games would.
+    pub fn load(paths: &[PathBuf], seed: u32, max_bytes: u64) -> Result<Self, LabError> {
+        let bytes = total_bytes(paths)?;
+        memory::ensure_available(bytes.min(max_bytes)).map_err(|_| LabError::Memory)?;
+        let share = (max_bytes as f64 / bytes as f64).min(1.0);
         let (mut corpus, mut game) = (Self { seed: seed.into(), ..Self::default() }, Vec::new());
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(!corpus.seed);
         let mut repeats = Repeats::default();
         for path in paths {
             let mut reader = GameReader::open(path)?;
@@ -36,6 +46,7 @@ impl Corpus {
                 if !reader.next_game(&mut game).map_err(LabError::at(path))? {
                     break;
                 }
+                game.retain(|_| rng.random_bool(share));
                 if repeats.note(&game) {
                     corpus.repeats += 1;
                     continue;
@@ -48,8 +59,14 @@ impl Corpus {
         if corpus.training.is_empty() {
             return Err(LabError::unusable(&paths[0], FileFlaw::Empty));
         }
+        let step = corpus.held_out.len().div_ceil(MAX_HELD_OUT).max(1);
+        corpus.held_out = corpus.held_out.into_iter().step_by(step).collect();
         Ok(corpus)
     }
+}
+
+fn total_bytes(paths: &[PathBuf]) -> Result<u64, LabError> {
+    paths.iter().map(|path| Ok(fs::metadata(path).map_err(LabError::at(path))?.len())).sum()
 }
 
 impl Supply for Corpus {
@@ -88,4 +105,28 @@ fn pass_order(seed: u64, size: u64) -> (u64, u64) {
         a == 1
     };
     (start, (near..).find(is_coprime).expect("size + 1 is coprime"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+    use crate::lab::dataset::GameWriter;
+
+    #[test]
+    fn too_little_memory_costs_each_game_some_positions_and_loses_no_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = [folder.path().join("data")];
+        let mut writer = GameWriter::open(&paths[0], 1).unwrap();
+        for game in 0..20 {
+            writer.append(&[Sample::new(&Position::default(), game); 400]).unwrap();
+        }
+        let bytes = total_bytes(&paths).unwrap();
+        assert_eq!(Corpus::load(&paths, 1, bytes).unwrap().training.len(), 20 * 400);
+
+        let thinned = Corpus::load(&paths, 1, bytes / 4).unwrap().training;
+        let games = thinned.chunk_by(|left, right| left.centipawns() == right.centipawns());
+        let lengths: Vec<_> = games.map(<[_]>::len).collect();
+        assert!(lengths.len() == 20 && lengths.iter().all(|it| it.abs_diff(100) < 35));
+    }
 }

@@ -37,6 +37,9 @@ pub struct TrainArguments {
     data: Vec<PathBuf>,
     #[command(flatten)]
     settings: TrainingSettings,
+    /// Thin out each game, so that the positions take about this much memory [default: keep all]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
 }
 
 #[derive(clap::Args)]
@@ -53,9 +56,11 @@ pub struct NetworkArguments {
     held_out: u16,
 }
 
-pub fn on_files(TrainArguments { data, settings }: &TrainArguments) -> Result<(), LabError> {
+pub fn on_files(arguments: &TrainArguments) -> Result<(), LabError> {
+    let TrainArguments { data, settings, memory } = arguments;
     let course = Course::new(settings)?;
-    let corpus = Corpus::load(data, course.seed)?;
+    let max_bytes = memory.map_or(u64::MAX, |megabytes| u64::from(megabytes) << 20);
+    let corpus = Corpus::load(data, course.seed, max_bytes)?;
     let (training, held_out) = (corpus.training.len(), corpus.held_out.len());
     println!("{} games: {training} positions to train on, {held_out} held out", corpus.games);
     if corpus.repeats > 0 {

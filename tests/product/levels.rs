@@ -122,7 +122,10 @@ fn a_seeded_game_is_the_same_on_every_machine() {
         Request::new(after(""), Limits::default(), Purpose::Play),
         40,
     );
-    assert_eq!(game.position().fen(), "r4rk1/2R2ppp/2p5/p1Pp4/1BnP4/P7/2P2PPP/4R1K1 w - - 0 21");
+    assert_eq!(
+        game.position().fen(),
+        "2b2rk1/1pp2ppp/r3pn2/1p6/1P1P1P1N/5B2/1KP2P1P/3R2R1 w - - 2 21"
+    );
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn a_seeded_game_is_the_same_on_every_machine() {
     );
     assert_eq!(
         game.position().fen(),
-        "2b2rk1/1pp2ppp/r3pn2/1p6/1P1P1P1N/5B2/1KP2P1P/3R2R1 w - - 2 21"
+        "3r1rk1/pp4pp/3b1p2/1P1N4/2Pp4/P2P1P2/4RP1P/R5K1 w - - 0 21"
     );
 }
 

@@ -11,7 +11,7 @@ use crate::board::{Influence, Position};
 use nnue::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
-const NETWORK_UNITS_PER_PAWN: i32 = 188;
+const NETWORK_UNITS_PER_PAWN: i32 = 214;
 
 pub enum Evaluator {
     Classic,

@@ -122,10 +122,7 @@ fn a_seeded_game_is_the_same_on_every_machine() {
         Request::new(after(""), Limits::default(), Purpose::Play),
         40,
     );
-    assert_eq!(
-        game.position().fen(),
-        "3r1rk1/pp4pp/3b1p2/1P1N4/2Pp4/P2P1P2/4RP1P/R5K1 w - - 0 21"
-    );
+    assert_eq!(game.position().fen(), "3r1rk1/pp4pp/3b1p2/1P1N4/2Pp4/P2P1P2/4RP1P/R5K1 w - - 0 21");
 }
 
 #[test]

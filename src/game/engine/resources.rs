@@ -113,8 +113,7 @@ impl Engine {
     pub(super) fn begin_search(&mut self, purpose: Purpose) -> Option<Workspace> {
         let is_seeded = self.settings.seed != 0;
         let fresh = |megabytes, threads| {
-            Workspace::new(megabytes, (0..threads).map(|thread| self.evaluator(thread)).collect())
-                .ok()
+            Workspace::new(megabytes, (0..threads).map(|_| self.evaluator()).collect()).ok()
         };
         let aside = match purpose {
             // One thread plays alike on every machine.
@@ -146,24 +145,14 @@ impl Engine {
         self.workspace.workers.units_per_pawn()
     }
 
-    /// Two cores read their own weights faster than shared ones, so the second thread gets a copy.
-    /// One for every thread would crowd the cache that they all share.
-    fn evaluator(&self, thread: usize) -> Evaluator {
-        if self.is_classic {
-            Evaluator::Classic
-        } else if thread == 1
-            && let Some(copy) = self.network.try_clone()
-        {
-            Evaluator::with_network(Arc::new(copy))
-        } else {
-            self.network_evaluator()
-        }
+    fn evaluator(&self) -> Evaluator {
+        if self.is_classic { Evaluator::Classic } else { self.network_evaluator() }
     }
 
     /// The tables hold the old evaluator's scores, so they go with it.
     fn renew_evaluators(&mut self) {
         for index in 0..self.workspace.workers.count() {
-            let evaluator = self.evaluator(index);
+            let evaluator = self.evaluator();
             self.workspace.workers.set_evaluator(index, evaluator);
         }
         self.forget();
@@ -176,8 +165,7 @@ impl Engine {
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), OutOfMemory> {
-        let added =
-            (self.workspace.workers.count()..count).map(|index| self.evaluator(index)).collect();
+        let added = (self.workspace.workers.count()..count).map(|_| self.evaluator()).collect();
         self.workspace.workers.add(added).map_err(|_| OutOfMemory)?;
         self.workspace.workers.truncate(count);
         Ok(())

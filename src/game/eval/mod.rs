@@ -32,9 +32,9 @@ impl Evaluator {
 
     /// Begins to evaluate `position`, which is worth doing while waiting for memory.
     #[inline(always)]
-    pub(super) fn prepare(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) {
+    pub(super) fn prepare(&mut self, position: &Position, ply: Ply) {
         if let Self::Network(accumulators) = self {
-            accumulators.prepare(position, influence, ply);
+            accumulators.prepare(position, ply);
         }
     }
 

@@ -29,15 +29,6 @@ impl<T: Zeroable> HugePages<T> {
         let skipped = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         Ok(Self { map: map.into(), skipped, count, items: PhantomData })
     }
-
-    pub fn copy_of(items: &[T]) -> io::Result<Self>
-    where
-        T: Copy,
-    {
-        let mut copy = Self::zeroed(items.len())?;
-        copy.copy_from_slice(items);
-        Ok(copy)
-    }
 }
 
 impl<T> HugePages<T> {

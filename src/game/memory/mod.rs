@@ -1,9 +1,12 @@
 //! Memory for large tables.
 
 mod available;
+mod embedded;
 mod hardware;
 mod huge_pages;
 
 pub use available::{OutOfMemory, ensure_available};
+pub use embedded::Embedded;
+pub(crate) use embedded::embed;
 pub use hardware::{prefer_huge_pages, prefetch};
 pub use huge_pages::HugePages;

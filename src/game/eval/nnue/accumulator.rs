@@ -9,12 +9,11 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use multiversion::multiversion;
 
-use super::features::{self, Features, Perspective};
+use super::inputs::{InputBoard, InputChanges, InputSet, Perspective, Tallies, tally};
+use super::layers::output_bucket;
 use super::network::Network;
 use super::quantisation::{Block, SCORE_SCALE};
-use super::relations::InputBoard;
-use super::simd::{Kernel, Propagation, Update};
-use super::tallies::{Tallies, tally};
+use super::simd::{Activations, Kernel, Propagation, Update};
 use crate::board::{Color, Influence, Key, Position};
 use crate::game::score::{MAX_PLY, Ply};
 
@@ -44,8 +43,7 @@ struct Route {
     /// The position's; `None` once the slots have changed.
     key: Option<Key>,
     start: usize,
-    /// The inputs to add, and those to remove.
-    changes: [Features; 2],
+    changes: InputChanges,
     /// The position, with room for its sums.
     end: Box<Slot>,
 }
@@ -60,33 +58,35 @@ pub struct Accumulators {
     refresh_table: Vec<RefreshEntry>,
     route: Route,
     tallies: Tallies,
-    /// Room for the second layer's inputs.
-    activations: Box<[u8]>,
+    activations: Activations,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, kernel: Kernel) -> Self {
-        let (board, perspectives) = (InputBoard::EMPTY, Perspective::both(&[Influence::NONE; 2]));
-        let sums = network.hidden_biases.repeat(2).into();
-        let end = Box::new(Slot { board, perspectives, sums });
-        let slots = vec![end.clone(); MARGIN + MAX_PLY + 1].into();
-        let entry = RefreshEntry { board, sums: network.hidden_biases.clone().into() };
-        let refresh_table = vec![entry; 2 * Perspective::COUNT];
-        let route = Route { key: None, start: 0, changes: Default::default(), end };
-        let activations = vec![0; network.second_layer_inputs()].into();
-        let tallies = Zeroable::zeroed();
-        Self { network, kernel, slots, refresh_table, route, tallies, activations }
+        let board = InputBoard::EMPTY;
+        let perspectives = Perspective::both(&Position::default());
+        let end = Box::new(Slot { board, perspectives, sums: network.biases.repeat(2).into() });
+        let entry = RefreshEntry { board, sums: network.biases.clone().into() };
+        Self {
+            network,
+            kernel,
+            slots: vec![end.clone(); MARGIN + MAX_PLY + 1].into(),
+            refresh_table: vec![entry; 2 * Perspective::COUNT],
+            route: Route { key: None, start: 0, changes: InputChanges::default(), end },
+            tallies: Zeroable::zeroed(),
+            activations: Zeroable::zeroed(),
+        }
     }
 
     /// Does the first half of `evaluate` ahead of time.
-    pub fn prepare(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) {
-        plan(&mut self.route, &self.slots, position, influence, MARGIN + ply);
+    pub fn prepare(&mut self, position: &Position, ply: Ply) {
+        plan(&mut self.route, &self.network, &self.slots, position, MARGIN + ply);
     }
 
     /// The score for the side to move. It does not depend on `ply`, but the speed does.
     pub fn evaluate(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) -> i32 {
         if self.route.key != Some(position.key()) {
-            self.prepare(position, influence, ply);
+            self.prepare(position, ply);
         }
         count(influence, position.side_to_move(), &mut self.tallies);
         self.follow_route();
@@ -94,38 +94,38 @@ impl Accumulators {
         mem::swap(slot, &mut self.route.end);
         self.route.key = None;
 
-        let (white, black) = slot.sums.split_at(self.network.blocks);
-        let us = position.side_to_move();
-        let sums = [us, !us].map(|color| [white, black][color.index()]);
-        let layers = self.network.layers(features::output_bucket(position.occupied().len()));
-        let output = self.kernel.propagate(
-            &Propagation { sums, tallies: &self.tallies, layers },
-            &mut self.activations,
-        );
-        (output * SCORE_SCALE) as i32
+        let (white, black) = slot.sums.split_at(slot.sums.len() / 2);
+        let factors = |side: Color| self.network.factors([white, black][side.index()]);
+        let propagation = Propagation {
+            ours: factors(position.side_to_move()),
+            theirs: factors(!position.side_to_move()),
+            tallies: &self.tallies,
+            layers: &self.network.layers[output_bucket(position.occupied().len())],
+        };
+        (self.kernel.propagate(&propagation, &mut self.activations) * SCORE_SCALE) as i32
     }
 
     /// Works out the sums of the route's end.
     fn follow_route(&mut self) {
-        let (network, blocks) = (&*self.network, self.network.blocks);
-        let (placements, relations) = (&*network.placements, &*network.relations);
-        let (start, end) = (&self.slots[self.route.start], &mut *self.route.end);
-        for side in 0..2 {
-            let new = &mut end.sums[side * blocks..][..blocks];
-            if end.perspectives[side] == start.perspectives[side] {
-                let old = &start.sums[side * blocks..][..blocks];
-                let [added, removed] = &self.route.changes;
-                self.kernel
-                    .update(new, &Update { placements, relations, side, old, added, removed });
+        let Network { inputs, biases, placements, pairs, .. } = &*self.network;
+        let blocks = biases.len();
+        let start = &self.slots[self.route.start];
+        let end = &mut *self.route.end;
+        for side in Color::ALL {
+            let perspective = end.perspectives[side.index()];
+            let new = &mut end.sums[side.index() * blocks..][..blocks];
+            if perspective == start.perspectives[side.index()] {
+                let old = &start.sums[side.index() * blocks..][..blocks];
+                let changes = &self.route.changes;
+                self.kernel.update(new, &Update { placements, pairs, side, old, changes });
             } else {
-                // The king has changed buckets or wings, which renumbers the inputs of its side.
+                // The king has moved, which renumbers the inputs of its side.
                 let entry = &mut self.refresh_table
-                    [side * Perspective::COUNT + end.perspectives[side].index()];
-                let mut changes = Default::default();
-                compare(&mut changes, [&end.board, &entry.board], end.perspectives);
-                let (old, [added, removed]) = (&entry.sums, &changes);
-                self.kernel
-                    .update(new, &Update { placements, relations, side, old, added, removed });
+                    [side.index() * Perspective::COUNT + perspective.index()];
+                let changes = &mut InputChanges::default();
+                compare(changes, *inputs, &entry.board, &end.board, end.perspectives);
+                let old = &entry.sums;
+                self.kernel.update(new, &Update { placements, pairs, side, old, changes });
                 entry.board = end.board;
                 entry.sums.copy_from_slice(new);
             }
@@ -134,37 +134,40 @@ impl Accumulators {
 }
 
 /// Starts from the parent's slot as a rule, or a sibling's or the grandparent's if that is nearer.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn plan(
     route: &mut Route,
+    network: &Network,
     slots: &[Box<Slot>],
     position: &Position,
-    influence: &[Influence; 2],
     slot: usize,
 ) {
     let end = &mut *route.end;
-    end.board = InputBoard::new(position.mailbox(), influence);
-    end.perspectives = Perspective::both(influence);
+    end.board = InputBoard::new(position);
+    end.perspectives = Perspective::both(position);
     let mut nearest = u32::MAX;
     for (candidate, other) in (slot as u32 - 2..).zip(&slots[slot - 2..slot + 1]) {
         let renumbering = REFRESH_DISTANCE * u32::from(other.perspectives != end.perspectives);
         let distance = end.board.differences(&other.board).len() + renumbering;
         nearest = nearest.min(distance << 8 | candidate);
     }
-    (route.key, route.start) = (Some(position.key()), nearest as usize & 0xFF);
-    Features::compare(
-        &mut route.changes,
-        [&end.board, &slots[route.start].board],
-        end.perspectives,
-    );
+    route.key = Some(position.key());
+    route.start = nearest as usize & 0xFF;
+    route.changes.find(network.inputs, &slots[route.start].board, &end.board, end.perspectives);
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn compare(changes: &mut [Features; 2], boards: [&InputBoard; 2], perspectives: [Perspective; 2]) {
-    Features::compare(changes, boards, perspectives);
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn compare(
+    changes: &mut InputChanges,
+    inputs: InputSet,
+    old: &InputBoard,
+    new: &InputBoard,
+    perspectives: [Perspective; 2],
+) {
+    changes.find(inputs, old, new, perspectives);
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn count(influence: &[Influence; 2], side_to_move: Color, tallies: &mut Tallies) {
     tally(influence, side_to_move, tallies);
 }

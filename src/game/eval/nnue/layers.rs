@@ -5,39 +5,33 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::quantisation::round;
-use super::tallies::TALLIES;
-
+/// The number of pieces picks one of so many sets of these layers.
+pub const OUTPUT_BUCKETS: usize = 8;
 /// The second layer's neurons come in tiles of so many. Our networks have one tile.
 pub const TILE: usize = 16;
 /// The third layer's neurons.
 pub const THIRD: usize = 32;
+/// The second layer weighs its inputs in groups of so many, and skips a group that is all zeros.
+pub const GROUP: usize = 4;
+/// The two sides' products take turns in runs of so many, since that is how vectors are packed.
+pub const RUN: usize = 8;
 
-/// The second layer reads the neurons of the side to move, those of the other side, and the tallies.
-pub const fn second_layer_inputs(width: usize) -> usize {
-    2 * width + TALLIES
+pub fn output_bucket(piece_count: u32) -> usize {
+    (piece_count.saturating_sub(2) as usize / 4).min(OUTPUT_BUCKETS - 1)
 }
 
-/// Inputs are weighed so many at a time.
-pub const STRIP: usize = 16;
-
-/// The weights of a strip of inputs, for each neuron of a tile.
+/// The weights of a group of inputs, for each neuron of a tile.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Strip(pub [[i8; STRIP]; TILE]);
+pub struct GroupWeights(pub [[i8; GROUP]; TILE]);
 
-impl Strip {
-    /// Rounds a neuron's weights into the `strips` as finely as they allow, and returns their unit.
-    #[inline(always)]
-    pub fn quantise(strips: &mut [Self], neuron: usize, weights: &[f32]) -> f32 {
-        // The bits of positive floats have the same order, and compare faster.
-        let largest = weights.iter().map(|weight| weight.abs().to_bits()).fold(0, u32::max);
-        let scale = f32::from(i8::MAX) / f32::from_bits(largest).max(1e-9);
-        for (strip, weights) in strips.iter_mut().zip(weights.as_chunks::<STRIP>().0) {
-            (0..STRIP).for_each(|at| strip.0[neuron][at] = round(weights[at] * scale) as i8);
-        }
-        scale.recip()
-    }
+/// The layers of one output bucket.
+#[derive(Clone)]
+pub struct Layers {
+    /// The second layer's, by tile and by group: those of the products, and then of the tallies.
+    pub weights: Vec<GroupWeights>,
+    pub tiles: Vec<Tile>,
+    pub output: OutputLayer,
 }
 
 /// What becomes of the totals of one tile.
@@ -64,14 +58,14 @@ pub struct OutputLayer {
 /// What the tiles add up to.
 pub struct Signals {
     /// The third layer's sums.
-    pub third: [f32; THIRD],
+    third: [f32; THIRD],
     skipped: [f32; TILE],
 }
 
 impl Tile {
-    /// Adds this tile's part to the `signals`, and returns its neurons' sums.
+    /// Adds this tile's part to the `signals`.
     #[inline(always)]
-    pub fn feed(&self, totals: &[i32; TILE], signals: &mut Signals) -> [f32; TILE] {
+    pub fn feed(&self, totals: &[i32; TILE], signals: &mut Signals) {
         let mut sums = self.biases;
         for neuron in 0..TILE {
             sums[neuron] += totals[neuron] as f32 * self.scales[neuron];
@@ -79,22 +73,23 @@ impl Tile {
         }
         let [rectified, squared] = activations(&sums);
         for neuron in 0..TILE {
-            let (first, second) = (&self.onward[0][neuron], &self.onward[1][neuron]);
+            let first = &self.onward[0][neuron];
+            let second = &self.onward[1][neuron];
             for next in 0..THIRD {
                 signals.third[next] +=
                     rectified[neuron] * first[next] + squared[neuron] * second[next];
             }
         }
-        sums
     }
 }
 
 /// Each neuron of the second layer gives its ReLU, and its square up to 1.
 #[inline(always)]
-pub fn activations(sums: &[f32; TILE]) -> [[f32; TILE]; 2] {
+fn activations(sums: &[f32; TILE]) -> [[f32; TILE]; 2] {
     let mut both = [[0.0; TILE]; 2];
     for (neuron, sum) in sums.iter().enumerate() {
-        (both[0][neuron], both[1][neuron]) = (sum.max(0.0), (sum * sum).min(1.0));
+        both[0][neuron] = sum.max(0.0);
+        both[1][neuron] = (sum * sum).min(1.0);
     }
     // In memory, from where a CPU can spread a number over a vector for nothing.
     std::hint::black_box(&mut both);

@@ -2,10 +2,11 @@
 
 use std::arch::aarch64::*;
 
-use super::propagation::{self, Propagation};
+use bytemuck::cast;
+
+use super::propagation::{Activations, Operations, Propagation};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::layers::{STRIP, Strip, TILE};
-use crate::game::eval::nnue::quantisation::Block;
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, PRODUCT_SHIFT};
 
 #[target_feature(enable = "neon")]
 pub fn update(new: &mut [Block], update: &Update) {
@@ -14,26 +15,31 @@ pub fn update(new: &mut [Block], update: &Update) {
         subtract: |a, b| vsubq_s16(a, b),
         widen: |narrow| vmovl_s8(narrow),
     };
-    update.apply::<16, _, _>(new, math);
+    update.apply::<24, _, _>(new, math);
 }
 
 #[target_feature(enable = "neon")]
-pub fn propagate(propagation: &Propagation, inputs: &mut [u8]) -> f32 {
-    propagation.run::<1, _>(inputs, |totals, inputs, weights| dot(totals, inputs, weights))
-}
-
-#[target_feature(enable = "neon")]
-pub fn weigh(inputs: &[u8], strips: &[Strip]) -> [i32; TILE] {
-    propagation::weigh::<1, _>(inputs, strips, |totals, inputs, weights| {
-        dot(totals, inputs, weights)
-    })
-}
-
-/// Inputs have seven bits, so two products fit in 16.
-#[inline]
-#[target_feature(enable = "neon")]
-fn dot(totals: int32x4_t, inputs: [u8; STRIP], weights: int32x4_t) -> int32x4_t {
-    let (inputs, weights) = (bytemuck::cast::<_, int8x16_t>(inputs), vreinterpretq_s8_s32(weights));
-    let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
-    vpadalq_s16(totals, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
+pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+    let zero = vdupq_n_s16(0);
+    let one = vdupq_n_s16(HIDDEN_ONE);
+    let operations = Operations {
+        // The multiplication rounds off 15 bits, so one factor is shifted left by the excess.
+        multiply: |first, second| {
+            let first = vminq_s16(vmaxq_s16(first, zero), one);
+            vqrdmulhq_s16(vshlq_n_s16::<{ 15 - PRODUCT_SHIFT }>(first), vminq_s16(second, one))
+        },
+        pack: |ours, theirs| cast(vqmovun_high_s16(vqmovun_s16(ours), theirs)),
+        non_zero: |bytes| {
+            let is_set = vtstq_u32(cast(bytes), cast(bytes));
+            vaddvq_u32(vandq_u32(is_set, cast([1u32, 2, 4, 8]))) as u16
+        },
+        // Inputs have seven bits, so two products fit in 16.
+        dot: |totals, inputs, weights| {
+            let inputs: int8x16_t = cast(vdupq_n_u32(u32::from_ne_bytes(inputs)));
+            let weights: int8x16_t = cast(weights);
+            let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
+            cast(vpadalq_s16(cast(totals), vpaddq_s16(low, vmull_high_s8(inputs, weights))))
+        },
+    };
+    operations.propagate::<2, int16x8_t>(propagation, room)
 }

@@ -1,104 +1,150 @@
 //! From the hidden sums to the output, written once for vectors of any size.
 //!
-//! All is inlined, so that each caller compiles it for its own instruction set. That supplies
-//! `dot`, which adds to each 32-bit lane four products of a strip's inputs and weights.
+//! All is inlined, so that each caller compiles it for its own instruction set.
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use std::array::{from_fn, from_mut, from_ref};
 
-use crate::game::eval::nnue::layers::{OutputLayer, STRIP, Strip, TILE, Tile};
-use crate::game::eval::nnue::quantisation::{Block, clip, square};
-use crate::game::eval::nnue::tallies::Tallies;
+use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
-/// The layers of one output bucket.
-pub struct BucketLayers<'a> {
-    pub strips: &'a [Strip],
-    pub tiles: &'a [Tile],
-    pub output: &'a OutputLayer,
-}
+use crate::game::eval::nnue::inputs::{TALLIES, Tallies};
+use crate::game::eval::nnue::layers::{GROUP, GroupWeights, Layers, TILE};
+use crate::game::eval::nnue::quantisation::{Block, MAX_WIDTH};
+
+const MAX_GROUPS: usize = 2 * MAX_WIDTH / GROUP;
+/// The groups that one block of each side's factors gives.
+const GROUPS_PER_BLOCK: usize = 16;
+
+/// For each byte, the places of its set bits.
+static SET_BITS: [[u16; 8]; 256] = {
+    let mut places = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let mut rest = byte as u8;
+        let mut count = 0;
+        while rest != 0 {
+            places[byte][count] = rest.trailing_zeros() as u16;
+            rest &= rest - 1;
+            count += 1;
+        }
+        byte += 1;
+    }
+    places
+};
+
+/// The hidden sums of one side, as two rows that are multiplied with each other.
+pub type Factors<'a> = [&'a [Block]; 2];
 
 pub struct Propagation<'a> {
-    /// Those of the side to move, and those of the other side.
-    pub sums: [&'a [Block]; 2],
+    /// Those of the side to move.
+    pub ours: Factors<'a>,
+    pub theirs: Factors<'a>,
     pub tallies: &'a Tallies,
-    pub layers: BucketLayers<'a>,
+    pub layers: &'a Layers,
 }
 
-impl Propagation<'_> {
-    /// `inputs` is room for those of the second layer.
-    #[inline(always)]
-    pub fn run<const CHAINS: usize, V: Pod>(
-        &self,
-        inputs: &mut [u8],
-        dot: impl Fn(V, [u8; STRIP], V) -> V,
-    ) -> f32 {
-        let (activations, tallies) = inputs.split_last_chunk_mut().expect("there is room");
-        *tallies = bytemuck::cast::<_, [u8; size_of::<Tallies>()]>(*self.tallies);
-        let (ours, theirs) = activations.split_at_mut(activations.len() / 2);
-        activate(ours, self.sums[0]);
-        activate(theirs, self.sums[1]);
-
-        let BucketLayers { mut strips, tiles, output } = self.layers;
-        let mut signals = output.begin();
-        for tile in tiles {
-            let own = strips.split_off(..inputs.len() / STRIP).expect("each tile has its strips");
-            tile.feed(&weigh::<CHAINS, V>(inputs, own, &dot), &mut signals);
-        }
-        output.output(&signals)
-    }
+/// Room for the second layer's inputs.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub struct Activations {
+    groups: [[u8; GROUP]; MAX_GROUPS],
+    /// The numbers of the groups that are not all zeros.
+    active: [u16; MAX_GROUPS + 8],
 }
 
-#[inline(always)]
-fn activate(activations: &mut [u8], sums: &[Block]) {
-    for (activation, &sum) in activations.iter_mut().zip(cast_slice(sums)) {
-        *activation = square(clip(sum));
-    }
+/// What an instruction set supplies, for its vectors.
+pub struct Operations<Multiply, Pack, NonZero, Dot> {
+    /// The rounded products of two vectors of clipped sums. A negative one stands for zero.
+    pub multiply: Multiply,
+    /// Two vectors of products as one of bytes, in which they take turns by runs.
+    pub pack: Pack,
+    /// A bit for each group of bytes that is not all zeros.
+    pub non_zero: NonZero,
+    /// Adds to each 32-bit total the products of a group of inputs and four weights.
+    pub dot: Dot,
 }
 
-/// Four partial totals for each neuron.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Partials([[i32; 4]; TILE]);
+struct Totals([i32; TILE]);
 
-/// For each neuron, the total of the `inputs` times its weights. So many `CHAINS` of sums run side
-/// by side, so that none waits for its last term.
-#[inline(always)]
-pub fn weigh<const CHAINS: usize, V: Pod>(
-    inputs: &[u8],
-    strips: &[Strip],
-    dot: impl Fn(V, [u8; STRIP], V) -> V,
-) -> [i32; TILE] {
-    let mut chains = [Partials::zeroed(); CHAINS];
-    let inputs = inputs.as_chunks::<STRIP>().0;
-    let (strips, odd_strips) = strips[..inputs.len()].as_chunks::<CHAINS>();
-    let (inputs, odd_inputs) = inputs.as_chunks::<CHAINS>();
-    for (inputs, strips) in inputs.iter().zip(strips) {
-        for chain in 0..CHAINS {
-            add_strip(&mut chains[chain], inputs[chain], &strips[chain], &dot);
+impl<Multiply, Pack, NonZero, Dot> Operations<Multiply, Pack, NonZero, Dot> {
+    /// The network's output. So many `CHAINS` of sums run side by side, so that none waits for its
+    /// last term.
+    #[inline(always)]
+    pub fn propagate<const CHAINS: usize, V: Pod>(
+        &self,
+        propagation: &Propagation,
+        room: &mut Activations,
+    ) -> f32
+    where
+        Multiply: Fn(V, V) -> V,
+        Pack: Fn(V, V) -> V,
+        NonZero: Fn(V) -> u16,
+        Dot: Fn(V, [u8; GROUP], V) -> V,
+    {
+        let Propagation { ours, theirs, tallies, layers } = *propagation;
+        let blocks = ours[0].len();
+        let [ours, theirs] = [ours, theirs].map(|rows| rows.map(|row| &row[..blocks]));
+        let outputs = &mut room.groups.as_chunks_mut::<GROUPS_PER_BLOCK>().0[..blocks];
+        let mut count = 0;
+        let mut first_group = [0u16; 8];
+        for block in 0..blocks {
+            let vector = |row: &[Block], at: usize| cast_slice::<_, V>(from_ref(&row[block]))[at];
+            let mut mask = 0;
+            for (at, output) in cast_slice_mut(&mut outputs[block]).iter_mut().enumerate() {
+                let product = |[first, second]: Factors| {
+                    (self.multiply)(vector(first, at), vector(second, at))
+                };
+                *output = (self.pack)(product(ours), product(theirs));
+                mask |= (self.non_zero)(*output) << (at * size_of::<V>() / GROUP);
+            }
+            // All eight places are written, and the next byte overwrites those that were not due.
+            for byte in mask.to_le_bytes() {
+                let places = SET_BITS[usize::from(byte)];
+                let groups: [u16; 8] = from_fn(|at| first_group[at] + places[at]);
+                room.active[count % MAX_GROUPS..][..8].copy_from_slice(&groups);
+                count += byte.count_ones() as usize;
+                first_group = first_group.map(|group| group + 8);
+            }
         }
-    }
-    for (&inputs, strip) in odd_inputs.iter().zip(odd_strips) {
-        add_strip(&mut chains[0], inputs, strip, &dot);
-    }
-    let mut partials = [0; 4 * TILE];
-    for chain in &chains {
-        (0..4 * TILE).for_each(|at| partials[at] += chain.0.as_flattened()[at]);
-    }
-    let mut totals = [0; TILE];
-    for (total, [a, b, c, d]) in totals.iter_mut().zip(partials.as_chunks().0) {
-        *total = (a + b) + (c + d);
-    }
-    totals
-}
 
-#[inline(always)]
-fn add_strip<V: Pod>(
-    partials: &mut Partials,
-    inputs: [u8; STRIP],
-    strip: &Strip,
-    dot: &impl Fn(V, [u8; STRIP], V) -> V,
-) {
-    let totals = cast_slice_mut(std::slice::from_mut(partials));
-    for (total, &weights) in totals.iter_mut().zip(cast_slice(std::slice::from_ref(strip))) {
-        *total = dot(*total, inputs, weights);
+        let tallies: [[u8; GROUP]; TALLIES / GROUP] = cast(*tallies);
+        let products = &room.groups[..blocks * GROUPS_PER_BLOCK];
+        let mut signals = layers.output.begin();
+        let mut rest = &layers.weights[..];
+        for tile in &layers.tiles {
+            let weights = rest.split_off(..products.len()).expect("each tile has its weights");
+            let tally_weights = rest.split_off(..tallies.len()).expect("each tile has its weights");
+            let mut chains = [Totals::zeroed(); CHAINS];
+            for group in 0..tallies.len() {
+                self.weigh(&mut chains[group % CHAINS], tallies[group], &tally_weights[group]);
+            }
+            let (rounds, odd) = room.active[..count].as_chunks::<CHAINS>();
+            for round in rounds {
+                for (chain, group) in chains.iter_mut().zip(round.map(usize::from)) {
+                    self.weigh(chain, products[group], &weights[group]);
+                }
+            }
+            for group in odd.iter().copied().map(usize::from) {
+                self.weigh(&mut chains[0], products[group], &weights[group]);
+            }
+            let mut totals = [0; TILE];
+            for chain in &chains {
+                (0..TILE).for_each(|neuron| totals[neuron] += chain.0[neuron]);
+            }
+            tile.feed(&totals, &mut signals);
+        }
+        layers.output.output(&signals)
+    }
+
+    #[inline(always)]
+    fn weigh<V: Pod>(&self, totals: &mut Totals, inputs: [u8; GROUP], weights: &GroupWeights)
+    where
+        Dot: Fn(V, [u8; GROUP], V) -> V,
+    {
+        let totals = cast_slice_mut(from_mut(totals));
+        for (total, &weights) in totals.iter_mut().zip(cast_slice(from_ref(weights))) {
+            *total = (self.dot)(*total, inputs, weights);
+        }
     }
 }

@@ -1,40 +1,53 @@
 //! The kernels in plain Rust, which define the right results.
 
-use std::array;
+use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::propagation::{self, Propagation};
+use super::propagation::{Activations, Operations, Propagation};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::layers::{STRIP, Strip, TILE};
-use crate::game::eval::nnue::quantisation::Block;
+use crate::game::eval::nnue::layers::{GROUP, RUN};
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, PRODUCT_SHIFT};
 
-type ScalarVector = [i16; 8];
+type ScalarVector = [i16; RUN];
 
 pub fn update(new: &mut [Block], update: &Update) {
     let math = Arithmetic {
-        add: |a: ScalarVector, b: ScalarVector| {
-            array::from_fn(|lane| a[lane].wrapping_add(b[lane]))
-        },
-        subtract: |a: ScalarVector, b: ScalarVector| {
-            array::from_fn(|lane| a[lane].wrapping_sub(b[lane]))
-        },
-        widen: |narrow: [i8; 8]| narrow.map(i16::from),
+        add: |a: ScalarVector, b: ScalarVector| from_fn(|lane| a[lane].wrapping_add(b[lane])),
+        subtract: |a: ScalarVector, b: ScalarVector| from_fn(|lane| a[lane].wrapping_sub(b[lane])),
+        widen: |narrow: [i8; RUN]| narrow.map(i16::from),
     };
-    update.apply::<8, _, _>(new, math);
+    update.apply::<12, _, _>(new, math);
 }
 
-pub fn propagate(propagation: &Propagation, inputs: &mut [u8]) -> f32 {
-    propagation.run::<1, _>(inputs, dot)
+pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+    Operations { multiply, pack, non_zero, dot }.propagate::<1, _>(propagation, room)
 }
 
-pub fn weigh(inputs: &[u8], strips: &[Strip]) -> [i32; TILE] {
-    propagation::weigh::<1, _>(inputs, strips, dot)
+#[inline(always)]
+fn multiply(first: ScalarVector, second: ScalarVector) -> ScalarVector {
+    let clip = |sum: i16| sum.clamp(0, HIDDEN_ONE).cast_unsigned();
+    let half = 1 << (PRODUCT_SHIFT - 1);
+    from_fn(|lane| ((clip(first[lane]) * clip(second[lane]) + half) >> PRODUCT_SHIFT).cast_signed())
 }
 
-fn dot(mut totals: [i32; 4], inputs: [u8; STRIP], weights: [i32; 4]) -> [i32; 4] {
-    let weights: [i8; STRIP] = cast(weights);
-    (0..STRIP)
-        .for_each(|at| totals[at / 4] += i32::from(i16::from(inputs[at]) * i16::from(weights[at])));
-    totals
+#[inline(always)]
+fn pack(ours: ScalarVector, theirs: ScalarVector) -> ScalarVector {
+    cast([ours.map(|product| product as u8), theirs.map(|product| product as u8)])
+}
+
+#[inline(always)]
+fn non_zero(bytes: ScalarVector) -> u16 {
+    let groups: [u32; 4] = cast(bytes);
+    (0..4).map(|group| u16::from(groups[group] != 0) << group).sum()
+}
+
+#[inline(always)]
+fn dot(totals: ScalarVector, inputs: [u8; GROUP], weights: ScalarVector) -> ScalarVector {
+    let mut totals: [i32; 4] = cast(totals);
+    let weights: [i8; 4 * GROUP] = cast(weights);
+    for (at, &weight) in weights.iter().enumerate() {
+        totals[at / GROUP] += i32::from(i16::from(inputs[at % GROUP]) * i16::from(weight));
+    }
+    cast(totals)
 }

@@ -2,19 +2,19 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use crate::game::eval::nnue::features::Features;
+use crate::board::Color;
+use crate::game::eval::nnue::inputs::InputChanges;
 use crate::game::eval::nnue::quantisation::{Block, NarrowBlock};
 
 /// One side's sums, and the inputs by which the new ones differ.
 pub struct Update<'a> {
     /// The rows of all inputs.
     pub placements: &'a [Block],
-    pub relations: &'a [NarrowBlock],
-    /// Which of each input's two numbers to use.
-    pub side: usize,
+    pub pairs: &'a [NarrowBlock],
+    /// Whose numbering of the inputs to use.
+    pub side: Color,
     pub old: &'a [Block],
-    pub added: &'a Features,
-    pub removed: &'a Features,
+    pub changes: &'a InputChanges,
 }
 
 /// An instruction set's arithmetic on 16-bit lanes. `widen` makes them from 8-bit ones.
@@ -25,53 +25,55 @@ pub struct Arithmetic<Add, Subtract, Widen> {
 }
 
 impl Update<'_> {
-    /// Works on `TILE` vectors at a time, as many as stay in the registers.
+    /// Works on `VECTORS` at a time, as many as stay in the registers.
     /// Always inlined, so that each caller compiles it for its own instruction set.
     #[inline(always)]
-    pub fn apply<const TILE: usize, V: Pod, Narrow: Pod>(
+    pub fn apply<const VECTORS: usize, V: Pod, Narrow: Pod>(
         &self,
         new: &mut [Block],
         math: Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
     ) {
-        let rows = (cast_slice(self.placements), cast_slice(self.relations));
         let mut rest = cast_slice_mut::<_, V>(new);
         let mut start = 0;
-        // Each tile walks all the inputs, so a narrow network must not fall to single vectors.
-        macro_rules! fill_tiles {
+        // Each pass walks all the inputs, so other widths must not fall to single vectors.
+        macro_rules! passes {
             ($($size:expr),*) => {$(
-                while let Some(tile) = rest.split_off_mut(..$size) {
-                    tile.copy_from_slice(&self.tile::<{ $size }, _, _>(start, rows, &math));
+                while let Some(part) = rest.split_off_mut(..$size) {
+                    part.copy_from_slice(&self.pass::<{ $size }, _, _>(start, &math));
                     start += $size;
                 }
             )*};
         }
-        fill_tiles!(TILE, 8, 4, 1);
+        passes!(VECTORS, 8, 1);
     }
 
+    /// So many `VECTORS` of the new sums, from `start` on.
     #[inline(always)]
-    fn tile<const TILE: usize, V: Pod, Narrow: Pod>(
+    fn pass<const VECTORS: usize, V: Pod, Narrow: Pod>(
         &self,
         start: usize,
-        (placements, relations): (&[V], &[Narrow]),
         math: &Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
-    ) -> [V; TILE] {
+    ) -> [V; VECTORS] {
+        let placements: &[V] = cast_slice(self.placements);
+        let pairs: &[Narrow] = cast_slice(self.pairs);
         let old: &[V] = cast_slice(self.old);
-        let mut sums = *old[start..].first_chunk::<TILE>().expect("the rows are equally long");
+        let mut sums = *old[start..].first_chunk::<VECTORS>().expect("the rows are equally long");
         macro_rules! take_in {
             ($inputs:expr, $rows:ident, $operation:expr, $convert:expr) => {
                 for input in &$inputs {
-                    let first = usize::from(input[self.side % 2]) * old.len() + start;
-                    let weights = &$rows[first..first + TILE];
-                    for lane in 0..TILE {
+                    let first = usize::from(input[self.side.index()]) * old.len() + start;
+                    let weights = &$rows[first..first + VECTORS];
+                    for lane in 0..VECTORS {
                         sums[lane] = $operation(sums[lane], $convert(weights[lane]));
                     }
                 }
             };
         }
-        take_in!(self.added.placements, placements, math.add, std::convert::identity);
-        take_in!(self.removed.placements, placements, math.subtract, std::convert::identity);
-        take_in!(self.added.relations, relations, math.add, math.widen);
-        take_in!(self.removed.relations, relations, math.subtract, math.widen);
+        let [added, removed] = &self.changes.0;
+        take_in!(removed.placements, placements, math.subtract, std::convert::identity);
+        take_in!(added.placements, placements, math.add, std::convert::identity);
+        take_in!(removed.pairs, pairs, math.subtract, math.widen);
+        take_in!(added.pairs, pairs, math.add, math.widen);
         sums
     }
 }

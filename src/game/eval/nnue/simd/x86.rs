@@ -1,46 +1,89 @@
-//! AVX2 and AVX-512 kernels.
+//! The AVX2 and AVX-512 kernels.
+//!
+//! `mulhrs` rounds off 15 bits of a product, so one factor is first shifted left by the excess.
+//! The other needs no lower limit, since packing turns a negative product into zero.
 
-macro_rules! kernel {
-    ($name:ident with $features:literal in tiles of $tile:literal: $add:ident, $subtract:ident, $widen:ident; in $chains:literal chains: $dot:expr) => {
-        pub mod $name {
-            use std::arch::x86_64::*;
+use crate::game::eval::nnue::quantisation::PRODUCT_SHIFT;
 
-            use super::super::propagation::{self, Propagation};
-            use super::super::update::{Arithmetic, Update};
-            use crate::game::eval::nnue::layers::{Strip, TILE};
-            use crate::game::eval::nnue::quantisation::Block;
+const EXCESS_SHIFT: i32 = 15 - PRODUCT_SHIFT;
 
-            #[target_feature(enable = $features)]
-            pub fn update(new: &mut [Block], update: &Update) {
-                let math = Arithmetic {
-                    add: |a, b| $add(a, b),
-                    subtract: |a, b| $subtract(a, b),
-                    widen: |narrow| $widen(narrow),
-                };
-                update.apply::<$tile, _, _>(new, math);
-            }
+pub mod avx2 {
+    use std::arch::x86_64::*;
 
-            #[target_feature(enable = $features)]
-            pub fn propagate(propagation: &Propagation, inputs: &mut [u8]) -> f32 {
-                propagation.run::<$chains, _>(inputs, $dot)
-            }
+    use super::super::propagation::{Activations, Operations, Propagation};
+    use super::super::update::{Arithmetic, Update};
+    use super::EXCESS_SHIFT;
+    use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
 
-            #[target_feature(enable = $features)]
-            pub fn weigh(inputs: &[u8], strips: &[Strip]) -> [i32; TILE] {
-                propagation::weigh::<$chains, _>(inputs, strips, $dot)
-            }
-        }
-    };
+    #[target_feature(enable = "avx2")]
+    pub fn update(new: &mut [Block], update: &Update) {
+        let math = Arithmetic {
+            add: |a, b| _mm256_add_epi16(a, b),
+            subtract: |a, b| _mm256_sub_epi16(a, b),
+            widen: |narrow| _mm256_cvtepi8_epi16(narrow),
+        };
+        update.apply::<12, _, _>(new, math);
+    }
+
+    #[target_feature(enable = "avx2,popcnt")]
+    pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+        let zero = _mm256_setzero_si256();
+        let one = _mm256_set1_epi16(HIDDEN_ONE);
+        let operations = Operations {
+            multiply: |first, second| {
+                let first = _mm256_min_epi16(_mm256_max_epi16(first, zero), one);
+                let first = _mm256_slli_epi16::<EXCESS_SHIFT>(first);
+                _mm256_mulhrs_epi16(first, _mm256_min_epi16(second, one))
+            },
+            pack: |ours, theirs| _mm256_packus_epi16(ours, theirs),
+            non_zero: |bytes| {
+                _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(bytes, zero))) as u16
+            },
+            // Inputs have seven bits, so two products fit in 16.
+            dot: |totals, inputs, weights| {
+                let inputs = _mm256_set1_epi32(i32::from_le_bytes(inputs));
+                let pairs = _mm256_maddubs_epi16(inputs, weights);
+                _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            },
+        };
+        operations.propagate::<2, _>(propagation, room)
+    }
 }
 
-// Inputs have seven bits, so two products fit in 16.
-kernel!(avx2 with "avx2" in tiles of 8: _mm256_add_epi16, _mm256_sub_epi16, _mm256_cvtepi8_epi16;
-in 1 chains: |totals, inputs, weights| {
-    let pairs = _mm256_maddubs_epi16(_mm256_broadcastsi128_si256(bytemuck::cast(inputs)), weights);
-    _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-});
+pub mod avx512 {
+    use std::arch::x86_64::*;
 
-kernel!(avx512 with "avx512bw,avx512vnni" in tiles of 16: _mm512_add_epi16, _mm512_sub_epi16, _mm512_cvtepi8_epi16;
-in 3 chains: |totals, inputs, weights| {
-    _mm512_dpbusd_epi32(totals, _mm512_broadcast_i32x4(bytemuck::cast(inputs)), weights)
-});
+    use super::super::propagation::{Activations, Operations, Propagation};
+    use super::super::update::{Arithmetic, Update};
+    use super::EXCESS_SHIFT;
+    use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
+
+    #[target_feature(enable = "avx512bw")]
+    pub fn update(new: &mut [Block], update: &Update) {
+        let math = Arithmetic {
+            add: |a, b| _mm512_add_epi16(a, b),
+            subtract: |a, b| _mm512_sub_epi16(a, b),
+            widen: |narrow| _mm512_cvtepi8_epi16(narrow),
+        };
+        update.apply::<24, _, _>(new, math);
+    }
+
+    #[target_feature(enable = "avx512bw,avx512vnni,popcnt")]
+    pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+        let zero = _mm512_setzero_si512();
+        let one = _mm512_set1_epi16(HIDDEN_ONE);
+        let operations = Operations {
+            multiply: |first, second| {
+                let first = _mm512_min_epi16(_mm512_max_epi16(first, zero), one);
+                let first = _mm512_slli_epi16::<{ EXCESS_SHIFT as u32 }>(first);
+                _mm512_mulhrs_epi16(first, _mm512_min_epi16(second, one))
+            },
+            pack: |ours, theirs| _mm512_packus_epi16(ours, theirs),
+            non_zero: |bytes| _mm512_test_epi32_mask(bytes, bytes),
+            dot: |totals, inputs, weights| {
+                _mm512_dpbusd_epi32(totals, _mm512_set1_epi32(i32::from_le_bytes(inputs)), weights)
+            },
+        };
+        operations.propagate::<4, _>(propagation, room)
+    }
+}

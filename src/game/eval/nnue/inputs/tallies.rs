@@ -3,8 +3,8 @@
 //! A single layer on the placements needs many neurons to find a safe check or a loose piece, while
 //! bitboards find them in a few instructions. What each count is worth is left to the training.
 
-use super::quantisation::ACTIVATION_ONE;
 use crate::board::{Bitboard, Color, Influence, attacks};
+use crate::game::eval::nnue::quantisation::ACTIVATION_ONE;
 
 const PER_SIDE: usize = 40;
 pub const TALLIES: usize = 2 * PER_SIDE;

@@ -1,0 +1,67 @@
+//! What the network remembers of a position, so that it can compare another with it.
+
+use super::threats::Threats;
+use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
+
+#[derive(Clone, Copy)]
+pub struct InputBoard {
+    mailbox: [Option<Piece>; Square::COUNT],
+    /// The black pieces, and the three bits of each piece's kind counted from 1 (a quad-bitboard).
+    planes: [Bitboard; 4],
+    pub threats: Threats,
+}
+
+impl InputBoard {
+    pub const EMPTY: Self = Self {
+        mailbox: [None; Square::COUNT],
+        planes: [Bitboard::EMPTY; 4],
+        threats: Threats::NONE,
+    };
+
+    #[inline(always)]
+    pub fn new(position: &Position) -> Self {
+        let [pawns, knights, bishops, rooks, queens, kings] =
+            Kind::ALL.map(|kind| position.of_kind(kind));
+        let planes = [
+            position.of_color(Color::Black),
+            pawns | bishops | queens,
+            knights | bishops | kings,
+            rooks | queens | kings,
+        ];
+        Self { mailbox: *position.mailbox(), planes, threats: Threats::of(position) }
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.planes[1] | self.planes[2] | self.planes[3]
+    }
+
+    #[inline(always)]
+    pub fn of_color(&self, color: Color) -> Bitboard {
+        match color {
+            Color::White => self.occupied() ^ self.planes[0],
+            Color::Black => self.planes[0],
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_kind(&self, kind: Kind) -> Bitboard {
+        let matching = |bit: usize| match (kind.index() + 1) >> bit & 1 {
+            0 => !self.planes[1 + bit],
+            _ => self.planes[1 + bit],
+        };
+        matching(0) & matching(1) & matching(2)
+    }
+
+    /// The squares that hold something else in `other`.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> Bitboard {
+        (0..4).fold(Bitboard::EMPTY, |all, at| all | self.planes[at] ^ other.planes[at])
+    }
+
+    /// The piece on an occupied `square`.
+    #[inline(always)]
+    pub fn placement(&self, square: Square) -> Placement {
+        (self.mailbox[square.index()].expect("the square is occupied"), square)
+    }
+}

@@ -1,0 +1,127 @@
+//! The inputs by which one position differs from another.
+
+use arrayvec::ArrayVec;
+
+use super::board::InputBoard;
+use super::pairs::{PAIR_ROWS, Row};
+use super::perspective::Perspective;
+use super::relations;
+use super::threats::{DIRECTIONS, Threats, lower_square};
+use crate::board::{Bitboard, Color, Kind, Placement, Square};
+
+const MAX_PIECES: usize = 32;
+/// Each piece is the higher one of at most 8 threats. Three files have room for 18 pawns, so a pawn
+/// is in at most 17 pairs, each of which it shares with another.
+const MAX_PAIRS: usize = MAX_PIECES * (DIRECTIONS + 17_usize.div_ceil(2));
+
+/// What a network's inputs are, besides the placements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputSet {
+    ThreatsAndPawnPairs,
+    /// Those of formats 4 and 5.
+    Relations,
+}
+
+/// Some inputs, each as White and as Black number it.
+#[derive(Default)]
+pub struct Features {
+    pub placements: ArrayVec<[Row; 2], MAX_PIECES>,
+    pub pairs: ArrayVec<[Row; 2], MAX_PAIRS>,
+}
+
+/// The inputs to add, and those to remove.
+#[derive(Default)]
+pub struct InputChanges(pub [Features; 2]);
+
+impl InputChanges {
+    /// Lists what leads from the `old` board to the `new` one, as seen from these `perspectives`.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        inputs: InputSet,
+        old: &InputBoard,
+        new: &InputBoard,
+        perspectives: [Perspective; 2],
+    ) {
+        let boards = [new, old];
+        let changed = new.differences(old);
+        for (list, board) in self.0.iter_mut().zip(boards) {
+            list.placements.clear();
+            list.pairs.clear();
+            for square in changed & board.occupied() {
+                let placement = board.placement(square);
+                let row = |side: Color| perspectives[side.index()].placement_row(side, placement);
+                list.placements.push([row(Color::White), row(Color::Black)]);
+            }
+        }
+        if inputs == InputSet::Relations {
+            return relations::visit_changes(boards, perspectives, &mut |list, rows| {
+                self.0[list].pairs.push(rows);
+            });
+        }
+        let pair_rows = &*PAIR_ROWS;
+        let rows = |one: Placement, other: Placement| {
+            let row = |side: Color| {
+                pair_rows.row(one, other, side, perspectives[side.index()].flipped_bits)
+            };
+            [row(Color::White), row(Color::Black)]
+        };
+        self.add_threats(boards, changed, rows);
+        if (changed & (new.of_kind(Kind::Pawn) | old.of_kind(Kind::Pawn))).any() {
+            for (list, board) in self.0.iter_mut().zip(boards) {
+                list.add_pawn_pairs(board, changed, rows);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_threats(
+        &mut self,
+        boards: [&InputBoard; 2],
+        changed: Bitboard,
+        rows: impl Fn(Placement, Placement) -> [Row; 2],
+    ) {
+        let occupied = [boards[0].occupied(), boards[1].occupied()];
+        let touched = Threats::touching(changed, occupied[0]);
+        let mut sets: [u64; 2 * DIRECTIONS] = bytemuck::cast([
+            boards[0].threats.shared_with(&touched),
+            boards[1].threats.shared_with(&touched),
+        ]);
+        let mut pending = 0u16;
+        for (index, &set) in sets.iter().enumerate() {
+            pending |= u16::from(set != 0) << index;
+        }
+        // One loop over all the sets mispredicts once, where a loop for each would do so often.
+        while pending != 0 {
+            let index = pending.trailing_zeros() as usize;
+            let higher = Square::from_index(sets[index].trailing_zeros() as usize);
+            sets[index] &= sets[index].wrapping_sub(1);
+            pending ^= u16::from(sets[index] == 0) << index;
+
+            let list = index / DIRECTIONS;
+            let lower = lower_square(index % DIRECTIONS, higher, occupied[list]);
+            let board = boards[list];
+            self.0[list].pairs.push(rows(board.placement(lower), board.placement(higher)));
+        }
+    }
+}
+
+impl Features {
+    /// Adds the `board`'s pairs that have a pawn on one of the `changed` squares.
+    #[inline(always)]
+    fn add_pawn_pairs(
+        &mut self,
+        board: &InputBoard,
+        changed: Bitboard,
+        rows: impl Fn(Placement, Placement) -> [Row; 2],
+    ) {
+        let mut partners = board.of_kind(Kind::Pawn);
+        for pawn in partners & changed {
+            partners ^= pawn.bit();
+            let file = Bitboard::file(pawn.file());
+            for partner in partners & (file | file.west() | file.east()) {
+                self.pairs.push(rows(board.placement(pawn), board.placement(partner)));
+            }
+        }
+    }
+}

@@ -5,11 +5,12 @@ FEATURES :=
 
 PREFIX ?= /usr/local
 OPPONENT ?= cmd=stockfish
-# What Stockfish 17.1 writes on the command `export_net teacher.nnue`, or any UCI engine.
+# What Stockfish 19 writes on the command `export_net teacher.nnue`.
 TEACHER ?= teacher.nnue
-# `make network` goes on from this one; with `FROM=`, from random weights.
-FROM ?= src/game/eval/nnue/default.nnue
-SAMPLES ?= 8000000000
+MINUTES ?= 28
+# Half of the games of `make network` begin from this file's positions: FEN, EPD, PGN or labelled games.
+STARTS ?=
+SEED ?= 1
 DATA ?= target/network
 FUZZERS ?= xboard uci fen san epd pgn book network
 FUZZ_PACKAGE := tests/fuzz/.package
@@ -28,7 +29,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-report test-install soak fuzz lint bench strength network lab people
+.PHONY: all pgo install uninstall run test test-peers test-report test-trainer test-install soak fuzz lint bench strength network network-check lab people
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -100,6 +101,10 @@ $(REPORT_TOOLS): tests/report/package.json
 test-report: all $(REPORT_TOOLS)
 	ENGINE="$(ENGINE)" node --test tests/report/report.test.mjs
 
+# It runs the trainer's kernels on the CPU, and needs PyTorch, python-chess and a C++ compiler.
+test-trainer: lab
+	ENGINE="$(ENGINE)" LAB="$(LAB)" PYTHONPATH=src/lab python3 -m unittest discover --start-directory tests/training
+
 test-install:
 	bash tests/install.sh
 
@@ -119,7 +124,7 @@ lint: $(REPORT_TOOLS)
 	cargo fmt --check --manifest-path $(FUZZ_PACKAGE)/Cargo.toml
 	cargo clippy --all-targets --test peers --all-features -- -D warnings
 	ruff check .
-	mypy --disallow-untyped-defs benches tests/client tests/protocol tests/soak
+	mypy --disallow-untyped-defs benches src/lab/trainer tests/client tests/protocol tests/soak tests/training
 	$(REPORT_TOOLS)/.bin/eslint --config tests/report/eslint.config.mjs src/analysis/report/page tests/report
 	$(REPORT_TOOLS)/.bin/tsc --project tests/report
 
@@ -137,7 +142,14 @@ lab:
 people: lab
 	$(LAB) people "$(GAMES)"
 
-# The recipe of docs/network.md. It resumes if it is run again.
-network: lab
-	mkdir -p "$(DATA)"
-	$(LAB) network --teacher "$(TEACHER)" --samples $(SAMPLES) $(if $(FROM),--from "$(FROM)") -o "$(DATA)/default.nnue"
+TRAINER = PYTHONPATH=src/lab python3 -m trainer --teacher "$(TEACHER)" --minutes "$(MINUTES)" --output "$(DATA)/default.nnue"
+PLAYER = "$(LAB)" play --seed "$(SEED)" $(if $(STARTS),--starts "$(STARTS)")
+
+# It comes before the build, so that nobody waits to be told what is missing.
+network-check:
+	@mkdir -p "$(DATA)"
+	@$(TRAINER) --check -- $(PLAYER)
+
+# The recipe of docs/training.md.
+network: network-check lab
+	$(TRAINER) -- $(PLAYER)

@@ -1,6 +1,7 @@
 //! Files of starting positions, with a FEN or EPD on each line.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rand::Rng;
@@ -23,7 +24,7 @@ pub struct StartsError {
 }
 
 #[derive(Debug, Error)]
-enum StartsFault {
+pub enum StartsFault {
     #[error(transparent)]
     Text(#[from] LineError),
     #[error("line {}: {}", .0, one_line(&.1.to_string()))]
@@ -40,16 +41,22 @@ pub fn read(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsErro
 fn sample(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsFault> {
     let file = File::open(path).map_err(LineError::Io)?;
     let mut fault = None;
-    let starts = (1u64..)
-        .zip(Lines::new(file, epd::MAX_LINE_BYTES))
-        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
-        .map_while(|(number, line)| read_start(number, line).map_err(|it| fault = Some(it)).ok())
+    let starts = positions(file)
+        .map_while(|position| position.map_err(|it| fault = Some(it)).ok())
         .sample(rng, KEPT_STARTS);
     match fault {
         Some(fault) => Err(fault),
         None if starts.is_empty() => Err(StartsFault::Empty),
         None => Ok(starts),
     }
+}
+
+/// The position of each line that is not blank, in order.
+pub fn positions(input: impl Read) -> impl Iterator<Item = Result<Position, StartsFault>> {
+    (1u64..)
+        .zip(Lines::new(input, epd::MAX_LINE_BYTES))
+        .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
+        .map(|(number, line)| read_start(number, line))
 }
 
 fn read_start(number: u64, line: Result<String, LineError>) -> Result<Position, StartsFault> {

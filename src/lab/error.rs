@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-use super::stockfish::StockfishFileError;
 use crate::formats::files::describe;
-use crate::formats::pgn::ReadError;
-use crate::formats::starts::StartsError;
-use crate::formats::text::{DecodeError, LineError};
+use crate::formats::pgn::{Damage, ReadError};
+use crate::formats::starts::{StartsError, StartsFault};
+use crate::formats::text::{DecodeError, LineError, one_line};
 use crate::game::StartError;
-use crate::game::eval::nnue::NetworkError;
 use crate::game::opening::BookTooLarge;
 use crate::game::options::OptionError;
 
@@ -31,6 +29,8 @@ pub enum LabError {
     Memory,
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("the positions are binary, so send them to a pipe or a file")]
+    Terminal,
     #[error(transparent)]
     Output(io::Error),
 }
@@ -42,17 +42,13 @@ pub enum FileFlaw {
     #[error(transparent)]
     Text(#[from] LineError),
     #[error(transparent)]
-    Network(#[from] NetworkError),
-    #[error(transparent)]
-    Stockfish(#[from] StockfishFileError),
-    #[error("it is not a file of labelled games")]
-    NotGames,
-    #[error("a newer version of lab wrote it")]
-    Newer,
-    #[error("it was begun with seed {0}")]
-    OtherSeed(u64),
-    #[error("it gives no usable scores")]
-    NoScores,
+    Starts(#[from] StartsFault),
+    #[error("it holds labelled games of version {0}, which this version of lab cannot read")]
+    LabelledVersion(u32),
+    #[error("game {0} holds an impossible position")]
+    LabelledDamage(u64),
+    #[error("it holds neither a line of FEN nor a sound game of PGN: {}", one_line(&.0.to_string()))]
+    OnlyDamage(Damage),
     #[error("it holds no positions")]
     Empty,
     #[error(transparent)]
@@ -63,12 +59,6 @@ pub enum FileFlaw {
     Book(#[from] BookTooLarge),
     #[error("it takes {needed} games with WhiteElo and BlackElo, and it has {found}")]
     FewGames { needed: usize, found: usize },
-    #[error("it is wider than --width")]
-    TooWide,
-    #[error("it is no checkpoint of this version, or damaged")]
-    NotCheckpoint,
-    #[error("it is from {0}; delete it to start afresh")]
-    OtherRun(String),
     #[cfg(feature = "tune")]
     #[error("line {0} is no trial")]
     NotTrial(u64),
@@ -82,12 +72,4 @@ impl LabError {
     pub fn unusable(path: &Path, flaw: impl Into<FileFlaw>) -> Self {
         Self::Unusable { path: path.to_owned(), flaw: flaw.into() }
     }
-}
-
-#[derive(Debug, Error)]
-pub enum RangeError {
-    #[error("it must lie between 0 and {0}")]
-    Outside(u32),
-    #[error("it must be a multiple of {step} up to {max}")]
-    NoMultiple { step: usize, max: usize },
 }

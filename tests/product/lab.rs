@@ -1,206 +1,130 @@
-//! Labelling and training, with our own engine as the teacher.
+//! The games that `lab` plays for the trainer, and its fit of the levels.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::collections::BTreeSet;
+use std::io::Read;
 
-use rocada::internals::eval::nnue::Weights;
-
-use crate::process::{ENGINE, Finished, Sandbox, tests_path};
+use crate::process::{Finished, Sandbox, tests_path};
 
 const LAB: &str = env!("CARGO_BIN_EXE_lab");
+const POSITION_BYTES: usize = 24;
+/// Any network finds this level, and no game from the usual start gets so few pieces so soon.
+const ENDING: &str = "4k3/ppp2ppp/8/8/8/8/PPP2PPP/4K3 w - - 0 1";
+const ENDING_PIECES: u32 = 14;
 
 fn words(line: &str) -> Vec<&str> {
-    line.split(' ').map(|word| if word == "ENGINE" { ENGINE } else { word }).collect()
+    line.split(' ').collect()
 }
 
 fn lab(sandbox: &Sandbox, line: &str) -> Finished {
     sandbox.run_program(LAB, &words(line), b"")
 }
 
-/// Kills a run after its first checkpoint. One that gets to its end first is run again.
-fn interrupt(sandbox: &Sandbox, line: &str, output: &str) {
-    while !sandbox.path(&format!("{output}.checkpoint")).exists() {
-        let mut child = sandbox.command(LAB, &words(line)).stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        assert!(lines.any(|line| line.unwrap().contains("training error")));
-        child.kill().unwrap();
-        child.wait().unwrap();
-    }
+/// The positions that `lab play` writes, and its warnings.
+fn play(sandbox: &Sandbox, flags: &str) -> (Vec<Vec<u8>>, String) {
+    let output = sandbox.command(LAB, &words(&format!("play {flags}"))).output().unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{warnings}");
+    assert!(output.stdout.len().is_multiple_of(POSITION_BYTES));
+    (output.stdout.chunks(POSITION_BYTES).map(Vec::from).collect(), warnings)
 }
 
-/// A sandbox with each `fixtures/format-*` file under the name beside it.
-fn with_fixtures(files: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for (fixture, name) in files {
-        let fixture = tests_path(&format!("fixtures/format-{fixture}"));
-        std::fs::copy(fixture, sandbox.path(name)).unwrap();
-    }
-    sandbox
+fn piece_count(position: &[u8]) -> u32 {
+    position[..8].iter().map(|byte| byte.count_ones()).sum()
 }
 
-fn errors(report: &str, kind: &str) -> Vec<f64> {
-    let errors = report.lines().filter_map(|line| line.split_once(&format!("{kind} error ")));
-    errors.map(|(_, rest)| rest.split(',').next().unwrap().parse().unwrap()).collect()
-}
-
-fn plays(sandbox: &Sandbox, network: &str) -> bool {
-    let script = format!("option EvalFile={network}\nsd 3\ngo\n");
-    sandbox.run(&[], script).success().starts_with("move ")
+fn labelled_games() -> Vec<u8> {
+    std::fs::read(tests_path("fixtures/format-1.games")).unwrap()
 }
 
 #[test]
-fn labelling_resumes_after_a_torn_game_as_if_it_had_never_stopped_on_any_number_of_threads() {
+fn the_seed_decides_the_games_and_the_threads_only_their_order() {
     let sandbox = Sandbox::new();
-    let label =
-        |rest: &str| lab(&sandbox, &format!("label --teacher ENGINE --positions 2500 {rest}"));
-    label("whole --threads 1").success();
-    let whole = sandbox.read("whole");
-    sandbox.write("torn", &whole[..whole.len() * 2 / 3]);
-    label("torn --threads 3").success();
-    assert!(sandbox.read("torn") == whole);
-    label("whole --seed 4").failure("it was begun with seed");
-}
-
-/// A teacher whose last word is that the side to move leads by the depth that it was given.
-#[cfg(unix)]
-const ECHOING_TEACHER: &str = "#!/bin/sh
-while read -r command _ depth; do case $command in
-    uci) echo uciok;;
-    isready) echo readyok;;
-    go) echo 'info score cp 999'; echo \"info depth 2 score cp $depth pv a2a3\"; echo 'bestmove a2a3';;
-esac; done
-";
-
-#[cfg(unix)]
-#[test]
-fn an_engine_teaches_by_its_last_score_and_one_that_gives_none_is_named() {
-    let sandbox = Sandbox::new();
-    let install = |script: &str| {
-        sandbox.write("script", script);
-        // A file that this process wrote may still be open in a child of another test, and so not run.
-        sandbox.run_program("install", &["script", "teacher"], b"").success();
+    let positions = |flags: &str| {
+        let (mut positions, _) = play(&sandbox, &format!("--games 8 {flags}"));
+        positions.sort();
+        positions
     };
-    install(ECHOING_TEACHER);
-    lab(&sandbox, "label data --positions 1 --teacher ./teacher --depth 23").success();
-    let samples = sandbox.read("data").split_off(22);
-    assert!(samples.len() > 26 && samples.chunks(26).all(|sample| sample[24..] == [23, 0]));
-
-    install(&ECHOING_TEACHER.replace("score", "nodes"));
-    lab(&sandbox, "label data --positions 9999 --teacher ./teacher")
-        .failure("without giving a score");
-    install(&ECHOING_TEACHER.replace("cp", "mate"));
-    lab(&sandbox, "label data --positions 9999 --teacher ./teacher")
-        .failure("gives no usable scores");
+    let alone = positions("--threads 1");
+    assert!(BTreeSet::from_iter(&alone).len() > 100);
+    assert!(positions("--threads 3") == alone);
+    assert!(positions("--threads 1 --seed 2") != alone);
 }
 
 #[test]
-fn one_command_makes_a_network_that_plays_and_a_killed_run_gives_the_same_bytes() {
+fn play_ends_quietly_when_its_reader_leaves() {
     let sandbox = Sandbox::new();
-    let run = "network --teacher ENGINE --width 32 --samples 500000 --held-out 4 --rate 0.004 -o";
-    let held_out =
-        errors(&lab(&sandbox, &format!("{run} whole --threads 3")).success(), "held-out");
-    assert!(held_out[held_out.len() - 1] < held_out[0] * 0.8, "{held_out:?}");
-    assert!(plays(&sandbox, "whole") && !sandbox.path("whole.checkpoint").exists());
-
-    interrupt(&sandbox, &format!("{run} killed"), "killed");
-    lab(&sandbox, &format!("{run} killed --depth 2")).failure("it is from --samples 500000");
-    assert!(!lab(&sandbox, &format!("{run} killed")).success().starts_with("0 samples"));
-    assert!(sandbox.read("killed") == sandbox.read("whole"));
+    let mut child = sandbox.command(LAB, &["play", "--threads", "2"]).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100 * POSITION_BYTES]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
 #[test]
-fn training_on_data_of_format_1_learns_and_goes_on_from_its_network_alone() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
-    let train = |rest: &str| lab(&sandbox, &format!("train data {rest}"));
-    let first =
-        errors(&train("--width 32 --samples 400000 --rate 0.01 -o first").success(), "training");
-    assert!(first[first.len() - 1] < first[0] / 2.0, "{first:?}");
-    let second = train("--samples 9 -o second --width 64 --from first").success();
-    assert!(errors(&second, "training")[0] < first[0] / 2.0 && plays(&sandbox, "second"));
-    train("--samples 9 -o third --width 32 --from second").failure("it is wider than --width");
-    assert!(errors(&train("--samples 9 -o third --from old").success(), "training")[0] < first[0]);
-}
-
-#[test]
-fn training_can_start_from_the_mean_of_networks() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("5.nnue", "before")]);
-    lab(&sandbox, "train data --samples 100000 --rate 0.001 --from before -o after").success();
-    let error = |networks: &str| {
-        let run = format!("train data --samples 9 -o mean --from {networks}");
-        errors(&lab(&sandbox, &run).success(), "training")[0]
+fn a_start_gives_the_same_game_from_fen_epd_and_pgn() {
+    let sandbox = Sandbox::new();
+    let game = |starts: String| {
+        sandbox.write("starts", starts);
+        play(&sandbox, "--games 1 --starts starts")
     };
-    let falling = ["before", "before --from before --from after", "before --from after", "after"];
-    assert!(falling.map(error).is_sorted_by(|a, b| a > b), "{:?}", falling.map(error));
+    let from_fen = game(format!("{ENDING}\n"));
+    assert!(piece_count(&from_fen.0[0]) <= ENDING_PIECES && from_fen.1.is_empty());
+    let epd = ENDING.replace("0 1", "id \"ending\";");
+    assert!(game(format!("\u{feff}# Endings\r\n\r\n{epd}\r\n")) == from_fen);
+    assert!(game(format!("My openings\n\n[FEN \"{ENDING}\"]\n\n*\n")) == from_fen);
 }
 
 #[test]
-fn a_checkpoint_serves_only_the_run_that_wrote_it() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
-    let data = sandbox.read("data");
-    sandbox.write("less", &data[..data.len() / 2]);
-    let run = "train -o net --samples 300000 --width 64";
-    interrupt(&sandbox, &format!("{run} data"), "net");
-    let checkpoint = sandbox.read("net.checkpoint");
-    for other in ["less", "data --from old", "data --seed 2", "data --rate 0.1", "data --scale 99"]
-    {
-        lab(&sandbox, &format!("{run} {other}")).failure("delete it to start afresh");
-    }
-    assert!(sandbox.read("net.checkpoint") == checkpoint);
-    let mut flipped = checkpoint.clone();
-    flipped[9999] ^= 1;
-    for damaged in [&flipped, &checkpoint[..9999], b"notes"] {
-        sandbox.write("net.checkpoint", damaged);
-        lab(&sandbox, &format!("{run} data")).failure("no checkpoint of this version, or damaged");
+fn a_start_that_is_lopsided_or_over_gives_way_to_an_opening_of_our_own() {
+    let sandbox = Sandbox::new();
+    for start in ["4k3/8/8/8/8/8/PPP5/QR2K3 w - - 0 1", "7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"] {
+        sandbox.write("starts", start);
+        let (positions, _) = play(&sandbox, "--games 1 --starts starts");
+        assert!(piece_count(&positions[0]) >= 28, "{start}");
     }
 }
 
 #[test]
-fn a_greater_scale_gives_smaller_scores() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
-    let rook_up = |scale: u16| -> f64 {
-        let run = "train data --samples 400000 --from old";
-        lab(&sandbox, &format!("{run} -o {scale} --scale {scale}")).success();
-        let fen = "1nbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQk - 0 1";
-        let option = format!("EvalFile={scale}");
-        let report = sandbox.run(&["eval", "--fen", fen, "--option", &option], "").success();
-        let (_, score) = report.split_once("\nnetwork ").unwrap();
-        score.split(' ').next().unwrap().parse().unwrap()
-    };
-    let (usual, tripled) = (rook_up(170), rook_up(510));
-    assert!(0.0 < tripled && 1.5 * tripled < usual, "{usual} {tripled}");
-    lab(&sandbox, "train data -o net --samples 9 --scale 0").failure("10..=2000");
-}
-
-#[test]
-fn a_greater_decay_gives_smaller_weights() {
-    let sandbox = with_fixtures(&[("1.games", "data"), ("4.nnue", "old")]);
-    let size = |decay: u8| -> u32 {
-        let run = "train data --samples 100000 --rate 0.05 --from old";
-        lab(&sandbox, &format!("{run} -o {decay} --decay {decay}")).success();
-        let relations = Weights::load(&sandbox.path(&decay.to_string())).unwrap().relations;
-        relations.iter().flat_map(|block| block.0).map(|it| u32::from(it.unsigned_abs())).sum()
-    };
-    assert!(size(100) < size(0));
-}
-
-#[test]
-fn foreign_files_are_refused_and_left_alone() {
+fn labelled_games_of_format_1_give_starts_even_if_their_last_game_is_torn() {
     let sandbox = Sandbox::new();
-    sandbox.write("notes", "my notes, which are longer than a header");
-    lab(&sandbox, "label notes --teacher ENGINE --positions 9")
-        .failure("not a file of labelled games");
-    lab(&sandbox, "train notes -o net --samples 9").failure("not a file of labelled games");
-    lab(&sandbox, "label data --teacher ./nobody --positions 9").failure("nobody");
-    assert_eq!(sandbox.read("notes"), b"my notes, which are longer than a header");
+    let whole = labelled_games();
+    let (unrelated, _) = play(&sandbox, "--games 40 --threads 1");
+    for file in [&whole[..], &whole[..whole.len() - 9]] {
+        sandbox.write("starts", file);
+        let (positions, warnings) = play(&sandbox, "--games 40 --threads 1 --starts starts");
+        assert!(positions != unrelated && warnings.is_empty(), "{warnings}");
+    }
 }
 
 #[test]
-fn a_teachers_network_of_another_kind_is_refused() {
-    let sandbox = with_fixtures(&[("4.nnue", "ours.nnue")]);
-    let label = "label data --positions 9 --teacher";
-    lab(&sandbox, &format!("{label} ours.nnue")).failure("not the large network of Stockfish 17.1");
-    lab(&sandbox, &format!("{label} none.nnue")).failure("none.nnue: it does not exist");
-    assert!(!sandbox.path("data").exists());
+fn damaged_games_of_pgn_are_left_out_with_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("starts", format!("1. e4 e5 2. Ke3 *\n\n[FEN \"{ENDING}\"]\n\n*\n"));
+    let (positions, warnings) = play(&sandbox, "--games 1 --starts starts");
+    assert!(piece_count(&positions[0]) <= ENDING_PIECES);
+    assert!(warnings.contains("1 damaged game is left out; the first: line 1"), "{warnings}");
+}
+
+#[test]
+fn starts_that_cannot_be_used_are_refused_with_the_cause() {
+    let sandbox = Sandbox::new();
+    let refuse = |content: &[u8], cause: &str| {
+        sandbox.write("starts", content);
+        assert_eq!(lab(&sandbox, "play --games 1 --starts starts").failure(cause), "");
+    };
+    refuse(b"", "cannot use starts: it is empty");
+    refuse(b"\x1f\x8b\x08\x00", "it is compressed");
+    refuse(&[1; 99], "it is not text");
+    refuse(format!("{ENDING}\n8/8/8/8/8/8/8/4K3 w\n").as_bytes(), "line 2: Black has no king");
+    refuse(format!("fen\n{ENDING}\n").as_bytes(), "cannot use starts: line 1");
+    refuse(b"1. e4 e5 2. Ke3 *\n", "nor a sound game of PGN: line 1: move 2. Ke3");
+
+    let games = labelled_games();
+    let with_byte = |at: usize, byte: u8| [&games[..at], &[byte], &games[at + 1..]].concat();
+    refuse(&games[..12], "it holds no positions");
+    refuse(&games[..30], "it holds no positions");
+    refuse(&with_byte(8, 2), "labelled games of version 2");
+    refuse(&with_byte(30, 0xFF), "game 1 holds an impossible position");
+    lab(&sandbox, "play --starts nothing").failure("cannot use nothing: it does not exist");
 }
 
 #[test]

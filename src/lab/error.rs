@@ -43,6 +43,8 @@ pub enum FileFlaw {
     Text(#[from] LineError),
     #[error(transparent)]
     Starts(#[from] StartsFault),
+    #[error("it is neither text nor a file of labelled games")]
+    UnknownKind,
     #[error("it holds labelled games of version {0}, which this version of lab cannot read")]
     LabelledVersion(u32),
     #[error("game {0} holds an impossible position")]

@@ -17,7 +17,7 @@ use clap::Parser;
 #[command(name = "lab", version, about = "Helps to fit Rocada's network and levels")]
 enum LabCommand {
     /// Write the positions of quick games to a pipe, for the trainer of the network
-    Play(play::PlayArguments),
+    Play(play::QuickGameArguments),
     /// Fit the levels and the repertoire to rated games
     People(people::PeopleArguments),
 }

@@ -60,17 +60,24 @@ fn play_ends_quietly_when_its_reader_leaves() {
 }
 
 #[test]
-fn a_start_gives_the_same_game_from_fen_epd_and_pgn() {
+fn a_start_gives_the_same_game_from_every_kind_of_file() {
     let sandbox = Sandbox::new();
-    let game = |starts: String| {
+    let game = |starts: Vec<u8>| {
         sandbox.write("starts", starts);
         play(&sandbox, "--games 1 --starts starts")
     };
-    let from_fen = game(format!("{ENDING}\n"));
+    let from_fen = game(format!("{ENDING}\n").into());
     assert!(piece_count(&from_fen.0[0]) <= ENDING_PIECES && from_fen.1.is_empty());
     let epd = ENDING.replace("0 1", "id \"ending\";");
-    assert!(game(format!("\u{feff}# Endings\r\n\r\n{epd}\r\n")) == from_fen);
-    assert!(game(format!("My openings\n\n[FEN \"{ENDING}\"]\n\n*\n")) == from_fen);
+    assert!(game(format!("\u{feff}# Endings\r\n\r\n{epd}\r\n").into()) == from_fen);
+    assert!(game(format!("My openings\n\n[FEN \"{ENDING}\"]\n\n*\n").into()) == from_fen);
+
+    let header = b"ROCADATA\x01\0\0\0any seed";
+    let count = 1u16.to_le_bytes();
+    let score = 0i16.to_le_bytes();
+    let occupied = [0x10, 0xE7, 0, 0, 0, 0, 0xE7, 0x10];
+    let pieces = [0x0A, 0, 0, 0x10, 0x11, 0x11, 0xB1, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    assert!(game([&header[..], &count, &occupied, &pieces, &score].concat()) == from_fen);
 }
 
 #[test]
@@ -113,10 +120,10 @@ fn starts_that_cannot_be_used_are_refused_with_the_cause() {
     };
     refuse(b"", "cannot use starts: it is empty");
     refuse(b"\x1f\x8b\x08\x00", "it is compressed");
-    refuse(&[1; 99], "it is not text");
+    refuse(&[1; 99], "it is neither text nor a file of labelled games");
     refuse(format!("{ENDING}\n8/8/8/8/8/8/8/4K3 w\n").as_bytes(), "line 2: Black has no king");
     refuse(format!("fen\n{ENDING}\n").as_bytes(), "cannot use starts: line 1");
-    refuse(b"1. e4 e5 2. Ke3 *\n", "nor a sound game of PGN: line 1: move 2. Ke3");
+    refuse(b"1. e4 e5 2. Ke3 *\n", "nor a sound game of PGN: line 1: move 2.Ke3");
 
     let games = labelled_games();
     let with_byte = |at: usize, byte: u8| [&games[..at], &[byte], &games[at + 1..]].concat();

@@ -2,14 +2,15 @@
 
 import unittest
 
+import chess
 import torch
 from torch import Tensor
 from torch.nn.functional import huber_loss
 
 from fixtures import WIDTH, random_positions, random_student, to_boards
-from reference import Reference
+from reference import Reference, active_rows
 from trainer.loss import HUBER_WEIGHT, loss_gradients, priority_sample
-from trainer.shape import ACTIVATION_ONE, HIDDEN_ONE, TALLIES
+from trainer.shape import ACTIVATION_ONE, HIDDEN_ONE, ROWS, TALLIES
 
 # A number in bfloat16 is off by up to 0.4%, and a dense layer's gradient is rounded to it three times.
 BFLOAT_TOLERANCE = 0.01
@@ -44,6 +45,8 @@ class GradientTest(unittest.TestCase):
         loss(outputs[chosen], targets[chosen]).backward()
 
         transformer = student.transformer
+        used = [row for number in chosen for viewer in chess.COLORS for row in active_rows(positions[number], viewer)]
+        self.assertTrue(transformer.uses.long().equal(torch.tensor(used).bincount(minlength=ROWS)))
         self.assert_near("rows", transformer.gradient / HIDDEN_ONE, reference.own_rows, FLOAT8_TOLERANCE)
         self.assert_near("parents", transformer.parents.gradient / HIDDEN_ONE, reference.parents, FLOAT8_TOLERANCE)
         for number, layer in enumerate(student.dense_layers):

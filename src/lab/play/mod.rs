@@ -28,7 +28,7 @@ const OPENING_STRIDE: usize = 4;
 const HASH_MEGABYTES: usize = 1;
 
 #[derive(clap::Args)]
-pub struct PlayArguments {
+pub struct QuickGameArguments {
     /// Half of the games begin from the positions in this file: FEN, EPD, PGN or labelled games
     #[arg(long, value_name = "FILE")]
     starts: Option<PathBuf>,
@@ -43,7 +43,7 @@ pub struct PlayArguments {
     threads: Option<u16>,
 }
 
-pub fn run(arguments: &PlayArguments) -> Result<(), LabError> {
+pub fn run(arguments: &QuickGameArguments) -> Result<(), LabError> {
     let starts = match &arguments.starts {
         Some(path) => starts::read(path).map_err(|flaw| LabError::unusable(path, flaw))?,
         None => Vec::new(),
@@ -64,7 +64,7 @@ fn spare_cores() -> usize {
 
 /// One thread's share of the games.
 fn write_games(
-    arguments: &PlayArguments,
+    arguments: &QuickGameArguments,
     starts: &[Position],
     next_game: &AtomicU64,
 ) -> Result<(), LabError> {

@@ -9,7 +9,7 @@ use super::labelled::{self, LabelledGames};
 use crate::board::notation::PieceLetters;
 use crate::board::{Key, Position};
 use crate::formats::pgn::{Damage, GameText, Games};
-use crate::formats::text::{self, Lines, counted, one_line};
+use crate::formats::text::{self, DecodeError, Lines, counted, one_line};
 use crate::formats::{epd, starts};
 use crate::lab::error::FileFlaw;
 
@@ -56,7 +56,11 @@ pub fn read(path: &Path) -> Result<Vec<Position>, FileFlaw> {
     } else if holds_fens(&head) {
         read_fens(input, &mut found)?;
     } else {
-        read_pgn(text::decode(input, None)?, path, &mut found)?;
+        match text::decode(input, None) {
+            // That error advises a flag which only `engine` has.
+            Err(DecodeError::NotText) => return Err(FileFlaw::UnknownKind),
+            decoded => read_pgn(decoded?, path, &mut found)?,
+        }
     }
     if found.positions.is_empty() { Err(FileFlaw::Empty) } else { Ok(found.positions) }
 }

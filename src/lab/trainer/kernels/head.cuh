@@ -25,7 +25,9 @@ struct Head {
         for (int neuron = 0; neuron < SECOND; neuron += 4) {
             int first = bucket * SECOND + neuron;
             Vector<int, 4> four = *(const Vector<int, 4>*)(totals + first);
-            for (int at = 0; at < 4; at++) second_sums[neuron + at] = four.at[at] * scales[first + at] + biases[first + at];
+            for (int at = 0; at < 4; at++) {
+                second_sums[neuron + at] = four.at[at] * scales[first + at] + biases[first + at];
+            }
         }
 #pragma unroll
         for (int input = 0; input <= THIRD_INPUTS; input++) {

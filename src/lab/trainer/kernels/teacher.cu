@@ -56,7 +56,9 @@ __device__ inline int output(const Layers& layers, const int* totals) {
     for (int neuron = 0; neuron < NEURONS; neuron++) {
         int sum = layers.third_biases[neuron];
 #pragma unroll
-        for (int word = 0; word < INPUT_WORDS; word++) sum = __dp4a(inputs[word], layers.third_weights[neuron][word], sum);
+        for (int word = 0; word < INPUT_WORDS; word++) {
+            sum = __dp4a(inputs[word], layers.third_weights[neuron][word], sum);
+        }
         output += layers.output_weights[1][0][neuron] * squared(sum, THIRD_SHIFT);
         output += layers.output_weights[1][1][neuron] * clipped(sum, THIRD_SHIFT);
     }
@@ -102,7 +104,8 @@ KERNEL finish_teacher_scores(Count threads, const Board* boards, const Features*
     int bucket = (count(board.occupied()) - 1) / 4;
     const int* weights = linear_weights + bucket * ROWS;
     int linear = (linear_term(lists[2 * number], weights) - linear_term(lists[2 * number + 1], weights)) / 2;
-    int positional = Count(output(layers[bucket], totals + (number * BUCKETS + bucket) * NEURONS)) * SCALED_ONE / OUTPUT_ONE;
+    const int* own_totals = totals + (number * BUCKETS + bucket) * NEURONS;
+    int positional = Count(output(layers[bucket], own_totals)) * SCALED_ONE / OUTPUT_ONE;
     int value = linear / VALUE_DIVISOR + positional / VALUE_DIVISOR;
     centipawns[number] = __float2int_rn(100 * (value * search_scale(board)) / pawn_value(board));
 }

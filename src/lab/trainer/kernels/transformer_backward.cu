@@ -103,7 +103,9 @@ KERNEL sum_row_gradients(Count threads, Count run, const int* group_count, const
         Vector<int, 4> perspectives[GROUP / 4] = {users[2 * group], users[2 * group + 1]};
         Words parts[GROUP];
 #pragma unroll
-        for (int at = 0; at < GROUP; at++) parts[at] = sum_gradients[perspectives[at / 4].at[at % 4] * columns() + column()];
+        for (int at = 0; at < GROUP; at++) {
+            parts[at] = sum_gradients[perspectives[at / 4].at[at % 4] * columns() + column()];
+        }
         if (group_rows[group] != row) {
             flush(sums, row, gradient);
             row = group_rows[group];

@@ -17,7 +17,9 @@ struct Accumulator {
 #pragma unroll
         for (int half = 0; half < 2; half++) {
             Words weights = table[(row * gridDim.y * 2 + blockIdx.y * 2 + half) * TEAM + threadIdx.x % TEAM];
-            for (int word = 0; word < 4; word++) wide[half * 4 + word] = __vadd2(wide[half * 4 + word], weights.at[word]);
+            for (int word = 0; word < 4; word++) {
+                wide[half * 4 + word] = __vadd2(wide[half * 4 + word], weights.at[word]);
+            }
         }
     }
 

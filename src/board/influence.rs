@@ -1,5 +1,7 @@
 //! The squares that each side holds and attacks, which the network and the search both look at.
 
+use multiversion::multiversion;
+
 use super::{Bitboard, Color, Kind, Position, Square, attacks};
 
 /// One side's.
@@ -21,8 +23,13 @@ impl Position {
     /// White's and Black's.
     #[inline(always)]
     pub fn influence(&self) -> [Influence; 2] {
-        Influence::both([self.maps[0].by_kind, self.maps[1].by_kind])
+        influence_in(self)
     }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn influence_in(position: &Position) -> [Influence; 2] {
+    Influence::both([position.maps[0].by_kind, position.maps[1].by_kind])
 }
 
 impl Influence {

@@ -104,8 +104,16 @@ impl Piece {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
+    /// A match compiles to a shift, where indexing `Kind::ALL` would wait for memory.
     pub const fn kind(self) -> Kind {
-        Kind::ALL[self.index() / 2]
+        match self.index() / 2 {
+            0 => Kind::Pawn,
+            1 => Kind::Knight,
+            2 => Kind::Bishop,
+            3 => Kind::Rook,
+            4 => Kind::Queen,
+            _ => Kind::King,
+        }
     }
 
     /// The letter of FEN: capitals are White's.

@@ -79,11 +79,11 @@ impl Searcher<'_> {
         while let Some(mv) =
             picker.next(&self.scorer(position, &Threats::UNKNOWN)).or_else(|| checks.next())
         {
-            self.tt.prefetch(position.likely_key_after(mv));
             let must_defend = best_score.is_loss() || node.is_holding_draw(best_score);
             if !must_defend && self.skips_forcing_move(node, mv, window.alpha, searched) {
                 continue;
             }
+            self.tt.prefetch(position.likely_key_after(mv));
             searched += 1;
             let mut child = position.clone();
             self.make_move(&mut child, mv)?;

@@ -1,10 +1,14 @@
 //! A network in memory, ready to evaluate.
 
-use super::inputs::InputSet;
+use super::inputs::{Features, InputSet};
 use super::layers::Layers;
-use super::quantisation::{Block, NarrowBlock};
+use super::quantisation::{Block, LANES, NarrowBlock};
 use super::simd::Factors;
-use crate::game::memory::HugePages;
+use crate::board::Color;
+use crate::game::memory::{HugePages, prefetch_far};
+
+/// The length of a row in the default network.
+const USUAL_BLOCKS: usize = 768 / LANES;
 
 /// The weights as the kernels use them. Every row is as long as that of the biases.
 pub struct Network {
@@ -19,6 +23,23 @@ pub struct Network {
 }
 
 impl Network {
+    /// Starts loading the rows of the `features`, as one `side` numbers them.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, features: &Features, side: Color) {
+        // With a known length there is no loop over a row, so other widths go without.
+        if self.biases.len() != USUAL_BLOCKS {
+            return;
+        }
+        let placements = self.placements.as_chunks::<USUAL_BLOCKS>().0;
+        for rows in &features.placements {
+            prefetch_far(&placements[usize::from(rows[side.index()])]);
+        }
+        let pairs = self.pairs.as_chunks::<USUAL_BLOCKS>().0;
+        for rows in &features.pairs {
+            prefetch_far(&pairs[usize::from(rows[side.index()])]);
+        }
+    }
+
     /// The first half of the `sums` is multiplied with the second. An older network squares each.
     #[inline(always)]
     pub(super) fn factors<'a>(&self, sums: &'a [Block]) -> Factors<'a> {

@@ -117,7 +117,7 @@ impl FileOrder {
     }
 
     fn add(&mut self, one: Placement, other: Placement, parent: usize) {
-        let row = PAIR_ROWS.row(one, other, Color::White, 0).into();
+        let row = PAIR_ROWS.row(one, other).into();
         self.rows.push(Some(StoredRow { row, parent }));
     }
 }

@@ -4,6 +4,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut, pod_collect_to_vec};
 
 use super::error::{MAX_NEURONS, NetworkError};
 use super::sections::Sections;
+use crate::board::{Kind, Piece};
 use crate::game::eval::nnue::inputs::{KING_BUCKETS, PLACEMENTS, TALLIES};
 use crate::game::eval::nnue::layers::{
     GROUP, GroupWeights, Layers, OUTPUT_BUCKETS, OutputLayer, RUN, TILE, Tile,
@@ -48,9 +49,16 @@ impl SharedWeights {
     ) -> Result<HugePages<Block>, NetworkError> {
         let mut rows = HugePages::zeroed(KING_BUCKETS * self.bucket_size() / LANES)?;
         let buckets = cast_slice_mut::<Block, i16>(&mut rows).chunks_mut(self.bucket_size());
+        let piece_size = self.bucket_size() / Piece::COUNT;
         for (bucket, weights) in buckets.enumerate() {
-            for ((weight, shared), own) in weights.iter_mut().zip(&self.0).zip(own(bucket)) {
-                *weight = shared + i16::from(own.cast_signed());
+            for (piece, weights) in Piece::ALL.iter().zip(weights.chunks_mut(piece_size)) {
+                // A file has all of the viewer's pieces before those of the other side.
+                let stored = piece.color().index() * Kind::ALL.len() + piece.kind().index();
+                let shared = &self.0[stored * piece_size..];
+                let own = &own(bucket)[stored * piece_size..];
+                for ((weight, shared), own) in weights.iter_mut().zip(shared).zip(own) {
+                    *weight = shared + i16::from(own.cast_signed());
+                }
             }
         }
         Ok(rows)

@@ -4,8 +4,10 @@ use super::threats::Threats;
 use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct InputBoard {
-    mailbox: [Option<Piece>; Square::COUNT],
+    /// What it has for an empty square means nothing.
+    mailbox: [Piece; Square::COUNT],
     /// The black pieces, and the three bits of each piece's kind counted from 1 (a quad-bitboard).
     planes: [Bitboard; 4],
     pub threats: Threats,
@@ -13,7 +15,7 @@ pub struct InputBoard {
 
 impl InputBoard {
     pub const EMPTY: Self = Self {
-        mailbox: [None; Square::COUNT],
+        mailbox: [Piece::BlackKing; Square::COUNT],
         planes: [Bitboard::EMPTY; 4],
         threats: Threats::NONE,
     };
@@ -28,7 +30,8 @@ impl InputBoard {
             knights | bishops | kings,
             rooks | queens | kings,
         ];
-        Self { mailbox: *position.mailbox(), planes, threats: Threats::of(position) }
+        let mailbox = position.mailbox().map(|piece| piece.unwrap_or(Piece::BlackKing));
+        Self { mailbox, planes, threats: Threats::of(position) }
     }
 
     #[inline(always)]
@@ -62,6 +65,6 @@ impl InputBoard {
     /// The piece on an occupied `square`.
     #[inline(always)]
     pub fn placement(&self, square: Square) -> Placement {
-        (self.mailbox[square.index()].expect("the square is occupied"), square)
+        (self.mailbox[square.index()], square)
     }
 }

@@ -1,13 +1,15 @@
 //! The inputs by which one position differs from another.
 
+use std::hint::black_box;
+
 use arrayvec::ArrayVec;
 
 use super::board::InputBoard;
-use super::pairs::{PAIR_ROWS, Row};
-use super::perspective::Perspective;
+use super::pairs::{Link, PairLookup};
+use super::perspective::{Perspective, Row};
 use super::relations;
-use super::threats::{DIRECTIONS, Threats, lower_square};
-use crate::board::{Bitboard, Color, Kind, Placement, Square};
+use super::threats::{DIRECTIONS, Threats, link, lower_square};
+use crate::board::{Bitboard, Kind, Square};
 
 const MAX_PIECES: usize = 32;
 /// Each piece is the higher one of at most 8 threats. Three files have room for 18 pawns, so a pawn
@@ -43,6 +45,7 @@ impl InputChanges {
         new: &InputBoard,
         perspectives: [Perspective; 2],
     ) {
+        let [white, black] = perspectives;
         let boards = [new, old];
         let changed = new.differences(old);
         for (list, board) in self.0.iter_mut().zip(boards) {
@@ -50,8 +53,8 @@ impl InputChanges {
             list.pairs.clear();
             for square in changed & board.occupied() {
                 let placement = board.placement(square);
-                let row = |side: Color| perspectives[side.index()].placement_row(side, placement);
-                list.placements.push([row(Color::White), row(Color::Black)]);
+                list.placements
+                    .push([white.placement_row(placement), black.placement_row(placement)]);
             }
         }
         if inputs == InputSet::Relations {
@@ -59,34 +62,24 @@ impl InputChanges {
                 self.0[list].pairs.push(rows);
             });
         }
-        let pair_rows = &*PAIR_ROWS;
-        let rows = |one: Placement, other: Placement| {
-            let row = |side: Color| {
-                pair_rows.row(one, other, side, perspectives[side.index()].flipped_bits)
-            };
-            [row(Color::White), row(Color::Black)]
-        };
-        self.add_threats(boards, changed, rows);
+        let lookup = PairLookup::of(perspectives);
+        self.add_threats(boards, changed, lookup);
         if (changed & (new.of_kind(Kind::Pawn) | old.of_kind(Kind::Pawn))).any() {
             for (list, board) in self.0.iter_mut().zip(boards) {
-                list.add_pawn_pairs(board, changed, rows);
+                list.add_pawn_pairs(board, changed, lookup);
             }
         }
     }
 
     #[inline(always)]
-    fn add_threats(
-        &mut self,
-        boards: [&InputBoard; 2],
-        changed: Bitboard,
-        rows: impl Fn(Placement, Placement) -> [Row; 2],
-    ) {
+    fn add_threats(&mut self, boards: [&InputBoard; 2], changed: Bitboard, lookup: &PairLookup) {
         let occupied = [boards[0].occupied(), boards[1].occupied()];
         let touched = Threats::touching(changed, occupied[0]);
         let mut sets: [u64; 2 * DIRECTIONS] = bytemuck::cast([
             boards[0].threats.shared_with(&touched),
             boards[1].threats.shared_with(&touched),
         ]);
+        black_box(&mut sets);
         let mut pending = 0u16;
         for (index, &set) in sets.iter().enumerate() {
             pending |= u16::from(set != 0) << index;
@@ -101,7 +94,11 @@ impl InputChanges {
             let list = index / DIRECTIONS;
             let lower = lower_square(index % DIRECTIONS, higher, occupied[list]);
             let board = boards[list];
-            self.0[list].pairs.push(rows(board.placement(lower), board.placement(higher)));
+            self.0[list].pairs.push(lookup.rows(
+                link(index % DIRECTIONS),
+                board.placement(lower),
+                board.placement(higher),
+            ));
         }
     }
 }
@@ -109,18 +106,15 @@ impl InputChanges {
 impl Features {
     /// Adds the `board`'s pairs that have a pawn on one of the `changed` squares.
     #[inline(always)]
-    fn add_pawn_pairs(
-        &mut self,
-        board: &InputBoard,
-        changed: Bitboard,
-        rows: impl Fn(Placement, Placement) -> [Row; 2],
-    ) {
+    fn add_pawn_pairs(&mut self, board: &InputBoard, changed: Bitboard, lookup: &PairLookup) {
         let mut partners = board.of_kind(Kind::Pawn);
         for pawn in partners & changed {
             partners ^= pawn.bit();
             let file = Bitboard::file(pawn.file());
             for partner in partners & (file | file.west() | file.east()) {
-                self.pairs.push(rows(board.placement(pawn), board.placement(partner)));
+                let lower = board.placement(pawn.min(partner));
+                let higher = board.placement(pawn.max(partner));
+                self.pairs.push(lookup.rows(Link::for_pawns(pawn, partner), lower, higher));
             }
         }
     }

@@ -9,8 +9,8 @@ mod tallies;
 mod threats;
 
 pub use board::InputBoard;
-pub use changes::{InputChanges, InputSet};
+pub use changes::{Features, InputChanges, InputSet};
 pub use pairs::PAIR_ROWS;
-pub use perspective::{KING_BUCKETS, PLACEMENTS, Perspective};
+pub use perspective::{KING_BUCKETS, PLACEMENTS, Perspective, Row};
 pub use relations::RELATION_ROWS;
 pub use tallies::{TALLIES, Tallies, tally};

@@ -4,80 +4,80 @@
 //! then by their two pieces, so that nobody has to ask which piece attacks. That also leaves out
 //! most of the rows that no position can have.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
+use super::perspective::{Perspective, Row};
 use crate::board::{Bitboard, Color, Kind, Piece, Placement, Square, attacks};
 
-/// An input's place in its table of weights.
-pub type Row = u16;
-
-/// How two squares lie to each other.
+/// How the higher of two squares lies from the lower one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Link {
-    Unaligned,
-    Leap,
-    Straight,
+pub enum Link {
+    Rank,
+    File,
     Diagonal,
-    /// The only link along which a pawn can attack.
-    DiagonalStep,
+    /// A knight's move.
+    Leap,
 }
 
 impl Link {
-    const ALL: [Self; 5] =
-        [Self::Unaligned, Self::Leap, Self::Straight, Self::Diagonal, Self::DiagonalStep];
+    const ALL: [Self; 4] = [Self::Rank, Self::File, Self::Diagonal, Self::Leap];
 
-    fn between(lower: Square, higher: Square) -> Self {
-        if attacks::knight(lower).has(higher) {
-            Self::Leap
-        } else if attacks::orthogonals(lower).has(higher) {
-            Self::Straight
-        } else if attacks::pawn(Color::White, lower).has(higher) {
-            Self::DiagonalStep
+    fn between(lower: Square, higher: Square) -> Option<Self> {
+        if lower.rank() == higher.rank() {
+            Some(Self::Rank)
+        } else if lower.file() == higher.file() {
+            Some(Self::File)
         } else if attacks::diagonals(lower).has(higher) {
-            Self::Diagonal
+            Some(Self::Diagonal)
         } else {
-            Self::Unaligned
+            attacks::knight(lower).has(higher).then_some(Self::Leap)
         }
     }
 
-    fn is_travelled_by(self, kind: Kind) -> bool {
-        match self {
-            Self::Unaligned => false,
-            Self::Leap => kind == Kind::Knight,
-            Self::Straight => matches!(kind, Kind::Rook | Kind::Queen),
-            Self::Diagonal | Self::DiagonalStep => matches!(kind, Kind::Bishop | Kind::Queen),
+    /// Every link numbers pairs of pawns alike. It only matters whether they share a rank, since
+    /// that decides which of them a perspective sees as the lower one.
+    #[inline(always)]
+    pub fn for_pawns(one: Square, other: Square) -> Self {
+        if one.rank() == other.rank() { Self::Rank } else { Self::File }
+    }
+
+    /// The lower and the higher pieces that make an input over this link, in the order of their
+    /// rows: pairs of pawns, threats by other pieces, and last the threats by pawns.
+    fn pieces(self) -> Vec<[Piece; 2]> {
+        let attackers: &[Kind] = match self {
+            Self::Rank | Self::File => &[Kind::Rook, Kind::Queen],
+            Self::Diagonal => &[Kind::Bishop, Kind::Queen],
+            Self::Leap => &[Kind::Knight],
+        };
+        let all = Piece::ALL.map(|lower| Piece::ALL.map(|higher| [lower, higher]));
+        let all = all.as_flattened().iter().copied();
+        let mut pieces =
+            Vec::from_iter(all.clone().filter(|it| it.map(Piece::kind) == [Kind::Pawn; 2]));
+        pieces.extend(all.clone().filter(|pair| {
+            let kinds = pair.map(Piece::kind);
+            kinds.iter().any(|kind| attackers.contains(kind)) && !kinds.contains(&Kind::King)
+        }));
+        if self == Self::Diagonal {
+            let is_prey = |piece: Piece| matches!(piece.kind(), Kind::Knight | Kind::Rook);
+            pieces.extend(all.filter(|&[lower, higher]| {
+                (lower == Piece::WhitePawn && is_prey(higher))
+                    || (higher == Piece::BlackPawn && is_prey(lower))
+            }));
         }
-    }
-
-    /// Whether two pieces at the ends of such a link can make an input.
-    fn joins(self, lower: Piece, higher: Piece) -> bool {
-        let kinds = [lower.kind(), higher.kind()];
-        let is_prey = |piece: Piece| matches!(piece.kind(), Kind::Knight | Kind::Rook);
-        let has_pawn_and_prey = (lower == Piece::WhitePawn && is_prey(higher))
-            || (higher == Piece::BlackPawn && is_prey(lower));
-        let has_attacker = kinds.iter().any(|&kind| self.is_travelled_by(kind))
-            || (self == Self::DiagonalStep && has_pawn_and_prey);
-        kinds == [Kind::Pawn; 2] || (has_attacker && !kinds.contains(&Kind::King))
+        pieces
     }
 }
 
-/// The rows that belong to two squares.
-#[derive(Clone, Copy, Default)]
-struct SquarePair {
-    first_row: Row,
-    /// Where their link's part of `PairRows::offsets` begins.
-    first_offset: u16,
-}
+const PAWN_PAIRS: usize = 4;
+const PAWN_THREATS: usize = 8;
 
-/// Room for every piece, rounded up so that an index is a shift.
-const PIECES: usize = 16;
-/// A link needs a table of offsets for each order of its squares.
-const OFFSET_TABLES: usize = (2 * Link::ALL.len()).next_power_of_two();
-
+/// The numbering, for one who sees the board as it is.
 pub struct PairRows {
-    squares: [SquarePair; Square::COUNT * Square::COUNT],
-    /// How far after their squares' first row two pieces have theirs.
-    offsets: [u8; OFFSET_TABLES * PIECES * PIECES],
+    /// The first row of two squares, in either order.
+    first_rows: [[Row; Square::COUNT]; Square::COUNT],
+    /// How far after that two pieces have theirs: by link, lower piece and higher piece.
+    offsets: [[[Row; Piece::COUNT]; Piece::COUNT]; Link::ALL.len()],
     pub count: usize,
 }
 
@@ -85,55 +85,98 @@ pub static PAIR_ROWS: LazyLock<PairRows> = LazyLock::new(PairRows::new);
 
 impl PairRows {
     fn new() -> Self {
-        let mut rows = Self { squares: [SquarePair::default(); _], offsets: [0; _], count: 0 };
-        let sizes = Link::ALL.map(|link| rows.number_pieces(link));
+        let mut rows = Self { first_rows: [[0; _]; _], offsets: Default::default(), count: 0 };
+        let pieces = Link::ALL.map(Link::pieces);
+        for (offsets, pieces) in rows.offsets.iter_mut().zip(&pieces) {
+            for (offset, [lower, higher]) in (0..).zip(pieces) {
+                offsets[lower.index()][higher.index()] = offset;
+            }
+        }
         for higher in Bitboard::FULL {
             for lower in Bitboard(higher.bit().0 - 1) {
-                let link = Link::between(lower, higher);
-                if link == Link::Unaligned && lower.file().abs_diff(higher.file()) > 1 {
-                    continue;
-                }
                 let first_row = Row::try_from(rows.count).expect("there are fewer rows");
-                for (order, [one, other]) in [[lower, higher], [higher, lower]].iter().enumerate() {
-                    let first_offset = first_offset(link, order) as u16;
-                    rows.squares[one.index() * Square::COUNT + other.index()] =
-                        SquarePair { first_row, first_offset };
-                }
-                rows.count += sizes[link as usize];
+                rows.first_rows[lower.index()][higher.index()] = first_row;
+                rows.first_rows[higher.index()][lower.index()] = first_row;
+                let are_files_near = lower.file().abs_diff(higher.file()) <= 1;
+                rows.count += match Link::between(lower, higher) {
+                    Some(link @ Link::Diagonal) if !are_files_near => {
+                        pieces[link as usize].len() - PAWN_THREATS
+                    }
+                    Some(link) => pieces[link as usize].len(),
+                    None if are_files_near => PAWN_PAIRS,
+                    None => 0,
+                };
             }
         }
         rows
     }
 
-    /// Gives an offset to each two pieces that the `link` joins, and returns how many there are.
-    fn number_pieces(&mut self, link: Link) -> usize {
-        let mut count = 0;
-        for lower in Piece::ALL {
-            for higher in Piece::ALL.into_iter().filter(|&higher| link.joins(lower, higher)) {
-                self.offsets[first_offset(link, 0) + lower.index() * PIECES + higher.index()] =
-                    count;
-                self.offsets[first_offset(link, 1) + higher.index() * PIECES + lower.index()] =
-                    count;
-                count += 1;
-            }
-        }
-        count.into()
-    }
-
-    /// The row of two pieces that make an input, in either order, as `viewer` sees them with the
-    /// `flipped_bits` of its perspective.
-    #[inline(always)]
-    pub fn row(&self, one: Placement, other: Placement, viewer: Color, flipped_bits: u8) -> Row {
-        let squares = one.1.index() * Square::COUNT + other.1.index();
-        let flips = usize::from(flipped_bits) % Square::COUNT * (Square::COUNT + 1);
-        let pair = self.squares[squares ^ flips];
-        let pieces = (one.0.index() * PIECES + other.0.index()) ^ (viewer.index() * (PIECES + 1));
-        let offset = self.offsets[(usize::from(pair.first_offset) + pieces) % self.offsets.len()];
-        pair.first_row + Row::from(offset)
+    /// The row of two pieces that make an input, in either order.
+    pub fn row(&self, one: Placement, other: Placement) -> Row {
+        let [lower, higher] = if one.1 < other.1 { [one, other] } else { [other, one] };
+        let link = Link::between(lower.1, higher.1).unwrap_or(Link::File);
+        self.first_rows[lower.1.index()][higher.1.index()]
+            + self.offsets[link as usize][lower.0.index()][higher.0.index()]
     }
 }
 
-/// The `order` is 0 if the lower square is named first, and else 1.
-fn first_offset(link: Link, order: usize) -> usize {
-    (2 * link as usize + order) * PIECES * PIECES
+/// Room for every piece, rounded up so that an index is a shift.
+const PIECES: usize = 16;
+
+/// The tables of `PairRows`, with White's entry and Black's side by side. Both rows of an input
+/// then take just two lookups, and neither waits for the other.
+pub struct PairLookup {
+    first_rows: [[[Row; 2]; Square::COUNT]; Square::COUNT],
+    offsets: [[[[Row; 2]; PIECES]; Piece::COUNT]; Link::ALL.len()],
+}
+
+/// By whether White's view is mirrored, and whether Black's is.
+static LOOKUPS: LazyLock<Vec<PairLookup>> = LazyLock::new(|| {
+    let lookup = |index: usize| {
+        let king = |is_mirrored: usize| Square::new(7 * is_mirrored as u8, 0);
+        let white = Perspective::new(Color::White, king(index / 2));
+        let black = Perspective::new(Color::Black, king(index % 2));
+        PairLookup::new([white, black])
+    };
+    (0..4).map(lookup).collect()
+});
+
+impl PairLookup {
+    #[inline(always)]
+    pub fn of([white, black]: [Perspective; 2]) -> &'static Self {
+        &LOOKUPS[2 * usize::from(white.is_mirrored()) + usize::from(black.is_mirrored())]
+    }
+
+    fn new(perspectives: [Perspective; 2]) -> Self {
+        let rows = &*PAIR_ROWS;
+        let first_row = |one: usize, other: usize, view: Perspective| {
+            rows.first_rows[one ^ view.square_flips][other ^ view.square_flips]
+        };
+        let offset = |link: Link, lower: usize, higher: usize, view: Perspective| {
+            let is_reversed =
+                if link == Link::Rank { view.is_mirrored() } else { view.is_upside_down() };
+            let [lower, higher] = if is_reversed { [higher, lower] } else { [lower, higher] }
+                .map(|piece| (piece ^ view.piece_flips) % Piece::COUNT);
+            rows.offsets[link as usize][lower][higher]
+        };
+        Self {
+            first_rows: from_fn(|one| {
+                from_fn(|other| perspectives.map(|it| first_row(one, other, it)))
+            }),
+            offsets: Link::ALL.map(|link| {
+                from_fn(|lower| {
+                    from_fn(|higher| perspectives.map(|it| offset(link, lower, higher, it)))
+                })
+            }),
+        }
+    }
+
+    /// White's row and Black's.
+    #[inline(always)]
+    pub fn rows(&self, link: Link, lower: Placement, higher: Placement) -> [Row; 2] {
+        let first = self.first_rows[lower.1.index()][higher.1.index()];
+        let offset = self.offsets[link as usize][lower.0.index()][higher.0.index()];
+        // No row reaches 65,536, so one addition serves both.
+        bytemuck::cast(bytemuck::cast::<_, u32>(first) + bytemuck::cast::<_, u32>(offset))
+    }
 }

@@ -1,52 +1,51 @@
 //! How one side sees the board, and the rows of its placements.
 
-use super::pairs::Row;
-use crate::board::{Color, Kind, Piece, Placement, Position, Square};
+use crate::board::{Color, Piece, Placement, Square};
 
-/// Inputs for a piece on a square: own or enemy, by kind, by square.
+/// An input's place in its table of weights.
+pub type Row = u16;
+
+/// Inputs for a piece on a square: by kind, own or enemy, by square.
 pub const PLACEMENTS: usize = Piece::COUNT * Square::COUNT;
 /// Placements are numbered anew for each square of a side's own king, on files a to d.
 pub const KING_BUCKETS: usize = 32;
 
-/// A side sees the board from its own first rank, mirrored so that its king is on files a to d.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A side sees itself as White, with the board mirrored so that its king is on files a to d.
+#[derive(Clone, Copy)]
 pub struct Perspective {
-    /// The bits of a square's number that this side sees inverted.
-    pub flipped_bits: u8,
-    king_bucket: u8,
+    /// The bits of a square's index that this side sees inverted.
+    pub square_flips: usize,
+    /// The same for a piece's index.
+    pub piece_flips: usize,
+    first_placement: usize,
 }
 
 impl Perspective {
-    /// How many perspectives one side can have.
-    pub const COUNT: usize = 2 * KING_BUCKETS;
-
     #[inline(always)]
     pub fn new(viewer: Color, king: Square) -> Self {
-        let flipped_bits = 56 * viewer.index() as u8 + 7 * u8::from(king.file() >= 4);
-        let seen = Square::from_index(king.index() ^ usize::from(flipped_bits));
-        Self { flipped_bits, king_bucket: seen.rank() * 4 + seen.file() }
-    }
-
-    /// White's and Black's.
-    #[inline(always)]
-    pub fn both(position: &Position) -> [Self; 2] {
-        Color::ALL.map(|viewer| Self::new(viewer, position.king(viewer)))
-    }
-
-    pub fn index(self) -> usize {
-        2 * usize::from(self.king_bucket) + usize::from(self.flipped_bits % 2)
+        let square_flips = 56 * viewer.index() + 7 * usize::from(king.file() / 4);
+        let seen = king.index() ^ square_flips;
+        let king_bucket = seen / 8 * 4 + seen % 4;
+        Self {
+            square_flips,
+            piece_flips: viewer.index(),
+            first_placement: king_bucket * PLACEMENTS,
+        }
     }
 
     #[inline(always)]
-    pub fn see(self, square: Square) -> usize {
-        square.index() ^ usize::from(self.flipped_bits)
+    pub fn is_mirrored(self) -> bool {
+        self.square_flips % 2 == 1
+    }
+
+    pub fn is_upside_down(self) -> bool {
+        self.square_flips >= 56
     }
 
     #[inline(always)]
-    pub fn placement_row(self, viewer: Color, (piece, square): Placement) -> Row {
-        let is_enemy = usize::from(piece.color() != viewer);
-        let seen_piece = is_enemy * Kind::ALL.len() + piece.kind().index();
-        let first = usize::from(self.king_bucket) * PLACEMENTS + seen_piece * Square::COUNT;
-        (first + self.see(square)) as Row
+    pub fn placement_row(self, (piece, square): Placement) -> Row {
+        let placement = piece.index() * Square::COUNT + square.index();
+        let flips = self.piece_flips * Square::COUNT + self.square_flips;
+        (self.first_placement + (placement ^ flips)) as Row
     }
 }

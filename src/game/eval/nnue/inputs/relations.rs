@@ -6,8 +6,7 @@
 use std::sync::LazyLock;
 
 use super::board::InputBoard;
-use super::pairs::Row;
-use super::perspective::Perspective;
+use super::perspective::{Perspective, Row};
 use crate::board::{Bitboard, Color, Influence, Kind, Piece};
 
 /// The first relations are "attacked or guarded by this piece"; the rest describe pawns.
@@ -58,7 +57,7 @@ pub fn visit_changes(
                 let (piece, _) = board.placement(square);
                 let row = |side: usize| {
                     let seen_relation = if relation < PASSED { relation ^ side } else { relation };
-                    let seen = perspectives[side].see(square);
+                    let seen = square.index() ^ perspectives[side].square_flips;
                     let offset = if piece.kind() == Kind::Pawn { seen - 8 } else { seen / 2 };
                     (FIRST_ROWS[seen_relation][piece.index() ^ side] + offset) as Row
                 };

@@ -5,7 +5,9 @@
 //! There are eight such directions, and each is worked out for all pieces at once, in a vector lane.
 
 use std::array::from_fn;
+use std::hint::black_box;
 
+use super::pairs::Link;
 use crate::board::{Bitboard, Color, Kind, Position, Square};
 
 /// A bitboard for each of four directions.
@@ -53,9 +55,15 @@ impl Directions {
 }
 
 /// The rank, the file, and the two diagonals.
-const LINES: Directions = Directions::new([(1, 0), (0, 1), (-1, 1), (1, 1)]);
-const LEAPS: Directions = Directions::new([(-2, 1), (2, 1), (-1, 2), (1, 2)]);
+static LINES: Directions = Directions::new([(1, 0), (0, 1), (-1, 1), (1, 1)]);
+static LEAPS: Directions = Directions::new([(-2, 1), (2, 1), (-1, 2), (1, 2)]);
 pub const DIRECTIONS: usize = 8;
+
+/// `LINES` and `LEAPS`. A compiler that knew their values would work out each lane by itself.
+#[inline(always)]
+fn directions() -> [&'static Directions; 2] {
+    black_box([&LINES, &LEAPS])
+}
 
 /// For each direction, the squares that lie whole steps below h8.
 static BELOW_H8: [u64; DIRECTIONS] = {
@@ -87,22 +95,23 @@ impl Threats {
     /// bishop or rook does not threaten a queen changes nothing, since the queen threatens it.
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
+        let [lines, leaps] = directions();
         let occupied = position.occupied();
         let [_, knights, bishops, rooks, queens, kings] =
             Kind::ALL.map(|kind| position.of_kind(kind).0);
         let victims = occupied.0 ^ kings;
 
         let sliders = [rooks, rooks, bishops, bishops].map(|pieces| pieces | queens);
-        let above_sliders = LINES.slide(sliders, occupied);
-        let above_victims = LINES.slide([victims; 4], occupied);
-        let above_knights = LEAPS.step([knights; 4]);
-        let leap_above_victims = LEAPS.step([victims; 4]);
+        let above_sliders = lines.slide(sliders, occupied);
+        let above_victims = lines.slide([victims; 4], occupied);
+        let above_knights = leaps.step([knights; 4]);
+        let leap_above_victims = leaps.step([victims; 4]);
 
         // A white pawn is the lower piece of its threat, and a black pawn is the higher one.
         let [white_pawns, black_pawns] = Color::ALL.map(|it| position.pieces(it, Kind::Pawn).0);
         let prey = [0, 0, knights | rooks, knights | rooks];
-        let above_white_pawns = LINES.step([white_pawns; 4]);
-        let above_prey = LINES.step(prey);
+        let above_white_pawns = lines.step([white_pawns; 4]);
+        let above_prey = lines.step(prey);
         Self {
             lines: from_fn(|lane| {
                 above_sliders[lane] & victims
@@ -119,9 +128,10 @@ impl Threats {
     /// Every threat that could begin on, end on or pass over one of the `changed` squares.
     #[inline(always)]
     pub fn touching(changed: Bitboard, occupied: Bitboard) -> Self {
+        let [lines, leaps] = directions();
         Self {
-            lines: LINES.slide([changed.0; 4], occupied).map(|above| above | changed.0),
-            leaps: LEAPS.step([changed.0; 4]).map(|above| above | changed.0),
+            lines: lines.slide([changed.0; 4], occupied).map(|above| above | changed.0),
+            leaps: leaps.step([changed.0; 4]).map(|above| above | changed.0),
         }
     }
 
@@ -139,4 +149,14 @@ impl Threats {
 pub fn lower_square(direction: usize, higher: Square, occupied: Bitboard) -> Square {
     let candidates = BELOW_H8[direction] >> (63 - higher.index()) & occupied.0;
     Square::from_index((candidates.leading_zeros() ^ 63) as usize)
+}
+
+#[inline(always)]
+pub fn link(direction: usize) -> Link {
+    match direction {
+        0 => Link::Rank,
+        1 => Link::File,
+        2 | 3 => Link::Diagonal,
+        _ => Link::Leap,
+    }
 }

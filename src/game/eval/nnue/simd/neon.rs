@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::propagation::{Activations, Operations, Propagation};
+use super::propagation::{Activations, Operations, Propagation, list_by_table};
 use super::update::{Arithmetic, Update};
 use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, PRODUCT_SHIFT};
 
@@ -33,6 +33,7 @@ pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
             let is_set = vtstq_u32(cast(bytes), cast(bytes));
             vaddvq_u32(vandq_u32(is_set, cast([1u32, 2, 4, 8]))) as u16
         },
+        list: list_by_table,
         // Inputs have seven bits, so two products fit in 16.
         dot: |totals, inputs, weights| {
             let inputs: int8x16_t = cast(vdupq_n_u32(u32::from_ne_bytes(inputs)));

@@ -2,7 +2,7 @@
 //!
 //! All is inlined, so that each caller compiles it for its own instruction set.
 
-use std::array::{from_fn, from_mut, from_ref};
+use std::array::{from_mut, from_ref};
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
@@ -31,6 +31,16 @@ static SET_BITS: [[u16; 8]; 256] = {
     places
 };
 
+/// Writes the places of the `mask`'s set bits, counted from `first`, to the front of the `list`.
+/// What follows them there means nothing.
+#[inline(always)]
+pub fn list_by_table(mask: u16, first: u16, list: &mut [u16; GROUPS_PER_BLOCK]) {
+    let [low, high] = mask.to_le_bytes();
+    let places = |byte: u8, first: u16| SET_BITS[usize::from(byte)].map(|place| first + place);
+    list[..8].copy_from_slice(&places(low, first));
+    list[low.count_ones() as usize..][..8].copy_from_slice(&places(high, first + 8));
+}
+
 /// The hidden sums of one side, as two rows that are multiplied with each other.
 pub type Factors<'a> = [&'a [Block]; 2];
 
@@ -48,17 +58,19 @@ pub struct Propagation<'a> {
 pub struct Activations {
     groups: [[u8; GROUP]; MAX_GROUPS],
     /// The numbers of the groups that are not all zeros.
-    active: [u16; MAX_GROUPS + 8],
+    active: [u16; MAX_GROUPS + GROUPS_PER_BLOCK],
 }
 
 /// What an instruction set supplies, for its vectors.
-pub struct Operations<Multiply, Pack, NonZero, Dot> {
+pub struct Operations<Multiply, Pack, NonZero, List, Dot> {
     /// The rounded products of two vectors of clipped sums. A negative one stands for zero.
     pub multiply: Multiply,
     /// Two vectors of products as one of bytes, in which they take turns by runs.
     pub pack: Pack,
     /// A bit for each group of bytes that is not all zeros.
     pub non_zero: NonZero,
+    /// Does what `list_by_table` does.
+    pub list: List,
     /// Adds to each 32-bit total the products of a group of inputs and four weights.
     pub dot: Dot,
 }
@@ -67,7 +79,7 @@ pub struct Operations<Multiply, Pack, NonZero, Dot> {
 #[repr(C, align(64))]
 struct Totals([i32; TILE]);
 
-impl<Multiply, Pack, NonZero, Dot> Operations<Multiply, Pack, NonZero, Dot> {
+impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, List, Dot> {
     /// The network's output. So many `CHAINS` of sums run side by side, so that none waits for its
     /// last term.
     #[inline(always)]
@@ -80,6 +92,7 @@ impl<Multiply, Pack, NonZero, Dot> Operations<Multiply, Pack, NonZero, Dot> {
         Multiply: Fn(V, V) -> V,
         Pack: Fn(V, V) -> V,
         NonZero: Fn(V) -> u16,
+        List: Fn(u16, u16, &mut [u16; GROUPS_PER_BLOCK]),
         Dot: Fn(V, [u8; GROUP], V) -> V,
     {
         let Propagation { ours, theirs, tallies, layers } = *propagation;
@@ -87,7 +100,6 @@ impl<Multiply, Pack, NonZero, Dot> Operations<Multiply, Pack, NonZero, Dot> {
         let [ours, theirs] = [ours, theirs].map(|rows| rows.map(|row| &row[..blocks]));
         let outputs = &mut room.groups.as_chunks_mut::<GROUPS_PER_BLOCK>().0[..blocks];
         let mut count = 0;
-        let mut first_group = [0u16; 8];
         for block in 0..blocks {
             let vector = |row: &[Block], at: usize| cast_slice::<_, V>(from_ref(&row[block]))[at];
             let mut mask = 0;
@@ -98,14 +110,9 @@ impl<Multiply, Pack, NonZero, Dot> Operations<Multiply, Pack, NonZero, Dot> {
                 *output = (self.pack)(product(ours), product(theirs));
                 mask |= (self.non_zero)(*output) << (at * size_of::<V>() / GROUP);
             }
-            // All eight places are written, and the next byte overwrites those that were not due.
-            for byte in mask.to_le_bytes() {
-                let places = SET_BITS[usize::from(byte)];
-                let groups: [u16; 8] = from_fn(|at| first_group[at] + places[at]);
-                room.active[count % MAX_GROUPS..][..8].copy_from_slice(&groups);
-                count += byte.count_ones() as usize;
-                first_group = first_group.map(|group| group + 8);
-            }
+            let free = room.active[count % MAX_GROUPS..].first_chunk_mut().expect("there is room");
+            (self.list)(mask, (block * GROUPS_PER_BLOCK) as u16, free);
+            count += mask.count_ones() as usize;
         }
 
         let tallies: [[u8; GROUP]; TALLIES / GROUP] = cast(*tallies);

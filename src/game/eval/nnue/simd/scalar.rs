@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::cast;
 
-use super::propagation::{Activations, Operations, Propagation};
+use super::propagation::{Activations, Operations, Propagation, list_by_table};
 use super::update::{Arithmetic, Update};
 use crate::game::eval::nnue::layers::{GROUP, RUN};
 use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, PRODUCT_SHIFT};
@@ -21,7 +21,8 @@ pub fn update(new: &mut [Block], update: &Update) {
 }
 
 pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
-    Operations { multiply, pack, non_zero, dot }.propagate::<1, _>(propagation, room)
+    Operations { multiply, pack, non_zero, list: list_by_table, dot }
+        .propagate::<1, _>(propagation, room)
 }
 
 #[inline(always)]

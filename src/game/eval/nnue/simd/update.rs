@@ -71,8 +71,9 @@ impl Update<'_> {
         }
         let [added, removed] = &self.changes.0;
         take_in!(removed.placements, placements, math.subtract, std::convert::identity);
-        take_in!(added.placements, placements, math.add, std::convert::identity);
         take_in!(removed.pairs, pairs, math.subtract, math.widen);
+        // These come last, since they may still be on their way from memory.
+        take_in!(added.placements, placements, math.add, std::convert::identity);
         take_in!(added.pairs, pairs, math.add, math.widen);
         sums
     }

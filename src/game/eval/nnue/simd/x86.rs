@@ -10,7 +10,7 @@ const EXCESS_SHIFT: i32 = 15 - PRODUCT_SHIFT;
 pub mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::super::propagation::{Activations, Operations, Propagation};
+    use super::super::propagation::{Activations, Operations, Propagation, list_by_table};
     use super::super::update::{Arithmetic, Update};
     use super::EXCESS_SHIFT;
     use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
@@ -39,6 +39,7 @@ pub mod avx2 {
             non_zero: |bytes| {
                 _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(bytes, zero))) as u16
             },
+            list: list_by_table,
             // Inputs have seven bits, so two products fit in 16.
             dot: |totals, inputs, weights| {
                 let inputs = _mm256_set1_epi32(i32::from_le_bytes(inputs));
@@ -52,6 +53,9 @@ pub mod avx2 {
 
 pub mod avx512 {
     use std::arch::x86_64::*;
+    use std::array::from_fn;
+
+    use bytemuck::cast;
 
     use super::super::propagation::{Activations, Operations, Propagation};
     use super::super::update::{Arithmetic, Update};
@@ -80,6 +84,11 @@ pub mod avx512 {
             },
             pack: |ours, theirs| _mm512_packus_epi16(ours, theirs),
             non_zero: |bytes| _mm512_test_epi32_mask(bytes, bytes),
+            list: |mask, first: u16, list: &mut _| {
+                let places: __m512i = cast(from_fn::<_, 16, _>(|place| place as i32));
+                let places = _mm512_add_epi32(places, _mm512_set1_epi32(first.into()));
+                *list = cast(_mm512_cvtepi32_epi16(_mm512_maskz_compress_epi32(mask, places)));
+            },
             dot: |totals, inputs, weights| {
                 _mm512_dpbusd_epi32(totals, _mm512_set1_epi32(i32::from_le_bytes(inputs)), weights)
             },

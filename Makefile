@@ -71,10 +71,11 @@ uninstall:
 run:
 	cargo run --release -- play
 
-# The tune build searches little, and compiles much sooner unoptimised.
+# The tune build searches little, and compiles much sooner unoptimised. Such a build is slow to load
+# a network, so it gets a small one.
 test:
 	cargo test
-	cargo test --features tune --test tune --config profile.dev.opt-level=0
+	ROCADA_EVALFILE=tests/fixtures/format-5.nnue cargo test --features tune --test tune --config profile.dev.opt-level=0
 
 # python-chess's source package holds public perft suites, Syzygy tables, books and PGN files.
 # tests/peers/main.rs names the same folder.

@@ -22,3 +22,5 @@ jobs:
       # What `make test` runs; not every runner has make.
       - run: cargo test --locked
       - run: cargo test --locked --features tune --test tune --config profile.dev.opt-level=0
+        env:
+          ROCADA_EVALFILE: tests/fixtures/format-5.nnue

@@ -32,6 +32,10 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub fn new(played: Opinion, best: Opinion) -> Self {
+        Self { played, best, with_recapture: None, is_mate_either_way: false }
+    }
+
     /// Of two moves, which get the same effort.
     pub fn of_moves(
         engine: &mut Engine,
@@ -40,7 +44,7 @@ impl Comparison {
         moves: [Move; 2],
     ) -> Self {
         let [played, best] = moves.map(|mv| Opinion::of_move(engine, record, limits, mv));
-        let mut comparison = Self { played, best, with_recapture: None, is_mate_either_way: false };
+        let mut comparison = Self::new(played, best);
         comparison.play_out_mate(engine, record, limits);
         comparison.try_recapture(engine, record, limits);
         comparison
@@ -172,12 +176,8 @@ pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Compari
         if record.undo().is_none() {
             record = earlier.pop().expect("a null move ends a stretch");
         }
-        let mut comparison = Comparison {
-            played: after.led_to_by(turn.mv),
-            best: Opinion::of_position(engine, &record, &first_look),
-            with_recapture: None,
-            is_mate_either_way: false,
-        };
+        let best = Opinion::of_position(engine, &record, &first_look);
+        let mut comparison = Comparison::new(after.led_to_by(turn.mv), best);
         if comparison.is_criticism() || comparison.loss() >= DOUBTFUL_LOSS {
             comparison.look_again(engine, &record, limits);
         }

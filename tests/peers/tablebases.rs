@@ -96,6 +96,9 @@ fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
     let starts = samples(48, ending(&MATERIALS[3..]).prop_filter("not won", is_won));
     let wins_and_gifts = |attacker: &mut Engine| {
         let (mut defender, mut wins, mut gifts) = (with_tables(), 0, 0);
+        // The evaluator chooses among the moves that the tables allow, and this one never changes.
+        attacker.set_option("Evaluator", "classic").unwrap();
+        defender.set_option("Evaluator", "classic").unwrap();
         for start in &starts {
             let mut game = request(&start.fen(), Limits::nodes(10_000), Purpose::Play);
             while game.record.outcome().is_none() {

@@ -2,17 +2,17 @@
 
 use serde_json::Value;
 
-use crate::process::{Finished, Sandbox};
+use crate::process::{FROZEN, Finished, Sandbox};
 
 const GAME: &str = "[Event \"Café <b>open</b>\"]\n[White \"A \\\"B\\\" & C\"]\n\n\
-    {Before.} 1. e4 {[%clk 0:05:00] [%eval 9.99]} e5 $1 (1... c5 {Sicilian} (1... e6)) {</p><script>}\n\
+    {Before.} 1. e4 {[%clk 0:05:00] [%eval 99.99]} e5 $1 (1... c5 {Sicilian} (1... e6)) {</p><script>}\n\
     2. Qh5 Nc6 3. Bc4 Nf6 4. Qf3 Nd4 5. Qe3 Nxc2+ 0-1\n";
+/// Only the queen can take the bishop, and nothing else is at stake.
+const LOOSE_BISHOP: &str = "1. d4 e6 2. Bg5";
 const DAMAGED: &str = "[Event \"damaged\"]\n\n{Not   read}\n1. Ke3 Nc6 1-0";
 
 fn annotate(input: impl AsRef<[u8]>, options: &str) -> Finished {
-    let arguments: Vec<_> =
-        "annotate - --nodes 3000".split(' ').chain(options.split_whitespace()).collect();
-    Sandbox::new().run(&arguments, input)
+    Sandbox::new().run_line(&format!("annotate - --nodes 3000 {FROZEN} {options}"), input)
 }
 
 fn flat(text: &str) -> String {
@@ -62,14 +62,15 @@ fn the_users_notes_survive_and_ours_do_not_double() {
     ] {
         assert!(flat(&once).contains(kept), "{kept} is not in {once}");
     }
-    assert!(!once.contains("9.99"));
+    assert!(!once.contains("99.99"));
     let escaped = format!("{once}% for another program\n{once}");
     assert_eq!(annotate(&escaped, "").success(), escaped);
     assert_eq!(annotate(&once, "").success(), once);
-    let shallow = Sandbox::new().run(&["annotate", "-", "--nodes", "5"], GAME).success();
+    let shallow =
+        Sandbox::new().run_line(&format!("annotate - --nodes 5 {FROZEN}"), GAME).success();
     assert_eq!(annotate(shallow, "").success(), once);
     let edited =
-        flat(&annotate(once.replace("( 4. Qxf7#", "( {Of course!} 4. Qxf7#"), "").success());
+        flat(&annotate(flat(&once).replace("( 4. Qxf7#", "( {Of course!} 4. Qxf7#"), "").success());
     assert!(edited.contains("( { Of course! } 4. Qxf7# )"), "{edited}");
 }
 
@@ -187,8 +188,9 @@ fn jobs_and_shards_do_not_change_a_game() {
 #[test]
 fn the_output_file_is_whole_or_untouched_and_never_the_input() {
     let sandbox = Sandbox::new();
-    let run =
-        |input, output| sandbox.run(&["annotate", input, "--nodes", "3000", "-o", output], "");
+    let run = |input, output| {
+        sandbox.run_line(&format!("annotate {input} --nodes 3000 {FROZEN} -o {output}"), "")
+    };
     sandbox.write("in.pgn", GAME);
     run("in.pgn", "./in.pgn").failure("it is the input file");
     run("in.pgn", "missing/out.pgn").failure("cannot write missing/out.pgn: it does not exist");
@@ -211,9 +213,9 @@ fn the_legal_part_of_a_game_is_annotated_and_the_place_is_reported() {
         assert!(once.stderr.contains(message), "{}", once.stderr);
     }
     let once = once.failure("1 game is damaged");
-    assert!(
-        once.contains("1... e5 { [%eval ") && once.contains("Not read: 2. Ke4 ([%eval 0.5]) }")
-    );
+    for part in ["1... e5 { [%eval ", "Not read: 2. Ke4 ([%eval 0.5]) }"] {
+        assert!(flat(&once).contains(part), "{once}");
+    }
     assert_eq!(annotate(&once, "").stdout, once);
     assert_eq!(json(game)[0]["damage"][1]["line"], 3);
 }
@@ -231,8 +233,8 @@ fn foreign_letters_are_named_or_read_and_our_output_is_english() {
 
 #[test]
 fn a_move_has_one_mark_and_it_is_the_users() {
-    let output = flat(&annotate("1. d4 e5 2. Bh6!? *", "").success());
-    assert!(output.contains("2. Bh6 $5 { [%eval ") && output.contains("] Rocada: blunder;"));
+    let output = flat(&annotate(format!("{LOOSE_BISHOP}!? *"), "").success());
+    assert!(output.contains("2. Bg5 $5 { [%eval ") && output.contains("] Rocada: blunder;"));
     assert!(!output.contains("$4"), "{output}");
 }
 
@@ -242,21 +244,21 @@ fn moves_that_the_user_changed_in_our_line_stay() {
     let variations = |pgn: &str| json(pgn)[0]["moves"][2]["variations"].as_array().unwrap().len();
     assert_eq!(variations(&format!("1. d4 e5 2. Bh6 {ours} ) *")), 0);
     assert_eq!(variations(&format!("1. d4 e5 2. Bh6 {ours} 6. Nc3 ) *")), 1);
-    let once = annotate("1. d4 e5 2. Bh6 *", "").success();
+    let once = flat(&annotate(LOOSE_BISHOP, "").success());
     let (head, _) = once.rsplit_once("line. }").unwrap();
     assert_eq!((variations(&once), variations(&format!("{head}line. }} a6 ) *"))), (0, 1));
 }
 
 #[test]
 fn a_reason_that_the_user_has_written_in_stays_and_so_do_words_after_ours() {
-    let once = flat(&annotate("1. d4 e5 2. Bh6 *", "").success());
+    let once = flat(&annotate(LOOSE_BISHOP, "").success());
     let edited = once.replace("wins it.", "wins it, sadly.");
     let again = annotate(&edited, "").success();
     assert!(edited != once && flat(&again).contains("wins it, sadly."), "{again}");
     assert_eq!(annotate(&again, "").success(), again);
-    let added =
-        flat(&annotate(once.replace("Nxh6 wins it.", "Nxh6 wins it. It wins it."), "").success());
-    assert_eq!(added, once.replace("Nxh6 wins it.", "Nxh6 wins it. It wins it."));
+    let added = once.replace("Qxg5 wins it.", "Qxg5 wins it. It wins it.");
+    assert_ne!(added, once);
+    assert_eq!(flat(&annotate(&added, "").success()), added);
 }
 
 #[test]

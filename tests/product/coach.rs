@@ -2,27 +2,30 @@
 
 use serde_json::{Value, json};
 
-use crate::process::{Finished, Sandbox};
+use crate::process::{FROZEN, Finished, Sandbox};
 
 const GAMES: &str = "[White \"Ash, Ann\"][Black \"Elm, Bo\"] 1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 0-1\n\
     [White \"Elm, Bo\"][Black \"Ash, Ann\"] 1. d4 f5 1/2-1/2\n\
     [White \"Ashby\"][Black \"Elm, Bo\"] 1. c4 1-0\n";
 
+/// Runs a command that analyses.
 fn run(sandbox: &Sandbox, line: &str, input: &str) -> Finished {
-    sandbox.run(&Vec::from_iter(line.split(' ')), input)
+    sandbox.run_line(&format!("{line} {FROZEN}"), input)
 }
 
 fn with_games() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("in.pgn", GAMES);
-    run(&sandbox, "play --black human --db g.db", "start\nf3\ne5\ng4\nQh4\nstart\ne4\n").success();
+    sandbox
+        .run_line("play --black human --db g.db", "start\nf3\ne5\ng4\nQh4\nstart\ne4\n")
+        .success();
     sandbox
 }
 
 #[test]
 fn stored_games_are_annotated_as_their_export_is() {
     let sandbox = with_games();
-    let export = run(&sandbox, "export --db g.db", "").success();
+    let export = sandbox.run_line("export --db g.db", "").success();
     assert_eq!(
         run(&sandbox, "annotate --db g.db --nodes 999", "").success(),
         run(&sandbox, "annotate - --nodes 999", &export).success()

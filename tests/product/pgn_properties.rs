@@ -6,7 +6,7 @@ use rocada::internals::Position;
 use rocada::internals::notation::PieceLetters;
 use rocada::internals::pgn::{Game, Games, Movetext, Note, Turn};
 
-use crate::process::Sandbox;
+use crate::process::{FROZEN, Sandbox};
 use crate::properties::{STARTS, seeded};
 
 const COMMENTS: [&str; 7] = [
@@ -212,8 +212,7 @@ proptest! {
         layout in layout(),
     ) {
         let annotate = |pgn: &str| {
-            let arguments = "annotate - --nodes 200 --jobs 1 --option Hash=1";
-            Sandbox::new().run(&arguments.split(' ').collect::<Vec<_>>(), pgn).stdout
+            Sandbox::new().run_line(&format!("annotate - --nodes 200 --jobs 1 {FROZEN}"), pgn).stdout
         };
         let once = annotate(&layout.save(&games));
         prop_assert_eq!(&annotate(&once), &once);

@@ -8,6 +8,9 @@ use std::thread;
 use std::time::Duration;
 
 pub const ENGINE: &str = env!("CARGO_BIN_EXE_engine");
+/// For a test of what is made of scores: the classic evaluator does not change with the network.
+/// A small table is quick to clear, which is done for each game and each job.
+pub const FROZEN: &str = "--option Evaluator=classic --option Hash=1";
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -72,6 +75,11 @@ impl Sandbox {
     /// Runs `engine` with `input` on a pipe that is then closed.
     pub fn run(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Finished {
         self.run_program(ENGINE, arguments, input.as_ref())
+    }
+
+    /// The same, with the arguments in one `line`, where spaces part them.
+    pub fn run_line(&self, line: &str, input: impl AsRef<[u8]>) -> Finished {
+        self.run(&Vec::from_iter(line.split_whitespace()), input)
     }
 
     pub fn run_program(&self, program: &str, arguments: &[&str], input: &[u8]) -> Finished {

@@ -7,12 +7,12 @@ use rocada::internals::pgn::{Game, Movetext};
 use rocada::internals::{Color, Kind, Move, Position, Square, attacks};
 use serde_json::Value;
 
-use crate::process::Sandbox;
+use crate::process::{FROZEN, Sandbox};
 use crate::properties::{STARTS, seeded};
 
 fn reviewed_moves(pgn: &str, nodes: &str) -> Vec<Value> {
-    let arguments = format!("annotate - --format json --jobs 1 --option Hash=1 --nodes {nodes}");
-    let output = Sandbox::new().run(&Vec::from_iter(arguments.split(' ')), pgn).success();
+    let arguments = format!("annotate - --format json --jobs 1 --nodes {nodes} {FROZEN}");
+    let output = Sandbox::new().run_line(&arguments, pgn).success();
     let games: Vec<Value> = serde_json::from_str(&output).unwrap();
     games.iter().flat_map(|game| game["moves"].as_array().unwrap().clone()).collect()
 }
@@ -142,23 +142,19 @@ proptest! {
     }
 }
 
+/// The lines are forced. `src/analysis/reason/tests.rs` has each motif, on lines that it gives.
 #[test]
-fn each_motif_is_named_and_put_into_words() {
+fn the_line_that_the_search_finds_gives_the_motif_and_the_reason() {
     #[rustfmt::skip]
     let cases = [
         ("6k1/pp3pbp/6p1/8/8/5N2/PP3PPP/6K1 w", "Nd4", "hangingPiece", "This leaves the knight on d4 undefended: Bxd4 wins it."),
-        ("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 b", "h6", "fork", "It allows Nc7+, which forks king and rook and wins a rook"),
-        ("r7/p5pp/4k3/8/8/8/PP2B1PP/6K1 b", "Kd5", "skewer", "It allows Bf3+, which skewers king and rook and wins a rook"),
-        ("4k3/pp3ppp/2q5/8/8/8/PP1B1PPP/3R2K1 b", "Qe6", "pin", "It allows Re1, which pins the queen on e6 to the king and wins the queen for a rook"),
-        ("6k1/pp3ppp/4q3/8/8/3B4/PP3PPP/3R1K2 b", "Qd6", "discoveredAttack", "It allows Bxh7+, which uncovers an attack on the queen on d6 and wins the queen"),
-        ("2k4r/ppp2ppp/8/8/8/4B3/P4PPP/R5K1 w", "Bxa7", "trappedPiece", "traps the bishop on a7 and wins a bishop"),
+        ("2r3k1/pp3ppp/8/3N4/8/7P/PP3PP1/6K1 b", "b6", "fork", "It allows Ne7+, which forks king and rook and wins a rook."),
         ("3r2k1/5ppp/8/8/8/8/5PPP/4R1K1 b", "Rd2", "backRankMate", "It allows Re8#, which is checkmate on the back rank."),
-        ("1r6/1P3ppk/7p/8/8/7P/5PP1/1R4K1 b", "Rd8", "promotion", "It allows b8=Q"),
     ];
     for (fen, san, motif, reason) in cases {
-        let review = &reviewed_moves(&format!("[FEN \"{fen}\"] {san} *"), "60000")[0];
+        let review = &reviewed_moves(&format!("[FEN \"{fen}\"] {san} *"), "20000")[0];
         let is_named = review["motifs"].as_array().unwrap().contains(&motif.into());
-        assert!(is_named && review["reason"].as_str().unwrap().contains(reason), "{review}");
+        assert!(is_named && review["reason"].as_str().unwrap().starts_with(reason), "{review}");
     }
 }
 

@@ -2,11 +2,12 @@
 //!
 //! `$ engine ARGUMENTS` starts a run, and each `> LINE` after it is piped in. The other lines are
 //! the whole output, in which `*` stands for any text and `...` for any lines. `//` starts a remark.
-//! All the runs of one file share a folder.
+//! All the runs of one file share a folder. Among the arguments, `$FROZEN` stands for the options
+//! that keep the network out of a run.
 
 use std::fs;
 
-use crate::process::{Sandbox, tests_path};
+use crate::process::{FROZEN, Sandbox, tests_path};
 
 /// Whether `items` fit `patterns`, among which `is_gap` ones stand for any number of items.
 fn fits<P, T>(
@@ -51,12 +52,12 @@ fn run_folder(folder: &str) {
         let (text, sandbox) = (fs::read_to_string(&path).unwrap(), Sandbox::new());
         for run in text.split("$ engine").skip(1) {
             let mut lines = run.lines().filter(|line| !line.starts_with("//"));
-            let arguments = words(lines.next().unwrap());
+            let command = lines.next().unwrap().replace("$FROZEN", FROZEN);
             let (input, mut expected): (Vec<_>, Vec<_>) =
                 lines.partition(|line| line.starts_with("> "));
             expected.retain(|line| !line.is_empty());
             let input: String = input.iter().flat_map(|line| [&line[2..], "\n"]).collect();
-            let output = sandbox.run(&arguments, &input).success();
+            let output = sandbox.run(&words(&command), &input).success();
             let found: Vec<_> = output.lines().filter(|line| !line.is_empty()).collect();
             if !fits(&expected, &found, &|&line| line == "...", &line_fits) {
                 failures

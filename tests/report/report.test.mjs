@@ -20,12 +20,16 @@ const folder = mkdtempSync(join(tmpdir(), "report-"));
 /** @param {string} name @param {string} input @param {string} flags */
 function report(name, input, flags) {
   const [engine, file] = [process.env.ENGINE ?? "target/release/engine", join(folder, name)];
-  const run = spawnSync(engine, ["annotate", "-", "-o", file, ...flags.split(" ")], { input });
+  // The classic evaluator does not change with the network.
+  const options = ["--option", "Evaluator=classic", ...flags.split(" ")];
+  const run = spawnSync(engine, ["annotate", "-", "-o", file, ...options], { input });
   assert.ok(existsSync(file), String(run.error ?? run.stderr));
   return pathToFileURL(file).href;
 }
 
-const ONE = report("one.html", GAMES.slice(0, GAMES.indexOf('[Event "<!--')), "--nodes 50000");
+const FIRST_GAME = GAMES.slice(0, GAMES.indexOf('[Event "<!--'));
+const ONE = report("one.html", FIRST_GAME, "--nodes 50000");
+const [REVIEW] = JSON.parse(readFileSync(new URL(report("one.json", FIRST_GAME, "--nodes 50000")), "utf8"));
 const MANY = report("many.html", GAMES, "--nodes 50000 --player alder");
 
 /** @type {import("playwright-core").Browser} */
@@ -94,7 +98,10 @@ for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phon
     assert.ok(((await page.locator(".bar div").boundingBox())?.height ?? 99) < 20);
 
     await page.locator(".moves button", { hasText: "Nxf7" }).click();
-    assert.match(await panel(page), /5\. Nxf7\?\? blunder.*It allows Qxg2.*The fork looked too good/s);
+    const text = await panel(page);
+    assert.match(text, /5\. Nxf7\?\? blunder.*Qxg2.*The fork looked too good/s);
+    // The wording follows the line that the search finds, and the page must show all of it.
+    assert.ok(text.includes(REVIEW.moves[8].reason), text);
     for (const arrow of ["played", "better", "threat"]) {
       assert.equal(await page.locator(`.stage .arrow.${arrow}`).count(), 1);
     }

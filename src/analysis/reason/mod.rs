@@ -4,6 +4,8 @@
 mod positional;
 mod sequel;
 mod tactics;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 pub use tactics::Motif;

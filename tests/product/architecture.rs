@@ -168,3 +168,20 @@ fn no_two_types_share_a_name() {
     homes.retain(|_, modules| modules.len() > 1);
     assert_eq!(homes, BTreeMap::new());
 }
+
+/// The platform's own functions may round differently, and a seeded game would then go another way.
+#[test]
+fn the_search_and_the_levels_take_inexact_functions_from_libm() {
+    let inexact =
+        "exp exp2 exp_m1 ln ln_1p log log2 log10 powf powi cbrt hypot sin cos tan atan tanh asinh";
+    let mut modules = Sources::read().0;
+    let decides_moves = |part: &String| ["search", "skill", "eval", "opening"].contains(&&**part);
+    modules.retain(|module, _| module[0] == "game" && module.get(1).is_some_and(decides_moves));
+    assert!(modules.values().any(|code| code.contains("libm::expf(")));
+    for (module, code) in modules {
+        for name in inexact.split(' ') {
+            let calls = [format!(".{name}("), format!("f32::{name}"), format!("f64::{name}")];
+            assert!(!calls.iter().any(|call| code.contains(call)), "{name} in {module:?}");
+        }
+    }
+}

@@ -114,15 +114,28 @@ fn every_rating_reports_real_lines_and_heeds_exclusions_and_tiny_limits() {
     }
 }
 
-/// CI runs this on every system. After a change of the network, search or fit, paste in the new end.
 #[test]
-fn a_seeded_game_is_the_same_on_every_machine() {
-    let game = play_out(
-        &mut rated(1350, 1),
-        Request::new(after(""), Limits::default(), Purpose::Play),
-        40,
+fn without_a_book_the_seed_alone_decides_a_levels_game() {
+    let game = |seed| {
+        let mut engine = rated(1350, seed);
+        engine.set_option("OwnBook", "false").unwrap();
+        let start = Request::new(after(""), Limits::default(), Purpose::Play);
+        play_out(&mut engine, start, 40).position().fen()
+    };
+    let first = game(1);
+    assert_eq!(game(1), first);
+    assert_ne!(game(2), first);
+}
+
+/// CI runs this on every system. Level 0 searches nothing, so only its source of chance shows.
+#[test]
+fn a_seeded_game_of_random_moves_is_the_same_on_every_machine() {
+    let mut engine = engine_with(&[("Level", "random"), ("Seed", "1")]);
+    let game = play_out(&mut engine, Request::new(after(""), Limits::default(), Purpose::Play), 40);
+    assert_eq!(
+        game.position().fen(),
+        "1rb4r/pp1p2p1/n3k2n/1P1Npp1p/1bp5/PRP1P3/1B1P1PPR/1N1QKB2 w - - 7 21"
     );
-    assert_eq!(game.position().fen(), "3r1rk1/pp4pp/3b1p2/1P1N4/2Pp4/P2P1P2/4RP1P/R5K1 w - - 0 21");
 }
 
 #[test]

@@ -111,3 +111,45 @@ fn probabilities(
 fn draw<'a, T>(weighted: &'a [(T, f32)], rng: &mut impl Rng) -> &'a T {
     &weighted.choose_weighted(rng, |(_, weight)| *weight).unwrap_or(&weighted[0]).0
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::super::perceptron::{Perceptron, WIDTH};
+    use super::*;
+    use crate::game::score::Score;
+
+    /// The weights and the scores are made up, so only the arithmetic can change these bits.
+    #[test]
+    fn chances_and_draws_are_the_same_on_every_machine() {
+        let position = Position::default();
+        let idea = |(san, appeal, centipawns): (&str, f32, [i32; 2])| Idea {
+            appeal,
+            scores: centipawns.map(Assessment::Centipawns).into(),
+            line: PvLine {
+                moves: vec![position.parse_move(san).unwrap()],
+                score: Score::DRAW,
+                depth: 2,
+            },
+        };
+        let ideas =
+            [("e4", 0.6, [45, 31]), ("a3", 0.3, [-7, 2]), ("g4", 0.1, [12, -140])].map(idea);
+        let stimuli = preference::weigh(&position, &ideas, Rating(1350));
+        let weight = |index: usize| (index * 37 % 101) as f32 / 199.0 - 0.25;
+        let row = |row: usize| std::array::from_fn(|neuron| weight(row * WIDTH + neuron));
+        let chances = softmax(Perceptron { rows: (0..64).map(row).collect() }.logits(&stimuli));
+        assert_eq!(
+            Vec::from_iter(chances.iter().map(|chance| chance.to_bits())),
+            [1053784535, 1051693663, 1048638410]
+        );
+
+        let weighted = Vec::from_iter("abc".chars().zip(chances));
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        assert_eq!(
+            String::from_iter((0..20).map(|_| draw(&weighted, &mut rng))),
+            "cbababcbaacaaaaabbcb"
+        );
+    }
+}

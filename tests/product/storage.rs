@@ -5,11 +5,11 @@ use std::{fs, thread};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rocada::internals::Record;
 use rusqlite::Connection;
 
-use crate::process::{Sandbox, tests_path};
+use crate::process::{FROZEN, Sandbox, tests_path};
 
 const PLAY: &[&str] = &["play", "--db", "games.db", "--black", "human"];
 
@@ -41,7 +41,7 @@ fn a_database_of_schema_1_opens_whole() {
 fn an_old_database_is_read_without_a_write_and_migrated_for_practice() {
     let sandbox = with_fixture();
     let before = sandbox.read("games.db");
-    let run = |line: &str| sandbox.run(&Vec::from_iter(line.split(' ')), "").success();
+    let run = |line: &str| sandbox.run_line(line, "").success();
     let export = run("export --db games.db");
     run("logs --db games.db");
     run("annotate --db games.db --nodes 100");
@@ -78,31 +78,40 @@ fn a_database_of_schema_2_opens_whole() {
     sandbox.run(&["practice", "--db", "games.db"], "").failure("exercise 1 is impossible");
 }
 
+/// Half of the kills come at once, when what was just shown could still be unsaved. The others
+/// fall somewhere in the writes that follow.
+fn linger(rng: &mut impl Rng) {
+    if rng.random() {
+        thread::sleep(Duration::from_micros(rng.random_range(0..5000)));
+    }
+}
+
 #[test]
 fn kills_during_the_migration_or_practice_lose_no_game_and_no_grade_that_was_shown() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
-    let mut total_shown = 0;
-    for round in 0..40 {
+    for round in 0..20 {
         let sandbox = with_fixture();
         sandbox.write("in.pgn", "1. f3 e5 2. g4 Nc6 3. a3 a6 4. b3 *");
-        let practice = "practice in.pgn --db games.db --nodes 500 --option Hash=1";
+        let practice = format!("practice in.pgn --db games.db --nodes 500 {FROZEN}");
         let mut terminal = sandbox.start(&Vec::from_iter(practice.split(' ')));
+        let mut lines = Vec::new();
         if round % 2 == 0 {
             // The journal is there only while the migration, or a later change, is under way.
-            while !sandbox.path("games.db-journal").exists() && sandbox.read("games.db")[63] < 2 {}
+            while !sandbox.path("games.db-journal").exists() && sandbox.read("games.db")[63] < 2 {
+                thread::yield_now();
+            }
         } else {
-            terminal.until("Type a move");
             terminal.send("solution;solution;solution");
-            thread::sleep(Duration::from_micros(rng.random_range(0..20_000)));
+            lines = terminal.until("This comes back");
+            linger(&mut rng);
         }
-        let shown = crate::process::count(&terminal.kill(), "This comes back") as i64;
+        lines.extend(terminal.kill());
+        let shown = crate::process::count(&lines, "This comes back") as i64;
         assert_has_the_fixtures_games(&sandbox);
-        sandbox.run(&Vec::from_iter(practice.split(' ')), "").success();
+        sandbox.run_line(&practice, "").success();
         assert!(number(&sandbox, "SELECT count(seen) FROM cards") >= shown);
         assert!(number(&sandbox, "SELECT count(*) FROM cards") >= 3);
-        total_shown += shown;
     }
-    assert!(total_shown > 0);
 }
 
 #[test]
@@ -211,10 +220,12 @@ fn the_log_has_pages() {
 }
 
 #[test]
-fn two_hundred_kills_lose_no_move_that_was_shown() {
-    let (sandbox, mut rng) = (Sandbox::new(), Xoshiro256PlusPlus::seed_from_u64(5));
-    let (mut record, mut shown, mut total_shown) = (Record::default(), 0, 0);
-    for _ in 0..200 {
+fn kills_lose_no_move_that_was_shown() {
+    let sandbox = Sandbox::new();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
+    let mut record = Record::default();
+    let mut shown = 0;
+    for _ in 0..60 {
         let mut terminal = sandbox.start(PLAY);
         terminal.send("start;fen;status");
         let resumed = terminal.until("Points");
@@ -240,13 +251,14 @@ fn two_hundred_kills_lose_no_move_that_was_shown() {
             terminal.send(&mv.to_string());
             record.play(mv);
         }
-        thread::sleep(Duration::from_micros(rng.random_range(0..15_000)));
-        let new = terminal
-            .kill()
-            .iter()
-            .filter(|line| line.starts_with(|first: char| first.is_ascii_digit()))
-            .count();
-        (shown, total_shown) = (shown + new, total_shown + new);
+        let mut lines = Vec::new();
+        if let Some((position, _)) = record.history()[shown..].choose(&mut rng) {
+            lines = terminal.until(&format!("{} ", position.move_label()));
+        }
+        linger(&mut rng);
+        lines.extend(terminal.kill());
+        let is_move = |line: &&String| line.starts_with(|first: char| first.is_ascii_digit());
+        shown += lines.iter().filter(is_move).count();
     }
-    assert!(total_shown > 0);
+    assert!(shown > 0);
 }

@@ -40,11 +40,12 @@ fn too_much_hash_and_too_many_threads_are_refused() {
 #[cfg(target_os = "linux")]
 #[test]
 fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
-    let limited = |kilobytes: u32, script: &str| {
-        let command = format!("ulimit -v {kilobytes} && exec \"$0\"");
-        let arguments = ["-c", &command, crate::process::ENGINE];
+    let run = |kilobytes: u32, command: &str, script: &str| {
+        let line = format!("ulimit -v {kilobytes} && exec \"$0\" {command}");
+        let arguments = ["-c", &line, crate::process::ENGINE];
         Sandbox::new().run_program("sh", &arguments, script.as_bytes())
     };
+    let limited = |kilobytes, script| run(kilobytes, "", script);
     let output = limited(600_000, "memory 4096\ncores 256\nsd 6\ngo\n").success();
     assert_eq!(output.matches("there is not enough memory").count(), 2, "{output}");
     assert!(output.contains("\nmove "), "{output}");
@@ -52,7 +53,10 @@ fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
     let output = limited(600_000, "cores 48\npost\nsd 6\ngo\n").success();
     assert!(output.lines().any(|line| line.trim_start().starts_with("6 ")), "{output}");
     assert!(!output.contains("error") && output.contains("\nmove "), "{output}");
-    limited(64_000, "go\n").failure("there is not enough memory");
+    // The program's own size follows its network. The default table needs more than one such step.
+    let mut steps = (16_000..600_000).step_by(16_000);
+    let least = steps.find(|&kilobytes| run(kilobytes, "options", "").code == Some(0)).unwrap();
+    limited(least, "go\n").failure("there is not enough memory");
 }
 
 #[cfg(target_os = "linux")]

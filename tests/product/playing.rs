@@ -68,7 +68,7 @@ fn several_threads_and_either_evaluator_find_a_mate() {
 
 /// A seeded game, in which `disturb` has the engine before each move.
 fn game_with(level: &str, disturb: impl Fn(&mut Engine, &Request)) -> String {
-    let mut engine = engine_with(&[("Level", level), ("Seed", "3")]);
+    let mut engine = engine_with(&[("Level", level), ("Seed", "3"), ("Evaluator", "classic")]);
     let mut game = request(&Position::default().fen(), Limits::nodes(4500), Purpose::PlayVaried);
     for _ in 0..12 {
         disturb(&mut engine, &game);

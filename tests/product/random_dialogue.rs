@@ -108,6 +108,10 @@ fn every_xboard_move_and_hint_is_legal_in_the_clients_game() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut engine, mut client) = (Sandbox::new().start(&[]), Client::at(STARTS[0]));
         engine.send("xboard;memory 1;new;variant fischerandom;st 0.005");
+        // Each hint and each offer of a draw costs a search, which is quicker without the network.
+        if seed >= 2 {
+            engine.send("option Evaluator=classic");
+        }
         let mut moves = 0;
         for command in random_commands(choices, seed) {
             let mut mv = client.random_move(&mut rng);

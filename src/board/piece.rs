@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Not;
 
+use bytemuck::Contiguous;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Color {
     White,
@@ -39,7 +41,8 @@ impl fmt::Display for Color {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Contiguous, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
 pub enum Kind {
     Pawn,
     Knight,
@@ -104,20 +107,13 @@ impl Piece {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
-    /// A match compiles to a shift, where indexing `Kind::ALL` would wait for memory.
-    pub const fn kind(self) -> Kind {
-        match self.index() / 2 {
-            0 => Kind::Pawn,
-            1 => Kind::Knight,
-            2 => Kind::Bishop,
-            3 => Kind::Rook,
-            4 => Kind::Queen,
-            _ => Kind::King,
-        }
+    /// Converting the number takes a shift, where indexing `Kind::ALL` would wait for memory.
+    pub fn kind(self) -> Kind {
+        Kind::from_integer(self as u8 / 2).expect("every piece has a kind")
     }
 
     /// The letter of FEN: capitals are White's.
-    pub const fn letter(self) -> char {
+    pub fn letter(self) -> char {
         match self.color() {
             Color::White => self.kind().letter(),
             Color::Black => self.kind().letter().to_ascii_lowercase(),

@@ -58,7 +58,7 @@ impl StructureKeys {
         let mut index = 0;
         while index < Piece::COUNT {
             let own_pieces = 0xFFFF << (16 + 16 * Piece::ALL[index].color().index());
-            fields[index] = match Piece::ALL[index].kind() {
+            fields[index] = match Kind::ALL[index / 2] {
                 Kind::Pawn => 0xFFFF,
                 Kind::Knight | Kind::Bishop | Kind::King => own_pieces | 0xFFFF << 48,
                 Kind::Rook | Kind::Queen => own_pieces,

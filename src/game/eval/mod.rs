@@ -30,14 +30,6 @@ impl Evaluator {
         }
     }
 
-    /// Begins to evaluate `position`, which is worth doing while waiting for memory.
-    #[inline(always)]
-    pub(super) fn prepare(&mut self, position: &Position, ply: Ply) {
-        if let Self::Network(accumulators) = self {
-            accumulators.prepare(position, ply);
-        }
-    }
-
     pub(super) fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
         self.evaluate_with(position, &position.influence(), ply)
     }

@@ -56,10 +56,6 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn probe_tt<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let position = node.position;
-        // Beyond the horizon the TT seldom has the evaluation, so that fills the wait for it.
-        if node.depth <= 0 && !position.in_check() {
-            self.evaluator.prepare(position, self.stack.ply());
-        }
         node.entry = self.tt.probe(position, self.ply());
         node.tt_pv = N::PV || node.entry.is_some_and(|entry| entry.tt_pv);
         if let Some(entry) = node.entry

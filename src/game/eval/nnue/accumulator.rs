@@ -15,50 +15,43 @@ use super::layers::output_bucket;
 use super::network::Network;
 use super::quantisation::{Block, SCORE_SCALE};
 use super::simd::{Activations, Kernel, Propagation, Update};
-use crate::board::{Color, Influence, Key, Position, Square};
+use crate::board::{Color, Influence, Kind, Position, Square};
 use crate::game::score::{MAX_PLY, Ply};
 
-/// Slots beyond both ends of the plies, so that every ply has neighbours.
-const MARGIN: usize = 2;
+/// A start is sought among the slots of so many plies on either side.
+const REACH: usize = 2;
+const SLOTS: usize = REACH + MAX_PLY + 1 + REACH;
 /// What it costs that a king has moved, in changed squares.
 const REFRESH_DISTANCE: u32 = 5;
 
-#[derive(Clone)]
-struct Slot {
-    board: InputBoard,
-    kings: [Square; 2],
-    /// White's row and then Black's.
-    sums: Box<[Block]>,
-}
-
-/// An entry of the refresh table (or Finny table): one side's sums for the board on which its king
-/// last arrived on some square.
-#[derive(Clone)]
-struct RefreshEntry {
+/// One side's sums, or White's and then Black's, with the board that they belong to.
+struct Accumulator {
     board: InputBoard,
     sums: Box<[Block]>,
 }
 
-/// How to get from a slot to a position.
+/// How to get the sums of a position.
+#[derive(Default)]
 struct Route {
-    /// The position's; `None` once the slots have changed.
-    key: Option<Key>,
+    /// The slot to start from.
     start: usize,
     changes: InputChanges,
-    /// For a side whose king has moved, the changes from its entry in the refresh table instead.
+    /// For each side, whether its king has moved since the start, which renumbers its inputs.
+    needs_refresh: [bool; 2],
+    /// For such a side, the changes from its entry in the refresh table.
     refreshes: [InputChanges; 2],
-    /// The position, with room for its sums.
-    end: Box<Slot>,
 }
 
 pub struct Accumulators {
     network: Arc<Network>,
     kernel: Kernel,
     /// For each ply, the position that was last evaluated there.
-    /// They are boxed so that one can change places with the route's end at no cost.
-    slots: [Box<Slot>; MAX_PLY + 1 + 2 * MARGIN],
-    /// For each side, by its king's square.
-    refresh_table: [[RefreshEntry; Square::COUNT]; 2],
+    slots: [Accumulator; SLOTS],
+    /// The position being evaluated, until it takes its ply's slot.
+    next: Accumulator,
+    /// The refresh table (or Finny table). For each side and square, it has that side's sums from
+    /// when its king last arrived there.
+    refresh_table: [[Accumulator; Square::COUNT]; 2],
     route: Route,
     tallies: Tallies,
     activations: Activations,
@@ -66,42 +59,29 @@ pub struct Accumulators {
 
 impl Accumulators {
     pub fn new(network: Arc<Network>, kernel: Kernel) -> Self {
-        let board = InputBoard::EMPTY;
-        let kings = [Square::from_index(0); 2];
-        let slot = Box::new(Slot { board, kings, sums: network.biases.repeat(2).into() });
-        let entry = RefreshEntry { board, sums: network.biases.clone().into() };
+        let empty = |sides: usize| Accumulator {
+            board: InputBoard::EMPTY,
+            sums: network.biases.repeat(sides).into(),
+        };
         Self {
-            network,
             kernel,
-            slots: from_fn(|_| slot.clone()),
-            refresh_table: from_fn(|_| from_fn(|_| entry.clone())),
-            route: Route {
-                key: None,
-                start: 0,
-                changes: InputChanges::default(),
-                refreshes: Default::default(),
-                end: slot,
-            },
+            slots: from_fn(|_| empty(2)),
+            next: empty(2),
+            refresh_table: from_fn(|_| from_fn(|_| empty(1))),
+            route: Route::default(),
             tallies: Zeroable::zeroed(),
             activations: Zeroable::zeroed(),
+            network,
         }
-    }
-
-    /// Does the first half of `evaluate` ahead of time, and starts loading the weights for the rest.
-    pub fn prepare(&mut self, position: &Position, ply: Ply) {
-        plan(self, position, MARGIN + ply);
     }
 
     /// The score for the side to move. It does not depend on `ply`, but the speed does.
     pub fn evaluate(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) -> i32 {
-        if self.route.key != Some(position.key()) {
-            self.prepare(position, ply);
-        }
-        count(influence, position.side_to_move(), &mut self.tallies);
-        self.follow_route();
-        let slot = &mut self.slots[MARGIN + ply];
-        mem::swap(slot, &mut self.route.end);
-        self.route.key = None;
+        find_inputs(self, position, influence, REACH + ply);
+        self.follow_route(position);
+        let slot = &mut self.slots[REACH + ply];
+        slot.board = self.next.board;
+        mem::swap(&mut slot.sums, &mut self.next.sums);
 
         let (white, black) = slot.sums.split_at(slot.sums.len() / 2);
         let factors = |side: Color| self.network.factors([white, black][side.index()]);
@@ -114,87 +94,82 @@ impl Accumulators {
         (self.kernel.propagate(&propagation, &mut self.activations) * SCORE_SCALE) as i32
     }
 
-    #[allow(unused)]
-    pub fn anchor(&mut self, position: &Position, ply: Ply) {
-        if self.slots[MARGIN + ply].board.occupied() == position.occupied() {
-            return;
+    /// Finds the route to the `position`, and starts loading the weights that it needs.
+    #[inline(always)]
+    fn plan_route(&mut self, position: &Position, slot: usize) {
+        self.next.board = InputBoard::new(position);
+        self.route.start = self.nearest_slot(slot);
+        let Self { network, route, next, .. } = self;
+        let start = &self.slots[route.start].board;
+        let perspectives = Color::ALL.map(|side| Perspective::new(side, position.king(side)));
+        route.changes.find(network.inputs, start, &next.board, perspectives);
+        for side in Color::ALL {
+            let king = position.king(side);
+            let mut changes = &route.changes;
+            route.needs_refresh[side.index()] = start.differences(&next.board).has(king);
+            if route.needs_refresh[side.index()] {
+                let entry = &self.refresh_table[side.index()][king.index()];
+                let refresh = &mut route.refreshes[side.index()];
+                find_changes(refresh, network.inputs, &entry.board, &next.board, &perspectives);
+                changes = refresh;
+            }
+            // The rows to remove were added not long ago, so they are likely to be in the cache.
+            network.prefetch(changes.added(), side);
         }
-        self.prepare(position, ply);
-        self.follow_route();
-        mem::swap(&mut self.slots[MARGIN + ply], &mut self.route.end);
-        self.route.key = None;
     }
-    /// Works out the sums of the route's end.
-    fn follow_route(&mut self) {
+
+    /// The parent's slot as a rule, but that of a nearby ply if it is more like the next position.
+    #[inline(always)]
+    fn nearest_slot(&self, slot: usize) -> usize {
+        let board = &self.next.board;
+        let kings = board.of_kind(Kind::King);
+        // The distance goes above the slot's number, so that a minimum finds both without a branch.
+        let mut nearest = u32::MAX;
+        for candidate in slot - REACH..slot + REACH + 1 {
+            let changed = board.differences(&self.slots[candidate].board);
+            let distance = changed.len() + REFRESH_DISTANCE * u32::from((changed & kings).any());
+            nearest = nearest.min(distance << u8::BITS | candidate as u32);
+        }
+        const { assert!(SLOTS <= 1 << u8::BITS) };
+        usize::from(nearest as u8)
+    }
+
+    /// Works out the sums of the next position.
+    fn follow_route(&mut self, position: &Position) {
         let Network { biases, placements, pairs, .. } = &*self.network;
         let blocks = biases.len();
-        let start = &self.slots[self.route.start];
-        let end = &mut *self.route.end;
         for side in Color::ALL {
-            let king = end.kings[side.index()];
-            let new = &mut end.sums[side.index() * blocks..][..blocks];
-            if king == start.kings[side.index()] {
-                let old = &start.sums[side.index() * blocks..][..blocks];
-                let changes = &self.route.changes;
-                self.kernel.update(new, &Update { placements, pairs, side, old, changes });
-            } else {
-                let entry = &mut self.refresh_table[side.index()][king.index()];
+            let new = &mut self.next.sums[side.index() * blocks..][..blocks];
+            if self.route.needs_refresh[side.index()] {
+                let entry = &mut self.refresh_table[side.index()][position.king(side).index()];
                 let old = &entry.sums;
                 let changes = &self.route.refreshes[side.index()];
                 self.kernel.update(new, &Update { placements, pairs, side, old, changes });
-                entry.board = end.board;
+                entry.board = self.next.board;
                 entry.sums.copy_from_slice(new);
+            } else {
+                let old = &self.slots[self.route.start].sums[side.index() * blocks..][..blocks];
+                let changes = &self.route.changes;
+                self.kernel.update(new, &Update { placements, pairs, side, old, changes });
             }
         }
     }
+}
 
-    /// The parent's slot as a rule, but that of a nearby ply if it is more like the route's end.
-    #[inline(always)]
-    fn nearest_slot(&self, slot: usize) -> usize {
-        let end = &self.route.end;
-        let mut nearest = u32::MAX;
-        for candidate in slot - MARGIN..slot + 1 + MARGIN {
-            let other = &self.slots[candidate];
-            let has_king_moved =
-                (other.kings[0] != end.kings[0]) | (other.kings[1] != end.kings[1]);
-            let distance = end.board.differences(&other.board).len()
-                + REFRESH_DISTANCE * u32::from(has_king_moved);
-            nearest = nearest.min(distance << 8 | candidate as u32);
-        }
-        nearest as usize & 0xFF
-    }
+/// The tallies come second, since they fill the wait for the route's weights.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn find_inputs(
+    accumulators: &mut Accumulators,
+    position: &Position,
+    influence: &[Influence; 2],
+    slot: usize,
+) {
+    accumulators.plan_route(position, slot);
+    tally(influence, position.side_to_move(), &mut accumulators.tallies);
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn plan(accumulators: &mut Accumulators, position: &Position, slot: usize) {
-    let kings = Color::ALL.map(|side| position.king(side));
-    accumulators.route.end.board = InputBoard::new(position);
-    accumulators.route.end.kings = kings;
-    accumulators.route.start = accumulators.nearest_slot(slot);
-    accumulators.route.key = Some(position.key());
-
-    let Accumulators { network, slots, refresh_table, route, .. } = accumulators;
-    let perspectives = Color::ALL.map(|side| Perspective::new(side, kings[side.index()]));
-    let start = &slots[route.start];
-    let new = &route.end.board;
-    route.changes.find(network.inputs, &start.board, new, perspectives);
-    for side in Color::ALL {
-        let king = kings[side.index()];
-        let mut changes = &route.changes;
-        // A king's move renumbers the inputs of its side.
-        if king != start.kings[side.index()] {
-            let entry = &refresh_table[side.index()][king.index()];
-            let refresh = &mut route.refreshes[side.index()];
-            compare(refresh, network.inputs, &entry.board, new, &perspectives);
-            changes = refresh;
-        }
-        // The rows to remove were added not long ago, so they are likely to be in the cache.
-        network.prefetch(&changes.0[0], side);
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn compare(
+fn find_changes(
     changes: &mut InputChanges,
     inputs: InputSet,
     old: &InputBoard,
@@ -202,9 +177,4 @@ fn compare(
     perspectives: &[Perspective; 2],
 ) {
     changes.find(inputs, old, new, *perspectives);
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn count(influence: &[Influence; 2], side_to_move: Color, tallies: &mut Tallies) {
-    tally(influence, side_to_move, tallies);
 }

@@ -1,23 +1,23 @@
 //! What the network remembers of a position, so that it can compare another with it.
 
-use super::threats::Threats;
+use super::threats::ThreatSets;
 use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
 
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub struct InputBoard {
-    /// What it has for an empty square means nothing.
-    mailbox: [Piece; Square::COUNT],
     /// The black pieces, and the three bits of each piece's kind counted from 1 (a quad-bitboard).
     planes: [Bitboard; 4],
-    pub threats: Threats,
+    /// What it has for an empty square means nothing.
+    mailbox: [Piece; Square::COUNT],
+    pub threats: ThreatSets,
 }
 
 impl InputBoard {
     pub const EMPTY: Self = Self {
         mailbox: [Piece::BlackKing; Square::COUNT],
         planes: [Bitboard::EMPTY; 4],
-        threats: Threats::NONE,
+        threats: ThreatSets::NONE,
     };
 
     #[inline(always)]
@@ -31,7 +31,7 @@ impl InputBoard {
             rooks | queens | kings,
         ];
         let mailbox = position.mailbox().map(|piece| piece.unwrap_or(Piece::BlackKing));
-        Self { mailbox, planes, threats: Threats::of(position) }
+        Self { mailbox, planes, threats: ThreatSets::of(position) }
     }
 
     #[inline(always)]

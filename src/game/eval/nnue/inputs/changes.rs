@@ -8,7 +8,7 @@ use super::board::InputBoard;
 use super::pairs::{Link, PairLookup};
 use super::perspective::{Perspective, Row};
 use super::relations;
-use super::threats::{DIRECTIONS, Threats, link, lower_square};
+use super::threats::{DIRECTIONS, LINKS, ThreatSets, lower_square};
 use crate::board::{Bitboard, Kind, Square};
 
 const MAX_PIECES: usize = 32;
@@ -33,9 +33,17 @@ pub struct Features {
 
 /// The inputs to add, and those to remove.
 #[derive(Default)]
-pub struct InputChanges(pub [Features; 2]);
+pub struct InputChanges([Features; 2]);
 
 impl InputChanges {
+    pub fn added(&self) -> &Features {
+        &self.0[0]
+    }
+
+    pub fn removed(&self) -> &Features {
+        &self.0[1]
+    }
+
     /// Lists what leads from the `old` board to the `new` one, as seen from these `perspectives`.
     #[inline(always)]
     pub fn find(
@@ -74,7 +82,7 @@ impl InputChanges {
     #[inline(always)]
     fn add_threats(&mut self, boards: [&InputBoard; 2], changed: Bitboard, lookup: &PairLookup) {
         let occupied = [boards[0].occupied(), boards[1].occupied()];
-        let touched = Threats::touching(changed, occupied[0]);
+        let touched = ThreatSets::touching(changed, occupied[0]);
         let mut sets: [u64; 2 * DIRECTIONS] = bytemuck::cast([
             boards[0].threats.shared_with(&touched),
             boards[1].threats.shared_with(&touched),
@@ -95,7 +103,7 @@ impl InputChanges {
             let lower = lower_square(index % DIRECTIONS, higher, occupied[list]);
             let board = boards[list];
             self.0[list].pairs.push(lookup.rows(
-                link(index % DIRECTIONS),
+                LINKS[index % DIRECTIONS],
                 board.placement(lower),
                 board.placement(higher),
             ));

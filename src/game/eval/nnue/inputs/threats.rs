@@ -58,6 +58,10 @@ impl Directions {
 static LINES: Directions = Directions::new([(1, 0), (0, 1), (-1, 1), (1, 1)]);
 static LEAPS: Directions = Directions::new([(-2, 1), (2, 1), (-1, 2), (1, 2)]);
 pub const DIRECTIONS: usize = 8;
+pub const LINKS: [Link; DIRECTIONS] = {
+    use Link::*;
+    [Rank, File, Diagonal, Diagonal, Leap, Leap, Leap, Leap]
+};
 
 /// `LINES` and `LEAPS`. A compiler that knew their values would work out each lane by itself.
 #[inline(always)]
@@ -83,12 +87,12 @@ static BELOW_H8: [u64; DIRECTIONS] = {
 
 /// For each direction, the higher squares of the threats along it.
 #[derive(Clone, Copy)]
-pub struct Threats {
+pub struct ThreatSets {
     lines: Lanes,
     leaps: Lanes,
 }
 
-impl Threats {
+impl ThreatSets {
     pub const NONE: Self = Self { lines: [0; 4], leaps: [0; 4] };
 
     /// Kings aside, two pieces make a threat if either moves along the line between them. That a
@@ -149,14 +153,4 @@ impl Threats {
 pub fn lower_square(direction: usize, higher: Square, occupied: Bitboard) -> Square {
     let candidates = BELOW_H8[direction] >> (63 - higher.index()) & occupied.0;
     Square::from_index((candidates.leading_zeros() ^ 63) as usize)
-}
-
-#[inline(always)]
-pub fn link(direction: usize) -> Link {
-    match direction {
-        0 => Link::Rank,
-        1 => Link::File,
-        2 | 3 => Link::Diagonal,
-        _ => Link::Leap,
-    }
 }

@@ -69,7 +69,8 @@ impl Update<'_> {
                 }
             };
         }
-        let [added, removed] = &self.changes.0;
+        let added = self.changes.added();
+        let removed = self.changes.removed();
         take_in!(removed.placements, placements, math.subtract, std::convert::identity);
         take_in!(removed.pairs, pairs, math.subtract, math.widen);
         // These come last, since they may still be on their way from memory.

@@ -1,7 +1,7 @@
 //! Whole runs of the binary: starting up, a large database, and annotating at scale.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
 
 use divan::Bencher;
 use rocada::internals::pgn::{Game, Movetext};
@@ -10,6 +10,7 @@ use rocada::internals::{Engine, Limits, Purpose, Record, Request};
 const STORED_GAMES: u32 = 100_000;
 
 fn main() {
+    print_peak_memory();
     divan::main();
 }
 
@@ -23,6 +24,29 @@ fn run(arguments: &[&str], input: &str) {
         .expect("it starts");
     child.stdin.take().expect("it is piped").write_all(input.as_bytes()).expect("it reads");
     assert!(child.wait().expect("it ends").success());
+}
+
+/// Starts the engine, and returns it once it has made a move after a search of this `depth`.
+fn first_move(depth: u32) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_engine"));
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("it starts");
+    let input = child.stdin.as_mut().expect("it is piped");
+    writeln!(input, "xboard\nprotover 2\nnew\nsd {depth}\ngo").expect("it reads");
+    let output = BufReader::new(child.stdout.as_mut().expect("it is piped"));
+    assert!(output.lines().map_while(Result::ok).any(|line| line.starts_with("move ")));
+    child
+}
+
+/// Only Linux has this file.
+fn print_peak_memory() {
+    let mut child = first_move(18);
+    let status =
+        std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+        println!("peak memory with the default Hash: {}", peak.trim());
+    }
+    assert!(child.wait().expect("it ends with its input").success());
 }
 
 /// Eighty half-moves of quick self-play.
@@ -42,6 +66,17 @@ fn sample_game() -> Movetext {
 #[divan::bench(sample_count = 20)]
 fn handshake() {
     run(&[], "xboard\nprotover 2\nquit\n");
+}
+
+#[divan::bench(sample_count = 20)]
+fn start_first_move_and_exit() {
+    assert!(first_move(1).wait().expect("it ends with its input").success());
+}
+
+/// A command that evaluates nothing does not load the network.
+#[divan::bench(sample_count = 20)]
+fn perft_1() {
+    run(&["perft", "1"], "");
 }
 
 #[divan::bench(args = ["start", "logs"], sample_count = 20)]

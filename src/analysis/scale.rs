@@ -5,7 +5,7 @@ use crate::game::Assessment;
 /// Lichess's score in percent of ours: in a level game, and how much more for each pawn of a lead,
 /// up to ten. It depends on the network, and `benches/analysis/fit_scale.py` fits it to games of
 /// the Lichess open database.
-const LICHESS_PERCENT: (i32, i32) = (118, 9);
+const LICHESS_PERCENT: (i32, i32) = (94, 1);
 
 /// From so many centipawns, the engine's score stands for a sure win.
 const PROVEN: i32 = 9000;

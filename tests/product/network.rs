@@ -1,5 +1,7 @@
 //! The network: incremental updates, kernels and files.
 
+use std::sync::{Arc, LazyLock};
+
 use proptest::prelude::*;
 use rocada::internals::eval::nnue::{Accumulators, Kernel, Network};
 use rocada::internals::{Position, Record};
@@ -7,40 +9,50 @@ use rocada::internals::{Position, Record};
 use crate::process::{Sandbox, tests_path};
 use crate::properties::{games, seeded};
 
-fn fresh(position: &Position) -> i32 {
+fn fixture(name: &str) -> Arc<Network> {
+    Arc::new(Network::load(&tests_path(&format!("fixtures/{name}"))).unwrap())
+}
+
+/// One network for each set of inputs.
+static NETWORKS: LazyLock<[Arc<Network>; 2]> =
+    LazyLock::new(|| [Network::embedded().unwrap(), fixture("format-5.nnue")]);
+
+fn fresh(network: &Arc<Network>, position: &Position) -> i32 {
     let scalar = Kernel::available().next().unwrap();
-    Accumulators::new(Network::embedded().unwrap(), scalar).evaluate(
-        position,
-        &position.influence(),
-        0,
-    )
+    Accumulators::new(Arc::clone(network), scalar).evaluate(position, &position.influence(), 0)
 }
 
 /// Walks down the game, evaluating at every `stride`th ply, and then back.
 fn assert_no_drift(game: &Record, stride: usize) {
     let line: Vec<_> = game.history().iter().map(|(position, mv)| position.after(*mv)).collect();
-    let expected: Vec<_> = line.iter().map(fresh).collect();
-    for kernel in Kernel::available() {
-        let mut accumulators = Accumulators::new(Network::embedded().unwrap(), kernel);
-        for ply in (0..line.len()).step_by(stride).chain((0..line.len()).rev()) {
-            assert_eq!(
-                accumulators.evaluate(&line[ply], &line[ply].influence(), ply),
-                expected[ply],
-                "{}",
-                line[ply].fen()
-            );
+    for network in &*NETWORKS {
+        let expected: Vec<_> = line.iter().map(|position| fresh(network, position)).collect();
+        for kernel in Kernel::available() {
+            let mut accumulators = Accumulators::new(Arc::clone(network), kernel);
+            for ply in (0..line.len()).step_by(stride).chain((0..line.len()).rev()) {
+                let score = accumulators.evaluate(&line[ply], &line[ply].influence(), ply);
+                assert_eq!(score, expected[ply], "{}", line[ply].fen());
+            }
         }
     }
 }
 
 #[test]
 fn special_moves_and_the_mirror_line_cause_no_drift() {
-    let mut game =
-        Record::new(Position::from_fen("r3k2r/1P1p4/8/4P3/8/8/6p1/R3K2R w KQkq -").unwrap());
-    for text in "O-O-O d5 exd6 O-O bxa8=N g1=Q Kd2 Kf7 Ke2 Ke6 Kd3 Kxd6".split(' ') {
-        game.play(game.position().parse_move(text).unwrap());
+    for (fen, moves) in [
+        (
+            "r3k2r/1P1p4/8/4P3/8/8/6p1/R3K2R w KQkq -",
+            "O-O-O d5 exd6 O-O bxa8=N g1=Q Kd2 Kf7 Ke2 Ke6 Kd3 Kxd6",
+        ),
+        // In Chess960 a king may stay where it is, or change places with its rook.
+        ("1r3kr1/pppppppp/8/8/8/8/PPPPPPPP/1R4KR w HBgb -", "a3 O-O O-O"),
+    ] {
+        let mut game = Record::new(Position::from_fen(fen).unwrap());
+        for text in moves.split(' ') {
+            game.play(game.position().parse_move(text).unwrap());
+        }
+        (1..5).for_each(|stride| assert_no_drift(&game, stride));
     }
-    (1..5).for_each(|stride| assert_no_drift(&game, stride));
 }
 
 proptest! {
@@ -53,8 +65,7 @@ proptest! {
 }
 
 fn fixture_score(name: &str, fen: &str) -> i32 {
-    let network = Network::load(&tests_path(&format!("fixtures/{name}"))).unwrap();
-    let mut accumulators = Accumulators::new(network.into(), Kernel::fastest());
+    let mut accumulators = Accumulators::new(fixture(name), Kernel::fastest());
     let position = Position::from_fen(fen).unwrap();
     accumulators.evaluate(&position, &position.influence(), 0)
 }
@@ -75,6 +86,20 @@ fn a_network_of_format_4_gives_the_scores_of_its_release_but_for_rounding() {
 #[test]
 fn a_network_of_format_5_still_gives_its_scores() {
     assert_eq!(fixture_score("format-5.nnue", "r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -"), -605);
+}
+
+/// The scores come from a separate program that follows `docs/network.md`.
+#[test]
+fn a_network_of_format_6_gives_the_scores_that_its_format_defines() {
+    for (fen, score) in [
+        ("r3k3/pp6/8/8/8/8/PP3N2/1K5R b - -", -4),
+        ("r1b2rk1/pp3ppp/2n5/3pP1N1/1q1P3Q/3B4/P4PPP/2R3K1 w - -", -75),
+        ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -", -64),
+        ("2k4r/q2r1pbp/1Rn1b1p1/2QNn3/3pPB1N/P2p2P1/6BP/5RK1 b - -", -92),
+        ("8/5p2/1k2K1p1/7p/1n3P1P/6P1/3R4/8 w - -", 97),
+    ] {
+        assert_eq!(fixture_score("format-6.nnue", fen), score, "{fen}");
+    }
 }
 
 #[test]

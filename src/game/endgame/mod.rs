@@ -9,7 +9,7 @@ mod syzygy;
 
 pub use draws::is_known_draw;
 pub use dtm::Dtm;
-pub use mop_up::{is_mopping_up, mop_up, urge_promotion};
+pub use mop_up::{is_mopping_up, mop_up};
 pub use root_moves::{Knowledge, RootMove, rank_by_dtm, rank_by_tablebase};
 #[cfg(feature = "internals")]
 pub use syzygy::Wdl;

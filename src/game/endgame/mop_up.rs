@@ -1,5 +1,5 @@
-//! Mop-up evaluation, for mating a bare king. An evaluator that is made for balanced positions
-//! gives the search no slope to climb there.
+//! Mop-up evaluation, for mating a bare king. The evaluators know that such an ending is won, but
+//! they give the search too little slope to climb towards the mate.
 
 use crate::board::{Bitboard, Color, Kind, Placement, Position};
 
@@ -7,10 +7,6 @@ use crate::board::{Bitboard, Color, Kind, Placement, Position};
 const WON: i32 = 5000;
 /// From this half-move count on, the shortest way to mate matters more than its looks.
 const HURRY: u32 = 60;
-/// The network gives at least this for a pawn that is sure to promote.
-const SURE: i32 = 800;
-/// More than the network's scores waver in such an ending.
-const PER_PAWN_RANK: i32 = 150;
 
 /// Whether the side to move is sure to mate a bare king, with time to choose its way.
 pub fn is_mopping_up(position: &Position) -> bool {
@@ -40,20 +36,6 @@ pub fn mop_up(position: &Position) -> Option<i32> {
         true => -score,
         false => score,
     })
-}
-
-/// Against a bare king, the network's `estimate` tells a win from a draw, but hardly a near
-/// promotion from a far one. So a side that is winning gets more for each rank of its foremost pawn.
-#[inline]
-pub fn urge_promotion(position: &Position, estimate: i32) -> i32 {
-    let Some(weak) = position.bare_king() else { return estimate };
-    let ranks = position.of_kind(Kind::Pawn).into_iter().map(|it| it.relative_to(!weak).rank());
-    let bonus = PER_PAWN_RANK * i32::from(ranks.max().map_or(0, |rank| rank - 1));
-    let lead = match position.side_to_move() == weak {
-        true => estimate.clamp(-SURE, 0),
-        false => estimate.clamp(0, SURE),
-    };
-    estimate + bonus * lead / SURE
 }
 
 fn progress(position: &Position, strong: Color) -> i32 {
@@ -90,14 +72,5 @@ mod tests {
         let [mate, pawns] = ["7k/8/8/8/8/8/8/KBN5 w", "7k/PPP5/8/8/8/8/8/K1NN4 w"]
             .map(|fen| evaluator.assess(&Position::from_fen(fen).unwrap()).ordinal());
         assert!(mate > pawns, "{mate} against {pawns}");
-    }
-
-    #[test]
-    fn the_foremost_pawn_counts_as_far_as_its_side_is_winning_against_a_bare_king() {
-        let urged = |fen, estimate| urge_promotion(&Position::from_fen(fen).unwrap(), estimate);
-        let (white, black) = ("k7/8/8/8/5P2/8/6P1/6K1 w", "6k1/6p1/8/5p2/8/8/8/K7 w");
-        assert_eq!([1000, 400, 0, -50].map(|it| urged(white, it)), [1300, 550, 0, -50]);
-        assert_eq!([-1000, -400, 0, 50].map(|it| urged(black, it)), [-1300, -550, 0, 50]);
-        assert_eq!(urged("k7/p7/8/8/5P2/8/6P1/6K1 w", 1000), 1000);
     }
 }

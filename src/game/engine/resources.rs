@@ -25,6 +25,15 @@ pub enum StartError {
     Network(&'static NetworkError),
 }
 
+impl From<&'static NetworkError> for StartError {
+    fn from(error: &'static NetworkError) -> Self {
+        match error {
+            NetworkError::Memory(error) => Self::Memory(*error),
+            _ => Self::Network(error),
+        }
+    }
+}
+
 /// The TT for a glance, in megabytes.
 const SMALL_TT: usize = 2;
 
@@ -56,7 +65,7 @@ impl Engine {
     pub(super) fn without_options(megabytes: usize) -> Result<Self, StartError> {
         Ok(Self {
             settings: Settings::default(),
-            network: Network::embedded().map_err(StartError::Network)?,
+            network: Network::embedded()?,
             workspace: Workspace::new(megabytes, Vec::new())?,
             helper_threads: HelperThreads::default(),
             book: None,
@@ -181,7 +190,7 @@ impl Engine {
     pub(super) fn set_network(&mut self, network: Option<Network>) -> Result<(), StartError> {
         self.network = match network {
             Some(network) => Arc::new(network),
-            None => Network::embedded().map_err(StartError::Network)?,
+            None => Network::embedded()?,
         };
         self.renew_evaluators();
         Ok(())

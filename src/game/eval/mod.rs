@@ -11,7 +11,7 @@ use crate::board::{Influence, Position};
 use nnue::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
-const NETWORK_UNITS_PER_PAWN: i32 = 214;
+const NETWORK_UNITS_PER_PAWN: i32 = 160;
 
 pub enum Evaluator {
     Classic,
@@ -43,9 +43,7 @@ impl Evaluator {
     ) -> Score {
         Score::estimate(endgame::mop_up(position).unwrap_or_else(|| match self {
             Self::Classic => classic::evaluate(position),
-            Self::Network(accumulators) => {
-                endgame::urge_promotion(position, accumulators.evaluate(position, influence, ply))
-            }
+            Self::Network(accumulators) => accumulators.evaluate(position, influence, ply),
         }))
     }
 

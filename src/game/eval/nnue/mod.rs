@@ -11,5 +11,7 @@ mod simd;
 
 pub use accumulator::Accumulators;
 pub use file::NetworkError;
+#[cfg(feature = "internals")]
+pub use file::sample;
 pub use network::Network;
 pub use simd::Kernel;

@@ -7,6 +7,7 @@ use thiserror::Error;
 use crate::formats::files;
 use crate::game::eval::nnue::layers::TILE;
 use crate::game::eval::nnue::quantisation::MAX_WIDTH;
+use crate::game::memory::OutOfMemory;
 
 /// The most neurons that the second layer may have.
 pub const MAX_NEURONS: usize = 4 * TILE;
@@ -15,6 +16,8 @@ pub const MAX_NEURONS: usize = 4 * TILE;
 pub enum NetworkError {
     #[error("{}", files::describe(.0))]
     Io(#[from] io::Error),
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
     #[error("it is not a Rocada network")]
     Foreign,
     #[error("it has format {0}, which needs a newer Rocada")]

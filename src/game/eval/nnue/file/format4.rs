@@ -62,7 +62,7 @@ fn convert_layers(weights: &[i16], bias: i32, head: &Head) -> Result<Layers, Net
     let mut neurons = vec![sum];
     tiles[0].scales[0] = scale;
     tiles[0].skip[0] = 1.0;
-    for third in 0..THIRD {
+    for (third, output_weight) in output.weights.iter_mut().enumerate() {
         let real = |row: usize| f32::from(head[row][third]) / HEAD_ONE;
         let (rounded, scale) = neuron(weights, real);
         let tile = &mut tiles[neurons.len() / TILE];
@@ -71,7 +71,7 @@ fn convert_layers(weights: &[i16], bias: i32, head: &Head) -> Result<Layers, Net
         tile.biases[lane] = real(PARTS);
         // The third layer passes each ReLU on as it is.
         tile.onward[0][lane][third] = 1.0;
-        output.weights[third] = real(PARTS + 1);
+        *output_weight = real(PARTS + 1);
         neurons.push(rounded);
     }
     // The spare neurons and the tallies have no weights.

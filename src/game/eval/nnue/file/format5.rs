@@ -8,7 +8,7 @@ use super::sections::Sections;
 use crate::game::eval::nnue::inputs::{InputSet, RELATION_ROWS};
 use crate::game::eval::nnue::network::Network;
 use crate::game::eval::nnue::quantisation::{LANES, NarrowBlock};
-use crate::game::memory::HugePages;
+use crate::game::memory::{HugePages, OutOfMemory};
 
 const KING_BUCKETS: usize = 12;
 /// For each of today's king buckets, the one of this format in which it lies.
@@ -43,7 +43,7 @@ pub fn read_relations(
     width: usize,
 ) -> Result<HugePages<NarrowBlock>, NetworkError> {
     let weights = sections.bytes(RELATION_ROWS * width)?;
-    let mut rows = HugePages::zeroed(weights.len() / LANES)?;
+    let mut rows = HugePages::zeroed(weights.len() / LANES).map_err(|_| OutOfMemory)?;
     cast_slice_mut(&mut rows).copy_from_slice(&weights);
     Ok(rows)
 }

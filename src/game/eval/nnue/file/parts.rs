@@ -10,7 +10,7 @@ use crate::game::eval::nnue::layers::{
     GROUP, GroupWeights, Layers, OUTPUT_BUCKETS, OutputLayer, RUN, TILE, Tile,
 };
 use crate::game::eval::nnue::quantisation::{Block, LANES};
-use crate::game::memory::HugePages;
+use crate::game::memory::{HugePages, OutOfMemory};
 
 /// A bias and the shared weights of 32 pieces must sum within an `i16`.
 const MAX_SHARED_WEIGHT: u16 = i16::MAX as u16 / 33;
@@ -47,7 +47,8 @@ impl SharedWeights {
         &self,
         own: impl Fn(usize) -> &'a [u8],
     ) -> Result<HugePages<Block>, NetworkError> {
-        let mut rows = HugePages::zeroed(KING_BUCKETS * self.bucket_size() / LANES)?;
+        let mut rows = HugePages::zeroed(KING_BUCKETS * self.bucket_size() / LANES)
+            .map_err(|_| OutOfMemory)?;
         let buckets = cast_slice_mut::<Block, i16>(&mut rows).chunks_mut(self.bucket_size());
         let piece_size = self.bucket_size() / Piece::COUNT;
         for (bucket, weights) in buckets.enumerate() {

@@ -5,7 +5,9 @@ use std::ops::Deref;
 use zlib_rs::{InflateConfig, ReturnCode};
 
 use super::error::NetworkError;
-use crate::game::memory::Embedded;
+use crate::game::memory::{Embedded, OutOfMemory};
+
+pub const MAGIC: &[u8; 8] = b"ROCADANN";
 
 /// The part of a network that has not been read yet.
 pub enum Sections<'a> {
@@ -15,12 +17,12 @@ pub enum Sections<'a> {
 }
 
 /// The bytes of one section. Dropping it gives their memory back.
-pub enum Section {
+pub enum SectionBytes {
     Unpacked(Vec<u8>),
     Embedded(Embedded),
 }
 
-impl Deref for Section {
+impl Deref for SectionBytes {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -52,11 +54,15 @@ impl Sections<'_> {
     }
 
     /// The next section, which must hold exactly so many bytes.
-    pub fn bytes(&mut self, count: usize) -> Result<Section, NetworkError> {
+    pub fn bytes(&mut self, count: usize) -> Result<SectionBytes, NetworkError> {
         let length = self.word()? as usize;
         let section = match self {
-            Self::File(rest) => rest.split_off(..length).and_then(|packed| unpack(packed, count)),
-            Self::Embedded(rest) => rest.split_off_front(length).map(Section::Embedded),
+            Self::File(rest) => {
+                let packed = rest.split_off(..length).ok_or(NetworkError::Damaged)?;
+                let room = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?;
+                unpack(packed, room)
+            }
+            Self::Embedded(rest) => rest.split_off_front(length).map(SectionBytes::Embedded),
         };
         section.filter(|section| section.len() == count).ok_or(NetworkError::Damaged)
     }
@@ -78,9 +84,9 @@ impl Sections<'_> {
     }
 }
 
-fn unpack(packed: &[u8], count: usize) -> Option<Section> {
-    let mut bytes = vec![0; count];
+fn unpack(packed: &[u8], mut bytes: Vec<u8>) -> Option<SectionBytes> {
+    let count = bytes.len();
     let (unpacked, outcome) =
         zlib_rs::decompress_slice(&mut bytes, packed, InflateConfig::default());
-    (outcome == ReturnCode::Ok && unpacked.len() == count).then_some(Section::Unpacked(bytes))
+    (outcome == ReturnCode::Ok && unpacked.len() == count).then_some(SectionBytes::Unpacked(bytes))
 }

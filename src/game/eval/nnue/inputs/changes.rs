@@ -127,3 +127,74 @@ impl Features {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::board::{Color, Piece, Placement, Position, attacks};
+    use crate::game::eval::nnue::inputs::PAIR_ROWS;
+
+    /// Straight from the definition, for two pieces on the `position`'s board.
+    fn makes_input(position: &Position, one: Placement, other: Placement) -> bool {
+        let threatens = |(attacker, from): Placement, (victim, to): Placement| {
+            let is_fit_victim = match attacker.kind() {
+                Kind::Pawn => matches!(victim.kind(), Kind::Knight | Kind::Rook),
+                Kind::Bishop | Kind::Rook => victim.kind() < Kind::Queen,
+                Kind::Knight | Kind::Queen => victim.kind() < Kind::King,
+                Kind::King => false,
+            };
+            is_fit_victim
+                && attacks::of(attacker.color(), attacker.kind(), from, position.occupied()).has(to)
+        };
+        let are_pawns = one.0.kind() == Kind::Pawn && other.0.kind() == Kind::Pawn;
+        let are_near = one.1.file().abs_diff(other.1.file()) <= 1;
+        threatens(one, other) || threatens(other, one) || (are_pawns && are_near)
+    }
+
+    fn assert_pairs_follow_their_definition(position: &Position) {
+        let perspectives = Color::ALL.map(|side| Perspective::new(side, position.king(side)));
+        let mut changes = InputChanges::default();
+        let board = InputBoard::new(position);
+        changes.find(InputSet::ThreatsAndPawnPairs, &InputBoard::EMPTY, &board, perspectives);
+        for (side, view) in perspectives.into_iter().enumerate() {
+            let see = |(piece, square): Placement| {
+                let seen = Square::from_index(square.index() ^ view.square_flips);
+                (Piece::ALL[piece.index() ^ view.piece_flips], seen)
+            };
+            let mut expected = Vec::new();
+            for one in position.placements() {
+                for other in position.placements().filter(|other| other.1 < one.1) {
+                    if makes_input(position, one, other) {
+                        expected.push(PAIR_ROWS.row(see(one), see(other)));
+                    }
+                }
+            }
+            let mut found = Vec::from_iter(changes.added().pairs.iter().map(|rows| rows[side]));
+            expected.sort_unstable();
+            found.sort_unstable();
+            assert_eq!(found, expected, "{}", position.fen());
+        }
+    }
+
+    #[test]
+    fn threats_and_pawn_pairs_follow_their_definition_even_on_the_most_crowded_boards() {
+        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+        for fen in [
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -",
+            "k7/2ppppp1/2ppppp1/2ppppp1/2PPPPP1/2PPPPP1/2PPPPP1/7K w - -",
+            "k7/2qqqqq1/2qqqqq1/2qqqqq1/2QQQQQ1/2QQQQQ1/1Q1QQQQ1/7K b - -",
+            "k7/3nnnnn/3nnnnn/3nnnnn/3NNNNN/3NNNNN/3NNNNN/K7 w - -",
+        ] {
+            let mut position = Position::from_fen(fen).unwrap();
+            for _ in 0..150 {
+                assert_pairs_follow_their_definition(&position);
+                let Some(&mv) = position.legal_moves().choose(rng) else { break };
+                position.play(mv);
+            }
+        }
+    }
+}

@@ -11,6 +11,6 @@ mod threats;
 pub use board::InputBoard;
 pub use changes::{Features, InputChanges, InputSet};
 pub use pairs::PAIR_ROWS;
-pub use perspective::{KING_BUCKETS, PLACEMENTS, Perspective, Row};
+pub use perspective::{KING_BUCKETS, PLACEMENTS, Perspective};
 pub use relations::RELATION_ROWS;
 pub use tallies::{TALLIES, Tallies, tally};

@@ -49,11 +49,11 @@ pub fn visit_changes(
     visit: &mut dyn FnMut(usize, [Row; 2]),
 ) {
     let unchanged = !boards[0].differences(boards[1]);
-    let related = boards.map(related_pieces);
-    for relation in 0..RELATIONS {
-        let kept = related[0][relation] & related[1][relation] & unchanged;
+    let [first, second] = boards.map(related_pieces);
+    for (relation, related) in first.into_iter().zip(second).map(<[_; 2]>::from).enumerate() {
+        let kept = related[0] & related[1] & unchanged;
         for (index, board) in boards.into_iter().enumerate() {
-            for square in related[index][relation] ^ kept {
+            for square in related[index] ^ kept {
                 let (piece, _) = board.placement(square);
                 let row = |side: usize| {
                     let seen_relation = if relation < PASSED { relation ^ side } else { relation };

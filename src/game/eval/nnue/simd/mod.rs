@@ -1,12 +1,14 @@
 //! The network's inner loops as SIMD (vector) kernels for each instruction set. All agree.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod propagation;
 mod scalar;
 mod update;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use super::quantisation::Block;
 pub use propagation::{Activations, Factors, Propagation};
@@ -34,10 +36,10 @@ macro_rules! dispatch {
             InstructionSet::Scalar => scalar::$function $arguments,
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a kernel exists only if its instruction set was detected.
-            InstructionSet::Avx2 => unsafe { x86::avx2::$function $arguments },
+            InstructionSet::Avx2 => unsafe { avx2::$function $arguments },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
-            InstructionSet::Avx512 => unsafe { x86::avx512::$function $arguments },
+            InstructionSet::Avx512 => unsafe { avx512::$function $arguments },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: as above.
             InstructionSet::Neon => unsafe { neon::$function $arguments },
@@ -86,3 +88,6 @@ impl Kernel {
         dispatch!(self.propagate(propagation, room))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,9 +4,9 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::propagation::{Activations, Operations, Propagation, list_by_table};
+use super::propagation::{Activations, EXCESS_SHIFT, Operations, Propagation, list_by_table};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, PRODUCT_SHIFT};
+use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
 
 #[target_feature(enable = "neon")]
 pub fn update(new: &mut [Block], update: &Update) {
@@ -23,10 +23,9 @@ pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
     let zero = vdupq_n_s16(0);
     let one = vdupq_n_s16(HIDDEN_ONE);
     let operations = Operations {
-        // The multiplication rounds off 15 bits, so one factor is shifted left by the excess.
         multiply: |first, second| {
             let first = vminq_s16(vmaxq_s16(first, zero), one);
-            vqrdmulhq_s16(vshlq_n_s16::<{ 15 - PRODUCT_SHIFT }>(first), vminq_s16(second, one))
+            vqrdmulhq_s16(vshlq_n_s16::<EXCESS_SHIFT>(first), vminq_s16(second, one))
         },
         pack: |ours, theirs| cast(vqmovun_high_s16(vqmovun_s16(ours), theirs)),
         non_zero: |bytes| {

@@ -8,7 +8,12 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use crate::game::eval::nnue::inputs::{TALLIES, Tallies};
 use crate::game::eval::nnue::layers::{GROUP, GroupWeights, Layers, TILE};
-use crate::game::eval::nnue::quantisation::{Block, MAX_WIDTH};
+use crate::game::eval::nnue::quantisation::{Block, MAX_WIDTH, PRODUCT_SHIFT};
+
+/// A vector multiplication rounds off 15 bits, so a kernel first shifts one factor left by the
+/// excess. The other factor needs no lower limit, since packing turns a negative product into zero.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub const EXCESS_SHIFT: i32 = 15 - PRODUCT_SHIFT;
 
 const MAX_GROUPS: usize = 2 * MAX_WIDTH / GROUP;
 /// The groups that one block of each side's factors gives.

@@ -9,9 +9,11 @@ use crate::board::{Bitboard, Color, Kind, Piece, Placement, Square, attacks};
 use crate::game::eval::nnue::inputs::{InputSet, KING_BUCKETS, PAIR_ROWS};
 use crate::game::eval::nnue::network::Network;
 use crate::game::eval::nnue::quantisation::{LANES, NarrowBlock};
-use crate::game::memory::HugePages;
+use crate::game::memory::{HugePages, OutOfMemory};
 
-const PARENTS: usize = 3824;
+pub const PARENTS: usize = 3824;
+/// The rows of threats, and those of pairs of pawns.
+pub const STORED_PAIRS: usize = 59_808 + 4560;
 
 pub fn read(sections: &mut Sections, width: usize) -> Result<Network, NetworkError> {
     let tile_count = read_tile_count(sections)?;
@@ -34,8 +36,8 @@ fn read_pairs(
 ) -> Result<HugePages<NarrowBlock>, NetworkError> {
     let order = FileOrder::new();
     let parents = sections.bytes(PARENTS * width)?;
-    let own = sections.bytes(order.rows.len() * width)?;
-    let mut pairs = HugePages::zeroed(PAIR_ROWS.count * width / LANES)?;
+    let own = sections.bytes(STORED_PAIRS * width)?;
+    let mut pairs = HugePages::zeroed(PAIR_ROWS.count * width / LANES).map_err(|_| OutOfMemory)?;
     let weights: &mut [u8] = cast_slice_mut(&mut pairs);
     for (stored, own) in order.rows.iter().zip(own.chunks(width)) {
         let Some(stored) = stored else { continue };
@@ -74,7 +76,6 @@ impl FileOrder {
             }
         }
         order.add_pawn_pairs();
-        debug_assert_eq!(order.parents, PARENTS);
         order
     }
 
@@ -135,3 +136,6 @@ fn can_threaten(attacker: Kind, victim: Kind) -> bool {
 fn squares_of(kind: Kind) -> Bitboard {
     if kind == Kind::Pawn { !Bitboard::BACK_RANKS } else { Bitboard::FULL }
 }
+
+#[cfg(test)]
+mod tests;

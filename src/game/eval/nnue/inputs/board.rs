@@ -3,6 +3,7 @@
 use super::threats::ThreatSets;
 use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
 
+/// The planes come first, so that comparing two boards reads one cache line of each.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct InputBoard {

@@ -28,6 +28,7 @@ pub enum InputSet {
 #[derive(Default)]
 pub struct Features {
     pub placements: ArrayVec<[Row; 2], MAX_PIECES>,
+    /// Threats and pairs of pawns; in an older network, relations.
     pub pairs: ArrayVec<[Row; 2], MAX_PAIRS>,
 }
 
@@ -61,8 +62,8 @@ impl InputChanges {
             list.pairs.clear();
             for square in changed & board.occupied() {
                 let placement = board.placement(square);
-                list.placements
-                    .push([white.placement_row(placement), black.placement_row(placement)]);
+                let rows = [white.placement_row(placement), black.placement_row(placement)];
+                list.placements.push(rows);
             }
         }
         if inputs == InputSet::Relations {
@@ -79,6 +80,7 @@ impl InputChanges {
         }
     }
 
+    /// Adds each of the `boards`' threats that touch a `changed` square to that board's list.
     #[inline(always)]
     fn add_threats(&mut self, boards: [&InputBoard; 2], changed: Bitboard, lookup: &PairLookup) {
         let occupied = [boards[0].occupied(), boards[1].occupied()];
@@ -87,6 +89,7 @@ impl InputChanges {
             boards[0].threats.shared_with(&touched),
             boards[1].threats.shared_with(&touched),
         ]);
+        // From memory, the sets are compared with zero in vectors.
         black_box(&mut sets);
         let mut pending = 0u16;
         for (index, &set) in sets.iter().enumerate() {
@@ -102,11 +105,9 @@ impl InputChanges {
             let list = index / DIRECTIONS;
             let lower = lower_square(index % DIRECTIONS, higher, occupied[list]);
             let board = boards[list];
-            self.0[list].pairs.push(lookup.rows(
-                LINKS[index % DIRECTIONS],
-                board.placement(lower),
-                board.placement(higher),
-            ));
+            let link = LINKS[index % DIRECTIONS];
+            let rows = lookup.rows(link, board.placement(lower), board.placement(higher));
+            self.0[list].pairs.push(rows);
         }
     }
 }

@@ -69,6 +69,7 @@ impl Link {
     }
 }
 
+/// How many of a link's rows are for pairs of pawns, and how many of a diagonal's for their threats.
 const PAWN_PAIRS: usize = 4;
 const PAWN_THREATS: usize = 8;
 
@@ -153,6 +154,7 @@ impl PairLookup {
             rows.first_rows[one ^ view.square_flips][other ^ view.square_flips]
         };
         let offset = |link: Link, lower: usize, higher: usize, view: Perspective| {
+            // A perspective may see the lower square as the higher one.
             let is_reversed =
                 if link == Link::Rank { view.is_mirrored() } else { view.is_upside_down() };
             let [lower, higher] = if is_reversed { [higher, lower] } else { [lower, higher] }

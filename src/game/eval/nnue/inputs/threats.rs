@@ -151,6 +151,7 @@ impl ThreatSets {
 /// The other square of the threat that has this `direction` and this `higher` square.
 #[inline(always)]
 pub fn lower_square(direction: usize, higher: Square, occupied: Bitboard) -> Square {
+    // It is the nearest occupied one, so squares that wrap round the board's edge do no harm.
     let candidates = BELOW_H8[direction] >> (63 - higher.index()) & occupied.0;
     Square::from_index((candidates.leading_zeros() ^ 63) as usize)
 }

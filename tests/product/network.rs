@@ -103,9 +103,12 @@ fn a_network_of_format_6_gives_the_scores_that_its_format_defines() {
 }
 
 #[test]
-fn eval_file_replaces_the_embedded_network() {
-    let option = format!("EvalFile={}", tests_path("fixtures/format-4.nnue").display());
-    let eval = |arguments: &[&str]| Sandbox::new().run(arguments, "").success();
-    let fen = "r3k3/pp6/8/8/8/8/PP3N2/1K5R b";
-    assert_ne!(eval(&["eval", "--fen", fen, "--option", &option]), eval(&["eval", "--fen", fen]));
+fn an_older_network_from_eval_file_shows_the_scores_that_it_was_released_with() {
+    for (name, shown) in [("format-4.nnue", "network +0.74 "), ("format-5.nnue", "network +2.82 ")]
+    {
+        let option = format!("EvalFile={}", tests_path(&format!("fixtures/{name}")).display());
+        let arguments = ["eval", "--fen", "r3k3/pp6/8/8/8/8/PP3N2/1K5R b", "--option", &option];
+        let output = Sandbox::new().run(&arguments, "").success();
+        assert!(output.contains(shown), "{name}: {output}");
+    }
 }

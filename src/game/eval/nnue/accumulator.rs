@@ -75,6 +75,10 @@ impl Accumulators {
         }
     }
 
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
     /// The score for the side to move. It does not depend on `ply`, but the speed does.
     pub fn evaluate(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) -> i32 {
         find_inputs(self, position, influence, REACH + ply);

@@ -23,6 +23,11 @@ pub struct Network {
 }
 
 impl Network {
+    /// Whether it came from a file of format 4 or 5.
+    pub fn is_older(&self) -> bool {
+        self.inputs == InputSet::Relations
+    }
+
     /// Starts loading the rows of the `features`, as one `side` numbers them.
     #[inline(always)]
     pub(super) fn prefetch(&self, features: &Features, side: Color) {

@@ -12,10 +12,11 @@ pub struct RootMoves {
     pub depth: Depth,
     /// False between iterations, when the prover works.
     pub is_iterating: bool,
-    /// Whether the game is all but won, so that the search can afford to hunt for a combination:
-    /// it prunes less, tries checks at the horizon, and reduces less at the root.
-    /// In level positions that loses more depth than it gains.
+    /// Whether the search hunts for a combination: it prunes less, tries checks at the horizon,
+    /// and reduces less at the root. In level positions that loses more depth than it gains, so it
+    /// hunts only when the game is all but won, or when it was asked for a mate.
     pub is_hunting: bool,
+    is_asked_for_mate: bool,
     /// The move to search first.
     pub favourite: Option<Move>,
     /// The last move to beat alpha in this iteration, which is always fully searched.
@@ -35,6 +36,7 @@ impl RootMoves {
             depth: 0,
             is_iterating: false,
             is_hunting: false,
+            is_asked_for_mate: task.limits.mate.is_some(),
             favourite: None,
             leader: None,
             admitted: Vec::new(),
@@ -56,7 +58,8 @@ impl RootMoves {
             self.must_mate.clear();
         }
         self.favourite = earlier.iter().map(|line| line.moves[0]).find(|&mv| self.admits(mv));
-        self.is_hunting = earlier.first().is_some_and(|line| line.score >= Score(hunting_score()));
+        let is_winning = earlier.first().is_some_and(|line| line.score >= Score(hunting_score()));
+        self.is_hunting = is_winning || self.is_asked_for_mate;
         self.leader = None;
     }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::node::{Aborted, Node, NonPv, Pv, Root};
 use super::prover::MateProver;
 use super::quiescence::Forcing;
+use super::root::RootMoves;
 use super::searcher::Searcher;
 use super::smp::Team;
 use super::tables::TtEntry;
@@ -306,6 +307,18 @@ fn proof(fen: &str) -> (Option<String>, Score) {
 fn the_search_follows_the_proof_of_a_mate_by_a_quiet_sacrifice() {
     let found = proof("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
     assert_eq!(found, (Some("Ra6".into()), Score::mate_at(3)));
+}
+
+#[test]
+fn a_search_that_is_asked_for_a_mate_hunts_whatever_the_score() {
+    at(MIDDLEGAME, |searcher, _| {
+        for mate in [None, Some(3)] {
+            let limits = &Limits { mate, ..Limits::default() };
+            let mut root = RootMoves::new(&Task { limits, ..*searcher.task });
+            root.begin_line(searcher.task.moves, &[], &[]);
+            assert_eq!(root.is_hunting, mate.is_some());
+        }
+    });
 }
 
 #[test]

@@ -49,6 +49,8 @@ class SupplyTest(unittest.TestCase):
 
     def test_a_short_run_learns_what_its_teacher_knows(self) -> None:
         torch.manual_seed(1)
+        # The games follow the embedded network, so the run must be long enough to learn from any of them.
+        steps = 140
         settings = Settings(width=128, batch_size=1024, warm_up_steps=10)
         sizes = SupplySizes(
             roots=1 << 16, pool=1 << 16, walkers=2048, first_roots=1, first_tries=8, held_out_pool=1 << 14
@@ -56,8 +58,8 @@ class SupplyTest(unittest.TestCase):
         with closing(Player([LAB, "play"])) as player:
             supply = Supply(player, score_material, settings.batch_size, sizes)
             first_positions = int(supply.pool.ring.added)
-            reports = list(fit(Student(settings), supply, lambda step: step / 80))
-        self.assertEqual(reports[-1].samples, 80 * settings.batch_size)
+            reports = list(fit(Student(settings), supply, lambda step: step / steps))
+        self.assertEqual(reports[-1].samples, steps * settings.batch_size)
         self.assertGreater(int(supply.pool.ring.added), 2 * first_positions)
         self.assertLess(reports[-1].held_out_error, reports[0].held_out_error / 2)
 

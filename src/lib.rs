@@ -25,6 +25,6 @@ pub use lab::main as lab_main;
 pub mod internals {
     pub use crate::board::*;
     pub use crate::facade::rehearsal;
-    pub use crate::formats::{epd, pgn, text};
+    pub use crate::formats::{epd, files, pgn, text};
     pub use crate::game::*;
 }

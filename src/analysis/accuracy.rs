@@ -1,8 +1,18 @@
 //! A player's accuracy, as Lichess defines it.
 
-use super::judgement::{limited_centipawns, winning_chances};
+use super::judgement::winning_chances;
 use crate::board::Color;
 use crate::game::Assessment;
+
+/// For accuracy, unlike for marks, a greater lead or a mate counts as so many centipawns.
+const LIMIT: i32 = 1000;
+
+/// The scores on both sides of a move, for White.
+#[derive(Clone, Copy)]
+pub struct ScoreChange {
+    pub before: Assessment,
+    pub after: Assessment,
+}
 
 /// What one move adds to its player's figures.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,26 +23,32 @@ pub struct MoveFigures {
     centipawn_loss: f64,
 }
 
-/// `evals` are for White: at the start, and then after each move. `first` makes the first move.
-pub fn figures(evals: &[Assessment], first: Color) -> Vec<MoveFigures> {
-    let chances: Vec<_> = evals.iter().copied().map(winning_chances).collect();
-    let plies = evals.len().saturating_sub(1);
-    let window = (plies / 10).clamp(2, 8);
-    let of_move = |ply: usize| {
-        let sign = if (first.index() + ply).is_multiple_of(2) { 1.0 } else { -1.0 };
-        let drop = |before: f64, after: f64| (sign * (before - after)).max(0.0);
-        let loss = drop(chances[ply], chances[ply + 1]);
+fn limited_centipawns(assessment: Assessment) -> i32 {
+    assessment.ordinal().clamp(-LIMIT, LIMIT)
+}
+
+fn limited_chances(assessment: Assessment) -> f64 {
+    winning_chances(Assessment::Centipawns(limited_centipawns(assessment)))
+}
+
+/// The figures of each move of a game, in which `first` makes the first move.
+pub fn figures(changes: &[ScoreChange], first: Color) -> Vec<MoveFigures> {
+    let start = changes.first().map(|change| change.before);
+    let scores = start.into_iter().chain(changes.iter().map(|change| change.after));
+    let chances: Vec<_> = scores.map(limited_chances).collect();
+    let window = (changes.len() / 10).clamp(2, 8);
+    let of_move = |(ply, change): (usize, &ScoreChange)| {
+        let mover = if ply.is_multiple_of(2) { first } else { !first };
+        let [before, after] = [change.before, change.after].map(|score| score.for_white(mover));
+        let loss = (limited_chances(before) - limited_chances(after)).max(0.0);
         MoveFigures {
             accuracy: (103.1668 * (-0.043_544_15 * loss).exp() - 2.1669).clamp(0.0, 100.0),
             weight: deviation(&chances[(ply + 2).saturating_sub(window)..][..window])
                 .clamp(0.5, 12.0),
-            centipawn_loss: drop(
-                limited_centipawns(evals[ply]),
-                limited_centipawns(evals[ply + 1]),
-            ),
+            centipawn_loss: (limited_centipawns(before) - limited_centipawns(after)).max(0).into(),
         }
     };
-    (0..plies).map(of_move).collect()
+    changes.iter().enumerate().map(of_move).collect()
 }
 
 pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -64,7 +80,8 @@ mod tests {
     #[test]
     fn a_short_game_has_the_figures_of_the_formulas() {
         let evals = [0, 0, 0, -300, -300, -2000].map(Assessment::Centipawns);
-        let all = figures(&evals, Color::White);
+        let change = |pair: &[Assessment]| ScoreChange { before: pair[0], after: pair[1] };
+        let all = figures(&Vec::from_iter(evals.windows(2).map(change)), Color::White);
         let [white, black] =
             [0, 1].map(|side| Vec::from_iter(all[side..].iter().copied().step_by(2)));
         // White's moves lose 0, 25.1 and 22.4 points, so they score 100, 32.4 and 36.7.

@@ -20,7 +20,10 @@ pub fn runner_up_to_only_move(
     best: &Opinion,
 ) -> Option<Opinion> {
     let mv = best.line[0];
-    if winning_chances(best.assessment) < HOLDING_CHANCES || is_obvious(record, best) {
+    if winning_chances(best.assessment) < HOLDING_CHANCES
+        || record.outcome().is_some()
+        || is_obvious(record, best)
+    {
         return None;
     }
     let mut runner_up = None;

@@ -75,7 +75,7 @@ fn solves(line: &Line, problem: &Problem) -> bool {
         && problem.mate.is_none_or(|most| match line.assessment {
             Assessment::Mates(moves) => most > 0 && moves <= most.unsigned_abs(),
             Assessment::Mated(moves) => most < 0 && moves <= most.unsigned_abs(),
-            Assessment::Centipawns(_) => false,
+            _ => false,
         })
 }
 
@@ -84,8 +84,7 @@ impl fmt::Display for Attempt {
         let verdict = self.solved_after.map_or("failed".to_owned(), |(time, _)| {
             format!("solved in {:.3} s", time.as_secs_f64())
         });
-        let score =
-            self.found.as_ref().map_or(String::new(), |line| format!("{:+}", line.assessment));
+        let score = self.found.as_ref().map_or(String::new(), |line| line.assessment.in_brief());
         let mv = self.found_move().unwrap_or("none".to_owned());
         write!(f, "{:<20} {verdict:<19} {mv:<7} {score:>7} ", one_line(&self.id()))?;
         for (opcode, moves) in [("bm", &self.problem.best), ("am", &self.problem.avoid)] {

@@ -46,8 +46,12 @@ pub fn is_annotated(text: &str) -> bool {
     text.split(SIGNATURE).skip(1).any(|rest| rest.trim_start().starts_with("accuracy"))
 }
 
-/// Removes our notes, and any other program's evaluations of the main line.
+/// Removes our notes from the main line, and renames another program's evaluations of it.
 pub fn clean(game: &mut Game) {
+    if !has_our_notes(&game.main) {
+        let notes_of_turns = game.main.turns.iter_mut().flat_map(|turn| &mut turn.notes);
+        game.main.preface.iter_mut().chain(notes_of_turns).for_each(rename_evals);
+    }
     clean_comments(&mut game.main.preface);
     for turn in &mut game.main.turns {
         let comments = comments(&turn.notes);
@@ -62,6 +66,27 @@ pub fn clean(game: &mut Game) {
             _ => true,
         });
         clean_comments(&mut turn.notes);
+    }
+}
+
+/// A line of null moves gets only evaluations from us, so it is taken to have them.
+fn has_our_notes(line: &Movetext) -> bool {
+    let is_ours = |notes: &Vec<Note>| {
+        let text = comments(notes);
+        is_annotated(&text) || text.contains("[%rocada")
+    };
+    let has_only_null_moves = !line.turns.is_empty() && line.turns.iter().all(|it| it.mv.is_none());
+    has_only_null_moves || is_ours(&line.preface) || line.turns.iter().any(|it| is_ours(&it.notes))
+}
+
+/// Other programs read one `[%eval]` for a move, so an earlier one is kept as `[%oldeval]`.
+fn rename_evals(note: &mut Note) {
+    let Note::Comment(text) = note else { return };
+    let own_length = text.find(UNREAD).unwrap_or(text.len());
+    let starts = text[..own_length].rmatch_indices("[%eval").map(|(start, _)| start);
+    for start in Vec::from_iter(starts.filter(|&start| command(&text[start..], "[%eval").is_some()))
+    {
+        text.insert_str(start + "[%".len(), "old");
     }
 }
 

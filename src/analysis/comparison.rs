@@ -1,9 +1,9 @@
 //! What the engine makes of each move of a game, beside the best one.
 
 use super::judgement::Judgement;
+use super::main_line::MainLine;
 use super::opinion::{Opinion, share};
 use crate::board::{Color, Move, Record};
-use crate::formats::pgn::Game;
 use crate::game::{Assessment, Engine, Limits};
 
 /// Most moves are plainly sound, so the first look gets only one of so many parts of the effort.
@@ -18,7 +18,7 @@ const PLAYOUT_PLIES: usize = 8;
 const CRUSHING: i32 = 1200;
 /// To walk into a mate in so few moves is a fault even then, unless the game is hopeless.
 const SHORT_MATE: u32 = 3;
-const HOPELESS: i32 = 2500;
+const HOPELESS: i32 = 2000;
 
 /// A move beside the best one. Both opinions are the mover's.
 pub struct Comparison {
@@ -143,9 +143,10 @@ impl Comparison {
 
     fn play_out_mate(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
         let mover = record.position().side_to_move();
+        let leads_without_mate = |it: Assessment| it.ordinal() > 0 && !it.is_mate();
         let (mateless, winner) = match (self.best.assessment, self.played.assessment) {
-            (Assessment::Mates(_), Assessment::Centipawns(1..)) => (&self.played, mover),
-            (Assessment::Centipawns(..0), Assessment::Mated(_)) => (&self.best, !mover),
+            (Assessment::Mates(_), played) if leads_without_mate(played) => (&self.played, mover),
+            (best, Assessment::Mated(_)) if leads_without_mate(-best) => (&self.best, !mover),
             _ => return,
         };
         let mut record = record.clone();
@@ -157,27 +158,28 @@ impl Comparison {
 
 /// One for each turn of the main line. The positions are searched from the last to the first, so
 /// that the table already knows how the game went on.
-pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Comparison> {
-    // A null move begins a new stretch, since nothing repeats across it.
-    let (mut earlier, mut record) = (Vec::new(), Record::new(game.start.clone()));
-    for turn in &game.main.turns {
-        match turn.mv {
-            Some(mv) => record.play(mv),
-            None => {
-                let passed = Record::new(record.position().after_null_move());
-                earlier.push(std::mem::replace(&mut record, passed));
-            }
-        }
-    }
+pub fn compare(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Vec<Comparison> {
     let first_look = share(limits, FIRST_LOOK_PARTS);
-    let mut after = Opinion::of_position(engine, &record, &first_look);
     let mut comparisons = Vec::new();
-    for turn in game.main.turns.iter().rev() {
-        if record.undo().is_none() {
-            record = earlier.pop().expect("a null move ends a stretch");
+    // The opinion of the position after the move, which the last round of the loop has formed.
+    let mut after: Option<Opinion> = None;
+    for ply in (0..line.plies()).rev() {
+        let record = line.record_before(ply);
+        let mv = line.move_at(ply);
+        let played = match (after.take(), mv) {
+            (Some(reply), _) => reply.led_to_by(mv),
+            (None, Some(mv)) => Opinion::of_move(engine, &record, &first_look, mv),
+            (None, None) => {
+                let passed = Record::new(record.position().after_null_move());
+                Opinion::of_position(engine, &passed, &first_look).led_to_by(None)
+            }
+        };
+        let mut best = Opinion::of_position(engine, &record, &first_look);
+        if best.line.is_empty() {
+            // The game was drawn already, so any move is as good as another.
+            best.line.extend(mv);
         }
-        let best = Opinion::of_position(engine, &record, &first_look);
-        let mut comparison = Comparison::new(after.led_to_by(turn.mv), best);
+        let mut comparison = Comparison::new(played, best);
         if comparison.is_criticism() || comparison.loss() >= DOUBTFUL_LOSS {
             comparison.look_again(engine, &record, limits);
         }
@@ -185,7 +187,11 @@ pub fn compare(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Compari
         let Comparison { played, best, .. } = &comparison;
         let is_played_better =
             comparison.has_better() && played.assessment.ordinal() > best.assessment.ordinal();
-        after = if is_played_better { played.clone() } else { best.clone() };
+        after = line.follows_on(ply).then(|| if is_played_better { played } else { best }.clone());
+        // The table may hold draws that rest on a history which the earlier moves do not have.
+        if ply > 0 && (!line.follows_on(ply) || record.occurrences() > 1) {
+            engine.new_game();
+        }
         comparisons.push(comparison);
     }
     comparisons.reverse();

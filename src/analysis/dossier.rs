@@ -10,22 +10,8 @@ use super::phase::GamePhase;
 use super::reason::Motif;
 use super::review::Review;
 use crate::board::{Color, result_text};
-use crate::formats::pgn::Game;
-use crate::formats::text::{counted, is_called, name_words};
-
-/// The side whose player has all the words of `name`, so that `carlsen` finds `Carlsen, Magnus`.
-/// If both have them, it is the one who has no others.
-pub fn side_of(game: &Game, name: &str) -> Option<Color> {
-    let spare_words = Color::ALL.map(|color| {
-        let own = game.tag(&color.to_string())?;
-        is_called(own, name).then(|| name_words(own).len() > name_words(name).len())
-    });
-    match spare_words {
-        [Some(_), None] | [Some(false), Some(true)] => Some(Color::White),
-        [None, Some(_)] | [Some(true), Some(false)] => Some(Color::Black),
-        _ => None,
-    }
-}
+use crate::formats::pgn::PlayerName;
+use crate::formats::text::counted;
 
 /// Games, and how many of them were won, drawn and lost.
 #[derive(Clone, Copy, Default)]
@@ -54,9 +40,8 @@ pub struct TextTable {
     pub rows: Vec<Vec<String>>,
 }
 
-#[derive(Default)]
 pub struct Dossier {
-    pub name: String,
+    pub name: PlayerName,
     by_color: [GameTally; 2],
     /// By the opening's family, and the index of the colour.
     by_opening: BTreeMap<(&'static str, usize), GameTally>,
@@ -66,8 +51,15 @@ pub struct Dossier {
 }
 
 impl Dossier {
-    pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), ..Self::default() }
+    pub fn new(name: PlayerName) -> Self {
+        Self {
+            name,
+            by_color: Default::default(),
+            by_opening: BTreeMap::new(),
+            accuracy: RunningMean::default(),
+            phase_accuracy: Default::default(),
+            motifs: BTreeMap::new(),
+        }
     }
 
     pub fn games(&self) -> usize {
@@ -76,7 +68,7 @@ impl Dossier {
 
     /// Counts the game, if it is one of the player's.
     pub fn add(&mut self, review: &Review) {
-        let Some(color) = side_of(&review.game, &self.name) else { return };
+        let Some(color) = self.name.side_in(&review.game) else { return };
         let results = [Some(color), None, Some(!color)].map(result_text);
         let result = results.iter().position(|&result| result == review.game.result());
         let family = review.opening.as_ref().and_then(|opening| opening.name.split(':').next());
@@ -150,7 +142,7 @@ impl Dossier {
         };
         let motif = |(motif, count): (Motif, _)| (motif.names().0.to_owned(), json!(count));
         json!({
-            "player": self.name,
+            "player": self.name.to_string(),
             "as_white": results(self.by_color[0]),
             "as_black": results(self.by_color[1]),
             "openings": Vec::from_iter(self.openings().into_iter().map(opening)),

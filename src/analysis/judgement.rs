@@ -6,16 +6,10 @@ use crate::game::Assessment;
 /// The slope that Lichess fitted to people's games. People convert a lead less surely than
 /// engines do, so the curve is flatter than that of self-play.
 const CHANCES_PER_CENTIPAWN: f64 = 0.003_682_08;
-/// A greater lead, or a mate, counts as so many centipawns.
-const LIMIT: i32 = 1000;
-
-pub fn limited_centipawns(assessment: Assessment) -> f64 {
-    f64::from(assessment.ordinal().clamp(-LIMIT, LIMIT))
-}
 
 /// The expected result in percent.
 pub fn winning_chances(assessment: Assessment) -> f64 {
-    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * limited_centipawns(assessment)).exp())
+    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(assessment.ordinal())).exp())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +69,12 @@ mod tests {
         assert_eq!(fault(0, -120), Some(Judgement::Mistake));
         assert_eq!(fault(0, -200), Some(Judgement::Blunder));
         assert_eq!(fault(1000, 800), None);
+    }
+
+    #[test]
+    fn a_lead_beyond_ten_pawns_counts_in_full() {
+        assert_eq!(fault(1000, 720), None);
+        assert_eq!(fault(1600, 720), Some(Judgement::Inaccuracy));
     }
 
     #[test]

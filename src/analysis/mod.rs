@@ -8,6 +8,7 @@ mod comparison;
 mod dossier;
 mod jobs;
 mod judgement;
+mod main_line;
 mod notes;
 mod opinion;
 mod phase;
@@ -19,7 +20,7 @@ mod survey;
 
 pub use attempt::Attempt;
 pub use cleaning::is_annotated;
-pub use dossier::{Dossier, side_of};
+pub use dossier::Dossier;
 pub use jobs::in_order;
 pub use notes::summary as summary_in_words;
 pub use report::Format;

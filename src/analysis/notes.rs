@@ -32,8 +32,16 @@ pub fn summary(review: &Review, color: Color) -> Option<String> {
     Some(format!("{color} {accuracy:.1}% ({}, mean centipawn loss {loss:.0})", counts.join(", ")))
 }
 
+/// `[%eval]` has to be a number, so a tablebase win is named after it.
+fn eval_comment(eval: Assessment) -> String {
+    match eval.is_from_tablebase() {
+        true => format!("[%eval {eval}] {}", signed(&format!("{}.", eval.in_words()))),
+        false => format!("[%eval {eval}]"),
+    }
+}
+
 fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
-    let mut comment = format!("[%eval {}]", review.eval);
+    let mut comment = eval_comment(review.eval);
     if let Some(nag) = review.nag().filter(|_| turn.mark().is_none()) {
         turn.notes.insert(0, Note::Nag(nag));
         comment += &format!(" {}", claim_of_nag(nag));
@@ -55,7 +63,7 @@ fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
 
 fn variation(moves: &[Move], eval: Assessment, heading: &str) -> Note {
     let mut line = Movetext::of(moves.iter().copied());
-    let heading = format!("[%eval {eval}] {} {heading}", claim_of_line(&line));
+    let heading = format!("{} {} {heading}", eval_comment(eval), claim_of_line(&line));
     line.turns[0].notes.push(Note::Remark(heading));
     Note::Variation(line)
 }

@@ -30,12 +30,15 @@ impl Opinion {
         limits: &Limits,
         excluded: Option<Move>,
     ) -> Self {
+        // This is the one place where the rules end a game, so that every caller agrees.
+        if let Some(outcome) = record.outcome() {
+            let assessment = outcome.winner().map_or(Assessment::DRAW, |_| Assessment::Mated(0));
+            return Self { assessment, line: Vec::new() };
+        }
         let mut request = Request::new(record.clone(), limits.clone(), Purpose::Analyse);
         request.excluded.extend(excluded);
         let decision = engine.decide_quietly(&request);
-        let is_mated = decision.moves.is_empty() && record.position().in_check();
-        let unsearched = if is_mated { Assessment::Mated(0) } else { Assessment::DRAW };
-        let assessment = decision.assessment.map_or(unsearched, on_lichess_scale);
+        let assessment = decision.assessment.map_or(Assessment::DRAW, on_lichess_scale);
         Self { assessment, line: decision.moves }
     }
 
@@ -43,18 +46,15 @@ impl Opinion {
     pub fn of_move(engine: &mut Engine, record: &Record, limits: &Limits, mv: Move) -> Self {
         let mut record = record.clone();
         record.play(mv);
-        let mut reply = Self::of_position(engine, &record, limits);
-        // The search plays on from a draw that has to be claimed, but the worse side would claim it.
-        if record.outcome().is_some_and(|outcome| outcome.needs_claim()) {
-            reply = Self { assessment: Assessment::DRAW, line: Vec::new() };
-        }
-        reply.led_to_by(Some(mv))
+        Self::of_position(engine, &record, limits).led_to_by(Some(mv))
     }
 
     /// The other side's view, one move earlier. `None` is a null move, which no line can hold.
     pub fn led_to_by(self, mv: Option<Move>) -> Self {
         let assessment = match -self.assessment {
             Assessment::Mates(moves) => Assessment::Mates(moves + 1),
+            Assessment::TablebaseWin(dtz) => Assessment::TablebaseWin(dtz.map(|it| it + 1)),
+            Assessment::TablebaseLoss(dtz) => Assessment::TablebaseLoss(dtz.map(|it| it + 1)),
             other => other,
         };
         Self { assessment, line: mv.map_or(Vec::new(), |mv| [vec![mv], self.line].concat()) }
@@ -62,8 +62,11 @@ impl Opinion {
 
     /// The assessment once the first move is made, for the side that made it.
     pub fn after_first_move(&self) -> Assessment {
+        let nearer = |dtz: Option<u32>| dtz.map(|plies| plies - 1).filter(|&plies| plies > 0);
         match self.assessment {
             Assessment::Mates(moves) => Assessment::Mates(moves.saturating_sub(1)),
+            Assessment::TablebaseWin(dtz) => Assessment::TablebaseWin(nearer(dtz)),
+            Assessment::TablebaseLoss(dtz) => Assessment::TablebaseLoss(nearer(dtz)),
             other => other,
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::board::{Bitboard, Color, Kind, Position};
 
-const LAST_OPENING_MOVE: u32 = 15;
+/// The armies have met once the mixedness passes this.
+const MAX_OPENING_MIXEDNESS: i32 = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum GamePhase {
@@ -14,7 +15,7 @@ pub enum GamePhase {
 impl GamePhase {
     pub const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Ending];
 
-    /// By Lichess's counts of the pieces that are left, and of those still at home.
+    /// By Lichess's rule: the pieces that are left, those still at home, and how the armies mix.
     pub fn of(position: &Position) -> Self {
         let officers =
             position.occupied() & !position.of_kind(Kind::Pawn) & !position.of_kind(Kind::King);
@@ -24,7 +25,7 @@ impl GamePhase {
         match officers.len() {
             ..=6 => Self::Ending,
             7..=10 => Self::Middlegame,
-            _ if position.move_number() > LAST_OPENING_MOVE => Self::Middlegame,
+            _ if mixedness(position) > MAX_OPENING_MIXEDNESS => Self::Middlegame,
             _ if Color::ALL.into_iter().any(is_developed) => Self::Middlegame,
             _ => Self::Opening,
         }
@@ -32,5 +33,39 @@ impl GamePhase {
 
     pub fn name(self) -> &'static str {
         ["opening", "middlegame", "ending"][self as usize]
+    }
+}
+
+/// Lichess's measure of how far the two armies have moved into each other. It is a sum over the 49
+/// blocks of two by two squares.
+fn mixedness(position: &Position) -> i32 {
+    const CORNER_BLOCK: u64 = 0x0303;
+    let mut sum = 0;
+    for rank in 0..7 {
+        for file in 0..7 {
+            let block = Bitboard(CORNER_BLOCK << (8 * rank + file));
+            let [white, black] = Color::ALL.map(|color| (position.of_color(color) & block).len());
+            sum += block_mixedness(white, black, rank + 1);
+        }
+    }
+    sum
+}
+
+/// For a block with so many `white` and `black` pieces, whose lower `rank` counts from 1.
+fn block_mixedness(white: u32, black: u32, rank: i32) -> i32 {
+    match (white, black) {
+        (0, 1) => 1 + rank,
+        (0, 2) if rank < 6 => 8 - rank,
+        (0, 3 | 4) if rank < 7 => 10 - rank,
+        (1, 0) => 9 - rank,
+        (1, 1) => 5 + (4 - rank).abs(),
+        (1, 2) => 11 - rank,
+        (1, 3) => 12 - rank,
+        (2, 0) if rank > 2 => rank,
+        (2, 1) => 3 + rank,
+        (2, 2) => 7,
+        (3 | 4, 0) if rank > 1 => 2 + rank,
+        (3, 1) => 4 + rank,
+        _ => 0,
     }
 }

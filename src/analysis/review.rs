@@ -1,10 +1,11 @@
 //! The engine's view of every move in a game.
 
-use super::accuracy::{self, MoveFigures};
+use super::accuracy::{self, MoveFigures, ScoreChange};
 use super::alternatives;
 use super::cleaning::{self, GOOD_MOVE_NAG, LINE_PLIES};
 use super::comparison::{self, Comparison};
 use super::judgement::Judgement;
+use super::main_line::MainLine;
 use super::opinion::Opinion;
 use super::phase::GamePhase;
 use super::reason::{self, Explanation};
@@ -65,40 +66,42 @@ impl Review {
     pub fn new(engine: &mut Engine, mut game: Game, limits: &Limits) -> Self {
         cleaning::clean(&mut game);
         engine.new_game();
-        let comparisons = comparison::compare(engine, &game, limits);
-        let (mut record, mut moves) = (Record::new(game.start.clone()), Vec::<MoveReview>::new());
+        let line = MainLine::new(&game);
+        let comparisons = comparison::compare(engine, &line, limits);
+        let mut moves = Vec::<MoveReview>::new();
+        let mut changes = Vec::new();
         // A search without the best move spoils the table's entry for its position. Going forwards,
         // no later search meets it.
-        for (turn, comparison) in game.main.turns.iter().zip(&comparisons) {
+        for (ply, (turn, comparison)) in game.main.turns.iter().zip(&comparisons).enumerate() {
+            let record = line.record_before(ply);
             let mut review = MoveReview::new(&record, turn.mv, comparison);
+            review.position = line.positions()[ply].clone();
             review.users_mark = turn.mark();
             review.phase = review.phase.max(moves.last().map_or(review.phase, |last| last.phase));
             if turn.mv.is_some() && !comparison.has_better() {
                 review.praise_only_move(engine, &record, limits, &comparison.best);
             }
+            let before = if line.follows_on(ply) { moves[ply - 1].eval } else { review.best_eval };
+            changes.push(ScoreChange { before, after: review.eval });
             moves.push(review);
-            advance(&mut record, turn.mv);
         }
-        let start = moves.first().map(|first| first.best_eval);
-        let evals = Vec::from_iter(start.into_iter().chain(moves.iter().map(|it| it.eval)));
-        let figures = accuracy::figures(&evals, game.start.side_to_move());
+        let figures = accuracy::figures(&changes, game.start.side_to_move());
         moves.iter_mut().zip(figures).for_each(|(review, figures)| review.figures = figures);
-        let positions = moves.iter().map(|review| &review.position).chain([record.position()]);
-        Self { opening: opening::name_of(positions), game, moves }
+        Self { opening: opening::name_of(line.positions()), game, moves }
     }
 
     /// Rates every legal move wherever a mistake was made, for a reader who has no engine.
     pub fn rate_alternatives(&mut self, engine: &mut Engine, limits: &Limits) {
-        let mut record = Record::new(self.game.start.clone());
-        for review in &mut self.moves {
+        let line = MainLine::new(&self.game);
+        for (ply, review) in self.moves.iter_mut().enumerate() {
             if let Some(mv) = review.mv.filter(|_| review.is_turning_point()) {
                 let assessment = review.best_eval.for_white(review.mover());
-                let (best, known) =
-                    (Opinion { assessment, line: Vec::new() }, [mv, review.best_line[0]]);
+                let best = Opinion { assessment, line: Vec::new() };
+                let known = [mv, review.best_line[0]];
+                let record = line.record_before(ply);
                 review.alternatives =
                     alternatives::all_other_moves(engine, &record, limits, &best, known);
             }
-            advance(&mut record, review.mv);
         }
     }
 
@@ -121,15 +124,9 @@ impl Review {
     }
 }
 
-fn advance(record: &mut Record, mv: Option<Move>) {
-    match mv {
-        Some(mv) => record.play(mv),
-        None => *record = Record::new(record.position().after_null_move()),
-    }
-}
-
 impl MoveReview {
-    /// Of a move that is tried in `position`, where the `best` one is known.
+    /// Of a move that is tried in `position`, where the `best` one is known. An exercise is a
+    /// position without its game, so neither repetitions nor the fifty moves count.
     pub fn of_try(
         engine: &mut Engine,
         position: &Position,
@@ -137,7 +134,7 @@ impl MoveReview {
         [tried, best]: [Move; 2],
     ) -> Self {
         engine.new_game();
-        let record = Record::new(position.clone());
+        let record = Record::new(position.with_clock_reset());
         let comparison = Comparison::of_moves(engine, &record, limits, [tried, best]);
         Self::new(&record, Some(tried), &comparison)
     }

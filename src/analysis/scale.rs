@@ -7,13 +7,15 @@ use crate::game::Assessment;
 /// the Lichess open database.
 const LICHESS_PERCENT: (i32, i32) = (94, 1);
 
-/// From so many centipawns, the engine's score stands for a sure win.
-const PROVEN: i32 = 9000;
+/// A score beyond so many centipawns says only that the game is won. Mop-up goes past 60 pawns,
+const DECIDED: i32 = 2000;
+/// so the excess is divided by this. That keeps the order of the scores.
+const EXCESS_DIVISOR: i32 = 20;
 
 pub fn on_lichess_scale(assessment: Assessment) -> Assessment {
     let Assessment::Centipawns(ours) = assessment else { return assessment };
     let (base, growth) = LICHESS_PERCENT;
     let scaled = ours * (100 * base + growth * ours.abs().min(1000)) / 10_000;
-    let most = ours.abs().max(PROVEN);
-    Assessment::Centipawns(scaled.clamp(-most, most))
+    let limited = scaled.clamp(-DECIDED, DECIDED);
+    Assessment::Centipawns(limited + (scaled - limited) / EXCESS_DIVISOR)
 }

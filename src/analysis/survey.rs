@@ -90,11 +90,15 @@ impl fmt::Display for Survey {
             }
         }
         for Line { moves, assessment, .. } in &self.lines {
-            let is_mate = !matches!(assessment, Assessment::Centipawns(_));
-            let shown =
-                moves.iter().copied().take(if is_mate { usize::MAX } else { PRINTED_PLIES });
-            let score = format!("{assessment:+}");
-            writeln!(f, "{score:>7}  {}", Movetext::of(shown).to_text(position))?;
+            let plies = if assessment.is_mate() { moves.len() } else { PRINTED_PLIES };
+            let shown = Movetext::of(moves.iter().copied().take(plies));
+            writeln!(f, "{:>7}  {}", assessment.in_words(), shown.to_text(position))?;
+        }
+        if self.lines.iter().any(|line| line.assessment.dtz().is_some()) {
+            writeln!(f, "DTZ is the number of half-moves to a capture, pawn move or mate.")?;
+        }
+        if let Some(outcome) = position.outcome() {
+            writeln!(f, "A draw can be claimed by the {outcome}.")?;
         }
         match &self.threat {
             Some(threat) => writeln!(f, "{} threatens {}.", !mover, threat.words),

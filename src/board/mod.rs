@@ -24,7 +24,7 @@ pub use castling::{Variant, Wing, castling_targets};
 pub use influence::Influence;
 pub use movegen::{Selection, Sink};
 pub use moves::{MAX_MOVES, Move, MoveList};
-pub use perft::perft;
+pub use perft::{MAX_PERFT_DEPTH, divided_perft, perft};
 pub use piece::{Color, Kind, Piece};
 pub use play::Placement;
 pub use position::Position;

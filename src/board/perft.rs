@@ -2,7 +2,10 @@
 
 use multiversion::multiversion;
 
-use super::{Bitboard, Move, MoveList, Position, Selection, Sink, Square};
+use super::{Bitboard, Move, MoveList, Position, Selection, Sink, Square, Variant};
+
+/// Deeper counts would take years, and overflow.
+pub const MAX_PERFT_DEPTH: u32 = 20;
 
 struct Counter(u32);
 
@@ -18,6 +21,34 @@ impl Sink for Counter {
     fn pawn_moves(&mut self, _: i8, targets: Bitboard) {
         self.0 += targets.len();
     }
+}
+
+/// A count of this depth takes a fraction of a second.
+const UNINTERRUPTED_DEPTH: u32 = 4;
+
+/// The count after each first move, with that move's name, in the order of the names. `depth` is
+/// at least 1. `None` if it `is_stopped` before the end.
+pub fn divided_perft(
+    position: &Position,
+    depth: u32,
+    variant: Variant,
+    is_stopped: &dyn Fn() -> bool,
+) -> Option<Vec<(String, u64)>> {
+    let mut counts = Vec::new();
+    for mv in position.legal_moves() {
+        let count = stoppable_perft(&position.after(mv), depth - 1, is_stopped)?;
+        counts.push((mv.coordinates(variant), count));
+    }
+    counts.sort();
+    Some(counts)
+}
+
+fn stoppable_perft(position: &Position, depth: u32, is_stopped: &dyn Fn() -> bool) -> Option<u64> {
+    if depth <= UNINTERRUPTED_DEPTH {
+        return (!is_stopped()).then(|| perft(position, depth));
+    }
+    let count_after = |mv| stoppable_perft(&position.after(mv), depth - 1, is_stopped);
+    position.legal_moves().into_iter().map(count_after).sum()
 }
 
 /// The number of legal move sequences of `depth` plies.

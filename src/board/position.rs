@@ -111,6 +111,12 @@ impl Position {
         self.halfmove_clock
     }
 
+    /// The same position, with the fifty moves beginning anew.
+    #[must_use]
+    pub fn with_clock_reset(&self) -> Self {
+        Self { halfmove_clock: 0, ..self.clone() }
+    }
+
     pub fn move_number(&self) -> u32 {
         self.move_number
     }

@@ -1,6 +1,6 @@
 //! `engine annotate`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,12 +8,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::batch::BatchArguments;
 use super::destination::Destination;
 use super::failure::{CliError, Failure, FlagError};
-use super::games;
+use super::games::{self, Selection};
+use super::messages::tell;
 use super::play::DatabaseArgument;
 use super::source::Source;
 use crate::analysis::{self, Dossier, Format, REVIEW_NODES, Review};
-use crate::formats::pgn::{GameText, Reading};
-use crate::formats::text::counted;
+use crate::formats::pgn::{GameText, PlayerName, Reading};
+use crate::formats::text::{counted, printable};
 use crate::game::{Engine, Limits};
 
 #[derive(clap::Args)]
@@ -102,19 +103,22 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     let limits = batch.limits(Limits::nodes(REVIEW_NODES));
     let mut destination = Destination::open(path, source)?;
     let is_ours = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
-    let games = input(arguments, path)?.filter(|game| game.as_ref().map_or(true, is_ours));
-    let mut dossier = arguments.player.as_deref().map(Dossier::new);
+    let Selection { games, player } =
+        games::select(source, arguments.player.as_deref(), || input(arguments, path))?;
+    let games = games.filter(|game| game.as_ref().map_or(true, is_ours));
+    let mut dossier = player.clone().map(Dossier::new);
 
     let (engines, out) = (batch.engines()?, destination.writer());
     let progress = progress_bar(source, *stride);
-    let (mut counts, opening) = (GameCounts::default(), format.opening(&source.name()));
+    let mut counts = GameCounts::default();
+    let opening = printable(&format.opening(&source.name()));
     let work = |engine: &mut Engine, text: Result<GameText, _>| {
-        text.map(|text| annotate_game(engine, &text, arguments, &limits, format))
+        text.map(|text| annotate_game(engine, &text, source, player.as_ref(), &limits, format))
     };
     analysis::in_order(games, engines, work, |game| {
         let game = game?;
         progress.suspend(|| -> io::Result<()> {
-            game.messages.iter().try_for_each(|message| source.report(message))?;
+            game.messages.iter().for_each(|message| source.report(message));
             let before = if counts.all == 0 { &opening } else { format.separator() };
             write!(out, "{before}{}", game.report)?;
             out.flush()
@@ -129,16 +133,16 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     })?;
     progress.finish_and_clear();
     if counts.all == 0 {
-        source.report("no game falls to this shard")?;
+        source.report("no game falls to this shard");
         out.write_all(opening.as_bytes())?;
     }
     match dossier.map(|dossier| (dossier.games(), format.dossier(&dossier), dossier)) {
         None => {}
         Some((0, _, dossier)) => {
-            source.report(format!("warning: no game has one player called {}", dossier.name))?;
+            source.report(format!("warning: no game has one player called {}", dossier.name));
         }
-        Some((_, Some(part), _)) => write!(out, "{}{part}", format.separator())?,
-        Some((_, None, dossier)) => write!(io::stderr(), "{dossier}")?,
+        Some((_, Some(part), _)) => write!(out, "{}{}", format.separator(), printable(&part))?,
+        Some((_, None, dossier)) => tell(dossier),
     }
     out.write_all(format.closing().as_bytes())?;
     if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
@@ -165,33 +169,26 @@ fn input<'a>(
 fn annotate_game(
     engine: &mut Engine,
     text: &GameText,
-    arguments: &AnnotateArguments,
+    source: &Source,
+    player: Option<&PlayerName>,
     limits: &Limits,
     format: Format,
 ) -> Annotated {
-    let (reading, number) = (games::read(text, arguments.source.letters()), text.number);
-    let mut warnings = Vec::new();
-    if text.text.contains(char::REPLACEMENT_CHARACTER) {
-        warnings.push("some bytes are not text in this encoding; try --encoding".to_owned());
-    }
-    let (report, review, damage) = match reading {
+    let number = text.number;
+    let reading = games::read(text, source.letters());
+    let mut messages = games::problems(text, &reading);
+    let is_damaged = !games::damage(&reading).is_empty();
+    let (report, review) = match reading {
         Ok(Reading { game, damage, contradiction }) => {
-            warnings.extend(contradiction.map(|contradiction| contradiction.to_string()));
-            let reader = arguments.player.as_ref().and_then(|name| analysis::side_of(&game, name));
+            messages.extend(contradiction.map(|it| format!("game {number}: warning: {it}")));
+            let reader = player.and_then(|player| player.side_in(&game));
             let review = format.review(engine, game, limits);
-            (format.game(number, &review, &damage, reader), Some(review), damage)
+            (format.game(number, &review, &damage, reader), Some(review))
         }
-        Err(damage) => (format.unread_game(text, &damage), None, vec![damage]),
+        Err(damage) => (format.unread_game(text, &damage), None),
     };
-    let messages = damage.iter().map(|damage| format!("game {number}, {damage}"));
-    let warnings = warnings.iter().map(|warning| format!("game {number}: warning: {warning}"));
-    Annotated {
-        report,
-        messages: messages.chain(warnings).collect(),
-        review,
-        is_damaged: !damage.is_empty(),
-        input_bytes: text.text.len(),
-    }
+    let report = printable(&report);
+    Annotated { report, messages, review, is_damaged, input_bytes: text.text.len() }
 }
 
 /// It is drawn on stderr, and only if that is a terminal.

@@ -1,16 +1,17 @@
 //! `engine book`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::annotate::progress_bar;
 use super::destination::Destination;
 use super::failure::{CliError, Failure};
-use super::games::read;
+use super::games::{self, Selection};
+use super::messages::tell;
 use super::source::Source;
 use crate::board::{Color, Move, Position};
-use crate::formats::pgn::{Game, Games, Reading};
-use crate::formats::text::{counted, is_called};
+use crate::formats::pgn::{Game, PlayerName, Reading};
+use crate::formats::text::counted;
 use crate::game::opening::BookBuilder;
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub struct BookArguments {
     /// Take only this side's moves
     #[arg(long, alias = "color")]
     colour: Option<BookSide>,
-    /// Take only the moves of players whose name has all these words, in any order and case
+    /// Take only the moves of players whose name has all these words, in any order
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
 }
@@ -70,29 +71,29 @@ pub fn run(arguments: &BookArguments) -> Result<(), Failure> {
     }
     builder.write(destination.writer()).and_then(|()| destination.finish()).map_err(unwritten)?;
     let (moves, games) = (counted(moves, "move", "moves"), counted(used, "game", "games"));
-    writeln!(io::stderr(), "The book has {moves} from {games}.")?;
+    tell(format_args!("The book has {moves} from {games}."));
     if damaged == 0 { Ok(()) } else { Err(CliError::DamagedInBook(damaged).into()) }
 }
 
 impl BookArguments {
     fn harvest(&self) -> Result<Harvest, Failure> {
-        let (source, mut harvest) = (&self.source, Harvest::default());
-        let (games, progress) = (Games::new(source.open("book")?), progress_bar(source, 1));
+        let source = &self.source;
+        let Selection { games, player } =
+            games::select(source, self.player.as_deref(), || games::of_file(source, "book"))?;
+        let mut harvest = Harvest::default();
+        let progress = progress_bar(source, 1);
         for text in games {
-            let text = text.map_err(|error| source.unreadable(error))?;
-            let damage = match read(&text, source.letters()) {
-                Ok(Reading { game, damage, .. }) => {
-                    let moves = self.wanted_moves(&game);
-                    harvest.read += 1;
-                    harvest.used += usize::from(!moves.is_empty());
-                    harvest.builder.add_game(moves).map_err(|error| source.unreadable(error))?;
-                    damage
-                }
-                Err(damage) => vec![damage],
-            };
-            harvest.damaged += usize::from(!damage.is_empty());
-            for damage in damage {
-                progress.suspend(|| source.report(format!("game {}, {damage}", text.number)))?;
+            let text = text?;
+            let reading = games::read(&text, source.letters());
+            for problem in games::problems(&text, &reading) {
+                progress.suspend(|| source.report(problem));
+            }
+            harvest.damaged += usize::from(!games::damage(&reading).is_empty());
+            if let Ok(Reading { game, .. }) = reading {
+                let moves = self.wanted_moves(&game, player.as_ref());
+                harvest.read += 1;
+                harvest.used += usize::from(!moves.is_empty());
+                harvest.builder.add_game(moves).map_err(|error| source.unreadable(error))?;
             }
             progress.set_message(counted(text.number as usize, "game", "games"));
             progress.inc(text.text.len() as u64);
@@ -102,14 +103,11 @@ impl BookArguments {
     }
 
     /// From the main line, which a null move ends.
-    fn wanted_moves(&self, game: &Game) -> Vec<(Position, Move)> {
-        let is_wanted = Color::ALL.map(|color| {
-            let name = game.tag(&color.to_string()).unwrap_or_default();
-            self.colour.is_none_or(|side| side as usize == color.index())
-                && self.player.as_ref().is_none_or(|player| is_called(name, player))
-        });
+    fn wanted_moves(&self, game: &Game, player: Option<&PlayerName>) -> Vec<(Position, Move)> {
+        let mut sides = player.map_or(Color::ALL.to_vec(), |player| player.sides_in(game));
+        sides.retain(|color| self.colour.is_none_or(|side| side as usize == color.index()));
         let turns = game.main.walk(&game.start).take(2 * usize::from(self.depth));
         let moves = turns.map_while(|(position, turn)| Some((position, turn.mv?)));
-        moves.filter(|(position, _)| is_wanted[position.side_to_move().index()]).collect()
+        moves.filter(|(position, _)| sides.contains(&position.side_to_move())).collect()
     }
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::arguments::LettersArgument;
 use super::batch::EffortArguments;
 use super::failure::{CliError, Failure};
-use super::games;
+use super::games::{self, Selection};
 use super::play::DatabaseArgument;
 use super::source::Source;
-use crate::analysis::{self, REVIEW_NODES};
+use crate::analysis::REVIEW_NODES;
 use crate::board::Color;
 use crate::console::{Practice, Reviewer, Store, Terminal};
 use crate::formats::pgn::Reading;
@@ -75,7 +75,8 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
     if source.is_stdin() {
         return Err(source.unreadable(CliError::StdinIsForAnswers));
     }
-    let file = source.is_given().then(|| games::of_file(source, "annotate")).transpose()?;
+    let open = || games::select(source, player.as_deref(), || games::of_file(source, "annotate"));
+    let file = source.is_given().then(open).transpose()?;
     let mut practice = Practice::new(
         coach.effort.engine()?,
         coach.limits(),
@@ -84,32 +85,24 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
         Terminal::open(coach.plain)?,
     );
     match file {
-        Some(file) => set_from_file(&mut practice, file, source, player.as_deref())?,
+        Some(file) => set_from_file(&mut practice, file, source)?,
         None => practice.set_stored_games()?,
     }
     Ok(practice.finish()?)
 }
 
-fn set_from_file(
-    practice: &mut Practice,
-    file: games::GameStream,
-    source: &Source,
-    player: Option<&str>,
-) -> Result<(), Failure> {
+fn set_from_file(practice: &mut Practice, file: Selection, source: &Source) -> Result<(), Failure> {
     let mut lack = Some(CliError::NothingReadable);
-    for text in file {
+    for text in file.games {
         let text = text?;
-        let (game, damage) = match games::read(&text, source.letters()) {
-            Ok(Reading { game, damage, .. }) => (Some(game), damage),
-            Err(damage) => (None, vec![damage]),
-        };
-        damage.iter().try_for_each(|it| source.report(format!("game {}, {it}", text.number)))?;
-        let Some(game) = game else { continue };
-        let sides = match player.map(|name| (name, analysis::side_of(&game, name))) {
+        let reading = games::read(&text, source.letters());
+        games::problems(&text, &reading).iter().for_each(|problem| source.report(problem));
+        let Ok(Reading { game, .. }) = reading else { continue };
+        let sides = match file.player.as_ref().map(|name| (name, name.side_in(&game))) {
             None => Color::ALL.to_vec(),
             Some((_, Some(side))) => vec![side],
             Some((name, None)) => {
-                lack = lack.map(|_| CliError::NoSuchPlayer(name.to_owned()));
+                lack = lack.map(|_| CliError::NoSuchPlayer(name.to_string()));
                 continue;
             }
         };

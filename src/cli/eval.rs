@@ -33,10 +33,12 @@ pub fn run(arguments: &EvalArguments) -> Result<(), Failure> {
     let network = engine.network_assessment(&position).for_white(position.side_to_move());
     writeln!(out, "\nclassic {classic:+} for White")?;
     writeln!(out, "network {network:+} for White ({} kernel)", Kernel::fastest().name())?;
-    if let Some(tablebase) = engine.tablebase()
-        && let (Some(dtz), Some(wdl)) = (tablebase.dtz(&position)?, tablebase.wdl(&position)?)
-    {
+    let Some(tablebase) = engine.tablebase() else { return Ok(()) };
+    if let Some((wdl, dtz)) = tablebase.wdl(&position).zip(tablebase.dtz(&position)) {
         writeln!(out, "tablebase wdl {} dtz {} for the side to move", wdl.number(), dtz.plies)?;
+    }
+    if let Some(damage) = tablebase.take_damage() {
+        return Err(damage.into());
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::failure::{CliError, Failure};
-use super::source::Source;
+use super::source::{BAD_BYTES, Source};
 use crate::analysis;
 use crate::board::notation::PieceLetters;
 use crate::console::{self, Store};
-use crate::formats::pgn::{Damage, GameText, Games, Reading};
+use crate::formats::pgn::{Damage, GameText, Games, Namesakes, PlayerName, Reading};
 
 pub type GameStream<'a> = Box<dyn Iterator<Item = Result<GameText, Failure>> + Send + 'a>;
 
@@ -31,6 +31,50 @@ pub fn of_database(path: &Path, id: Option<i64>) -> Result<GameStream<'static>, 
         game.number = id.unsigned_abs();
         Ok(game)
     })))
+}
+
+/// The games to work on, and the player whom `--player` names.
+pub struct Selection<'a> {
+    pub games: GameStream<'a>,
+    pub player: Option<PlayerName>,
+}
+
+/// Opens the games of the `source`, and refuses a `name` that fits two people in them. That is
+/// found out before any work is done, unless the games can be read only once.
+pub fn select<'a>(
+    source: &'a Source,
+    name: Option<&str>,
+    open: impl Fn() -> Result<GameStream<'a>, Failure>,
+) -> Result<Selection<'a>, Failure> {
+    let Some(player) = name.map(PlayerName::new) else {
+        return Ok(Selection { games: open()?, player: None });
+    };
+    let mut namesakes = Namesakes::new(player.clone());
+    if source.is_given() && source.size().is_none() {
+        let checked = open()?.map(move |game| {
+            let game = game?;
+            namesakes.add(&game);
+            namesakes.check()?;
+            Ok(game)
+        });
+        return Ok(Selection { games: Box::new(checked), player: Some(player) });
+    }
+    for game in open()? {
+        namesakes.add(&game?);
+    }
+    Ok(Selection { player: Some(namesakes.resolve()?), games: open()? })
+}
+
+/// What the user should hear of a game: its bad bytes, and the damage that its `reading` met.
+pub fn problems(text: &GameText, reading: &Result<Reading, Damage>) -> Vec<String> {
+    let bad_bytes = text.lines_with_bad_bytes().into_iter();
+    let warnings = bad_bytes.map(|line| format!("line {line}: {BAD_BYTES}"));
+    let problems = warnings.chain(damage(reading).iter().map(Damage::to_string));
+    problems.map(|problem| format!("game {}, {problem}", text.number)).collect()
+}
+
+pub fn damage(reading: &Result<Reading, Damage>) -> &[Damage] {
+    reading.as_ref().map_or_else(std::slice::from_ref, |reading| &reading.damage)
 }
 
 /// What we wrote is in English, whatever it was made from, unless the user has translated it.

@@ -12,6 +12,7 @@ mod eval;
 mod failure;
 mod games;
 mod genfens;
+mod messages;
 mod options;
 mod perft;
 mod play;
@@ -22,19 +23,20 @@ mod spsa;
 
 use std::error::Error;
 use std::ffi::OsString;
-use std::fs::OpenOptions;
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 
 use clap::{Parser, Subcommand};
-use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
 use crate::facade;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, STACK_BYTES};
 use failure::{CliError, Failure};
+
+/// The status that a shell shows for a program that wrote to a closed pipe.
+const CLOSED_PIPE_STATUS: u8 = 141;
 
 /// Rocada, a chess engine. Without a command it speaks XBoard or UCI on stdin and stdout.
 #[derive(Parser)]
@@ -94,10 +96,9 @@ pub fn main() -> ExitCode {
         thread.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     match joined.unwrap_or_else(|error| Err(CliError::Thread(error).into())) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&*error) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&*error) => ExitCode::from(CLOSED_PIPE_STATUS),
         Err(error) => {
-            // With stderr gone too, the exit status is all that is left.
-            let _ = writeln!(io::stderr(), "engine: {error}");
+            messages::tell(format_args!("engine: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -114,9 +115,8 @@ fn command_line() -> Vec<OsString> {
 }
 
 fn run(arguments: CommandLine) -> Result<(), Failure> {
-    if let Some(path) = &arguments.log {
-        start_log(path)?;
-    }
+    // XBoard reads stderr as protocol, so the protocols tell their warnings themselves.
+    messages::start_logging(arguments.log.as_deref(), arguments.command.is_some())?;
     match arguments.command {
         None => Ok(facade::serve(Engine::new(DEFAULT_HASH_MEGABYTES)?)?),
         Some(EngineCommand::Play(arguments)) => play::run(&arguments),
@@ -140,24 +140,9 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
     }
 }
 
-/// A reader such as `head` that has seen enough is no failure.
+/// A reader such as `head` that has seen enough needs no message.
 fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
     let is_closed =
         error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe);
     is_closed || error.source().is_some_and(is_closed_pipe)
-}
-
-fn start_log(path: &Path) -> Result<(), Failure> {
-    let file = OpenOptions::new().create(true).append(true).open(path);
-    let file = file.map_err(|error| CliError::Log(path.to_owned(), error))?;
-    let mut config = ConfigBuilder::new();
-    config
-        .set_time_format_rfc3339()
-        .set_thread_level(LevelFilter::Off)
-        .set_target_level(LevelFilter::Off);
-    Ok(WriteLogger::init(
-        LevelFilter::Debug,
-        config.add_filter_allow_str("rocada").build(),
-        io::LineWriter::new(file),
-    )?)
 }

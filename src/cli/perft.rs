@@ -6,12 +6,12 @@ use std::time::Instant;
 use super::arguments::PositionArgument;
 use super::bench::print_speed;
 use super::failure::Failure;
-use crate::board::{Move, perft};
+use crate::board::{MAX_PERFT_DEPTH, divided_perft, perft};
 
 #[derive(clap::Args)]
 pub struct PerftArguments {
     /// The length of the sequences, in half-moves
-    #[arg(value_parser = clap::value_parser!(u32).range(0..=20))]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_PERFT_DEPTH)))]
     depth: u32,
     #[command(flatten)]
     position: PositionArgument,
@@ -25,12 +25,9 @@ pub fn run(arguments: &PerftArguments) -> Result<(), Failure> {
     if !arguments.divide || arguments.depth == 0 {
         return Ok(print_speed(perft(&position, arguments.depth), started)?);
     }
-    let named = |mv: Move| (mv.coordinates(position.implied_variant()), mv);
-    let mut moves: Vec<_> = position.legal_moves().into_iter().map(named).collect();
-    moves.sort_by(|left, right| left.0.cmp(&right.0));
+    let counts = divided_perft(&position, arguments.depth, position.implied_variant(), &|| false);
     let mut total = 0;
-    for (name, mv) in moves {
-        let count = perft(&position.after(mv), arguments.depth - 1);
+    for (name, count) in counts.unwrap_or_default() {
         writeln!(io::stdout(), "{name}: {count}")?;
         total += count;
     }

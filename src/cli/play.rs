@@ -1,10 +1,11 @@
 //! `engine play`, `engine logs` and `engine export`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use super::arguments::{LettersArgument, OptionArguments, PositionArgument};
 use super::failure::{CliError, Failure};
+use super::messages::tell;
 use crate::console::{self, Lineup, Player, Rules, Session, Store, Terminal};
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, Level};
@@ -26,7 +27,7 @@ impl DatabaseArgument {
     fn open_to_read(&self) -> Result<Store, Failure> {
         let path = self.path()?;
         if !path.exists() {
-            writeln!(io::stderr(), "engine: no games have been saved in {} yet", path.display())?;
+            tell(format_args!("engine: no games have been saved in {} yet", path.display()));
         }
         Ok(Store::open_to_read(&path)?)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::batch::BatchArguments;
 use super::failure::{CliError, Failure};
-use super::source::Source;
+use super::source::{BAD_BYTES, Source};
 use crate::analysis::{self, Attempt};
 use crate::formats::epd::{self, Problem};
 use crate::formats::text::{self, LineError, Lines};
@@ -34,6 +34,11 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
     let mut lines = (1..)
         .zip(Lines::new(source.open("solve")?, epd::MAX_LINE_BYTES))
         .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
+        .inspect(|(number, line)| {
+            if line.as_ref().is_ok_and(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+                source.report(format_args!("line {number}: {BAD_BYTES}"));
+            }
+        })
         .peekable();
     if lines.peek().is_none() {
         return Err(source.unreadable("it is empty, or holds only comments"));
@@ -58,14 +63,15 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
                 match format {
                     SolveFormat::Text => writeln!(out, "{attempt}")?,
                     SolveFormat::Json => {
-                        write!(out, "{}\n{}", if total > 0 { "," } else { "" }, attempt.to_json())?
+                        let json = text::printable(&attempt.to_json().to_string());
+                        write!(out, "{}\n{json}", if total > 0 { "," } else { "" })?;
                     }
                 }
                 (solved, total) = (solved + usize::from(attempt.is_solved()), total + 1);
             }
             Err(error) => {
                 unreadable += 1;
-                source.report(format_args!("line {number}: {error}"))?;
+                source.report(format_args!("line {number}: {error}"));
             }
         }
         Ok::<_, Failure>(())

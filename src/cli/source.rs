@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -10,8 +10,12 @@ use same_file::Handle;
 
 use super::arguments::LettersArgument;
 use super::failure::{CliError, Failure, FlagError};
+use super::messages::tell;
 use crate::board::notation::PieceLetters;
 use crate::formats::text::{self, DecodeError, one_line};
+
+pub const BAD_BYTES: &str =
+    "warning: some bytes are not text in this encoding, and became \u{fffd}; try --encoding";
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -74,11 +78,18 @@ impl Source {
 
     /// The text as UTF-8, for the subcommand called `command`.
     pub fn open(&self, command: &'static str) -> Result<Box<dyn Read + Send>, Failure> {
+        let name = self.name();
+        let on_guess = move |guess: &'static Encoding| {
+            let guess = guess.name();
+            log::warn!(
+                "{name} is not UTF-8 and is read as {guess}; if that is wrong, give --encoding"
+            );
+        };
         let decoded = match self.is_stdin() {
-            true => text::decode(io::stdin(), self.encoding),
+            true => text::decode(io::stdin(), self.encoding, on_guess),
             false => File::open(self.path())
                 .map_err(DecodeError::Io)
-                .and_then(|file| text::decode(file, self.encoding)),
+                .and_then(|file| text::decode(file, self.encoding, on_guess)),
         };
         decoded.map_err(|error| match error {
             DecodeError::Compressed { unpacker } => {
@@ -94,8 +105,8 @@ impl Source {
     }
 
     /// Tells the user of a fault in the file that does not end the run.
-    pub fn report(&self, fault: impl Display) -> io::Result<()> {
-        writeln!(io::stderr(), "{}: {}", self.name(), one_line(&fault.to_string()))
+    pub fn report(&self, fault: impl Display) {
+        tell(format_args!("{}: {}", self.name(), one_line(&fault.to_string())));
     }
 }
 

@@ -1,16 +1,22 @@
 //! A mistake to practise, and when it is set again. The schedule is FSRS's, with its defaults.
 
-use fsrs::{FSRS, MemoryState};
-use jiff::Timestamp;
+use std::ops::RangeInclusive;
 
-use crate::board::{Move, Position};
+use fsrs::{FSRS, MemoryState};
+use jiff::{Timestamp, ZonedDateTime};
+
+use crate::board::{Color, Move, Position};
+use crate::formats::pgn::Game;
 
 /// A card is due when the chance of still knowing it has sunk to this.
 const RETENTION: f32 = 0.9;
 const DAY: i64 = 86_400;
-/// In days. What was failed is due within one, however well it was once known.
-const LONGEST_AFTER_FAILURE: f32 = 1.0;
-const LONGEST: f32 = 3650.0;
+/// What was failed is due within a day, however well it was once known.
+const DAYS_AFTER_FAILURE: RangeInclusive<f32> = 0.0..=1.0;
+/// FSRS credits a right answer with little unless a night has passed, so it waits for one.
+const DAYS_AFTER_SUCCESS: RangeInclusive<f32> = 1.0..=3650.0;
+/// A grade that is dated further ahead than so many seconds was given under a wrong clock.
+pub const CLOCK_SLACK: i64 = DAY;
 
 pub struct Card {
     /// The game, in words.
@@ -20,6 +26,32 @@ pub struct Card {
     pub best: Move,
     /// Why the played move is bad.
     pub reason: String,
+}
+
+/// The sides of one game whose mistakes are practised. Each side is stored as one study.
+pub struct Studies {
+    /// Of the game's start and moves, so that no tag, note or time zone changes it.
+    checksum: u32,
+    sides: Vec<Color>,
+}
+
+impl Studies {
+    /// The checksum is stored, so it is made of nothing that may change between versions.
+    pub fn new(game: &Game, sides: &[Color]) -> Self {
+        let mut text = game.start.fen();
+        for turn in &game.main.turns {
+            text += &turn.mv.map_or("--".to_owned(), |mv| mv.to_string());
+        }
+        Self { checksum: crc32fast::hash(text.as_bytes()), sides: sides.to_vec() }
+    }
+
+    pub fn key(&self, side: Color) -> String {
+        format!("{:08x} {side}", self.checksum)
+    }
+
+    pub fn keys(&self) -> Vec<String> {
+        self.sides.iter().map(|&side| self.key(side)).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,34 +69,91 @@ pub struct Recall {
 }
 
 /// The new recall, and the second at which the card is due. `None` if `last` is impossible.
-pub fn schedule(last: Option<Recall>, grade: Grade, now: Timestamp) -> Option<(Recall, i64)> {
-    let seen = now.as_second();
-    let days =
-        last.map_or(0, |last| seen.saturating_sub(last.seen) / DAY).clamp(0, u32::MAX.into());
+pub fn schedule(last: Option<Recall>, grade: Grade, now: &ZonedDateTime) -> Option<(Recall, i64)> {
+    let seen = now.timestamp().as_second();
+    // A wrong clock has also inflated the memory, by the years that seemed to have passed.
+    let last = last.filter(|last| last.seen <= seen + CLOCK_SLACK);
+    let days = last.map_or(Some(0), |last| days_since(last.seen, now))?;
     let memory = last.map(|last| last.memory);
-    let next = FSRS::default().next_states(memory, RETENTION, days as u32).ok()?;
-    let (state, longest) = match grade {
-        Grade::Failed => (next.again, LONGEST_AFTER_FAILURE),
-        Grade::Hinted => (next.hard, LONGEST),
-        Grade::Solved => (next.good, LONGEST),
+    let next = FSRS::default().next_states(memory, RETENTION, days).ok()?;
+    let (state, allowed_days) = match grade {
+        Grade::Failed => (next.again, DAYS_AFTER_FAILURE),
+        Grade::Hinted => (next.hard, DAYS_AFTER_SUCCESS),
+        Grade::Solved => (next.good, DAYS_AFTER_SUCCESS),
     };
-    let wait = state.interval.min(longest) * DAY as f32;
+    let wait = state.interval.clamp(*allowed_days.start(), *allowed_days.end()) * DAY as f32;
     Some((Recall { seen, memory: state.memory }, seen + wait as i64))
+}
+
+/// FSRS counts calendar days. Both dates are taken in today's time zone, so travel changes nothing.
+fn days_since(second: i64, now: &ZonedDateTime) -> Option<u32> {
+    let then = Timestamp::from_second(second).ok()?.to_zoned_datetime(now.time_zone().clone());
+    let calendar_days = i64::from((now.date() - then.date()).get_days());
+    // The day on which summer time ends has 25 hours.
+    let whole_days = (now.timestamp().as_second() - second) / DAY;
+    calendar_days.max(whole_days).max(0).try_into().ok()
 }
 
 #[cfg(test)]
 mod tests {
+    use jiff::tz::TimeZone;
+
     use super::*;
+
+    const START: i64 = 1_800_000_000;
+
+    fn graded(last: Option<Recall>, grade: Grade, second: i64, zone: &str) -> (Recall, i64) {
+        let zone = TimeZone::posix(zone).unwrap();
+        let now = Timestamp::from_second(second).unwrap().to_zoned_datetime(zone);
+        schedule(last, grade, &now).unwrap()
+    }
 
     #[test]
     fn what_was_failed_comes_back_sooner_and_what_is_known_ever_later() {
-        let (mut now, mut last, mut wait) = (1_800_000_000, None, 0);
+        let mut now = START;
+        let mut last = None;
+        let mut wait = 0;
         for _ in 0..4 {
             let [failed, hinted, solved] = [Grade::Failed, Grade::Hinted, Grade::Solved]
-                .map(|grade| schedule(last, grade, Timestamp::from_second(now).unwrap()).unwrap());
+                .map(|grade| graded(last, grade, now, "UTC0"));
             assert!(now < failed.1 && failed.1 <= now + DAY);
             assert!(failed.1 < hinted.1 && hinted.1 < solved.1 && solved.1 - now > wait);
-            (wait, now, last) = (solved.1 - now, solved.1, Some(solved.0));
+            wait = solved.1 - now;
+            now = solved.1;
+            last = Some(solved.0);
         }
+    }
+
+    #[test]
+    fn a_month_of_right_answers_gives_growing_intervals_at_any_hour_in_any_zone() {
+        const ZONES: [&str; 5] =
+            ["UTC0", "KIR-14", "BAK12", "NPT-5:45", "CET-1CEST,M3.5.0,M10.5.0/3"];
+        // The second start is on the eve of the end of summer time.
+        for start in [START, 1_824_850_800] {
+            for hour in 0..24 {
+                // The player either stays in one zone, or is in the next for each answer.
+                for (home, travels) in (0..ZONES.len()).flat_map(|it| [(it, 0), (it, 1)]) {
+                    let start = start + hour * 3600;
+                    let (mut recall, mut due) = graded(None, Grade::Failed, start, ZONES[home]);
+                    let mut waits = vec![due - start];
+                    while due < start + 30 * DAY {
+                        let zone = ZONES[(home + travels * waits.len()) % ZONES.len()];
+                        (recall, due) = graded(Some(recall), Grade::Solved, due, zone);
+                        waits.push(due - recall.seen);
+                    }
+                    assert!(waits.is_sorted_by(|early, late| early < late), "{waits:?}");
+                    assert!(waits[1] >= DAY && waits.len() <= 7, "{waits:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_grade_from_the_future_does_not_count() {
+        let (known, _) = graded(None, Grade::Solved, START, "UTC0");
+        let (inflated, _) = graded(Some(known), Grade::Solved, START + 2000 * DAY, "UTC0");
+        let [after_it, afresh] =
+            [Some(inflated), None].map(|last| graded(last, Grade::Solved, START + DAY, "UTC0").1);
+        assert_eq!(after_it, afresh);
     }
 }

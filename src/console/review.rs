@@ -31,7 +31,9 @@ impl Reviewer<'_> {
         };
         let saved = self.store.load(id)?;
         let unwritable = |path: &Path, error| ConsoleError::Report(path.to_owned(), error);
-        let begin = |path| new_file(path).map(|it| (path, it)).map_err(|it| unwritable(path, it));
+        let begin = |path| {
+            Replacement::begin_new(path).map(|it| (path, it)).map_err(|it| unwritable(path, it))
+        };
         let draft = report.map(begin).transpose()?;
 
         let [white, black] = Color::ALL.map(|color| saved.heading.lineup.name(color));
@@ -79,11 +81,11 @@ impl Reviewer<'_> {
         lines.extend(review.reason().map(str::to_owned));
         if !review.refutation().is_empty() {
             let line = numbered(record.position(), review.refutation());
-            lines.push(format!("Refutation ({:+}): {line}", review.eval));
+            lines.push(format!("Refutation ({}): {line}", review.eval.in_words()));
         }
         if review.is_criticised() {
             let line = numbered(&review.position, &review.best_line);
-            lines.push(format!("Better ({:+}): {line}", review.best_eval));
+            lines.push(format!("Better ({}): {line}", review.best_eval.in_words()));
         }
         let board = picture::draw(&record, self.terminal.look, review.mover());
         format!("{board}\n{}", translated(&lines.join("\n"), self.letters))
@@ -108,13 +110,6 @@ pub fn translated(text: &str, letters: &PieceLetters) -> String {
             false => word.to_owned(),
         };
     text.split_inclusive([' ', '\n']).map(word).collect()
-}
-
-fn new_file(path: &Path) -> io::Result<Replacement> {
-    if path.exists() {
-        return Err(io::Error::other("it exists; choose another name"));
-    }
-    Replacement::begin(path)
 }
 
 fn write_report(mut draft: Replacement, saved: &SavedGame, review: &Review) -> io::Result<()> {

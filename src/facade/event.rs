@@ -20,6 +20,8 @@ pub enum Event {
 pub enum Finding {
     Report(Report),
     Decision(Decision),
+    /// Each first move with its count of move sequences; `None` if the counting was stopped.
+    Perft(Option<Vec<(String, u64)>>),
 }
 
 /// Tells the findings of the current search from those of a cancelled one.

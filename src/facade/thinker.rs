@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use super::event::{Event, Finding, SearchId};
+use crate::board::{Position, Variant, divided_perft};
 use crate::game::{Control, Engine, Request, STACK_BYTES};
 
 pub struct Thinker {
@@ -25,17 +26,37 @@ impl Thinker {
 
     /// Starts a search whose clock has been running since `started`, in place of any other.
     pub fn start(&mut self, request: Request, started: Instant) {
+        let engine = Arc::clone(&self.engine);
+        let request = Arc::new(request);
+        self.spawn(started, move |control, send| {
+            let decision =
+                lock(&engine).decide(&request, control, |report| send(Finding::Report(report)));
+            send(Finding::Decision(decision));
+        });
+    }
+
+    /// Starts to count the move sequences of this `depth`, in place of any search.
+    pub fn start_perft(&mut self, position: Position, depth: u32, variant: Variant) {
+        self.spawn(Instant::now(), move |control, send| {
+            send(Finding::Perft(divided_perft(&position, depth, variant, &|| {
+                control.is_stopped()
+            })));
+        });
+    }
+
+    fn spawn(
+        &mut self,
+        started: Instant,
+        work: impl Fn(&Control, &dyn Fn(Finding)) + Clone + Send + 'static,
+    ) {
         self.cancel();
         self.control = Arc::new(Control::new(started));
-        let (engine, control) = (Arc::clone(&self.engine), Arc::clone(&self.control));
-        let (events, id, request) = (self.events.clone(), self.current, Arc::new(request));
-        let search = move || {
-            // Sending fails only when the program is ending.
-            let send = |finding| drop(events.send(Event::Search(id, finding)));
-            let decision =
-                lock(&engine).decide(&request, &control, |report| send(Finding::Report(report)));
-            send(Finding::Decision(decision));
-        };
+        let control = Arc::clone(&self.control);
+        let events = self.events.clone();
+        let id = self.current;
+        // Sending fails only when the program is ending.
+        let search =
+            move || work(&control, &|finding| drop(events.send(Event::Search(id, finding))));
         let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(search.clone());
         // Without a thread to be had, searching on this one at least yields a move.
         self.thread = spawned.map_err(|_| (self.control.stop(), search())).ok();

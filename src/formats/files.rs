@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use super::interrupts::HeldInterrupts;
+
 /// The cause of an I/O error, to follow the file's name in a message.
 pub fn describe(error: &io::Error) -> String {
     match error.kind() {
@@ -11,6 +13,7 @@ pub fn describe(error: &io::Error) -> String {
         ErrorKind::PermissionDenied => "access to it is refused".to_owned(),
         ErrorKind::IsADirectory => "it is a folder".to_owned(),
         ErrorKind::NotADirectory => "it is not a folder".to_owned(),
+        ErrorKind::AlreadyExists => "it exists; choose another name".to_owned(),
         _ => error.to_string(),
     }
 }
@@ -38,9 +41,18 @@ pub struct Replacement {
     /// It has no name, so nothing is left behind if the process is killed.
     draft: BufWriter<File>,
     target: PathBuf,
+    may_overwrite: bool,
 }
 
 impl Replacement {
+    /// For a `target` that must not exist, neither now nor once the file is complete.
+    pub fn begin_new(target: &Path) -> io::Result<Self> {
+        if target.exists() {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
+        Ok(Self { may_overwrite: false, ..Self::begin(target)? })
+    }
+
     pub fn begin(target: &Path) -> io::Result<Self> {
         // A link stays a link: the file behind it is replaced.
         let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
@@ -55,10 +67,12 @@ impl Replacement {
             File::options().write(true).open(&target)?;
         }
         let draft = tempfile::tempfile_in(target.parent().unwrap_or(&target))?;
-        Ok(Self { draft: BufWriter::new(draft), target })
+        Ok(Self { draft: BufWriter::new(draft), target, may_overwrite: true })
     }
 
     pub fn finish(self) -> io::Result<()> {
+        // The copy needs a name to be renamed from, which Ctrl-C must not leave behind.
+        let interrupts = HeldInterrupts::hold()?;
         let folder = self.target.parent().unwrap_or(&self.target);
         let mut named = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         if let Ok(old) = fs::metadata(&self.target) {
@@ -68,7 +82,14 @@ impl Replacement {
         draft.rewind()?;
         io::copy(&mut draft, named.as_file_mut())?;
         named.as_file().sync_all()?;
-        named.persist(&self.target)?;
+        if interrupts.has_arrived() {
+            return Err(ErrorKind::Interrupted.into());
+        }
+        if self.may_overwrite {
+            named.persist(&self.target)?;
+        } else {
+            named.persist_noclobber(&self.target)?;
+        }
         Ok(())
     }
 }

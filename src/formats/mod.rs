@@ -2,6 +2,7 @@
 
 pub mod epd;
 pub mod files;
+mod interrupts;
 pub mod pgn;
 pub mod starts;
 pub mod text;

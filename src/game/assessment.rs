@@ -8,6 +8,7 @@ use crate::board::{Color, Position};
 
 /// Clients take scores from 9900 up for mates.
 const MAX_CENTIPAWNS: i32 = 9000;
+/// Stands for a tablebase win wherever a score has to be a number.
 const TABLEBASE_WIN: i32 = 9800;
 /// How quickly the chance to win grows round +1.00, where it is one half. Fitted to self-play.
 const WIN_SPREAD: f64 = 33.0;
@@ -23,6 +24,10 @@ pub enum Assessment {
     Mates(u32),
     /// The side is mated in so many moves; in none if it is mated already.
     Mated(u32),
+    /// The tables show a win. With its distance to zeroing (DTZ), if that is known: the plies to
+    /// the capture, pawn move or mate that keeps the win.
+    TablebaseWin(Option<u32>),
+    TablebaseLoss(Option<u32>),
 }
 
 impl Assessment {
@@ -32,7 +37,8 @@ impl Assessment {
         match score.plies_to_mate() {
             Some(plies) if score.is_win() => Self::Mates(plies.div_ceil(2)),
             Some(plies) => Self::Mated(plies / 2),
-            None if score.is_decisive() => Self::Centipawns(TABLEBASE_WIN * score.0.signum()),
+            None if score.is_win() => Self::TablebaseWin(score.tablebase_plies()),
+            None if score.is_loss() => Self::TablebaseLoss(score.tablebase_plies()),
             None => Self::Centipawns(
                 (score.0 * 100 / units_per_pawn).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
             ),
@@ -51,6 +57,45 @@ impl Assessment {
             Self::Centipawns(centipawns) => centipawns,
             Self::Mates(moves) => 20_000 - moves as i32,
             Self::Mated(moves) => moves as i32 - 20_000,
+            Self::TablebaseWin(_) => TABLEBASE_WIN,
+            Self::TablebaseLoss(_) => -TABLEBASE_WIN,
+        }
+    }
+
+    pub fn is_from_tablebase(self) -> bool {
+        matches!(self, Self::TablebaseWin(_) | Self::TablebaseLoss(_))
+    }
+
+    pub fn dtz(self) -> Option<u32> {
+        match self {
+            Self::TablebaseWin(dtz) | Self::TablebaseLoss(dtz) => dtz,
+            _ => None,
+        }
+    }
+
+    pub fn is_mate(self) -> bool {
+        matches!(self, Self::Mates(_) | Self::Mated(_))
+    }
+
+    /// For a narrow column: `+0.35`, `#-3`, `TB win` or `TB loss`.
+    pub fn in_brief(self) -> String {
+        match self {
+            Self::TablebaseWin(_) => "TB win".to_owned(),
+            Self::TablebaseLoss(_) => "TB loss".to_owned(),
+            _ => format!("{self:+}"),
+        }
+    }
+
+    /// A score for White as people read it: `+0.35`, `#-3`, or `tablebase win for Black, DTZ 12`.
+    pub fn in_words(self) -> String {
+        let (winner, dtz) = match self {
+            Self::TablebaseWin(dtz) => (Color::White, dtz),
+            Self::TablebaseLoss(dtz) => (Color::Black, dtz),
+            _ => return format!("{self:+}"),
+        };
+        match dtz {
+            Some(plies) => format!("tablebase win for {winner}, DTZ {plies}"),
+            None => format!("tablebase win for {winner}"),
         }
     }
 
@@ -79,20 +124,21 @@ impl Neg for Assessment {
             Self::Centipawns(centipawns) => Self::Centipawns(-centipawns),
             Self::Mates(moves) => Self::Mated(moves),
             Self::Mated(moves) => Self::Mates(moves),
+            Self::TablebaseWin(dtz) => Self::TablebaseLoss(dtz),
+            Self::TablebaseLoss(dtz) => Self::TablebaseWin(dtz),
         }
     }
 }
 
-/// Pawns such as `-0.35`, or mates such as `#3` and `#-3`.
+/// As `[%eval]` has it: pawns such as `-0.35`, or mates such as `#3` and `#-3`.
 impl fmt::Display for Assessment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pawns = f64::from(self.ordinal()) / 100.0;
         match *self {
-            Self::Centipawns(centipawns) if f.sign_plus() => {
-                write!(f, "{:+.2}", f64::from(centipawns) / 100.0)
-            }
-            Self::Centipawns(centipawns) => write!(f, "{:.2}", f64::from(centipawns) / 100.0),
             Self::Mates(moves) => write!(f, "#{moves}"),
             Self::Mated(moves) => write!(f, "#-{moves}"),
+            _ if f.sign_plus() => write!(f, "{pawns:+.2}"),
+            _ => write!(f, "{pawns:.2}"),
         }
     }
 }

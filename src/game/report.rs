@@ -24,6 +24,8 @@ pub struct Report {
     pub tablebase_hits: u64,
     pub hashfull: usize,
     pub elapsed: Duration,
+    /// The `Decision`'s warning, in the first report after it arose. An analysis may never decide.
+    pub warning: Option<String>,
 }
 
 pub fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {

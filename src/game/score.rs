@@ -55,6 +55,11 @@ impl Score {
         (self.0.abs() >= Self::SLOWEST_MATE.0).then(|| Self::MATE.0.abs_diff(self.0.abs()))
     }
 
+    /// The distance of a tablebase win or loss. `None` where the tables do not count moves.
+    pub fn tablebase_plies(self) -> Option<u32> {
+        Some(Self::TABLEBASE_WIN.0.abs_diff(self.0.abs())).filter(|&plies| plies > 0)
+    }
+
     /// Moves a proven result `plies` further away, or closer if that is negative.
     #[must_use]
     pub fn postponed(self, plies: i32) -> Self {

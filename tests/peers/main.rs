@@ -70,7 +70,7 @@ fn a_large_book_gives_the_moves_and_weights_that_python_chess_reads() {
         ("d4 Nf6 c4 e6", "b1c3 80, g1f3 162, g2g3 10"),
     ] {
         let game = games::record(&Position::default().fen(), line);
-        let found = engine.book_moves(game.position(), Purpose::Play);
+        let found = engine.book_moves(&game, Purpose::Play);
         let mut found = Vec::from_iter(found.iter().map(|it| format!("{} {}", it.mv, it.weight)));
         found.sort();
         assert_eq!(found.join(", "), expected, "{line}");
@@ -83,7 +83,7 @@ fn a_book_line_ends_in_an_underpromotion() {
     let mut game = Record::default();
     for text in "d4 c4 dxe5 e3 Bd2 Bxb4 Ke2".split(' ') {
         game.play(game.position().parse_move(text).unwrap());
-        game.play(engine.book_moves(game.position(), Purpose::Play)[0].mv);
+        game.play(engine.book_moves(&game, Purpose::Play)[0].mv);
     }
     assert_eq!(game.history()[13].1.to_string(), "f2g1n");
 }

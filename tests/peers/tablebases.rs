@@ -1,6 +1,7 @@
 //! Play with the Syzygy tables of up to four pieces.
 
 use std::fs;
+use std::process::Command;
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -10,7 +11,7 @@ use rocada::internals::{
 };
 
 use crate::games::{self, assert_real_lines, ending, play_out, record, request};
-use crate::{data, engine_with};
+use crate::{ENGINE, data, engine_with};
 
 /// Every table of three and four pieces, and no other.
 const TABLES: &str = "data/syzygy/regular";
@@ -48,8 +49,8 @@ fn probes_agree_with_the_published_values() {
     for line in text.lines() {
         let position = Position::from_fen(line.split(" wdl_table").next().unwrap()).unwrap();
         let tables = engine.tablebase().unwrap();
-        let wdl = tables.wdl(&position).unwrap().unwrap().number();
-        let dtz = tables.dtz(&position).unwrap().unwrap().plies;
+        let wdl = tables.wdl(&position).unwrap().number();
+        let dtz = tables.dtz(&position).unwrap().plies;
         assert!(line.contains(&format!("; wdl {wdl}; dtz {dtz};")), "{line}: {wdl} {dtz}");
     }
 }
@@ -62,10 +63,8 @@ fn no_move_worsens_the_result_at_any_half_move_count() {
     let result = |position: &Position, minds_count: bool| match position.outcome() {
         Some(Outcome::Checkmate { .. }) => Wdl::Loss,
         Some(_) => Wdl::Draw,
-        None if minds_count => {
-            tables.dtz(position).unwrap().unwrap().result_at(position.halfmove_clock())
-        }
-        None => tables.wdl(position).unwrap().unwrap(),
+        None if minds_count => tables.dtz(position).unwrap().result_at(position.halfmove_clock()),
+        None => tables.wdl(position).unwrap(),
     };
     let points = |result: Wdl| i32::from(result == Wdl::Win) - i32::from(result == Wdl::Loss);
     for (position, clock) in samples(600, (ending(MATERIALS), 0..100_u32)) {
@@ -86,7 +85,7 @@ fn no_move_worsens_the_result_at_any_half_move_count() {
 fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
     let (judge, (mut half, _folder)) = (with_tables(), with_wdl_files_only());
     let is_won = |position: &Position| {
-        let wdl = judge.tablebase().unwrap().wdl(position).unwrap();
+        let wdl = judge.tablebase().unwrap().wdl(position);
         position.side_to_move() == Color::White && wdl == Some(Wdl::Win)
     };
     let is_gift = |(position, mv): &&(Position, Move)| {
@@ -116,8 +115,9 @@ fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
         (wins, gifts)
     };
     assert_eq!(wins_and_gifts(&mut with_tables()), (48, 0));
-    // Without distances, so short a search may run out of moves.
-    assert_eq!(wins_and_gifts(&mut half).1, 0);
+    // Without distances, so short a search may now and then run out of moves.
+    let (wins, gifts) = wins_and_gifts(&mut half);
+    assert!(wins >= 45 && gifts == 0, "{wins} wins, {gifts} gifts");
 }
 
 #[test]
@@ -149,14 +149,14 @@ fn the_solved_endings_agree_with_the_tables() {
     for position in samples(300, ending(&["KQk", "KRk", "KBBk", "KBNk"])) {
         let line =
             engine.decide_quietly(&request(&position.fen(), Limits::depth(1), Purpose::Play));
-        let dtz = tables.dtz(&position).unwrap().unwrap().plies;
+        let dtz = tables.dtz(&position).unwrap().plies;
         let mates = line.assessment != Some(Assessment::DRAW);
         let plies = if mates { line.moves.len() as i32 } else { 0 };
         // The tables may round a distance down by one ply.
         assert!((0..=1).contains(&(plies - dtz.abs())), "{}", position.fen());
     }
     for position in samples(3000, ending(&["KPk", "Kkp"])) {
-        let is_drawn = tables.wdl(&position).unwrap() == Some(Wdl::Draw);
+        let is_drawn = tables.wdl(&position) == Some(Wdl::Draw);
         let strong = !position.bare_king().unwrap();
         assert_eq!(is_known_draw(&position, strong), is_drawn, "{}", position.fen());
     }
@@ -168,7 +168,7 @@ fn the_known_draws_with_pawns_are_seldom_wins() {
     let mut called_drawn = samples(40_000, ending(&["KBPk", "KNPk", "KPPk"]));
     called_drawn.retain(|it| is_known_draw(it, Color::White));
     let is_won = |position: &&Position| {
-        let wdl = judge.tablebase().unwrap().wdl(position).unwrap().unwrap();
+        let wdl = judge.tablebase().unwrap().wdl(position).unwrap();
         wdl == if position.side_to_move() == Color::White { Wdl::Win } else { Wdl::Loss }
     };
     let wins = Vec::from_iter(called_drawn.iter().filter(is_won).map(Position::fen));
@@ -182,8 +182,85 @@ fn tables_respect_the_fifty_move_rule_and_reach_into_the_search() {
         with_tables().decide_quietly(&request).assessment.unwrap().ordinal()
     };
     let position = Position::from_fen("8/8/2rk4/8/8/8/8/Q6K w").unwrap();
-    let dtz = with_tables().tablebase().unwrap().dtz(&position).unwrap().unwrap().plies;
+    let dtz = with_tables().tablebase().unwrap().dtz(&position).unwrap().plies;
     let at = |clock| score(&format!("{} {clock} 80", position.epd()));
     assert_eq!([at(0), at(99 - dtz), at(101 - dtz)], [9800, 9800, 0]);
     assert_eq!(score("8/8/2rk4/8/8/8/p7/Q6K w - - 0 1"), 9800);
+}
+
+#[test]
+fn a_piece_against_a_piece_is_solved_as_the_tables_have_it() {
+    const ONE_EACH: &[&str] =
+        &["KQkq", "KQkr", "KQkb", "KQkn", "KRkr", "KRkb", "KRkn", "KBkn", "KRkq", "KNkr"];
+    let judge = with_tables();
+    let mut engine = games::engine_with(&[]);
+    for position in samples(3000, ending(ONE_EACH)) {
+        let request = request(&position.fen(), Limits::depth(1), Purpose::Analyse);
+        let found = engine.decide_quietly(&request).assessment.unwrap();
+        let dtz = judge.tablebase().unwrap().dtz(&position).unwrap().plies;
+        assert_eq!(found.ordinal().signum(), dtz.signum(), "{}", position.fen());
+        // The tables may round a distance down by one ply.
+        let excess = found.dtz().map_or(0, |plies| plies as i32 - dtz.abs());
+        assert!((0..=1).contains(&excess), "{}: {found:?}", position.fen());
+    }
+}
+
+#[test]
+fn without_tables_a_piece_beats_a_piece_whenever_the_fifty_moves_allow() {
+    let mut attacker = games::engine_with(&[]);
+    let mut defender = with_tables();
+    let mut wins = 0;
+    for start in samples(120, ending(&["KQkr", "KQkb", "KQkn", "KRkb", "KRkn"])) {
+        let dtz = defender.tablebase().unwrap().dtz(&start).unwrap().plies;
+        if dtz <= 0 || start.side_to_move() != Color::White {
+            continue;
+        }
+        // The win has no move to spare.
+        let fen = format!("{} {} 80", start.epd(), 99 - dtz);
+        let mut game = request(&fen, Limits::depth(2), Purpose::Play);
+        while game.record.outcome().is_none() {
+            let is_white = game.record.plies().is_multiple_of(2);
+            let engine = if is_white { &mut attacker } else { &mut defender };
+            let mv = engine.decide_quietly(&game).best().unwrap();
+            game.record.play(mv);
+        }
+        assert_eq!(game.record.outcome(), WHITE_MATES, "{fen}");
+        wins += 1;
+    }
+    assert!(wins >= 30, "{wins}");
+}
+
+#[test]
+fn wdl_files_alone_keep_the_result_once_the_half_move_clock_runs() {
+    let (mut engine, _folder) = with_wdl_files_only();
+    let request = request("8/8/8/2k5/8/1p6/8/R3K3 w - - 17 60", Limits::depth(3), Purpose::Analyse);
+    assert_eq!(engine.decide_quietly(&request).assessment, Some(Assessment::TablebaseWin(None)));
+}
+
+/// The stdout and stderr of a command that succeeds with these `tables`.
+fn output_with(tables: &std::path::Path, arguments: &[&str]) -> (String, String) {
+    let option = format!("--option=SyzygyPath={}", tables.display());
+    let output = Command::new(ENGINE).args(arguments).arg(option).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn a_tablebase_win_is_called_that_with_its_distance() {
+    let fen = "8/8/8/2K5/8/1P6/8/r3k3 b - - 0 60";
+    let (text, _) = output_with(&data(TABLES), &["analyse", "--nodes=2000", "--fen", fen]);
+    assert!(text.contains("\ntablebase win for Black, DTZ ") && !text.contains("98.00"), "{text}");
+}
+
+#[test]
+fn a_damaged_table_is_named_once_even_if_only_the_search_meets_it() {
+    let (_, folder) = with_wdl_files_only();
+    let table = folder.path().join("KRvKP.rtbw");
+    fs::copy(&table, folder.path().join("KRvKP - Copy.rtbw")).unwrap();
+    let head = fs::read(&table).unwrap()[..80].to_vec();
+    fs::remove_file(&table).and_then(|()| fs::write(&table, head)).unwrap();
+    for fen in ["8/8/8/2k5/8/1p6/8/R3K3 w", "8/8/8/2k5/8/1p6/p7/R3K3 w"] {
+        let (_, warnings) = output_with(folder.path(), &["analyse", "--nodes=9000", "--fen", fen]);
+        assert_eq!(warnings, "engine: warning: the table KRvKP is damaged\n", "{fen}");
+    }
 }

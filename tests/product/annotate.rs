@@ -62,7 +62,7 @@ fn the_users_notes_survive_and_ours_do_not_double() {
     ] {
         assert!(flat(&once).contains(kept), "{kept} is not in {once}");
     }
-    assert!(!once.contains("99.99"));
+    assert!(once.contains("[%oldeval 99.99]") && !once.contains("[%eval 99.99]"));
     let escaped = format!("{once}% for another program\n{once}");
     assert_eq!(annotate(&escaped, "").success(), escaped);
     assert_eq!(annotate(&once, "").success(), once);
@@ -116,13 +116,11 @@ fn encodings_line_ends_and_spacing_make_no_difference() {
         format!("\u{feff}\n\n{}\u{1a}", GAME.replace('\n', " \t\n\n  ")),
         GAME.replace(". ", ".").replace("0-1", "0–1").replace("Nc6", "♞c6"),
     ];
-    for bytes in texts.map(String::into_bytes).into_iter().chain([
-        latin1,
-        utf16(u16::to_le_bytes),
-        utf16(u16::to_be_bytes),
-    ]) {
+    let marked = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    for bytes in texts.map(String::into_bytes).into_iter().chain(marked) {
         assert_eq!(annotate(bytes, "").success(), clean);
     }
+    assert_eq!(annotate(latin1, "").warned("is read as windows-1252"), clean);
 }
 
 #[test]
@@ -293,7 +291,7 @@ fn the_encoding_is_guessed_however_late_it_shows_or_else_is_given() {
         ("Müller-Lefèvre, José", encoding_rs::WINDOWS_1252),
     ] {
         let game = format!("{padding}[White \"{name}\"] 1. e4 *");
-        assert!(annotate(encoding.encode(&game).0, "").success().contains(name));
+        assert!(annotate(encoding.encode(&game).0, "").warned(encoding.name()).contains(name));
     }
     let game = b"[White \"\xe8\"] 1. e4 *";
     assert!(annotate(game, "--encoding cp1250").success().contains("\"č\""));
@@ -338,4 +336,18 @@ fn the_extension_chooses_the_format_unless_one_is_given() {
         sandbox.run(&arguments, GAME).success();
         assert!(sandbox.read(arguments[5]).starts_with(start.as_bytes()), "{flags}");
     }
+}
+
+#[test]
+fn the_middlegame_begins_once_the_armies_mix_however_early_or_late() {
+    let first_middlegame_ply = |moves: &str| {
+        let output = Sandbox::new().run_line("annotate - --nodes 1 --format json", moves).success();
+        let games: Value = serde_json::from_str(&output).unwrap();
+        games[0]["moves"].as_array().unwrap().iter().position(|mv| mv["phase"] == "middlegame")
+    };
+    assert_eq!(first_middlegame_ply(&"Nf3 Nf6 Ng1 Ng8 ".repeat(10)), None);
+    assert_eq!(
+        first_middlegame_ply("e4 e6 d4 d5 e5 c5 c3 c4 f4 f5 g4 g5 h4 h5 a4 a5 b4 b5 Nf3"),
+        Some(16)
+    );
 }

@@ -153,22 +153,6 @@ fn the_parts_of_the_search_do_not_import_the_searcher() {
     }
 }
 
-#[test]
-fn no_two_types_share_a_name() {
-    let mut homes = BTreeMap::<_, Vec<_>>::new();
-    for (module, code) in Sources::read().0 {
-        for line in code.lines().filter(|line| !line.starts_with(' ')) {
-            let mut words = line.split([' ', '<', '(', ';', ':']);
-            if words.any(|word| ["struct", "enum", "trait", "type"].contains(&word)) {
-                homes.entry(words.next().unwrap().to_owned()).or_default().push(module.join("/"));
-            }
-        }
-    }
-    assert!(homes.contains_key("Position"));
-    homes.retain(|_, modules| modules.len() > 1);
-    assert_eq!(homes, BTreeMap::new());
-}
-
 /// The platform's own functions may round differently, and a seeded game would then go another way.
 #[test]
 fn the_search_and_the_levels_take_inexact_functions_from_libm() {

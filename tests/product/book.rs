@@ -72,3 +72,14 @@ fn an_older_file_outlives_every_failure() {
     sandbox.run(&["book", "book.bin", "-o", "book.bin"], "").failure("it is the input file");
     assert_eq!(sandbox.read("book.bin"), GAMES.as_bytes());
 }
+
+#[test]
+fn a_book_is_left_rather_than_followed_into_a_repetition() {
+    let sandbox = Sandbox::new();
+    make(&sandbox, "1. Nc3 Nc6 2. Nb1 Nb8 3. e4 e5 *\n1. Nc3 Nc6 2. Nb1 Nb8 3. Nc3 *", &[]);
+    let book = Book::load(&sandbox.path("book.bin")).unwrap();
+    let count = |line| book.moves_in_game(&record(START, line)).len();
+    // The last move of the loop is left out, and after a loop the search decides until a pawn moves.
+    let lines = ["", "Nc3 Nc6", "Nc3 Nc6 Nb1", "Nc3 Nc6 Nb1 Nb8", "Nc3 Nc6 Nb1 Nb8 e4"];
+    assert_eq!(lines.map(count), [2, 1, 0, 0, 1]);
+}

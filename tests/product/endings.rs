@@ -55,7 +55,7 @@ fn material_that_wins_is_not_scored_as_dead() {
 
 #[test]
 fn the_score_falls_as_the_fifty_moves_run_out_and_the_search_stays_small() {
-    let fen = |clock: u32| format!("8/8/3kr3/8/8/8/8/K1Q5 w - - {clock} 80");
+    let fen = |clock: u32| format!("8/8/3kn3/3b4/8/8/8/K1Q5 w - - {clock} 80");
     let scores = [0, 50, 75, 88].map(|clock| score(&fen(clock), Limits::depth(12)).ordinal());
     assert!(scores.is_sorted_by(|early, late| early > late) && scores[3] == 0, "{scores:?}");
     let limits = Limits { nodes: Some(3_000_000), ..Limits::depth(20) };

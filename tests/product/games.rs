@@ -64,9 +64,9 @@ pub fn assert_real_lines(engine: &mut Engine, request: &Request) -> Vec<Line> {
                 record.play(mv);
             }
             let plies = match line.assessment {
-                Assessment::Centipawns(_) => continue,
                 Assessment::Mates(moves) => 2 * moves - 1,
                 Assessment::Mated(moves) => 2 * moves,
+                _ => continue,
             };
             assert!(matches!(record.outcome(), Some(Outcome::Checkmate { .. })), "{fen}: {line:?}");
             assert_eq!(line.moves.len(), plies as usize, "{fen}: {line:?}");

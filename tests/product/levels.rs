@@ -55,8 +55,8 @@ fn a_book_file_replaces_every_repertoire() {
 #[test]
 fn beginners_answer_e4_with_e5_and_masters_prefer_the_sicilian() {
     let favourite = |rating| {
-        let position = after("e4").position().clone();
-        position.san(rated(rating, 1).book_moves(&position, Purpose::Play)[0].mv)
+        let record = after("e4");
+        record.position().san(rated(rating, 1).book_moves(&record, Purpose::Play)[0].mv)
     };
     assert_eq!([800, 2400].map(favourite), ["e5", "c5"]);
 }

@@ -87,6 +87,7 @@ fn game() -> impl Strategy<Value = Game> {
                 game.set_tag(tag, name);
             }
             game.set_tag("Result", result);
+            game.set_tag("SetUp", "1");
             game.set_tag("FEN", fen);
             game
         },

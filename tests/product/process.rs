@@ -27,6 +27,13 @@ impl Finished {
         self.stdout
     }
 
+    /// Insists on success with a message that has `words`, and returns the output.
+    #[track_caller]
+    pub fn warned(self, words: &str) -> String {
+        assert!(self.code == Some(0) && self.stderr.contains(words), "{words:?}: {}", self.stderr);
+        self.stdout
+    }
+
     /// Insists on a clean failure whose message has `cause`, and returns the output.
     #[track_caller]
     pub fn failure(self, cause: &str) -> String {

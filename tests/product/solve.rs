@@ -16,9 +16,12 @@ fn solve(input: impl AsRef<[u8]>, format: &str) -> Finished {
     Sandbox::new().run(&["solve", "-", "--nodes", "20000", "--format", format], input)
 }
 
-/// The JSON report without its times.
 fn verdicts(input: impl AsRef<[u8]>) -> Value {
-    let mut report: Value = serde_json::from_str(&solve(input, "json").success()).unwrap();
+    without_times(&solve(input, "json").success())
+}
+
+fn without_times(json: &str) -> Value {
+    let mut report: Value = serde_json::from_str(json).unwrap();
     for position in report["positions"].as_array_mut().unwrap() {
         assert_eq!(position["seconds"].take().is_number(), position["solved"] == true);
     }
@@ -45,7 +48,8 @@ fn encodings_line_ends_and_spacing_make_no_difference() {
         verdicts(format!("\u{feff}{}", SUITE.replace(' ', " \t").replace('\n', " \r\n "))),
         clean
     );
-    assert_eq!(verdicts(SUITE.chars().map(|letter| letter as u8).collect::<Vec<_>>()), clean);
+    let latin1: Vec<_> = SUITE.chars().map(|letter| letter as u8).collect();
+    assert_eq!(without_times(&solve(latin1, "json").warned("is read as windows-1252")), clean);
 }
 
 #[test]

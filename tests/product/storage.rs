@@ -48,7 +48,7 @@ fn an_old_database_is_read_without_a_write_and_migrated_for_practice() {
     run("review --db games.db --nodes 100");
     assert!(sandbox.read("games.db") == before);
     run("practice --db games.db --nodes 1000");
-    assert_eq!(number(&sandbox, "PRAGMA user_version"), 2);
+    assert_eq!(number(&sandbox, "PRAGMA user_version"), 3);
     assert_eq!(run("export --db games.db"), export);
 }
 
@@ -65,9 +65,13 @@ fn number(sandbox: &Sandbox, query: &str) -> i64 {
 }
 
 #[test]
-fn a_database_of_schema_2_opens_whole() {
+fn databases_of_schemas_2_and_3_open_whole() {
+    ["fixtures/schema-2.db", "fixtures/schema-3.db"].into_iter().for_each(assert_opens_whole);
+}
+
+fn assert_opens_whole(fixture: &str) {
     let sandbox = Sandbox::new();
-    sandbox.write("games.db", fs::read(tests_path("fixtures/schema-2.db")).unwrap());
+    sandbox.write("games.db", fs::read(tests_path(fixture)).unwrap());
     assert_has_the_fixtures_games(&sandbox);
     assert_eq!(number(&sandbox, "SELECT count(seen) FROM cards"), 1);
     connect(&sandbox).execute("UPDATE cards SET due = 0", []).unwrap();

@@ -37,7 +37,7 @@ pub struct Explanation {
     /// How much of the better line the reason rests on.
     pub better_plies: usize,
     /// It rests on the game's earlier moves, and not on the position alone.
-    pub is_repetition: bool,
+    pub needs_history: bool,
 }
 
 /// Why the played move, which follows `record`, is worse than the best.
@@ -69,7 +69,7 @@ pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
         refutation: shown.moves,
         motifs,
         better_plies: chance.map_or(0, |line| line.moves.len()),
-        is_repetition: draw.is_some_and(|(_, outcome)| outcome == Outcome::Repetition),
+        needs_history: draw.is_some_and(|(_, outcome)| outcome.needs_claim()),
     }
 }
 

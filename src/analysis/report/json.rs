@@ -14,6 +14,12 @@ pub fn score(assessment: Assessment) -> Value {
         Assessment::Centipawns(centipawns) => json!({ "cp": centipawns }),
         Assessment::Mates(moves) => json!({ "mate": moves }),
         Assessment::Mated(moves) => json!({ "mate": -i64::from(moves) }),
+        Assessment::TablebaseWin(dtz) => {
+            json!({ "cp": assessment.ordinal(), "tablebase": "win", "dtz": dtz })
+        }
+        Assessment::TablebaseLoss(dtz) => {
+            json!({ "cp": assessment.ordinal(), "tablebase": "loss", "dtz": dtz })
+        }
     }
 }
 

@@ -11,7 +11,6 @@ use std::path::Path;
 use super::{Dossier, Review, notes};
 use crate::board::Color;
 use crate::formats::pgn::{Damage, Game, GameText};
-use crate::formats::text;
 use crate::game::{Engine, Limits};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -66,7 +65,7 @@ impl Format {
     /// A game of which nothing could be read.
     pub fn unread_game(self, text: &GameText, damage: &Damage) -> String {
         match self {
-            Self::Pgn => copied(&text.text),
+            Self::Pgn => text.copied(),
             Self::Json => json::damaged(text, damage).to_string(),
             Self::Html => html::damaged(text, damage).into_string(),
         }
@@ -96,10 +95,4 @@ impl Format {
             Self::Html => html::CLOSING,
         }
     }
-}
-
-/// A damaged game as it was, followed by one empty line in its own kind of line ending.
-fn copied(game: &str) -> String {
-    let ending = if game.contains("\r\n") { "\r\n" } else { "\n" };
-    [text::trim(game), ending, ending].concat()
 }

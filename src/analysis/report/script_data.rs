@@ -49,7 +49,7 @@ pub fn game(review: &Review, damage: &[Damage], reader: Option<Color>) -> Value 
 fn score(for_white: Assessment) -> Value {
     let text = match for_white {
         Assessment::Mates(0) | Assessment::Mated(0) => "#".to_owned(),
-        _ => format!("{for_white:+}"),
+        _ => for_white.in_words(),
     };
     json!([text, (winning_chances(for_white) * 10.0).round() / 10.0])
 }

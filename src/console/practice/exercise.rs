@@ -27,9 +27,10 @@ struct Exercise {
 impl Practice {
     pub(super) fn set_exercise(&mut self, id: i64) -> Flow {
         let mut exercise = Exercise { id, card: self.store.card(id)?, hints: 0, due: None };
-        if !std::mem::replace(&mut self.is_greeted, true) {
+        if self.shown.is_empty() {
             self.terminal.say(HELP)?;
         }
+        self.shown.insert(id);
         self.show(&exercise.card)?;
         let prompt = format!("{}> ", exercise.card.position.side_to_move());
         while let Some(line) = self.terminal.ask(&prompt)? {

@@ -2,11 +2,12 @@
 
 mod exercise;
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 
-use super::card::Card;
+use super::card::{Card, Studies};
 use super::review::people;
 use super::{ConsoleError, Store, Terminal, export};
 use crate::analysis::{MoveReview, Review};
@@ -25,7 +26,8 @@ pub struct Practice {
     letters: PieceLetters,
     store: Store,
     terminal: Terminal,
-    is_greeted: bool,
+    /// The cards that this run has set. One that is skipped does not come again with another game.
+    shown: HashSet<i64>,
     graded: usize,
     solved: usize,
 }
@@ -38,7 +40,16 @@ impl Practice {
         store: Store,
         terminal: Terminal,
     ) -> Self {
-        Self { engine, limits, letters, store, terminal, is_greeted: false, graded: 0, solved: 0 }
+        Self {
+            engine,
+            limits,
+            letters,
+            store,
+            terminal,
+            shown: HashSet::new(),
+            graded: 0,
+            solved: 0,
+        }
     }
 
     /// First whatever is due, and then the games that are new, from the latest.
@@ -48,10 +59,8 @@ impl Practice {
         }
         for id in self.store.ids()?.into_iter().rev() {
             let saved = self.store.load(id)?;
-            if saved.heading.end.is_some()
-                && let Some(study) = self.study(export::to_pgn(&saved), &people(&saved))?
-                && self.set_due(Some(&study))?.is_break()
-            {
+            let is_finished = saved.heading.end.is_some();
+            if is_finished && self.set_game(export::to_pgn(&saved), &people(&saved))?.is_break() {
                 break;
             }
         }
@@ -60,9 +69,16 @@ impl Practice {
 
     /// Sets what is due of the mistakes that these `sides` made in a game.
     pub fn set_game(&mut self, game: Game, sides: &[Color]) -> Flow {
-        let study = study_key(&game, sides);
-        self.study(game, sides)?;
-        self.set_due(Some(&study))
+        let studies = Studies::new(&game, sides);
+        if !game.main.turns.is_empty() && !self.store.is_studied(&studies)? {
+            let origin = origin(&game);
+            self.terminal.say(format!("Looking for mistakes in {origin}..."))?;
+            let review = Review::new(&mut self.engine, game, &self.limits);
+            let own = review.moves.iter().filter(|review| sides.contains(&review.mover()));
+            let cards: Vec<_> = own.filter_map(|review| card(review, &origin)).collect();
+            self.store.add_studies(&studies, &cards)?;
+        }
+        self.set_due(Some(&studies))
     }
 
     pub fn finish(mut self) -> Result<(), ConsoleError> {
@@ -78,23 +94,9 @@ impl Practice {
         })?)
     }
 
-    /// Makes cards of a game's mistakes. Returns the key of the study if it is a new one.
-    fn study(&mut self, game: Game, sides: &[Color]) -> Result<Option<String>, ConsoleError> {
-        let study = study_key(&game, sides);
-        if sides.is_empty() || game.main.turns.is_empty() || self.store.is_studied(&study)? {
-            return Ok(None);
-        }
-        let origin = origin(&game);
-        self.terminal.say(format!("Looking for mistakes in {origin}..."))?;
-        let review = Review::new(&mut self.engine, game, &self.limits);
-        let own = review.moves.iter().filter(|review| sides.contains(&review.mover()));
-        self.store.add_study(&study, &Vec::from_iter(own.filter_map(|it| card(it, &origin))))?;
-        Ok(Some(study))
-    }
-
-    fn set_due(&mut self, study: Option<&str>) -> Flow {
-        for id in self.store.due_cards(study)? {
-            if self.set_exercise(id)?.is_break() {
+    fn set_due(&mut self, studies: Option<&Studies>) -> Flow {
+        for id in self.store.due_cards(studies)? {
+            if !self.shown.contains(&id) && self.set_exercise(id)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -102,10 +104,10 @@ impl Practice {
     }
 }
 
-/// A card holds only a position, so a repetition makes none.
+/// A card holds only a position, so a draw by repetition or by the fifty-move rule makes none.
 fn card(review: &MoveReview, origin: &str) -> Option<Card> {
     let explanation = review.explanation.as_ref().filter(|_| review.is_turning_point())?;
-    (!explanation.is_repetition).then_some(Card {
+    (!explanation.needs_history).then_some(Card {
         origin: origin.to_owned(),
         position: review.position.clone(),
         played: review.mv?,
@@ -121,17 +123,6 @@ fn origin(game: &Game) -> String {
     let parts = [players.as_deref(), known("Event"), known("Date")].into_iter().flatten();
     let origin = Vec::from_iter(parts).join(", ");
     if origin.is_empty() { "a game".to_owned() } else { one_line(&origin) }
-}
-
-/// The same for the same game from any file, whatever its notes. It is stored, so it is made of
-/// nothing that may change between versions.
-fn study_key(game: &Game, sides: &[Color]) -> String {
-    let moves =
-        game.main.turns.iter().map(|turn| turn.mv.map_or("--".to_owned(), |mv| mv.to_string()));
-    let dated = ["Date", "Round", "Time"].map(|name| game.tag(name).unwrap_or("").to_owned());
-    let text = String::from_iter([game.start.fen()].into_iter().chain(moves));
-    let [moves, dated] = [text, dated.concat()].map(|text| crc32fast::hash(text.as_bytes()));
-    format!("{moves:08x}{dated:08x} {}", String::from_iter(sides.iter().map(Color::to_string)))
 }
 
 fn when(due: Timestamp) -> String {

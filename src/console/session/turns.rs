@@ -46,9 +46,6 @@ impl Session {
             if level == Level::FULL { Limits::time(THINKING_TIME) } else { Limits::default() };
         let request = Request::new(game.record.clone(), limits, Purpose::PlayVaried);
         let decision = self.engine.decide_quietly(&request);
-        if let Some(warning) = &decision.warning {
-            self.say(format!("Note: {warning}."))?;
-        }
         let gives_up = decision.assessment.is_some_and(|it| level.gives_up(&request.record, it));
         if gives_up && self.engine.settings().would_resign(&decision) {
             self.say(format!("Rocada {level} resigns."))?;

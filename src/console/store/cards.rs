@@ -1,43 +1,74 @@
-//! Cards to and from their rows. A study is a game whose mistakes have been made into cards.
+//! Cards to and from their rows. A study is one side of a game, whose mistakes have become cards.
 
 use fsrs::MemoryState;
-use jiff::Timestamp;
-use rusqlite::{Connection, params};
+use jiff::{Timestamp, ZonedDateTime};
+use rusqlite::{Connection, params, params_from_iter};
 
 use super::fault::Fault;
 use crate::board::Position;
-use crate::console::card::{self, Card, Grade, Recall};
+use crate::console::card::{self, CLOCK_SLACK, Card, Grade, Recall, Studies};
 
-pub fn is_studied(connection: &Connection, study: &str) -> Result<bool, Fault> {
-    Ok(connection.prepare("SELECT 1 FROM studies WHERE key = ?")?.exists([study])?)
+pub fn is_studied(connection: &Connection, studies: &Studies) -> Result<bool, Fault> {
+    let mut statement = connection.prepare("SELECT 1 FROM studies WHERE key = ?")?;
+    for key in studies.keys() {
+        if !statement.exists([key])? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
-/// A mistake that is made again is due again at once.
-pub fn add_study(connection: &Connection, study: &str, cards: &[Card]) -> Result<(), Fault> {
-    if connection.execute("INSERT OR IGNORE INTO studies VALUES (?)", [study])? == 0 {
-        return Ok(());
+/// Stores the `studies` of one game's sides, with their `cards`. A mistake that has a card already
+/// keeps that card and its schedule.
+pub fn add_studies(
+    connection: &Connection,
+    studies: &Studies,
+    cards: &[Card],
+) -> Result<(), Fault> {
+    for key in studies.keys() {
+        connection.execute("INSERT OR IGNORE INTO studies VALUES (?)", [key])?;
     }
-    let sql = "INSERT INTO cards (study, origin, fen, played, best, reason, due)
-               VALUES (?, ?, ?, ?, ?, ?, unixepoch())
-               ON CONFLICT DO UPDATE
-               SET study = excluded.study, origin = excluded.origin, due = min(due, excluded.due)";
     for Card { origin, position, played, best, reason } in cards {
         let [played, best] = [played, best].map(ToString::to_string);
-        connection.execute(sql, params![study, origin, position.fen(), played, best, reason])?;
+        connection.execute(
+            "INSERT OR IGNORE INTO cards (origin, fen, played, best, reason, due)
+             VALUES (?, ?, ?, ?, ?, unixepoch())",
+            params![origin, position.fen(), played, best, reason],
+        )?;
+        connection.execute(
+            "INSERT OR IGNORE INTO study_cards
+             SELECT ?, id FROM cards WHERE position = ? AND played = ?",
+            params![studies.key(position.side_to_move()), position.epd(), played],
+        )?;
     }
     Ok(())
 }
 
-pub fn due(connection: &Connection, study: Option<&str>) -> Result<Vec<i64>, Fault> {
-    let of_study = if study.is_some() { "study = ?" } else { "? IS NULL" };
+/// When a card is due, in SQL. If the clock was ahead when the card was made or graded, it is due
+/// now.
+fn due_time() -> String {
+    format!("iif(seen IS NULL OR seen > unixepoch() + {CLOCK_SLACK}, min(due, unixepoch()), due)")
+}
+
+/// Without `studies`, those of all.
+pub fn due(connection: &Connection, studies: Option<&Studies>) -> Result<Vec<i64>, Fault> {
+    let keys = studies.map(Studies::keys).unwrap_or_default();
+    let marks = vec!["?"; keys.len()].join(", ");
+    let is_wanted = match studies {
+        Some(_) => format!("id IN (SELECT card FROM study_cards WHERE study IN ({marks}))"),
+        None => "true".to_owned(),
+    };
+    let due = due_time();
     let sql =
-        format!("SELECT id FROM cards WHERE {of_study} AND due <= unixepoch() ORDER BY due, id");
-    Ok(connection.prepare(&sql)?.query_map([study], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        format!("SELECT id FROM cards WHERE {is_wanted} AND {due} <= unixepoch() ORDER BY due, id");
+    let mut statement = connection.prepare(&sql)?;
+    let ids = statement.query_map(params_from_iter(keys), |row| row.get(0))?;
+    Ok(ids.collect::<Result<_, _>>()?)
 }
 
 pub fn next_due(connection: &Connection) -> Result<Option<Timestamp>, Fault> {
-    let due: Option<i64> =
-        connection.query_one("SELECT min(due) FROM cards", [], |row| row.get(0))?;
+    let sql = format!("SELECT min({}) FROM cards", due_time());
+    let due: Option<i64> = connection.query_one(&sql, [], |row| row.get(0))?;
     Ok(due.and_then(|due| Timestamp::from_second(due).ok()))
 }
 
@@ -61,7 +92,7 @@ pub fn grade(connection: &Connection, id: i64, grade: Grade) -> Result<Timestamp
         _ => None,
     };
     let (Recall { seen, memory }, due) =
-        card::schedule(last, grade, Timestamp::now()).ok_or(Fault::ImpossibleCard(id))?;
+        card::schedule(last, grade, &ZonedDateTime::now()).ok_or(Fault::ImpossibleCard(id))?;
     connection.execute(
         "UPDATE cards SET due = ?, seen = ?, stability = ?, difficulty = ? WHERE id = ?",
         params![due, seen, memory.stability, memory.difficulty, id],

@@ -11,7 +11,7 @@ use etcetera::{AppStrategy, AppStrategyArgs};
 use jiff::Timestamp;
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
-use super::card::{Card, Grade};
+use super::card::{Card, Grade, Studies};
 use super::rules::Ending;
 use super::saved::{Heading, Lineup, SavedGame};
 use crate::board::{Position, Record};
@@ -122,18 +122,18 @@ impl Store {
         })
     }
 
-    pub(super) fn is_studied(&self, study: &str) -> Result<bool, StoreError> {
-        self.read(|connection| cards::is_studied(connection, study))
+    pub(super) fn is_studied(&self, studies: &Studies) -> Result<bool, StoreError> {
+        self.read(|connection| cards::is_studied(connection, studies))
     }
 
     /// A game's cards come all at once or not at all, so a game is never half studied.
-    pub(super) fn add_study(&self, study: &str, found: &[Card]) -> Result<(), StoreError> {
-        self.transact(TransactionBehavior::Immediate, |it| cards::add_study(it, study, found))
+    pub(super) fn add_studies(&self, studies: &Studies, found: &[Card]) -> Result<(), StoreError> {
+        self.transact(TransactionBehavior::Immediate, |it| cards::add_studies(it, studies, found))
     }
 
-    /// The ids of the cards that are due, of one study or of all, the longest overdue first.
-    pub(super) fn due_cards(&self, study: Option<&str>) -> Result<Vec<i64>, StoreError> {
-        self.read(|connection| cards::due(connection, study))
+    /// The ids of the cards that are due, of one game or of all, the longest overdue first.
+    pub(super) fn due_cards(&self, studies: Option<&Studies>) -> Result<Vec<i64>, StoreError> {
+        self.read(|connection| cards::due(connection, studies))
     }
 
     pub(super) fn next_due(&self) -> Result<Option<Timestamp>, StoreError> {

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Step `n` leads from version `n` to `n + 1`. A released step never changes.
 #[rustfmt::skip]
-const MIGRATIONS: [&str; 2] = ["
+const MIGRATIONS: [&str; 3] = ["
     CREATE TABLE games (
         id        INTEGER PRIMARY KEY,
         started   INTEGER NOT NULL,
@@ -56,6 +56,49 @@ const MIGRATIONS: [&str; 2] = ["
         CHECK ((seen IS NULL) = (stability IS NULL) AND (seen IS NULL) = (difficulty IS NULL))
     ) STRICT;
     CREATE INDEX cards_of_study ON cards (study);
+", "
+    ALTER TABLE cards RENAME TO old_cards;
+    ALTER TABLE studies RENAME TO old_studies;
+    CREATE TABLE studies (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+    CREATE TABLE cards (
+        id         INTEGER PRIMARY KEY,
+        origin     TEXT NOT NULL,
+        fen        TEXT NOT NULL,
+        -- The FEN without its two counters.
+        position   TEXT AS (rtrim(rtrim(rtrim(rtrim(fen, '0123456789')), '0123456789'))),
+        played     TEXT NOT NULL,
+        best       TEXT NOT NULL,
+        reason     TEXT NOT NULL,
+        due        INTEGER NOT NULL,
+        seen       INTEGER,
+        stability  REAL,
+        difficulty REAL,
+        UNIQUE (position, played),
+        CHECK ((seen IS NULL) = (stability IS NULL) AND (seen IS NULL) = (difficulty IS NULL))
+    ) STRICT;
+    CREATE TABLE study_cards (
+        study TEXT NOT NULL REFERENCES studies (key),
+        card  INTEGER NOT NULL REFERENCES cards (id) ON DELETE CASCADE,
+        PRIMARY KEY (study, card)
+    ) STRICT, WITHOUT ROWID;
+
+    -- An old key has the checksum of the moves, that of the date, and one side or both.
+    INSERT OR IGNORE INTO studies
+        SELECT substr(key, 1, 8) || ' ' || side
+        FROM old_studies, (SELECT 'White' AS side UNION SELECT 'Black')
+        WHERE instr(key, side);
+    -- Of several cards for one mistake, the one that was graded last keeps its progress.
+    INSERT OR IGNORE INTO cards (id, origin, fen, played, best, reason, due, seen, stability, difficulty)
+        SELECT id, origin, fen, played, best, reason, due, seen, stability, difficulty
+        FROM old_cards ORDER BY seen DESC NULLS LAST, id;
+    INSERT OR IGNORE INTO study_cards
+        SELECT studies.key, cards.id
+        FROM old_cards AS old
+        JOIN studies ON studies.key = substr(old.study, 1, 8) || iif(instr(old.fen, ' w '), ' White', ' Black')
+        JOIN cards ON cards.played = old.played
+            AND cards.position = rtrim(rtrim(rtrim(rtrim(old.fen, '0123456789')), '0123456789'));
+    DROP TABLE old_cards;
+    DROP TABLE old_studies;
 "];
 
 /// Opens the database to play in, creating it if need be. Games have the same tables in every version.
@@ -64,7 +107,7 @@ pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
 }
 
 pub fn open_to_practise(path: &Path) -> Result<Connection, Fault> {
-    open_at_least(path, 2)
+    open_at_least(path, 3)
 }
 
 fn open_at_least(path: &Path, needed: usize) -> Result<Connection, Fault> {

@@ -11,10 +11,15 @@ pub enum UciCommand<'a> {
     Ignored,
     Uci,
     IsReady,
-    SetOption { name: &'a str, value: &'a str },
+    SetOption {
+        name: &'a str,
+        value: &'a str,
+    },
     NewGame,
     Position(&'a str),
     Go(&'a str),
+    /// `go perft`, with the words after it.
+    Perft(&'a str),
     Stop,
     PonderHit,
     Quit,
@@ -36,7 +41,10 @@ impl<'a> UciCommand<'a> {
                 }
                 "ucinewgame" => Self::NewGame,
                 "position" => Self::Position(rest),
-                "go" => Self::Go(rest),
+                "go" => match split_word(rest) {
+                    ("perft", depth) => Self::Perft(depth),
+                    _ => Self::Go(rest),
+                },
                 "stop" => Self::Stop,
                 "ponderhit" => Self::PonderHit,
                 "quit" => Self::Quit,

@@ -28,9 +28,9 @@ fn control(spec: &Spec) -> String {
 
 pub fn score(assessment: Assessment) -> String {
     match assessment {
-        Assessment::Centipawns(centipawns) => format!("cp {centipawns}"),
         Assessment::Mates(moves) => format!("mate {moves}"),
         Assessment::Mated(moves) => format!("mate {}", -i64::from(moves)),
+        _ => format!("cp {}", assessment.ordinal()),
     }
 }
 

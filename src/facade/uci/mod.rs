@@ -11,7 +11,7 @@ use super::dialogue::{Protocol, Timing};
 use super::event::Finding;
 use super::output::Output;
 use super::thinker::Thinker;
-use crate::board::{Position, Record, Variant};
+use crate::board::{MAX_PERFT_DEPTH, Position, Record, Variant};
 use crate::formats::text::{one_line, split_word};
 use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
 use command::{PositionError, UciCommand};
@@ -44,6 +44,8 @@ pub struct Uci<'a> {
     /// A refused position leaves no game.
     game: Result<Record, PositionError>,
     search: Option<Search>,
+    /// Whether a `go perft` is running.
+    is_counting: bool,
     variant: Variant,
     shows_wdl: bool,
 }
@@ -51,7 +53,7 @@ pub struct Uci<'a> {
 impl<'a> Uci<'a> {
     pub fn new(thinker: Thinker, output: &'a Output) -> Self {
         let (game, variant) = (Ok(Record::default()), Variant::Standard);
-        Self { thinker, output, game, search: None, variant, shows_wdl: false }
+        Self { thinker, output, game, search: None, is_counting: false, variant, shows_wdl: false }
     }
 
     fn tell(&self, text: &str) {
@@ -112,7 +114,33 @@ impl<'a> Uci<'a> {
         self.thinker.start(request, received);
     }
 
+    fn start_perft(&mut self, depth: &str) {
+        let depth = depth.parse().ok().filter(|depth| (1..=MAX_PERFT_DEPTH).contains(depth));
+        match (&self.game, depth) {
+            (Err(error), _) => self.tell(&format!("there is no position to count in: {error}")),
+            (_, None) => self.tell(&format!("go perft takes a depth from 1 to {MAX_PERFT_DEPTH}")),
+            (Ok(record), Some(depth)) => {
+                self.thinker.start_perft(record.position().clone(), depth, self.variant);
+                self.is_counting = true;
+            }
+        }
+    }
+
+    /// The lines are Stockfish's, which tools for debugging move generators read.
+    fn finish_perft(&mut self, counts: Option<Vec<(String, u64)>>) {
+        self.is_counting = false;
+        let Some(counts) = counts else { return self.tell("go perft was stopped") };
+        for (mv, count) in &counts {
+            self.output.send(format_args!("{mv}: {count}"));
+        }
+        let total: u64 = counts.iter().map(|(_, count)| count).sum();
+        self.output.send(format_args!("\nNodes searched: {total}\n"));
+    }
+
     fn stop(&mut self) {
+        if self.is_counting {
+            self.thinker.control().stop();
+        }
         if let Some(search) = &mut self.search {
             (search.is_infinite, search.is_pondering) = (false, false);
             self.thinker.control().stop();
@@ -149,7 +177,7 @@ impl Protocol for Uci<'_> {
     }
 
     fn owes_move(&self) -> bool {
-        self.search.is_some()
+        self.search.is_some() || self.is_counting
     }
 
     fn timing(&self, line: &str) -> Timing {
@@ -164,7 +192,11 @@ impl Protocol for Uci<'_> {
             ) => Timing::Now,
             Some(UciCommand::Quit) => Timing::Abort,
             // Nothing else would end the search that they wait for.
-            Some(UciCommand::Go(_) | UciCommand::NewGame) if self.is_open_ended() => Timing::Abort,
+            Some(UciCommand::Go(_) | UciCommand::Perft(_) | UciCommand::NewGame)
+                if self.is_open_ended() =>
+            {
+                Timing::Abort
+            }
             _ => Timing::AfterMove,
         }
     }
@@ -179,6 +211,7 @@ impl Protocol for Uci<'_> {
             Some(UciCommand::NewGame) => self.thinker.engine().new_game(),
             Some(UciCommand::Position(text)) => self.set_position(text),
             Some(UciCommand::Go(text)) => self.go(text, received),
+            Some(UciCommand::Perft(depth)) => self.start_perft(depth),
             Some(UciCommand::Stop) => self.stop(),
             Some(UciCommand::PonderHit) => self.hit_ponder(received),
             Some(UciCommand::Quit) => return ControlFlow::Break(()),
@@ -203,6 +236,7 @@ impl Protocol for Uci<'_> {
                 self.answer_if_due();
             }
             (Finding::Decision(_), None) => {}
+            (Finding::Perft(counts), _) => self.finish_perft(counts),
         }
     }
 

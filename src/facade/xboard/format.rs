@@ -71,9 +71,9 @@ pub fn move_text(mv: Move, variant: Variant) -> String {
 /// One line of thinking on the `board`. While pondering, the variation starts with the `guess`.
 pub fn thinking(report: &Report, line: &Line, board: &Position, guess: Option<Move>) -> String {
     let score = match line.assessment {
-        Assessment::Centipawns(centipawns) => centipawns.into(),
         Assessment::Mates(moves) => MATE + i64::from(moves),
         Assessment::Mated(moves) => -MATE - i64::from(moves),
+        other => other.ordinal().into(),
     };
     let mut position = board.clone();
     let play = |&mv| {
@@ -83,7 +83,7 @@ pub fn thinking(report: &Report, line: &Line, board: &Position, guess: Option<Mo
     };
     let mut moves = guess.iter().chain(&line.moves).map(play).collect::<Vec<_>>().join(" ");
     // PyChess takes any line with this sign for a forced mate.
-    if let Assessment::Centipawns(_) = line.assessment {
+    if !line.assessment.is_mate() {
         moves = moves.replace('#', "+");
     }
     let centiseconds = report.elapsed.as_millis() / 10;

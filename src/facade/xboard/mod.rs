@@ -263,6 +263,8 @@ impl Protocol for Xboard<'_> {
         match finding {
             Finding::Report(report) => self.post(&report),
             Finding::Decision(decision) => self.conclude(decision),
+            // Only UCI asks for one.
+            Finding::Perft(_) => {}
         }
         self.resume();
     }

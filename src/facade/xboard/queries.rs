@@ -48,7 +48,9 @@ impl Xboard<'_> {
             }
             _ => {
                 self.halt();
-                self.thinker.engine().glance(&self.game.record).best()
+                let decision = self.thinker.engine().glance(&self.game.record);
+                decision.warning.iter().for_each(|warning| self.tell_user(warning));
+                decision.best()
             }
         };
         match hint {
@@ -62,7 +64,7 @@ impl Xboard<'_> {
     pub(super) fn show_book(&mut self) {
         self.halt();
         let (position, purpose) = (self.game.record.position(), self.purpose());
-        let mut moves = self.thinker.engine().book_moves(position, purpose);
+        let mut moves = self.thinker.engine().book_moves(&self.game.record, purpose);
         moves.retain(|_| !self.game.is_invalid);
         let total: u32 = moves.iter().map(|choice| choice.weight).sum();
         for choice in &moves {

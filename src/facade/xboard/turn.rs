@@ -164,6 +164,7 @@ impl Xboard<'_> {
         let guess = match &mut self.activity {
             Activity::Analysing { best } => {
                 *best = Some(report.lines[0].moves[0]);
+                report.warning.iter().for_each(|warning| self.tell_user(warning));
                 None
             }
             _ if !self.posts => return,

@@ -4,11 +4,11 @@ use super::damage::{Cause, Contradiction, Damage};
 use super::game::{Game, Note, Tag};
 use super::lexer::Lexeme;
 use super::result;
-use super::token::Token;
+use super::token::{self, Token};
 use crate::board::{Position, Variant, result_text};
 
 /// The tags that every game has, with their values for "unknown".
-const ROSTER: [(&str, &str); 7] = [
+pub const ROSTER: [(&str, &str); 7] = [
     ("Event", "?"),
     ("Site", "?"),
     ("Date", "????.??.??"),
@@ -42,7 +42,7 @@ pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
             Token::BadTag(name) if ["fen", "variant"].contains(&name.as_str()) => {
                 return Err(unplayable(Cause::BadTag));
             }
-            Token::Escape => game.escapes.push(lexeme.text().to_owned()),
+            Token::Escape => game.escapes.push(token::tidy(lexeme.text(), 0)),
             Token::Excess(cause) => return Err(unplayable(cause.clone())),
             _ => {}
         }
@@ -68,14 +68,41 @@ fn usual_variant_name(name: &str) -> Option<&str> {
     }
 }
 
-/// Adds the missing tags, and compares the `Result` tag with the moves and the `marker` after them.
-pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<Contradiction> {
-    let is_blank = game.tag("Result").is_none_or(|tag| ["", "?"].contains(&tag.trim()));
+/// Gives the tags the form that PGN asks of an exported game: the seven of the roster first and in
+/// their order, and for a set-up position `SetUp` and a FEN with all six fields.
+fn put_in_export_format(game: &mut Game) {
     for (name, unknown) in ROSTER {
         if game.tag(name).is_none() {
             game.set_tag(name, unknown);
         }
     }
+    let place_in_roster = |tag: &Tag| ROSTER.iter().position(|(name, _)| *name == tag.name);
+    game.tags.sort_by_key(|tag| place_in_roster(tag).unwrap_or(ROSTER.len()));
+
+    let is_fen = |tag: &Tag| tag.name.eq_ignore_ascii_case("FEN") && !tag.value.trim().is_empty();
+    let Some(place) = game.tags.iter().rposition(is_fen) else { return };
+    let fen = &mut game.tags[place];
+    fen.name = "FEN".to_owned();
+    if !is_complete_fen(&fen.value) {
+        fen.value = game.start.fen();
+    }
+    if game.tag("SetUp").is_none() {
+        game.tags.insert(place, Tag { name: "SetUp".to_owned(), value: String::new() });
+    }
+    game.set_tag("SetUp", "1");
+}
+
+/// Such a FEN stays as it is written, since we would spell castling and en passant our own way.
+fn is_complete_fen(fen: &str) -> bool {
+    let [_, side, _, _, clock, number] = Vec::from_iter(fen.split(' '))[..] else { return false };
+    let has_counters = clock.parse::<u32>().is_ok() && number.parse().is_ok_and(|it: u32| it > 0);
+    fen.is_ascii() && ["w", "b"].contains(&side) && has_counters
+}
+
+/// Completes the tags, and compares the `Result` tag with the moves and the `marker` after them.
+pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<Contradiction> {
+    let is_blank = game.tag("Result").is_none_or(|tag| ["", "?"].contains(&tag.trim()));
+    put_in_export_format(game);
     if is_blank {
         game.set_tag("Result", marker.unwrap_or(result::UNKNOWN));
     }

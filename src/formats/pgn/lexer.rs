@@ -135,14 +135,12 @@ impl<R: Read> Lexer<R> {
         Ok(Some(Lexeme { token, gap, line, source }))
     }
 
-    /// A comment that is never closed ends at the next tag, so that it spoils only its own game.
+    /// A comment that is never closed ends where the next game starts, so that it spoils only its own game.
     fn finish_comment(&mut self, source: &mut String, start: usize) -> Result<Token, ReadError> {
         let indent = self.line.len() - self.line.trim_start_matches([' ', '\t']).len();
         let mut is_known_to_close = false;
         while self.advance(source)? {
-            if !is_known_to_close
-                && token::starts_with_tag(self.line.trim_start_matches(token::is_gap))
-            {
+            if !is_known_to_close && prose::starts_game(&self.line) {
                 is_known_to_close = self.next_brace()? == Some('}');
                 if !is_known_to_close {
                     break;

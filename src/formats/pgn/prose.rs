@@ -61,6 +61,18 @@ pub fn is_prose(line: &str, setting: Setting) -> bool {
     is_balanced && !is_play && !has_result && (is_title || !may_be_move)
 }
 
+/// Whether a line starts with a tag, or with White's first move.
+pub fn starts_game(line: &str) -> bool {
+    let mut tokens = token::tokens(line);
+    match tokens.next() {
+        Some((Token::Tag(_), _)) => true,
+        Some((Token::Number { value: 1, dots: 1 }, _)) => {
+            tokens.next().is_some_and(|it| is_move(&it))
+        }
+        _ => false,
+    }
+}
+
 /// Prose lasts to the end of its line, or to a comment or a tag.
 pub fn length(line: &str) -> usize {
     let stop = line.find(['{', '[']).filter(|&at| at > 0 && token::starts_with_tag(&line[at..]));

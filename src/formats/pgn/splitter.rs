@@ -7,8 +7,9 @@ use std::io::Read;
 
 use super::damage::{Cause, MAX_GAME_BYTES, MAX_NESTING, MAX_TOKENS, ReadError};
 use super::lexer::{Gap, Lexeme, Lexer, Section};
-use super::result;
-use super::token::Token;
+use super::token::{self, Token};
+use super::{header, result};
+use crate::formats::text;
 
 /// A game has each of these once, so a second one belongs to the next game. The first three say
 /// so even without a blank line before them.
@@ -23,6 +24,45 @@ pub struct GameText {
     /// As it stood in the file.
     pub text: String,
     pub(super) lexemes: Vec<Lexeme>,
+}
+
+impl GameText {
+    pub(super) fn tag(&self, name: &str) -> Option<&str> {
+        self.lexemes.iter().find_map(|lexeme| match &lexeme.token {
+            Token::Tag(tag) if tag.name == name => Some(tag.value.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The numbers of the lines that held bytes which are no text in the file's encoding.
+    pub fn lines_with_bad_bytes(&self) -> Vec<u64> {
+        let is_bad = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
+        let mut numbers = Vec::new();
+        for lexeme in self.lexemes.iter().filter(|lexeme| is_bad(&lexeme.source)) {
+            let text = text::printable(lexeme.text());
+            let lines = (lexeme.line..).zip(text.lines());
+            numbers.extend(lines.filter(|(_, line)| is_bad(line)).map(|(number, _)| number));
+        }
+        numbers.dedup();
+        numbers
+    }
+
+    /// The game as it was, followed by one empty line in its own kind of line ending. If it has no
+    /// tags it gets some, since a later reading could otherwise take it for its neighbour's text.
+    pub fn copied(&self) -> String {
+        let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut copy = self.text.clone();
+        if !self.lexemes.iter().any(|it| matches!(it.token, Token::Tag(_) | Token::BadTag(_))) {
+            let introduction = self.lexemes.iter().take_while(|lexeme| lexeme.token.is_text());
+            let (before, moves) = self.text.split_at(introduction.map(|it| it.source.len()).sum());
+            copy = format!("{before}{ending}");
+            for (name, unknown) in header::ROSTER {
+                copy += &format!("[{name} \"{unknown}\"]{ending}");
+            }
+            copy += &format!("{ending}{}", text::trim(moves));
+        }
+        [text::trim(&text::printable(&copy)), ending, ending].concat()
+    }
 }
 
 /// The game that is being read.
@@ -44,6 +84,12 @@ fn unique_tag(token: &Token) -> Option<usize> {
     UNIQUE_TAGS.iter().position(|name| *name == tag.name)
 }
 
+/// A comment that is never closed may have taken in a whole game.
+fn swallows_result(comment: &Lexeme) -> bool {
+    let mut words = comment.text().split_whitespace().flat_map(token::tokens);
+    words.any(|(token, _)| matches!(token, Token::Result(_)))
+}
+
 impl Draft {
     fn push(&mut self, mut lexeme: Lexeme) {
         let index = self.lexemes.len();
@@ -56,7 +102,9 @@ impl Draft {
                 }
             }
             Token::Comment(_) | Token::Prose | Token::Escape => {}
-            Token::OpenComment if self.is_between_games() => lexeme.token = Token::Prose,
+            Token::OpenComment if self.is_between_games() && !swallows_result(&lexeme) => {
+                lexeme.token = Token::Prose;
+            }
             Token::Excess(_) if self.section != Section::Introduction => {}
             Token::Result(_) if self.depth == 0 => self.section = Section::AfterResult,
             _ => self.section = Section::Moves,
@@ -101,6 +149,7 @@ impl Draft {
                 // Some people write `1.` before Black's first move too.
                 let is_past_first_move = self.main_moves > usize::from(next.gap < Gap::BlankLine);
                 (self.depth == 0 && is_past_first_move)
+                    || last == Some(&Token::OpenComment)
                     || (next.gap > Gap::Space && matches!(last, Some(Token::Result(_))))
             }
             _ => false,

@@ -63,7 +63,7 @@ pub const OPENING_QUOTES: [char; 3] = ['"', '“', '„'];
 const MAX_ESCAPED_ENDS: usize = 8;
 
 pub fn is_gap(letter: char) -> bool {
-    text::is_padding(letter) || letter == ','
+    text::is_padding(letter) || letter.is_control() || letter == ','
 }
 
 /// The tokens of one line, each with its text.

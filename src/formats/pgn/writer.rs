@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::game::{Game, Movetext, Note, Tag};
-use super::result;
 use super::token::OPENING_QUOTES;
+use super::{prose, result};
 use crate::board::{Color, Position};
 
 const WIDTH: usize = 79;
@@ -102,8 +102,10 @@ fn add_comment(remark: &str, comment: Option<&str>, chunks: &mut Vec<String>) {
 fn made_safe(comment: &str) -> String {
     // PGN cannot hold a closing brace in a comment, and a line that starts with `%` is skipped.
     let text = comment.replace('}', ")").replace("\n%", "\n %");
-    // After a line like a tag, an opening brace would show the comment to have been left open.
-    let quotes_tag =
-        text.lines().skip(1).any(|line| line.contains('[') && line.contains(OPENING_QUOTES));
-    if quotes_tag { text.replace('{', "(") } else { text }
+    // After a line that could start a game, an opening brace would show the comment to have been
+    // left open.
+    let is_like_tag = |line: &str| line.contains('[') && line.contains(OPENING_QUOTES);
+    let quotes_game =
+        text.lines().skip(1).any(|line| is_like_tag(line) || prose::starts_game(line));
+    if quotes_game { text.replace('{', "(") } else { text }
 }

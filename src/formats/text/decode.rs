@@ -1,22 +1,19 @@
 //! Turning a file's bytes into UTF-8: `chardetng` names the encoding, and `encoding_rs_io` decodes.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use tempfile::SpooledTempFile;
 use thiserror::Error;
 
 use crate::formats::files;
 
 const CHUNK_BYTES: u64 = 1 << 16;
-/// The guess is made after so many bytes of lines that are not ASCII,
-const EVIDENCE_BYTES: usize = 4 << 20;
-/// or after so many of any kind from the first such line. They wait in a temporary file,
-const SAMPLE_BYTES: usize = 256 << 20;
-/// unless they are as few as this.
-const MEMORY_BYTES: usize = 1 << 18;
+/// The guess rests on so many bytes, from the first line that is not ASCII.
+const SAMPLE_BYTES: usize = 16 << 20;
+/// Of those, it needs no more than so many words that are not ASCII.
+const MAX_TELLING_WORDS: usize = 100_000;
 
 /// How an archive starts, and the command that unpacks it to a pipe.
 const ARCHIVES: [(&[u8], &str); 8] = [
@@ -42,82 +39,92 @@ pub enum DecodeError {
 
 type Stream = Box<dyn Read + Send>;
 
-/// `input` as UTF-8. A byte order mark outranks the `encoding`, and without either it is guessed.
+/// `input` as UTF-8, in which bytes that are no text have become U+FFFD. Without an `encoding` or
+/// a byte order mark, the encoding is guessed. `on_guess` hears of any guess but UTF-8.
 pub fn decode(
     input: impl Read + Send + 'static,
     encoding: Option<&'static Encoding>,
+    on_guess: impl FnOnce(&'static Encoding) + Send + 'static,
 ) -> Result<Stream, DecodeError> {
     let mut input = BufReader::new(Box::new(input) as Stream);
     let head = input.fill_buf()?;
     if let Some(&(_, unpacker)) = ARCHIVES.iter().find(|(magic, _)| head.starts_with(magic)) {
         return Err(DecodeError::Compressed { unpacker });
     }
-    let encoding = Encoding::for_bom(head).map(|(marked, _)| marked).or(encoding);
+    let (marked, mark_length) = Encoding::for_bom(head).unzip();
+    let encoding = match (encoding, marked) {
+        // The name `utf-16` leaves the order of the bytes to the mark.
+        (Some(named), Some(marked)) if is_utf16(named) && is_utf16(marked) => Some(marked),
+        _ => encoding.or(marked),
+    };
     // Text may have a stray control character, or NULs as padding, but not one in twenty bytes.
     let unpadded = &head[..head.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let controls = unpadded.iter().filter(|it| it.is_ascii_control() && !it.is_ascii_whitespace());
     let is_binary = controls.skip(1).count() * 20 > unpadded.len();
+    input.consume(mark_length.unwrap_or(0));
     match encoding {
         _ if is_binary && encoding.is_none_or(Encoding::is_ascii_compatible) => {
             Err(DecodeError::NotText)
         }
         Some(encoding) => Ok(decoder(input, encoding)),
-        None => Ok(Box::new(Guessing { undecided: Some(input), ready: Box::new(io::empty()) })),
+        None => {
+            let undecided = Some((input, on_guess));
+            Ok(Box::new(Guessing { undecided, ready: Box::new(io::empty()) }))
+        }
     }
 }
 
+fn is_utf16(encoding: &'static Encoding) -> bool {
+    encoding.name().starts_with("UTF-16")
+}
+
 fn decoder(input: impl Read + Send + 'static, encoding: &'static Encoding) -> Stream {
-    Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input))
+    let mut builder = DecodeReaderBytesBuilder::new();
+    Box::new(builder.encoding(Some(encoding)).bom_sniffing(false).build(input))
 }
 
 /// Puts off the guess while the lines are ASCII, which says nothing and needs no decoding.
-struct Guessing {
-    undecided: Option<BufReader<Stream>>,
+struct Guessing<F> {
+    /// The rest of the input, and who is to hear of the guess.
+    undecided: Option<(BufReader<Stream>, F)>,
     ready: Stream,
 }
 
-impl Read for Guessing {
+impl<F: FnOnce(&'static Encoding)> Read for Guessing<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.ready.read(buffer)?;
-        let Some(mut input) = self.undecided.take_if(|_| count == 0 && !buffer.is_empty()) else {
+        let needs_more = count == 0 && !buffer.is_empty();
+        let Some((mut input, on_guess)) = self.undecided.take_if(|_| needs_more) else {
             return Ok(count);
         };
-        let line = next_line(&mut input)?;
-        if line.is_ascii() {
-            self.undecided = (!line.is_empty()).then_some(input);
-            self.ready = Box::new(Cursor::new(line));
+        // A long line comes in parts.
+        let mut bytes = Vec::new();
+        input.by_ref().take(CHUNK_BYTES).read_until(b'\n', &mut bytes)?;
+        if bytes.is_ascii() {
+            self.undecided = (!bytes.is_empty()).then_some((input, on_guess));
+            self.ready = Box::new(Cursor::new(bytes));
         } else {
-            self.ready = guess_and_decode(Cursor::new(line).chain(input))?;
+            input.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut bytes)?;
+            let encoding = guess(&bytes);
+            if encoding != UTF_8 {
+                on_guess(encoding);
+            }
+            self.ready = decoder(Cursor::new(bytes).chain(input), encoding);
         }
         self.ready.read(buffer)
     }
 }
 
-/// A long line comes in parts.
-fn next_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
-    let mut line = Vec::new();
-    input.take(CHUNK_BYTES).read_until(b'\n', &mut line)?;
-    Ok(line)
-}
-
-fn guess_and_decode(mut input: impl BufRead + Send + 'static) -> io::Result<Stream> {
+/// One bad byte makes `chardetng` rule out UTF-8. Text in another encoding hardly ever has a word
+/// that is valid UTF-8, so where a fair part of the words are, it is fed only those.
+fn guess(sample: &[u8]) -> &'static Encoding {
+    let words = sample.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii());
+    let words: Vec<_> = words.take(MAX_TELLING_WORDS).collect();
+    let valid: Vec<_> = words.iter().copied().filter(|word| str::from_utf8(word).is_ok()).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let mut sample = BufWriter::new(SpooledTempFile::new(MEMORY_BYTES));
-    let (mut evidence, mut length) = (0, 0);
-    while evidence < EVIDENCE_BYTES && length < SAMPLE_BYTES {
-        let line = next_line(&mut input)?;
-        if line.is_empty() {
-            detector.feed(&line, true);
-            break;
-        }
-        if !line.is_ascii() {
-            detector.feed(&line, false);
-            evidence += line.len();
-        }
-        sample.write_all(&line)?;
-        length += line.len();
+    for word in if 4 * valid.len() >= words.len() { valid } else { words } {
+        // No word is called the last, since the sample or the file may be cut inside a letter.
+        detector.feed(word, false);
     }
-    let mut sample = sample.into_inner()?;
-    sample.rewind()?;
-    Ok(decoder(sample.chain(input), detector.guess(None, Utf8Detection::Allow)))
+    detector.guess(None, Utf8Detection::Allow)
 }

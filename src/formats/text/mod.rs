@@ -39,16 +39,18 @@ pub fn one_line(text: &str) -> String {
     }
 }
 
-/// A person's name as words in small letters, whatever its punctuation.
-pub fn name_words(name: &str) -> Vec<String> {
-    let words = name.split(|letter: char| letter.is_whitespace() || ",.".contains(letter));
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-}
-
-/// `magnus carlsen` and `Carlsen` both find `Carlsen, Magnus`, but `Carl` does not.
-pub fn is_called(name: &str, wanted: &str) -> bool {
-    let (name, wanted) = (name_words(name), name_words(wanted));
-    !wanted.is_empty() && wanted.iter().all(|word| name.contains(word))
+/// Text without the control characters that a terminal would obey. Tabs and line breaks stay.
+pub fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for (at, letter) in text.char_indices() {
+        printable.push(match letter {
+            '\r' if !text[at..].starts_with("\r\n") => '\n',
+            '\r' | '\n' | '\t' => letter,
+            _ if letter.is_control() => ' ',
+            _ => letter,
+        });
+    }
+    printable
 }
 
 /// `1 move`, `2 moves`.

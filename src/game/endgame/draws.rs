@@ -4,6 +4,7 @@ use super::kpk;
 use crate::board::{Bitboard, Color, Kind, Position, Square, attacks};
 
 const ROOK_FILES: [Bitboard; 2] = [Bitboard::file(0), Bitboard::file(7)];
+const EDGES: Bitboard = Bitboard(0xff81_8181_8181_81ff);
 
 /// Whether the `strong` side has no way to win against a careful defence.
 #[inline(always)]
@@ -16,7 +17,13 @@ pub fn is_known_draw(position: &Position, strong: Color) -> bool {
 fn is_drawn_with_few_pawns(position: &Position, strong: Color) -> bool {
     let [ours, theirs] = [strong, !strong].map(|color| Army::of(position, color));
     match ours.pawns.lowest() {
-        None => lacks_winning_material(ours, theirs) || is_queen_held_by_pawn(position, strong),
+        None => {
+            // The long wins with too little material all begin with the defending king on an edge.
+            let is_king_free = !EDGES.has(position.king(!strong));
+            cannot_force_mate(ours, theirs)
+                || (is_king_free && lacks_winning_lead(ours, theirs))
+                || is_queen_held_by_pawn(position, strong)
+        }
         Some(pawn) if position.occupied().len() == 3 => !kpk::is_won(position, strong, pawn),
         Some(pawn) => {
             is_corner_held(position, strong, ours, pawn)
@@ -52,23 +59,31 @@ impl Army {
     }
 }
 
-/// Without pawns, it takes more than an extra minor piece to win.
-fn lacks_winning_material(ours: Army, theirs: Army) -> bool {
-    let matches_queen = theirs.queens > 0 || (theirs.rooks > 0 && theirs.officers() > 1);
+/// Whether pieces without pawns are too few to force mate at all.
+fn cannot_force_mate(ours: Army, theirs: Army) -> bool {
+    let has_only_like_bishops =
+        ours.minors == ours.bishops.len() && !ours.bishops.spans_both_colors();
+    // Two knights can mate only while a pawn's moves prevent stalemate.
+    let has_two_knights_alone = ours.minors == 2
+        && ours.bishops.is_empty()
+        && theirs.officers() == 0
+        && theirs.pawns.is_empty();
+    ours.queens + ours.rooks == 0
+        && (ours.minors < 2 || has_only_like_bishops || has_two_knights_alone)
+}
+
+/// Without pawns, it usually takes more than an extra minor piece to win.
+fn lacks_winning_lead(ours: Army, theirs: Army) -> bool {
     match (ours.queens, ours.rooks, ours.minors) {
-        (0, 0, ..2) => true,
-        (0, 0, minors) if minors == ours.bishops.len() && !ours.bishops.spans_both_colors() => true,
-        // Two knights can mate only while a pawn's moves prevent stalemate.
-        (0, 0, 2) if theirs.officers() == 0 => ours.bishops.is_empty() && theirs.pawns.is_empty(),
         (0, 0, 2) => {
             let has_lone_knight =
                 (theirs.officers(), theirs.minors) == (1, 1) && theirs.bishops.is_empty();
-            !(ours.bishops.spans_both_colors() && has_lone_knight)
+            theirs.officers() > 0 && !(ours.bishops.spans_both_colors() && has_lone_knight)
         }
         (0, 1, 0) => theirs.officers() > 0,
         (0, 1, 1) => theirs.queens + theirs.rooks > 0,
-        (0, 2, 0) | (1, 0, 0) => matches_queen,
-        (1, 0, 1) => theirs.queens > 0,
+        (0, 2, 0) => theirs.queens > 0 || (theirs.rooks > 0 && theirs.officers() > 1),
+        (1, 0, ..2) => theirs.queens > 0,
         _ => false,
     }
 }
@@ -162,6 +177,9 @@ mod tests {
             "8/2bb4/3k4/8/8/8/8/Q3K3 w",
             "7K/8/4Q3/8/8/8/2kp4/8 w",
             "4k3/8/4K3/8/4P3/8/8/8 b",
+            // Philidor's win with rook and bishop against rook.
+            "3k4/4r3/3K4/3B4/8/8/8/5R2 w",
+            "8/2rn4/3k4/8/8/8/8/Q3K3 w",
         ] {
             assert!(!is_drawn(fen), "{fen}");
         }

@@ -1,16 +1,19 @@
 //! All that the engine knows of endings: from files, by solving them, and by rule.
 
 mod draws;
-mod dtm;
 mod kpk;
 mod mop_up;
+mod retrograde;
 mod root_moves;
+mod solved;
 mod syzygy;
 
 pub use draws::is_known_draw;
-pub use dtm::Dtm;
 pub use mop_up::{is_mopping_up, mop_up};
-pub use root_moves::{Knowledge, RootMove, rank_by_dtm, rank_by_tablebase};
+pub use root_moves::{
+    Knowledge, RootMove, rank_by_dtz_tables, rank_by_solution, rank_by_wdl_tables,
+};
+pub use solved::SolvedEnding;
 #[cfg(feature = "internals")]
 pub use syzygy::Wdl;
 pub use syzygy::{Tablebase, TablebaseError};

@@ -1,9 +1,9 @@
 //! Ranks the moves at the root by what is known of the ending.
 
-use super::dtm::Dtm;
-use super::syzygy::{Dtz, Tablebase, TablebaseError, Wdl};
-use crate::board::{FIFTY_MOVES, Move, Position, Record};
-use crate::game::score::Score;
+use super::solved::SolvedEnding;
+use super::syzygy::{Dtz, Tablebase, Wdl};
+use crate::board::{Color, FIFTY_MOVES, Move, Position, Record};
+use crate::game::score::{Ply, Score};
 
 /// What a move is worth to the side that makes it, before any search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,14 +64,23 @@ impl RootMove {
     }
 }
 
-/// In a solved ending, the quickest mate or the longest defence comes first.
-pub fn rank_by_dtm(dtm: &Dtm, record: &Record, moves: &[Move]) -> Vec<RootMove> {
+pub fn rank_by_solution(ending: &SolvedEnding, record: &Record, moves: &[Move]) -> Vec<RootMove> {
+    if ending.counts_to_mate() {
+        return rank_by_dtm(ending, record, moves);
+    }
+    let distances = Vec::from_iter(moves.iter().map(|&mv| ending.dtz_after(record.position(), mv)));
+    rank_by_dtz(record, moves, &distances)
+}
+
+/// By distance to mate (DTM): the quickest mate or the longest defence comes first.
+fn rank_by_dtm(ending: &SolvedEnding, record: &Record, moves: &[Move]) -> Vec<RootMove> {
     let position = record.position();
     let is_hunter = position.bare_king() != Some(position.side_to_move());
     let rank = |mv: Move| {
         let next = position.after(mv);
-        let plies = if next.is_dead() { None } else { dtm.plies_to_mate(&next) };
-        let Some(plies) = plies else { return RootMove::drawn(mv) };
+        let Some(plies) = ending.plies_to_mate_after(position, mv) else {
+            return RootMove::drawn(mv);
+        };
         let (result, score) = match next.halfmove_clock().saturating_add(plies) {
             ..=FIFTY_MOVES => (Wdl::Win, Score::mate_at(1 + plies as usize)),
             _ => (Wdl::CursedWin, Wdl::CursedWin.score(0)),
@@ -84,40 +93,39 @@ pub fn rank_by_dtm(dtm: &Dtm, record: &Record, moves: &[Move]) -> Vec<RootMove> 
     moves.iter().map(|&mv| rank(mv).within_rules(record)).collect()
 }
 
-/// Ranks by DTZ or, without those files, by WDL alone. `None` outside the tables.
-pub fn rank_by_tablebase(
+/// `None` without the `.rtbz` files for the position and all that its moves lead to.
+pub fn rank_by_dtz_tables(
     tablebase: &Tablebase,
     record: &Record,
     moves: &[Move],
-) -> Result<Option<Vec<RootMove>>, TablebaseError> {
+) -> Option<Vec<RootMove>> {
     let position = record.position();
-    if tablebase.wdl(position)?.is_none() {
-        return Ok(None);
-    }
+    tablebase.wdl(position)?;
     let distances = moves.iter().map(|&mv| tablebase.dtz(&position.after(mv)));
-    if let Some(distances) = distances.collect::<Result<Option<Vec<_>>, _>>()? {
-        return Ok(Some(rank_by_dtz(record, moves, &distances)));
-    }
+    Some(rank_by_dtz(record, moves, &distances.collect::<Option<Vec<_>>>()?))
+}
+
+/// The `.rtbw` files cannot count moves, so their result stands at any half-move count.
+pub fn rank_by_wdl_tables(
+    tablebase: &Tablebase,
+    record: &Record,
+    moves: &[Move],
+) -> Option<Vec<RootMove>> {
+    let position = record.position();
+    tablebase.wdl(position)?;
     let rank = |&mv: &Move| {
-        let next = position.after(mv);
-        let ranked = tablebase.wdl(&next)?.map(|theirs| {
-            let is_in_time = position.halfmove_clock() == 0 || next.halfmove_clock() == 0;
-            let knowledge = match -theirs {
-                Wdl::Win | Wdl::Loss if !is_in_time => Knowledge::None,
-                result => result.knowledge(),
-            };
-            RootMove::new(mv, -theirs, 0, knowledge).within_rules(record)
-        });
-        Ok(ranked)
+        let result = -tablebase.wdl(&position.after(mv))?;
+        Some(RootMove::new(mv, result, 0, result.knowledge(0)).within_rules(record))
     };
     moves.iter().map(rank).collect()
 }
 
 impl Wdl {
-    fn knowledge(self) -> Knowledge {
+    /// `dtz` is in plies from the root, and 0 if it is not known.
+    fn knowledge(self, dtz: Ply) -> Knowledge {
         match self {
-            Self::BlessedLoss | Self::Draw | Self::CursedWin => Knowledge::Exact(self.score(0)),
-            _ => Knowledge::Result(self.score(0)),
+            Self::BlessedLoss | Self::Draw | Self::CursedWin => Knowledge::Exact(self.score(dtz)),
+            _ => Knowledge::Result(self.score(dtz)),
         }
     }
 }
@@ -135,17 +143,24 @@ fn rank_by_dtz(record: &Record, moves: &[Move], distances: &[Dtz]) -> Vec<RootMo
             _ if result < Wdl::Draw => plies,
             _ => -plies,
         };
-        RootMove::new(mv, result, haste, result.knowledge()).within_rules(record)
+        RootMove::new(mv, result, haste, result.knowledge(1 + plies as Ply)).within_rules(record)
     };
     let mut ranked: Vec<_> = moves.iter().zip(distances).map(rank).collect();
 
-    // All wins compete. The count thins them out by itself, but a repetition calls for the quickest.
+    // All wins compete, since the quickest capture is often a needless sacrifice. As the half-move
+    // count rises, fewer moves still win. Only the quickest is taken after a repetition, and with
+    // one piece each, where there is nothing to sacrifice.
     let quickest = ranked.iter().map(|it| it.tier).max();
-    let has_repeated = record.has_repeated();
+    let needs_quickest = record.has_repeated() || has_one_piece_each(record.position());
     for root_move in ranked.iter_mut().filter(|it| it.tier.0 >= Wdl::MaybeWin) {
-        let is_safe = root_move.tier.0 == Wdl::Win && !has_repeated;
+        let is_safe = root_move.tier.0 == Wdl::Win && !needs_quickest;
         root_move.must_mate = !is_safe && Some(root_move.tier) != quickest;
         root_move.tier = (Wdl::Win, 0);
     }
     ranked
+}
+
+fn has_one_piece_each(position: &Position) -> bool {
+    let has_one_piece = |color| position.of_color(color).len() == 2 && position.has_officers(color);
+    Color::ALL.into_iter().all(has_one_piece)
 }

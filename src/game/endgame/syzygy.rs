@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Neg;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{Syzygy, SyzygyError};
+use shakmaty_syzygy::{Material, Syzygy, SyzygyError};
 use thiserror::Error;
 
 use crate::board::{FIFTY_MOVES, Position};
@@ -72,6 +73,10 @@ pub struct Dtz {
 }
 
 impl Dtz {
+    pub(super) fn exact(plies: i32) -> Self {
+        Self { plies, is_rounded: false }
+    }
+
     /// The result for the side to move, with the half-move `clock` as given.
     pub fn result_at(self, clock: u32) -> Wdl {
         let end = self.plies.unsigned_abs().saturating_add(clock);
@@ -85,7 +90,11 @@ impl Dtz {
     }
 }
 
-pub struct Tablebase(shakmaty_syzygy::Tablebase<Chess>);
+pub struct Tablebase {
+    tables: shakmaty_syzygy::Tablebase<Chess>,
+    /// The first table that a probe has found damaged since `take_damage` was last called.
+    damaged: Mutex<Option<Material>>,
+}
 
 impl Tablebase {
     /// Opens the tables in a list of folders, separated as in `PATH`.
@@ -102,52 +111,64 @@ impl Tablebase {
         if tables.max_pieces() == 0 {
             return Err(TablebaseError::Empty(folders.into()));
         }
-        Ok(Self(tables))
+        Ok(Self { tables, damaged: Mutex::new(None) })
     }
 
     /// The result for the side to move, as if the half-move clock were zero.
-    pub fn wdl(&self, position: &Position) -> Result<Option<Wdl>, TablebaseError> {
+    pub fn wdl(&self, position: &Position) -> Option<Wdl> {
         use Wdl::*;
-        let wdl = self.probe(position, |it| self.0.probe_wdl_after_zeroing(it))?;
-        Ok(wdl.map(|wdl| [Loss, BlessedLoss, Draw, CursedWin, Win][(wdl as i32 + 2) as usize]))
+        let wdl = self.probe(position, |it| self.tables.probe_wdl_after_zeroing(it))?;
+        Some([Loss, BlessedLoss, Draw, CursedWin, Win][(wdl as i32 + 2) as usize])
     }
 
-    pub fn dtz(&self, position: &Position) -> Result<Option<Dtz>, TablebaseError> {
-        let dtz = self.probe(position, |it| self.0.probe_dtz(it))?;
-        Ok(dtz.map(|it| Dtz { plies: it.ignore_rounding().0, is_rounded: it.precise().is_none() }))
+    pub fn dtz(&self, position: &Position) -> Option<Dtz> {
+        let dtz = self.probe(position, |it| self.tables.probe_dtz(it))?;
+        Some(Dtz { plies: dtz.ignore_rounding().0, is_rounded: dtz.precise().is_none() })
     }
 
-    /// `None` without a table, and an error with a damaged one.
+    /// A probe of a damaged table gives no answer, and leaves its error to be taken here.
+    pub fn take_damage(&self) -> Option<TablebaseError> {
+        let material = self.damaged.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        Some(TablebaseError::Damaged(material.to_string().into()))
+    }
+
     fn probe<T>(
         &self,
         position: &Position,
         read: impl FnOnce(&Chess) -> Result<T, SyzygyError>,
-    ) -> Result<Option<T>, TablebaseError> {
-        let is_covered = position.occupied().len() as usize <= self.0.max_pieces()
-            && position.castling_rooks().is_empty();
-        match is_covered.then(|| interop::to_shakmaty(position)).flatten().map(|it| read(&it)) {
-            Some(Err(SyzygyError::ProbeFailed { material, .. })) => {
-                Err(TablebaseError::Damaged(material.to_string().into()))
+    ) -> Option<T> {
+        if position.occupied().len() as usize > self.tables.max_pieces()
+            || position.castling_rooks().any()
+        {
+            return None;
+        }
+        match read(&interop::to_shakmaty(position)?) {
+            Err(SyzygyError::ProbeFailed { material, .. }) => {
+                self.damaged.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(material);
+                None
             }
-            found => Ok(found.and_then(Result::ok)),
+            found => found.ok(),
         }
     }
 }
 
-/// Adds `path` if it is named as a table, after checking its first bytes and its size.
+/// Adds `path` if it is named as a table, and checks its first bytes and its size.
 fn add_table(
     tables: &mut shakmaty_syzygy::Tablebase<Chess>,
     path: PathBuf,
 ) -> Result<(), TablebaseError> {
     let is_named_so = |ext| path.extension().is_some_and(|own| own == ext);
-    // Copies made on macOS leave a hidden `._` file beside each table.
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let kind = [Chess::TBW, Chess::TBZ].into_iter().find(|kind| is_named_so(kind.ext));
-    let Some(kind) = kind.filter(|_| !is_hidden && path.is_file()) else { return Ok(()) };
+    let Some(kind) = kind.filter(|_| path.is_file()) else { return Ok(()) };
+    let added = tables.add_file(&path);
+    // Copying leaves names that are no table's, such as `KRvK (1).rtbw` or `._KRvK.rtbw`.
+    if added.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::InvalidInput) {
+        return Ok(());
+    }
     let mut magic = [0; 4];
     match File::open(&path).map(|mut file| file.read_exact(&mut magic)) {
         Err(error) => Err(TablebaseError::Unreadable(path, error)),
-        Ok(Ok(())) if magic == kind.magic && tables.add_file(&path).is_ok() => Ok(()),
+        Ok(Ok(())) if magic == kind.magic && added.is_ok() => Ok(()),
         Ok(_) => Err(TablebaseError::Damaged(path)),
     }
 }

@@ -8,9 +8,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::line::LineMaker;
 use super::resources::Engine;
-use crate::board::{Move, Position, Record};
+use crate::board::{Move, Record};
 use crate::game::control::Control;
-use crate::game::endgame::{self, Dtm, RootMove, TablebaseError};
+use crate::game::endgame::{self, RootMove, SolvedEnding};
 use crate::game::report::{Decision, Report};
 use crate::game::request::{Limits, Pace, Purpose, Request};
 use crate::game::search::{self, Task};
@@ -29,7 +29,8 @@ impl Engine {
         control: &Control,
         on_report: impl FnMut(Report),
     ) -> Decision {
-        let position = request.record.position();
+        let record = &request.record;
+        let position = record.position();
         let mut moves = position.legal_moves();
         moves.retain(|mv| !request.excluded.contains(mv));
         if moves.is_empty() {
@@ -37,14 +38,14 @@ impl Engine {
         }
         // Chance depends on the seed and the position alone, not on earlier searches.
         let seed = Some(self.settings.seed).filter(|&seed| seed != 0).unwrap_or(self.game_seed);
-        let seed = seed ^ position.key() ^ (request.record.plies() as u64) << 32;
+        let seed = seed ^ position.key() ^ (record.plies() as u64) << 32;
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let purpose = self.purpose_of(request);
         let level = if purpose.is_playing() { self.settings.playing_level() } else { Level::FULL };
 
         let unsearched = match level {
             Level::RANDOM => skill::random_move(&moves, &mut rng),
-            _ if purpose.is_playing() => self.book_move(position, &moves, level, purpose, &mut rng),
+            _ if purpose.is_playing() => self.book_move(record, &moves, level, purpose, &mut rng),
             _ => None,
         };
         if let Some(mv) = unsearched {
@@ -64,6 +65,9 @@ impl Engine {
             position.fen(),
             request.limits,
         );
+        if let Some(warning) = &decision.warning {
+            log::warn!("{warning}");
+        }
         decision
     }
 
@@ -98,17 +102,17 @@ impl Engine {
 
     fn book_move(
         &self,
-        position: &Position,
+        record: &Record,
         moves: &[Move],
         level: Level,
         purpose: Purpose,
         rng: &mut Xoshiro256PlusPlus,
     ) -> Option<Move> {
-        if !self.settings.uses_book || position.move_number() > self.settings.book_depth {
+        if !self.settings.uses_book || record.position().move_number() > self.settings.book_depth {
             return None;
         }
         let rating = level.rating().map(|rating| repertoire::blur(rating, rng));
-        self.book_for(rating, purpose)?.choose(position, moves, rng)
+        self.book_for(rating, purpose)?.choose(record, moves, rng)
     }
 
     /// Plays as a person of this `rating` might.
@@ -131,7 +135,8 @@ impl Engine {
         let sitting = Sitting { record, rating, limits, overhead: self.settings.overhead, control };
         let Pick { line, standing } = persona.choose(&sitting, moves, rng);
         let units_per_pawn = persona.units_per_pawn();
-        let mut maker = LineMaker { record: record.clone(), moves: &[], dtm: None, units_per_pawn };
+        let mut maker =
+            LineMaker { record: record.clone(), moves: &[], ending: None, units_per_pawn };
         let line = maker.describe(&line);
         let moves = line.moves.clone();
         on_report(Report {
@@ -141,31 +146,39 @@ impl Engine {
             tablebase_hits: 0,
             hashfull: 0,
             elapsed: control.elapsed(limits.pace),
+            warning: None,
         });
         Decision { moves, assessment: Some(standing), warning: None }
     }
 
-    fn solved_ending(&self, request: &Request, control: &Control) -> Option<&'static Dtm> {
+    fn solved_ending(&self, request: &Request, control: &Control) -> Option<SolvedEnding> {
         let Limits { time, pace, .. } = request.limits;
         let has_time = matches!(pace, Pace::Nodes(_))
             || time.is_none_or(|time| time.budget(self.settings.overhead).hard >= TIME_TO_SOLVE);
-        Dtm::of(request.record.position(), || has_time && !control.is_stopped())
+        SolvedEnding::of(request.record.position(), || has_time && !control.is_stopped())
     }
 
-    /// `None` if nothing is known of the position.
+    /// The `moves` as ranked by the most exact knowledge of the position, if there is any. Our own
+    /// solution of the ending comes with them, if that is what ranked them.
     fn rank(
         &self,
-        record: &Record,
+        request: &Request,
         moves: &[Move],
-        dtm: Option<&Dtm>,
         control: &Control,
-    ) -> Result<Option<Vec<RootMove>>, TablebaseError> {
-        let by_tablebase = match &self.tablebase {
-            Some(tablebase) => endgame::rank_by_tablebase(tablebase, record, moves)?,
-            None => None,
-        };
-        by_tablebase.iter().flatten().for_each(|_| control.count_tablebase_hit());
-        Ok(dtm.map(|dtm| endgame::rank_by_dtm(dtm, record, moves)).or(by_tablebase))
+    ) -> (Option<Vec<RootMove>>, Option<SolvedEnding>) {
+        let record = &request.record;
+        let tablebase = self.tablebase.as_ref();
+        let by_dtz = tablebase.and_then(|it| endgame::rank_by_dtz_tables(it, record, moves));
+        let has_distances = by_dtz.is_some();
+        let by_tables = by_dtz.or_else(|| endgame::rank_by_wdl_tables(tablebase?, record, moves));
+        by_tables.iter().flatten().for_each(|_| control.count_tablebase_hit());
+        // Against a bare king our solution knows more than the tables: the distance to mate.
+        if (!has_distances || record.position().bare_king().is_some())
+            && let Some(ending) = self.solved_ending(request, control)
+        {
+            return (Some(endgame::rank_by_solution(&ending, record, moves)), Some(ending));
+        }
+        (by_tables, None)
     }
 
     fn search(
@@ -176,13 +189,10 @@ impl Engine {
         mut on_report: impl FnMut(Report),
     ) -> Decision {
         let (record, purpose) = (&request.record, self.purpose_of(request));
-        let dtm = self.solved_ending(request, control);
-        let ranked = self.rank(record, moves, dtm, control);
-        let warning = ranked.as_ref().err().map(TablebaseError::to_string);
-        let is_settled = matches!(ranked, Ok(Some(_))) && record.position().bare_king().is_some();
-        let mut moves = ranked
-            .unwrap_or_default()
-            .unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
+        let (ranked, ending) = self.rank(request, moves, control);
+        let is_settled = ranked.is_some() && record.position().bare_king().is_some();
+        let mut moves =
+            ranked.unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
         moves.sort_by_key(|root_move| Reverse((root_move.tier, !root_move.must_mate)));
         let lines = self.settings.lines;
         if purpose.is_playing() && lines == 1 && moves[0].is_exact_mate() {
@@ -190,7 +200,7 @@ impl Engine {
         }
 
         let units_per_pawn = self.units_per_pawn();
-        let mut maker = LineMaker { record: record.clone(), moves: &moves, dtm, units_per_pawn };
+        let mut maker = LineMaker { record: record.clone(), moves: &moves, ending, units_per_pawn };
         let mut aside = self.begin_search(purpose);
         let workspace = aside.as_mut().unwrap_or(&mut self.workspace);
         let task = Task {
@@ -204,12 +214,16 @@ impl Engine {
             tablebase: self.tablebase.as_ref().filter(|_| !is_settled),
             control,
         };
+        let take_damage = || Some(self.tablebase.as_ref()?.take_damage()?.to_string());
+        let mut warning = None;
         let pvs = search::search(
             &task,
             workspace.workers.each(),
             &mut self.helper_threads,
             self.settings.overhead,
             |pvs, selective_depth| {
+                let new_warning = take_damage().filter(|_| warning.is_none());
+                warning = warning.take().or(new_warning.clone());
                 on_report(Report {
                     lines: pvs.iter().map(|pv| maker.describe(pv)).collect(),
                     selective_depth,
@@ -217,14 +231,15 @@ impl Engine {
                     tablebase_hits: control.tablebase_hits(),
                     hashfull: task.tt.hashfull(),
                     elapsed: control.elapsed(request.limits.pace),
+                    warning: new_warning,
                 });
             },
         );
         let best = pvs.first().map(|pv| maker.describe(pv));
         Decision {
-            assessment: best.as_ref().map(|line| line.assessment),
+            assessment: best.as_ref().map(|line| maker.assess_position(line)),
             moves: best.map_or_else(|| vec![moves[0].mv], |line| line.moves),
-            warning,
+            warning: warning.or(take_damage()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::board::{Outcome, Record};
 use crate::game::assessment::Assessment;
-use crate::game::endgame::{Dtm, Knowledge, RootMove};
+use crate::game::endgame::{Knowledge, RootMove, SolvedEnding};
 use crate::game::report::Line;
 use crate::game::score::Score;
 use crate::game::search::PvLine;
@@ -11,22 +11,37 @@ use crate::game::search::PvLine;
 pub struct LineMaker<'a> {
     pub record: Record,
     pub moves: &'a [RootMove],
-    pub dtm: Option<&'a Dtm>,
+    pub ending: Option<SolvedEnding>,
     pub units_per_pawn: i32,
 }
 
 impl LineMaker<'_> {
+    /// The position is worth what its `best` line is. The search need not choose the quickest
+    /// tablebase win, though, and the position's own distance is that of the quickest.
+    pub fn assess_position(&self, best: &Line) -> Assessment {
+        let proven = self.moves.iter().filter_map(|root_move| match root_move.knowledge {
+            Knowledge::Result(score) => Some(score),
+            _ => None,
+        });
+        let quickest = proven.max().filter(|_| best.assessment.is_from_tablebase());
+        quickest.map_or(best.assessment, |score| Assessment::new(score, self.units_per_pawn))
+    }
+
     /// The line stops where the game does, and claims a mate only if it ends in that mate.
     pub fn describe(&mut self, pv: &PvLine) -> Line {
         let (first, mut moves) = (pv.moves[0], pv.moves.clone());
         let root_move = self.moves.iter().find(|root_move| root_move.mv == first);
-        let mut score = match root_move.map_or(Knowledge::None, |it| it.knowledge) {
+        let knowledge = root_move.map_or(Knowledge::None, |it| it.knowledge);
+        let mut score = match knowledge {
             Knowledge::Exact(score) => score,
             Knowledge::Result(score) if pv.score.plies_to_mate().is_none() => score,
             _ => pv.score,
         };
-        if let Some(dtm) = self.dtm.filter(|_| score.plies_to_mate().is_some()) {
-            moves.splice(1.., dtm.line(self.record.position().after(first)));
+        if let Some(ending) = &self.ending
+            && ending.counts_to_mate()
+            && score.plies_to_mate().is_some()
+        {
+            moves.splice(1.., ending.mating_line(self.record.position().after(first)));
         }
 
         let mut length = 0;
@@ -39,7 +54,10 @@ impl LineMaker<'_> {
         moves.truncate(length);
 
         if score.plies_to_mate().is_some_and(|plies| !is_mate || plies as usize != length) {
-            score = Score::estimate(score.0);
+            score = match knowledge {
+                Knowledge::Result(proven) => proven,
+                _ => Score::estimate(score.0),
+            };
         }
         let assessment = Assessment::new(score, self.units_per_pawn);
         Line { moves, assessment, depth: pv.depth as u32 }

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use super::settings::{DEFAULT_HASH_MEGABYTES, Settings};
 use super::workspace::Workspace;
-use crate::board::Position;
+use crate::board::{Position, Record};
 use crate::game::assessment::Assessment;
 use crate::game::endgame::Tablebase;
 use crate::game::eval::Evaluator;
@@ -91,9 +91,9 @@ impl Engine {
     }
 
     /// The moves of the book that would be opened for this `purpose`.
-    pub fn book_moves(&self, position: &Position, purpose: Purpose) -> Vec<BookMove> {
+    pub fn book_moves(&self, record: &Record, purpose: Purpose) -> Vec<BookMove> {
         let rating = self.settings.playing_level().rating();
-        self.book_for(rating, purpose).map_or_else(Vec::new, |book| book.moves(position))
+        self.book_for(rating, purpose).map_or_else(Vec::new, |book| book.moves_in_game(record))
     }
 
     /// `BookFile`, or else a built-in repertoire. Without a `rating` the engine is at full strength.

@@ -10,11 +10,13 @@ use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position as _};
 use thiserror::Error;
 
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Record};
 use crate::formats::files;
 use crate::game::interop;
 
 const MAX_BYTES: u64 = 1 << 30;
+/// From this half-move count on, a book is closed.
+const MAX_HALFMOVE_CLOCK: u32 = 60;
 
 /// A big-endian key, move, weight and four unused bytes.
 type BookEntry = [u8; 16];
@@ -86,14 +88,25 @@ impl Book {
         moves
     }
 
-    /// One of the book's moves among the `allowed`, each as likely as its weight says.
-    pub fn choose(
-        &self,
-        position: &Position,
-        allowed: &[Move],
-        rng: &mut impl Rng,
-    ) -> Option<Move> {
+    /// The book's moves in a game. A book knows only positions, and could walk into a draw by
+    /// repetition or by the fifty-move rule. So where one is near, the search has to decide.
+    pub fn moves_in_game(&self, record: &Record) -> Vec<BookMove> {
+        let position = record.position();
+        if record.has_repeated() || position.halfmove_clock() >= MAX_HALFMOVE_CLOCK {
+            return Vec::new();
+        }
         let mut moves = self.moves(position);
+        moves.retain(|choice| {
+            let next = position.after(choice.mv);
+            let is_draw = next.outcome().is_some_and(|outcome| outcome.winner().is_none());
+            !is_draw && record.repeatable_keys().all(|key| key != next.key())
+        });
+        moves
+    }
+
+    /// One of the book's moves among the `allowed`, each as likely as its weight says.
+    pub fn choose(&self, record: &Record, allowed: &[Move], rng: &mut impl Rng) -> Option<Move> {
+        let mut moves = self.moves_in_game(record);
         moves.retain(|choice| allowed.contains(&choice.mv));
         moves.choose_weighted(rng, |choice| choice.weight).ok().map(|choice| choice.mv)
     }
@@ -141,8 +154,10 @@ mod tests {
         let (e4, d4, a3, e5) = (12 << 6 | 28, 11 << 6 | 27, 8 << 6 | 16, 12 << 6 | 36);
         let book =
             book(&[(START, e4, 30), (START, d4, 10), (START, a3, 0), (START, e5, 99)]).unwrap();
-        let (start, mut rng) = (Position::default(), Xoshiro256PlusPlus::seed_from_u64(4));
-        let choose = |_| book.choose(&start, &start.legal_moves(), &mut rng).unwrap().to_string();
+        let start = Record::default();
+        let legal = start.position().legal_moves();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
+        let choose = |_| book.choose(&start, &legal, &mut rng).unwrap().to_string();
         let choices: Vec<_> = (0..1000).map(choose).collect();
         let count = |text| choices.iter().filter(|choice| *choice == text).count();
         assert_eq!(count("e2e4") + count("d2d4"), 1000);

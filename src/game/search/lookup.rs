@@ -78,7 +78,7 @@ impl Searcher<'_> {
         if N::ROOT || node.excluded.is_some() || node.position.halfmove_clock() != 0 {
             return None;
         }
-        let proven = tablebase.wdl(node.position).ok()??.score(self.ply());
+        let proven = tablebase.wdl(node.position)?.score(self.ply());
         self.task.control.count_tablebase_hit();
         let score = self.without_reward_for_gifts(node.position, proven);
         // A won position may hold more, such as a mate.

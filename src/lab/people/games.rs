@@ -77,7 +77,7 @@ impl RatedGame {
 /// Reads the first rated games, up to the `most`.
 pub fn read(path: &Path, most: usize) -> Result<Vec<RatedGame>, FileFlaw> {
     let mut games = Vec::new();
-    for text in Games::new(text::decode(File::open(path)?, None)?) {
+    for text in Games::new(text::decode(File::open(path)?, None, drop)?) {
         let Ok(reading) = text?.parse(&PieceLetters::ENGLISH) else { continue };
         games.extend(RatedGame::new(&reading.game, games.len() % HELD_OUT == 0));
         if games.len() >= most {

@@ -56,7 +56,7 @@ pub fn read(path: &Path) -> Result<Vec<Position>, FileFlaw> {
     } else if holds_fens(&head) {
         read_fens(input, &mut found)?;
     } else {
-        match text::decode(input, None) {
+        match text::decode(input, None, drop) {
             // That error advises a flag which only `engine` has.
             Err(DecodeError::NotText) => return Err(FileFlaw::UnknownKind),
             decoded => read_pgn(decoded?, path, &mut found)?,

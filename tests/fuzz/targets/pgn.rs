@@ -7,7 +7,7 @@ use rocada::internals::pgn::{Games, Reading};
 use rocada::internals::text;
 
 fn read(bytes: &[u8]) -> Vec<Reading> {
-    let Ok(input) = text::decode(Cursor::new(bytes.to_vec()), None) else { return Vec::new() };
+    let Ok(input) = text::decode(Cursor::new(bytes.to_vec()), None, drop) else { return Vec::new() };
     let texts = Games::new(input).map_while(Result::ok);
     texts.filter_map(|text| text.parse(&PieceLetters::ENGLISH).ok()).collect()
 }

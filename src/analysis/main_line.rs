@@ -1,0 +1,93 @@
+//! A game's main line, and the history with which each of its moves is judged.
+//!
+//! A draw by repetition or by the fifty-move rule has to be claimed. If it ended the game, it
+//! scores zero. If the players went on, the moves next to it are judged as if it could not have
+//! been claimed, since otherwise every one of them would score zero too.
+
+use crate::board::{Color, FIFTY_MOVES, Move, Outcome, Position, Record, result_text};
+use crate::formats::pgn::Game;
+
+pub struct MainLine {
+    /// Before each move, and after the last.
+    positions: Vec<Position>,
+    /// `None` is a null move.
+    moves: Vec<Option<Move>>,
+    /// For each move, whether a draw went unclaimed right before or after it.
+    passes_draw: Vec<bool>,
+}
+
+impl MainLine {
+    pub fn new(game: &Game) -> Self {
+        let mut positions = vec![game.start.clone()];
+        for turn in &game.main.turns {
+            positions.push(turn.played_in(&positions[positions.len() - 1]));
+        }
+        let moves = game.main.turns.iter().map(|turn| turn.mv).collect();
+        let mut line = Self { positions, moves, passes_draw: Vec::new() };
+
+        let can_claim = |ply| line.history(ply).outcome().is_some_and(Outcome::needs_claim);
+        let claims = Vec::from_iter((0..=line.plies()).map(can_claim));
+        line.passes_draw = claims.windows(2).map(|pair| pair[0] || pair[1]).collect();
+        if claims[line.plies()] && line.ends_in_claim(&game.result()) {
+            line.passes_draw.last_mut().into_iter().for_each(|passes| *passes = false);
+        }
+        line
+    }
+
+    /// Whether the draw that can be claimed after the last move has ended the game. Without a
+    /// result it has, unless the players had long been ignoring the fifty-move rule.
+    fn ends_in_claim(&self, result: &str) -> bool {
+        let end = self.history(self.plies());
+        let is_new = end.position().halfmove_clock() == FIFTY_MOVES || end.occurrences() >= 3;
+        let is_decided = Color::ALL.into_iter().any(|winner| result == result_text(Some(winner)));
+        result == result_text(None) || (is_new && !is_decided)
+    }
+
+    pub fn plies(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Before each move, and after the last.
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    /// The move with this index, from 0.
+    pub fn move_at(&self, ply: usize) -> Option<Move> {
+        self.moves[ply]
+    }
+
+    /// What the move with this index is judged in.
+    pub fn record_before(&self, ply: usize) -> Record {
+        if !self.passes_draw[ply] {
+            return self.history(ply);
+        }
+        let [before, after] = [&self.positions[ply], &self.positions[ply + 1]];
+        if before.halfmove_clock().max(after.halfmove_clock()) >= FIFTY_MOVES {
+            Record::new(before.with_clock_reset())
+        } else {
+            Record::new(before.clone())
+        }
+    }
+
+    /// Whether this move and the one before it are judged by the same rules, so that the score
+    /// after that one is the score before this one.
+    pub fn follows_on(&self, ply: usize) -> bool {
+        (1..self.plies()).contains(&ply) && self.passes_draw[ply - 1] == self.passes_draw[ply]
+    }
+
+    /// The game up to this ply, from its last capture or pawn move. Earlier positions cannot
+    /// recur, and copying them for every search would make a long game take quadratic time.
+    fn history(&self, ply: usize) -> Record {
+        let clock = self.positions[ply].halfmove_clock().min(FIFTY_MOVES);
+        let earliest = ply.saturating_sub(clock as usize + 1);
+        // Nothing repeats across a null move.
+        let null_move = (earliest..ply).rfind(|&earlier| self.moves[earlier].is_none());
+        let start = null_move.map_or(earliest, |null_move| null_move + 1);
+        let mut record = Record::new(self.positions[start].clone());
+        for &mv in self.moves[start..ply].iter().flatten() {
+            record.play(mv);
+        }
+        record
+    }
+}

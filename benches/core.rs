@@ -4,7 +4,7 @@ use divan::counter::ItemsCount;
 use divan::{Bencher, black_box};
 use rocada::internals::eval::classic;
 use rocada::internals::eval::nnue::{Accumulators, Kernel, Network};
-use rocada::internals::{Engine, Limits, Position, Purpose, Record, Request, perft};
+use rocada::internals::{Engine, GameRecord, Limits, Position, Purpose, SearchRequest, perft};
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 const SEARCH_NODES: u64 = 200_000;
@@ -37,22 +37,25 @@ fn classic_evaluation(bencher: Bencher) {
 
 /// An incremental update and an evaluation for each legal move.
 #[divan::bench(args = Kernel::available())]
-fn network_evaluation(bencher: Bencher, kernel: Kernel) {
+fn network_score(bencher: Bencher, kernel: Kernel) {
     let (root, mut accumulators) =
         (position(), Accumulators::new(Network::embedded().unwrap(), kernel));
     let children: Vec<_> = root.legal_moves().iter().map(|&mv| root.after(mv)).collect();
-    accumulators.evaluate(&root, &root.influence(), 0);
+    accumulators.evaluate(&root, &root.attack_maps(), 0);
     bencher.counter(ItemsCount::new(children.len())).bench_local(|| {
         for child in &children {
-            black_box(accumulators.evaluate(child, &child.influence(), 1));
+            black_box(accumulators.evaluate(child, &child.attack_maps(), 1));
         }
     });
 }
 
 #[divan::bench(args = ["network", "classic"], sample_count = 10)]
 fn search(bencher: Bencher, evaluator: &str) {
-    let request =
-        Request::new(Record::new(position()), Limits::nodes(SEARCH_NODES), Purpose::Analyse);
+    let request = SearchRequest::new(
+        GameRecord::new(position()),
+        Limits::nodes(SEARCH_NODES),
+        Purpose::Analyse,
+    );
     let fresh_engine = || {
         let mut engine = Engine::default();
         engine.set_option("Evaluator", evaluator).expect("both exist");
@@ -73,12 +76,12 @@ fn level_move(bencher: Bencher, rating: &str) {
     for (name, value) in options {
         engine.set_option(name, value).expect("it is valid");
     }
-    let mut request = Request::new(Record::default(), Limits::default(), Purpose::Play);
+    let mut request = SearchRequest::new(GameRecord::default(), Limits::default(), Purpose::Play);
     bencher.bench_local(|| {
         let mv = engine.decide_quietly(&request).best().expect("the game is not over");
         request.record.play(mv);
         if request.record.outcome().is_some() {
-            request.record = Record::new(position());
+            request.record = GameRecord::new(position());
         }
     });
 }

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 
 use divan::Bencher;
 use rocada::internals::pgn::{Game, Movetext};
-use rocada::internals::{Engine, Limits, Purpose, Record, Request};
+use rocada::internals::{Engine, GameRecord, Limits, Purpose, SearchRequest};
 
 const STORED_GAMES: u32 = 100_000;
 
@@ -51,8 +51,10 @@ fn print_peak_memory() {
 
 /// Eighty half-moves of quick self-play.
 fn sample_game() -> Movetext {
-    let (mut engine, mut request) =
-        (Engine::default(), Request::new(Record::default(), Limits::depth(6), Purpose::Play));
+    let (mut engine, mut request) = (
+        Engine::default(),
+        SearchRequest::new(GameRecord::default(), Limits::depth(6), Purpose::Play),
+    );
     loop {
         let mv = engine.decide_quietly(&request).best().expect("the game is not over");
         request.record.play(mv);

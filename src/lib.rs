@@ -24,7 +24,7 @@ pub use lab::main as lab_main;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::board::*;
-    pub use crate::facade::rehearsal;
+    pub use crate::facade::fuzzing;
     pub use crate::formats::{epd, files, pgn, text};
     pub use crate::game::*;
 }

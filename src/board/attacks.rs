@@ -4,7 +4,7 @@
 //! take 10 KB where whole-piece magics take 800 KB, which leaves the cache to the network, and
 //! they need neither start-up work nor any particular CPU.
 
-use super::{Bitboard, Color, Kind, Square};
+use super::{Bitboard, Color, PieceKind, Square};
 
 /// A step in files and ranks.
 type Direction = (i8, i8);
@@ -161,14 +161,14 @@ pub fn orthogonals(from: Square) -> Bitboard {
 }
 
 #[inline]
-pub fn of(color: Color, kind: Kind, from: Square, occupied: Bitboard) -> Bitboard {
+pub fn of(color: Color, kind: PieceKind, from: Square, occupied: Bitboard) -> Bitboard {
     match kind {
-        Kind::Pawn => pawn(color, from),
-        Kind::Knight => knight(from),
-        Kind::Bishop => bishop(from, occupied),
-        Kind::Rook => rook(from, occupied),
-        Kind::Queen => bishop(from, occupied) | rook(from, occupied),
-        Kind::King => king(from),
+        PieceKind::Pawn => pawn(color, from),
+        PieceKind::Knight => knight(from),
+        PieceKind::Bishop => bishop(from, occupied),
+        PieceKind::Rook => rook(from, occupied),
+        PieceKind::Queen => bishop(from, occupied) | rook(from, occupied),
+        PieceKind::King => king(from),
     }
 }
 

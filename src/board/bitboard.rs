@@ -44,7 +44,7 @@ impl Bitboard {
         self.0 != 0
     }
 
-    pub const fn several(self) -> bool {
+    pub const fn has_several(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 

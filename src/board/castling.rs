@@ -11,12 +11,12 @@ pub enum Variant {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wing {
+pub enum CastlingSide {
     King,
     Queen,
 }
 
-impl Wing {
+impl CastlingSide {
     pub const ALL: [Self; 2] = [Self::King, Self::Queen];
 
     pub fn of(castling: Move) -> Self {
@@ -44,13 +44,14 @@ impl Wing {
 
 /// Where the king and the rook end up.
 pub fn castling_targets(castling: Move) -> (Square, Square) {
-    let (king_file, rook_file) = if Wing::of(castling) == Wing::King { (6, 5) } else { (2, 3) };
+    let (king_file, rook_file) =
+        if CastlingSide::of(castling) == CastlingSide::King { (6, 5) } else { (2, 3) };
     (castling.from().with_file(king_file), castling.from().with_file(rook_file))
 }
 
 impl Position {
     /// The rook with which `color` may still castle on `wing`.
-    pub fn castling_rook(&self, color: Color, wing: Wing) -> Option<Square> {
+    pub fn castling_rook(&self, color: Color, wing: CastlingSide) -> Option<Square> {
         (self.castling_rooks & self.of_color(color) & wing.beside(self.king(color))).lowest()
     }
 

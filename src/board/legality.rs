@@ -1,6 +1,6 @@
 //! The rules for a single move: where a piece reaches, and whether its king stays safe.
 
-use super::{Bitboard, Kind, Move, MoveList, Position, Square, attacks};
+use super::{Bitboard, Move, MoveList, PieceKind, Position, Square, attacks};
 
 impl Position {
     /// Whether the generator would produce `mv`, which may be any bit pattern.
@@ -13,7 +13,7 @@ impl Position {
         let mut moves = MoveList::new();
         for from in self.of_color(self.side_to_move) {
             for to in Bitboard::FULL {
-                let promotions = Kind::PROMOTIONS.map(|kind| Move::promoting(from, to, kind));
+                let promotions = PieceKind::PROMOTIONS.map(|kind| Move::promoting(from, to, kind));
                 let others = [Move::new, Move::castling, Move::en_passant].map(|new| new(from, to));
                 let shapes = others.into_iter().chain(promotions);
                 moves.extend(shapes.filter(|&mv| self.is_pseudo_legal(mv)));
@@ -29,21 +29,21 @@ impl Position {
         };
         if mv.is_castling() {
             let has_right = (self.castling_rooks & self.of_color(us)).has(to);
-            return kind == Kind::King && has_right && self.castling_path_is_clear(mv);
+            return kind == PieceKind::King && has_right && self.castling_path_is_clear(mv);
         }
         if mv.is_en_passant() {
             let is_offered = self.en_passant == Some(to);
-            return kind == Kind::Pawn && is_offered && attacks::pawn(us, from).has(to);
+            return kind == PieceKind::Pawn && is_offered && attacks::pawn(us, from).has(to);
         }
-        let promotes = kind == Kind::Pawn && Bitboard::BACK_RANKS.has(to);
+        let promotes = kind == PieceKind::Pawn && Bitboard::BACK_RANKS.has(to);
         let is_tagged_right = if promotes { mv.promotion().is_some() } else { mv.is_plain() };
         is_tagged_right && (self.reach(kind, from, self.occupied()) & !self.of_color(us)).has(to)
     }
 
     /// Where a piece of the side to move can go, castling and en passant aside.
-    pub(super) fn reach(&self, kind: Kind, from: Square, occupied: Bitboard) -> Bitboard {
+    pub(super) fn reach(&self, kind: PieceKind, from: Square, occupied: Bitboard) -> Bitboard {
         let us = self.side_to_move;
-        if kind != Kind::Pawn {
+        if kind != PieceKind::Pawn {
             return attacks::of(us, kind, from, occupied);
         }
         let push = from.bit().forward(us) & !occupied;
@@ -59,7 +59,7 @@ impl Position {
         } else if mv.from() == self.king(self.side_to_move) {
             self.king_step_is_safe(mv.to())
         } else {
-            !self.checkers.several()
+            !self.checkers.has_several()
                 && (self.answers_to_check() & self.pin_ray(mv.from())).has(mv.to())
         }
     }
@@ -84,7 +84,7 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn king_step_is_safe(&self, to: Square) -> bool {
-        let without_king = self.occupied() ^ self.pieces(self.side_to_move, Kind::King);
+        let without_king = self.occupied() ^ self.pieces(self.side_to_move, PieceKind::King);
         !self.is_attacked_through(!self.side_to_move, to, without_king)
     }
 

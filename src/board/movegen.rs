@@ -1,13 +1,13 @@
 //! Legal move generation.
 //!
-//! The generator hands whole sets of targets to a [`Sink`], so counting moves needs no list.
+//! The generator hands whole sets of targets to a [`MoveSink`], so counting moves needs no list.
 //! It is inlined into its callers, where the selection and the sink fold away.
 
-use super::{Bitboard, Color, Kind, Move, MoveList, Position, Square, attacks};
+use super::{Bitboard, Color, Move, MoveList, PieceKind, Position, Square, attacks};
 
 /// Which of the legal moves to generate.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Selection {
+pub enum MoveFilter {
     All,
     /// Captures and queen promotions.
     Noisy,
@@ -15,7 +15,7 @@ pub enum Selection {
 }
 
 /// Receives generated moves.
-pub trait Sink {
+pub trait MoveSink {
     fn one(&mut self, mv: Move);
 
     #[inline(always)]
@@ -34,7 +34,7 @@ pub trait Sink {
     }
 }
 
-impl<F: FnMut(Move)> Sink for F {
+impl<F: FnMut(Move)> MoveSink for F {
     #[inline(always)]
     fn one(&mut self, mv: Move) {
         self(mv);
@@ -44,7 +44,7 @@ impl<F: FnMut(Move)> Sink for F {
 impl Position {
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
-        self.generate(Selection::All, &mut |mv| moves.push(mv));
+        self.generate(MoveFilter::All, &mut |mv| moves.push(mv));
         moves
     }
 
@@ -53,14 +53,14 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn generate(&self, selection: Selection, sink: &mut impl Sink) {
+    pub fn generate(&self, selection: MoveFilter, sink: &mut impl MoveSink) {
         let us = self.side_to_move;
         let wanted = match selection {
-            Selection::All => !self.of_color(us),
-            Selection::Noisy => self.of_color(!us),
-            Selection::Quiet => !self.occupied(),
+            MoveFilter::All => !self.of_color(us),
+            MoveFilter::Noisy => self.of_color(!us),
+            MoveFilter::Quiet => !self.occupied(),
         };
-        if !self.checkers.several() {
+        if !self.checkers.has_several() {
             let answers = self.answers_to_check();
             match us {
                 Color::White => self.generate_pawn_moves(Color::White, selection, answers, sink),
@@ -69,7 +69,7 @@ impl Position {
             self.generate_officer_moves(wanted & answers, sink);
         }
         self.generate_king_moves(wanted, sink);
-        if selection != Selection::Noisy {
+        if selection != MoveFilter::Noisy {
             for rook in self.castling_rooks & self.of_color(us) {
                 let castling = Move::castling(self.king(us), rook);
                 if self.castling_path_is_clear(castling) && self.castling_is_safe(castling) {
@@ -80,9 +80,9 @@ impl Position {
     }
 
     #[inline(always)]
-    fn generate_officer_moves(&self, targets: Bitboard, sink: &mut impl Sink) {
+    fn generate_officer_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
         let (us, occupied) = (self.side_to_move, self.occupied());
-        for from in self.pieces(us, Kind::Knight) & !self.pinned {
+        for from in self.pieces(us, PieceKind::Knight) & !self.pinned {
             sink.piece_moves(from, attacks::knight(from) & targets);
         }
         for from in self.diagonal_sliders(us) {
@@ -94,7 +94,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn generate_king_moves(&self, wanted: Bitboard, sink: &mut impl Sink) {
+    fn generate_king_moves(&self, wanted: Bitboard, sink: &mut impl MoveSink) {
         let king = self.king(self.side_to_move);
         let mut targets = attacks::king(king) & wanted;
         for to in targets {
@@ -109,16 +109,16 @@ impl Position {
     fn generate_pawn_moves(
         &self,
         us: Color,
-        selection: Selection,
+        selection: MoveFilter,
         answers: Bitboard,
-        sink: &mut impl Sink,
+        sink: &mut impl MoveSink,
     ) {
-        let pawns = self.pieces(us, Kind::Pawn);
+        let pawns = self.pieces(us, PieceKind::Pawn);
         self.advance_pawns(us, pawns & !self.pinned, selection, answers, sink);
         for from in pawns & self.pinned {
             self.advance_pawns(us, from.bit(), selection, answers & self.pin_ray(from), sink);
         }
-        if let Some(target) = self.en_passant.filter(|_| selection != Selection::Quiet) {
+        if let Some(target) = self.en_passant.filter(|_| selection != MoveFilter::Quiet) {
             for from in self.pawns_attacking(target) {
                 if self.en_passant_is_safe(from, target) {
                     sink.one(Move::en_passant(from, target));
@@ -133,9 +133,9 @@ impl Position {
         &self,
         us: Color,
         pawns: Bitboard,
-        selection: Selection,
+        selection: MoveFilter,
         allowed: Bitboard,
-        sink: &mut impl Sink,
+        sink: &mut impl MoveSink,
     ) {
         let up = if us == Color::White { 8 } else { -8 };
         let (empty, enemies) = (!self.occupied(), self.of_color(!us));
@@ -143,11 +143,11 @@ impl Position {
         let pushes = ahead & empty & allowed;
         let west = ahead.west() & enemies & allowed;
         let east = ahead.east() & enemies & allowed;
-        if selection != Selection::Quiet {
+        if selection != MoveFilter::Quiet {
             sink.pawn_moves(up - 1, west & !Bitboard::BACK_RANKS);
             sink.pawn_moves(up + 1, east & !Bitboard::BACK_RANKS);
         }
-        if selection != Selection::Noisy {
+        if selection != MoveFilter::Noisy {
             let leaps = (ahead & empty & Bitboard::rank(us.relative_rank(2))).forward(us);
             sink.pawn_moves(up, pushes & !Bitboard::BACK_RANKS);
             sink.pawn_moves(2 * up, leaps & empty & allowed);
@@ -157,9 +157,10 @@ impl Position {
         }
         for (step, targets) in [(up, pushes), (up - 1, west), (up + 1, east)] {
             for to in targets & Bitboard::BACK_RANKS {
-                for kind in Kind::PROMOTIONS {
-                    let is_noisy = step != up || kind == Kind::Queen;
-                    if selection == Selection::All || is_noisy == (selection == Selection::Noisy) {
+                for kind in PieceKind::PROMOTIONS {
+                    let is_noisy = step != up || kind == PieceKind::Queen;
+                    if selection == MoveFilter::All || is_noisy == (selection == MoveFilter::Noisy)
+                    {
                         sink.one(Move::promoting(to.offset(-step), to, kind));
                     }
                 }

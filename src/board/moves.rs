@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 
 use arrayvec::ArrayVec;
 
-use super::{Kind, Square};
+use super::{PieceKind, Square};
 
 /// No accepted position has more: fifteen queens of 27 moves each, and ten for the king.
 pub const MAX_MOVES: usize = 15 * 27 + 10;
@@ -41,8 +41,8 @@ impl Move {
         Self::tagged(from, to, EN_PASSANT)
     }
 
-    pub fn promoting(from: Square, to: Square, kind: Kind) -> Self {
-        debug_assert!(Kind::PROMOTIONS.contains(&kind));
+    pub fn promoting(from: Square, to: Square, kind: PieceKind) -> Self {
+        debug_assert!(PieceKind::PROMOTIONS.contains(&kind));
         Self::tagged(from, to, PROMOTION + kind as u16)
     }
 
@@ -81,8 +81,8 @@ impl Move {
         self.tag() == 0
     }
 
-    pub fn promotion(self) -> Option<Kind> {
-        (self.tag() > PROMOTION).then(|| Kind::ALL[usize::from(self.tag() - PROMOTION)])
+    pub fn promotion(self) -> Option<PieceKind> {
+        (self.tag() > PROMOTION).then(|| PieceKind::ALL[usize::from(self.tag() - PROMOTION)])
     }
 }
 

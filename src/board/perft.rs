@@ -2,14 +2,14 @@
 
 use multiversion::multiversion;
 
-use super::{Bitboard, Move, MoveList, Position, Selection, Sink, Square, Variant};
+use super::{Bitboard, Move, MoveFilter, MoveList, MoveSink, Position, Square, Variant};
 
 /// Deeper counts would take years, and overflow.
 pub const MAX_PERFT_DEPTH: u32 = 20;
 
 struct Counter(u32);
 
-impl Sink for Counter {
+impl MoveSink for Counter {
     fn one(&mut self, _: Move) {
         self.0 += 1;
     }
@@ -58,7 +58,7 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
         return 1;
     }
     let mut moves = MoveList::new();
-    position.generate(Selection::All, &mut |mv| moves.push(mv));
+    position.generate(MoveFilter::All, &mut |mv| moves.push(mv));
     if depth == 1 {
         return moves.len() as u64;
     }
@@ -68,7 +68,7 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
         next.play(mv);
         leaves += if depth == 2 {
             let mut replies = Counter(0);
-            next.generate(Selection::All, &mut replies);
+            next.generate(MoveFilter::All, &mut replies);
             u64::from(replies.0)
         } else {
             perft(&next, depth - 1)

@@ -43,7 +43,7 @@ impl fmt::Display for Color {
 
 #[derive(Clone, Copy, Contiguous, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
-pub enum Kind {
+pub enum PieceKind {
     Pawn,
     Knight,
     Bishop,
@@ -52,7 +52,7 @@ pub enum Kind {
     King,
 }
 
-impl Kind {
+impl PieceKind {
     pub const ALL: [Self; 6] =
         [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
     pub const PROMOTIONS: [Self; 4] = [Self::Queen, Self::Knight, Self::Rook, Self::Bishop];
@@ -72,7 +72,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for PieceKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()])
     }
@@ -95,7 +95,7 @@ impl Piece {
         Self::WhiteQueen, Self::BlackQueen, Self::WhiteKing, Self::BlackKing,
     ];
 
-    pub const fn new(color: Color, kind: Kind) -> Self {
+    pub const fn new(color: Color, kind: PieceKind) -> Self {
         Self::ALL[kind.index() * 2 + color.index()]
     }
 
@@ -107,9 +107,9 @@ impl Piece {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
-    /// Converting the number takes a shift, where indexing `Kind::ALL` would wait for memory.
-    pub fn kind(self) -> Kind {
-        Kind::from_integer(self as u8 / 2).expect("every piece has a kind")
+    /// Converting the number takes a shift, where indexing `PieceKind::ALL` would wait for memory.
+    pub fn kind(self) -> PieceKind {
+        PieceKind::from_integer(self as u8 / 2).expect("every piece has a kind")
     }
 
     /// The letter of FEN: capitals are White's.

@@ -2,29 +2,29 @@
 
 use super::castling::castling_targets;
 use super::zobrist::{self, Key};
-use super::{Bitboard, Color, Kind, Move, Piece, Position, Square, attacks};
+use super::{Bitboard, Color, Move, Piece, PieceKind, Position, Square, attacks};
 
-pub type Placement = (Piece, Square);
+pub type PlacedPiece = (Piece, Square);
 
 /// The pieces that a move changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Changes {
-    pub left: Placement,
+pub struct MoveChanges {
+    pub left: PlacedPiece,
     /// The mover on its new square, or what it was promoted to.
-    pub arrived: Placement,
+    pub arrived: PlacedPiece,
     /// A captured piece, or the castling rook on its old square.
-    pub also_left: Option<Placement>,
+    pub also_left: Option<PlacedPiece>,
     /// The castling rook on its new square.
-    pub also_arrived: Option<Placement>,
+    pub also_arrived: Option<PlacedPiece>,
 }
 
 impl Position {
     /// What the legal move `mv` would change.
     #[inline]
-    pub fn changes(&self, mv: Move) -> Changes {
+    pub fn changes(&self, mv: Move) -> MoveChanges {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
-        let mover = self.mover(mv);
-        let mut changes = Changes {
+        let mover = self.moved_piece(mv);
+        let mut changes = MoveChanges {
             left: (mover, from),
             arrived: (mover, to),
             also_left: self.piece_at(to).map(|piece| (piece, to)),
@@ -38,9 +38,9 @@ impl Position {
         } else if mv.is_castling() {
             let (king_target, rook_target) = castling_targets(mv);
             changes.arrived.1 = king_target;
-            changes.also_arrived = Some((Piece::new(us, Kind::Rook), rook_target));
+            changes.also_arrived = Some((Piece::new(us, PieceKind::Rook), rook_target));
         } else {
-            changes.also_left = Some((Piece::new(!us, Kind::Pawn), from.with_file(to.file())));
+            changes.also_left = Some((Piece::new(!us, PieceKind::Pawn), from.with_file(to.file())));
         }
         changes
     }
@@ -69,13 +69,13 @@ impl Position {
         }
 
         let spoiled = match mover.kind() {
-            Kind::King => Bitboard::rank(us.relative_rank(0)) | mv.to().bit(),
+            PieceKind::King => Bitboard::rank(us.relative_rank(0)) | mv.to().bit(),
             _ => from.bit() | mv.to().bit(),
         };
         self.revoke_castling(spoiled);
         self.hand_over();
 
-        if mover.kind() == Kind::Pawn || (changes.also_left.is_some() && !mv.is_castling()) {
+        if mover.kind() == PieceKind::Pawn || (changes.also_left.is_some() && !mv.is_castling()) {
             self.halfmove_clock = 0;
         }
         if let Some(target) = crossed {
@@ -94,7 +94,7 @@ impl Position {
 
     /// The key after `mv` if it is plain and changes no rights: good enough to prefetch by.
     pub fn likely_key_after(&self, mv: Move) -> Key {
-        let mover = self.mover(mv);
+        let mover = self.moved_piece(mv);
         let captured = self.piece_at(mv.to()).map_or(0, |piece| zobrist::piece(piece, mv.to()));
         let moved = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, mv.to());
         self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ captured
@@ -105,7 +105,7 @@ impl Position {
     pub fn can_return_to(&self, key: Key) -> bool {
         let (us, occupied) = (self.side_to_move, self.occupied());
         let wanted = self.key ^ zobrist::BLACK_TO_MOVE ^ key;
-        (self.of_color(us) ^ self.pieces(us, Kind::Pawn)).into_iter().any(|from| {
+        (self.of_color(us) ^ self.pieces(us, PieceKind::Pawn)).into_iter().any(|from| {
             let Some(piece) = self.piece_at(from) else { return false };
             let targets = attacks::of(us, piece.kind(), from, occupied) & !occupied;
             targets
@@ -123,13 +123,13 @@ impl Position {
     #[inline]
     fn double_step_target(&self, mv: Move) -> Option<Square> {
         let (from, to) = (mv.from().index(), mv.to().index());
-        (from ^ to == 16 && self.mover(mv).kind() == Kind::Pawn)
+        (from ^ to == 16 && self.moved_piece(mv).kind() == PieceKind::Pawn)
             .then_some(Square::from_index((from + to) / 2))
     }
 
     /// The pawns of the side to move that attack `target`.
     pub(super) fn pawns_attacking(&self, target: Square) -> Bitboard {
-        attacks::pawn(!self.side_to_move, target) & self.pieces(self.side_to_move, Kind::Pawn)
+        attacks::pawn(!self.side_to_move, target) & self.pieces(self.side_to_move, PieceKind::Pawn)
     }
 
     #[inline]
@@ -161,14 +161,14 @@ impl Position {
     pub(super) fn find_checks_and_pins(&mut self) {
         let (us, them) = (self.side_to_move, !self.side_to_move);
         let king = self.king(us);
-        self.checkers = attacks::pawn(us, king) & self.pieces(them, Kind::Pawn)
-            | attacks::knight(king) & self.pieces(them, Kind::Knight);
+        self.checkers = attacks::pawn(us, king) & self.pieces(them, PieceKind::Pawn)
+            | attacks::knight(king) & self.pieces(them, PieceKind::Knight);
         self.pinned = Bitboard::EMPTY;
         for sniper in self.aligned_sliders(them, king) {
             let shields = attacks::between(king, sniper) & self.occupied();
             if shields.is_empty() {
                 self.checkers |= sniper.bit();
-            } else if !shields.several() {
+            } else if !shields.has_several() {
                 self.pinned |= shields & self.of_color(us);
             }
         }

@@ -1,7 +1,7 @@
 //! A position and the questions that it answers.
 
 use super::zobrist::{self, Key, StructureKeys};
-use super::{Bitboard, Color, Kind, Move, Piece, Square, attacks};
+use super::{Bitboard, Color, Move, Piece, PieceKind, Square, attacks};
 
 /// Where one side's pieces stand.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,11 +50,11 @@ impl Position {
         &self.mailbox
     }
 
-    pub fn pieces(&self, color: Color, kind: Kind) -> Bitboard {
+    pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.maps[color.index()].by_kind[kind.index()]
     }
 
-    pub fn of_kind(&self, kind: Kind) -> Bitboard {
+    pub fn of_kind(&self, kind: PieceKind) -> Bitboard {
         self.pieces(Color::White, kind) | self.pieces(Color::Black, kind)
     }
 
@@ -72,25 +72,25 @@ impl Position {
     }
 
     pub fn king(&self, color: Color) -> Square {
-        Square::from_index(self.pieces(color, Kind::King).0.trailing_zeros() as usize)
+        Square::from_index(self.pieces(color, PieceKind::King).0.trailing_zeros() as usize)
     }
 
     pub fn diagonal_sliders(&self, color: Color) -> Bitboard {
-        self.pieces(color, Kind::Bishop) | self.pieces(color, Kind::Queen)
+        self.pieces(color, PieceKind::Bishop) | self.pieces(color, PieceKind::Queen)
     }
 
     pub fn orthogonal_sliders(&self, color: Color) -> Bitboard {
-        self.pieces(color, Kind::Rook) | self.pieces(color, Kind::Queen)
+        self.pieces(color, PieceKind::Rook) | self.pieces(color, PieceKind::Queen)
     }
 
     /// Whether `color` has anything besides pawns and its king.
-    pub fn has_officers(&self, color: Color) -> bool {
-        (self.of_color(color) ^ self.pieces(color, Kind::Pawn)).several()
+    pub fn has_non_pawn_pieces(&self, color: Color) -> bool {
+        (self.of_color(color) ^ self.pieces(color, PieceKind::Pawn)).has_several()
     }
 
     /// A side that has only its king left.
     pub fn bare_king(&self) -> Option<Color> {
-        Color::ALL.into_iter().find(|&color| !self.of_color(color).several())
+        Color::ALL.into_iter().find(|&color| !self.of_color(color).has_several())
     }
 
     pub fn side_to_move(&self) -> Color {
@@ -102,7 +102,7 @@ impl Position {
     }
 
     /// The en passant square, whether or not a capture on it is legal.
-    pub fn leapt_square(&self) -> Option<Square> {
+    pub fn double_step_square(&self) -> Option<Square> {
         self.double_step.0
     }
 
@@ -134,28 +134,28 @@ impl Position {
     }
 
     /// The piece that `mv` moves, which must exist.
-    pub fn mover(&self, mv: Move) -> Piece {
+    pub fn moved_piece(&self, mv: Move) -> Piece {
         self.piece_at(mv.from()).expect("a move starts from a piece")
     }
 
-    pub fn victim(&self, mv: Move) -> Option<Kind> {
+    pub fn captured(&self, mv: Move) -> Option<PieceKind> {
         match self.piece_at(mv.to()) {
             Some(piece) if !mv.is_castling() => Some(piece.kind()),
-            _ => mv.is_en_passant().then_some(Kind::Pawn),
+            _ => mv.is_en_passant().then_some(PieceKind::Pawn),
         }
     }
 
     /// Captures and queen promotions are noisy; every other move is quiet.
     pub fn is_noisy(&self, mv: Move) -> bool {
-        self.victim(mv).is_some() || mv.promotion() == Some(Kind::Queen)
+        self.captured(mv).is_some() || mv.promotion() == Some(PieceKind::Queen)
     }
 
     /// The pieces of `color` that attack `square` when `occupied` blocks the sliders.
     #[inline]
     pub fn attackers(&self, color: Color, square: Square, occupied: Bitboard) -> Bitboard {
-        attacks::pawn(!color, square) & self.pieces(color, Kind::Pawn)
-            | attacks::knight(square) & self.pieces(color, Kind::Knight)
-            | attacks::king(square) & self.pieces(color, Kind::King)
+        attacks::pawn(!color, square) & self.pieces(color, PieceKind::Pawn)
+            | attacks::knight(square) & self.pieces(color, PieceKind::Knight)
+            | attacks::king(square) & self.pieces(color, PieceKind::King)
             | attacks::bishop(square, occupied) & self.diagonal_sliders(color)
             | attacks::rook(square, occupied) & self.orthogonal_sliders(color)
     }
@@ -173,9 +173,9 @@ impl Position {
         square: Square,
         occupied: Bitboard,
     ) -> bool {
-        let leapers = attacks::pawn(!color, square) & self.pieces(color, Kind::Pawn)
-            | attacks::knight(square) & self.pieces(color, Kind::Knight)
-            | attacks::king(square) & self.pieces(color, Kind::King);
+        let leapers = attacks::pawn(!color, square) & self.pieces(color, PieceKind::Pawn)
+            | attacks::knight(square) & self.pieces(color, PieceKind::Knight)
+            | attacks::king(square) & self.pieces(color, PieceKind::King);
         let is_unblocked = |slider| (attacks::between(square, slider) & occupied).is_empty();
         leapers.any() || self.aligned_sliders(color, square).into_iter().any(is_unblocked)
     }
@@ -189,9 +189,9 @@ impl Position {
 
     /// Every square that the pieces of one kind and colour attack.
     #[inline]
-    pub fn attacks_by(&self, color: Color, kind: Kind) -> Bitboard {
+    pub fn attacks_by(&self, color: Color, kind: PieceKind) -> Bitboard {
         let pieces = self.pieces(color, kind);
-        if kind == Kind::Pawn {
+        if kind == PieceKind::Pawn {
             return attacks::pawns(color, pieces);
         }
         let attacks_from = |from| attacks::of(color, kind, from, self.occupied());

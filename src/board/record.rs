@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::{Bitboard, Color, Key, Kind, Move, Position};
+use super::{Bitboard, Color, Key, Move, PieceKind, Position};
 
 /// Half-moves without a capture or pawn move that draw the game.
 pub const FIFTY_MOVES: u32 = 100;
@@ -14,7 +14,7 @@ pub const MAX_GAME_MOVES: usize = 100_000;
 pub enum Outcome {
     Checkmate { winner: Color },
     Stalemate,
-    DeadMaterial,
+    InsufficientMaterial,
     FiftyMoves,
     Repetition,
 }
@@ -38,7 +38,7 @@ impl fmt::Display for Outcome {
         f.pad(match self {
             Self::Checkmate { .. } => "checkmate",
             Self::Stalemate => "stalemate",
-            Self::DeadMaterial => "insufficient material",
+            Self::InsufficientMaterial => "insufficient material",
             Self::FiftyMoves => "fifty-move rule",
             Self::Repetition => "threefold repetition",
         })
@@ -52,11 +52,11 @@ pub fn result_text(winner: Option<Color>) -> &'static str {
 
 impl Position {
     /// Bare kings, a lone knight, or bishops that all stand on one colour.
-    pub fn is_dead(&self) -> bool {
-        let others = self.occupied() ^ self.of_kind(Kind::King);
-        let (knights, bishops) = (self.of_kind(Kind::Knight), self.of_kind(Kind::Bishop));
+    pub fn has_insufficient_material(&self) -> bool {
+        let others = self.occupied() ^ self.of_kind(PieceKind::King);
+        let (knights, bishops) = (self.of_kind(PieceKind::Knight), self.of_kind(PieceKind::Bishop));
         let light = bishops & Bitboard::LIGHT_SQUARES;
-        (others == knights && !knights.several())
+        (others == knights && !knights.has_several())
             || (others == bishops && (light == bishops || light.is_empty()))
     }
 
@@ -65,8 +65,8 @@ impl Position {
         if !self.has_legal_move() {
             let mate = Outcome::Checkmate { winner: !self.side_to_move };
             Some(if self.in_check() { mate } else { Outcome::Stalemate })
-        } else if self.is_dead() {
-            Some(Outcome::DeadMaterial)
+        } else if self.has_insufficient_material() {
+            Some(Outcome::InsufficientMaterial)
         } else {
             (self.halfmove_clock >= FIFTY_MOVES).then_some(Outcome::FiftyMoves)
         }
@@ -75,13 +75,13 @@ impl Position {
 
 /// A starting position and the moves played from it.
 #[derive(Clone, Debug, Default)]
-pub struct Record {
+pub struct GameRecord {
     /// Each earlier position with the move that was played in it.
     past: Vec<(Position, Move)>,
     current: Position,
 }
 
-impl Record {
+impl GameRecord {
     pub fn new(start: Position) -> Self {
         Self { past: Vec::new(), current: start }
     }

@@ -1,8 +1,8 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have traded on its square.
 
-use super::{Bitboard, Color, Kind, Move, Position, Square, attacks};
+use super::{Bitboard, Color, Move, PieceKind, Position, Square, attacks};
 
-impl Kind {
+impl PieceKind {
     /// The piece's worth in an exchange, in centipawns.
     pub const fn exchange_value(self) -> i32 {
         [100, 320, 330, 500, 950, 0][self.index()]
@@ -11,8 +11,8 @@ impl Kind {
 
 impl Position {
     pub fn material(&self, color: Color) -> i32 {
-        let worth = |kind: Kind| kind.exchange_value() * self.pieces(color, kind).len() as i32;
-        Kind::ALL.into_iter().map(worth).sum()
+        let worth = |kind: PieceKind| kind.exchange_value() * self.pieces(color, kind).len() as i32;
+        PieceKind::ALL.into_iter().map(worth).sum()
     }
 
     pub fn material_lead(&self, color: Color) -> i32 {
@@ -21,8 +21,8 @@ impl Position {
 
     /// The material that `mv` wins at once, by capture and promotion.
     pub fn immediate_gain(&self, mv: Move) -> i32 {
-        let upgrade = |kind: Kind| kind.exchange_value() - Kind::Pawn.exchange_value();
-        self.victim(mv).map_or(0, Kind::exchange_value) + mv.promotion().map_or(0, upgrade)
+        let upgrade = |kind: PieceKind| kind.exchange_value() - PieceKind::Pawn.exchange_value();
+        self.captured(mv).map_or(0, PieceKind::exchange_value) + mv.promotion().map_or(0, upgrade)
     }
 
     /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
@@ -32,7 +32,7 @@ impl Position {
         }
         // What the side that has just captured could lose and still get its way.
         let mut surplus = self.immediate_gain(mv) - threshold;
-        let mut exposed = mv.promotion().unwrap_or(self.mover(mv).kind());
+        let mut exposed = mv.promotion().unwrap_or(self.moved_piece(mv).kind());
         if surplus < 0 || surplus >= exposed.exchange_value() {
             return surplus >= 0;
         }
@@ -42,13 +42,13 @@ impl Position {
         if mv.is_en_passant() {
             occupied ^= mv.from().with_file(square.file()).bit();
         }
-        let diagonal = self.of_kind(Kind::Bishop) | self.of_kind(Kind::Queen);
-        let orthogonal = self.of_kind(Kind::Rook) | self.of_kind(Kind::Queen);
+        let diagonal = self.of_kind(PieceKind::Bishop) | self.of_kind(PieceKind::Queen);
+        let orthogonal = self.of_kind(PieceKind::Rook) | self.of_kind(PieceKind::Queen);
         let mut attackers = self.attackers(Color::White, square, occupied)
             | self.attackers(Color::Black, square, occupied);
         let mut winner = self.side_to_move;
         while let Some((kind, from)) = self.cheapest(!winner, attackers & occupied) {
-            if kind == Kind::King && (attackers & occupied & self.of_color(winner)).any() {
+            if kind == PieceKind::King && (attackers & occupied & self.of_color(winner)).any() {
                 break;
             }
             winner = !winner;
@@ -64,12 +64,12 @@ impl Position {
         winner == self.side_to_move
     }
 
-    fn cheapest(&self, color: Color, among: Bitboard) -> Option<(Kind, Square)> {
+    fn cheapest(&self, color: Color, among: Bitboard) -> Option<(PieceKind, Square)> {
         // A set of the kinds, since a loop that ends at the first one is hard to predict.
-        let is_present = |kind: Kind| u32::from((among & self.pieces(color, kind)).any());
+        let is_present = |kind: PieceKind| u32::from((among & self.pieces(color, kind)).any());
         let kinds =
-            Kind::ALL.into_iter().fold(0, |all, kind| all | is_present(kind) << kind.index());
-        let kind = *Kind::ALL.get(kinds.trailing_zeros() as usize)?;
+            PieceKind::ALL.into_iter().fold(0, |all, kind| all | is_present(kind) << kind.index());
+        let kind = *PieceKind::ALL.get(kinds.trailing_zeros() as usize)?;
         Some((kind, (among & self.pieces(color, kind)).lowest()?))
     }
 }

@@ -3,7 +3,7 @@
 use thiserror::Error;
 
 use super::zobrist::{self, StructureKeys};
-use super::{Bitboard, Color, Kind, Piece, Position, Square, Wing};
+use super::{Bitboard, CastlingSide, Color, Piece, PieceKind, Position, Square};
 
 /// Move lists and network sums are sized for this many pieces a side.
 const MAX_PIECES: u32 = 16;
@@ -51,13 +51,13 @@ impl Setup {
     }
 
     /// The start of a game with these first ranks, White's and then Black's.
-    pub fn start(first_ranks: [[Kind; 8]; 2]) -> Self {
+    pub fn start(first_ranks: [[PieceKind; 8]; 2]) -> Self {
         let mut setup = Self::empty(Color::White);
         for (color, kinds) in Color::ALL.into_iter().zip(first_ranks) {
             for (file, kind) in (0..).zip(kinds) {
                 let index = |rank| Square::new(file, color.relative_rank(rank)).index();
                 setup.mailbox[index(0)] = Some(Piece::new(color, kind));
-                setup.mailbox[index(1)] = Some(Piece::new(color, Kind::Pawn));
+                setup.mailbox[index(1)] = Some(Piece::new(color, PieceKind::Pawn));
             }
         }
         setup.castling_rooks = Bitboard::BACK_RANKS;
@@ -104,7 +104,7 @@ impl Setup {
 impl Default for Position {
     /// The start of a standard game.
     fn default() -> Self {
-        use Kind::{Bishop, King, Knight, Queen, Rook};
+        use PieceKind::{Bishop, King, Knight, Queen, Rook};
         let first_rank = [Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook];
         Setup::start([first_rank; 2]).finish().expect("the start position is valid")
     }
@@ -112,7 +112,7 @@ impl Default for Position {
 
 fn check_pieces(position: &Position) -> Result<(), SetupError> {
     for color in Color::ALL {
-        match position.pieces(color, Kind::King).len() {
+        match position.pieces(color, PieceKind::King).len() {
             0 => return Err(SetupError::NoKing(color)),
             1 => {}
             _ => return Err(SetupError::SeveralKings(color)),
@@ -121,7 +121,7 @@ fn check_pieces(position: &Position) -> Result<(), SetupError> {
             return Err(SetupError::TooManyPieces(color));
         }
     }
-    if let Some(square) = (position.of_kind(Kind::Pawn) & Bitboard::BACK_RANKS).lowest() {
+    if let Some(square) = (position.of_kind(PieceKind::Pawn) & Bitboard::BACK_RANKS).lowest() {
         return Err(SetupError::PawnOnBackRank(square));
     }
     let waiting = !position.side_to_move;
@@ -134,8 +134,8 @@ fn check_pieces(position: &Position) -> Result<(), SetupError> {
 fn possible_castling_rooks(position: &Position, claimed: Bitboard) -> Bitboard {
     let of_color = |color: Color| {
         let at_home = Bitboard::rank(color.relative_rank(0));
-        let rooks = claimed & at_home & position.pieces(color, Kind::Rook);
-        Wing::ALL.map(|wing| wing.outermost(rooks & wing.beside(position.king(color))))
+        let rooks = claimed & at_home & position.pieces(color, PieceKind::Rook);
+        CastlingSide::ALL.map(|wing| wing.outermost(rooks & wing.beside(position.king(color))))
     };
     Color::ALL.into_iter().flat_map(of_color).flatten().collect()
 }
@@ -146,5 +146,5 @@ fn was_leapt_over(position: &Position, target: Square) -> bool {
     let vacated = target.bit() | target.bit().forward(us);
     target.rank() == us.relative_rank(5)
         && (vacated & position.occupied()).is_empty()
-        && (target.bit().forward(!us) & position.pieces(!us, Kind::Pawn)).any()
+        && (target.bit().forward(!us) & position.pieces(!us, PieceKind::Pawn)).any()
 }

@@ -1,6 +1,6 @@
 //! Zobrist keys: a position's key is the XOR of one random number for each of its facts.
 
-use super::{Bitboard, Kind, Piece, Square};
+use super::{Bitboard, Piece, PieceKind, Square};
 
 pub type Key = u64;
 
@@ -58,10 +58,12 @@ impl StructureKeys {
         let mut index = 0;
         while index < Piece::COUNT {
             let own_pieces = 0xFFFF << (16 + 16 * Piece::ALL[index].color().index());
-            fields[index] = match Kind::ALL[index / 2] {
-                Kind::Pawn => 0xFFFF,
-                Kind::Knight | Kind::Bishop | Kind::King => own_pieces | 0xFFFF << 48,
-                Kind::Rook | Kind::Queen => own_pieces,
+            fields[index] = match PieceKind::ALL[index / 2] {
+                PieceKind::Pawn => 0xFFFF,
+                PieceKind::Knight | PieceKind::Bishop | PieceKind::King => {
+                    own_pieces | 0xFFFF << 48
+                }
+                PieceKind::Rook | PieceKind::Queen => own_pieces,
             };
             index += 1;
         }

@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use super::arguments::PositionArgument;
 use super::batch::EffortArguments;
 use super::failure::Failure;
-use crate::analysis::Survey;
+use crate::analysis::PositionAnalysis;
 use crate::game::Limits;
 
 const DEFAULT_NODES: u64 = 2_000_000;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum SurveyFormat {
+enum AnalyseFormat {
     Text,
     Json,
 }
@@ -27,18 +27,18 @@ pub struct AnalyseArguments {
     #[command(flatten)]
     effort: EffortArguments,
     #[arg(long, default_value = "text")]
-    format: SurveyFormat,
+    format: AnalyseFormat,
 }
 
 pub fn run(arguments: &AnalyseArguments) -> Result<(), Failure> {
     let mut engine = arguments.effort.engine()?;
     let limits = arguments.effort.limits(Limits::nodes(DEFAULT_NODES));
     engine.set_option("MultiPV", &arguments.lines.to_string())?;
-    let mut survey = Survey::lines(&mut engine, arguments.position.get(), &limits);
+    let mut analysis = PositionAnalysis::lines(&mut engine, arguments.position.get(), &limits);
     engine.set_option("MultiPV", "1")?;
-    survey.find_threat(&mut engine, &limits);
+    analysis.find_threat(&mut engine, &limits);
     Ok(match arguments.format {
-        SurveyFormat::Text => write!(io::stdout(), "{survey}"),
-        SurveyFormat::Json => writeln!(io::stdout(), "{}", survey.to_json()),
+        AnalyseFormat::Text => write!(io::stdout(), "{analysis}"),
+        AnalyseFormat::Json => writeln!(io::stdout(), "{}", analysis.to_json()),
     }?)
 }

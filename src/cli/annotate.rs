@@ -8,12 +8,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::batch::BatchArguments;
 use super::destination::Destination;
 use super::failure::{CliError, Failure, FlagError};
-use super::games::{self, Selection};
+use super::games::{self, SelectedGames};
+use super::jobs;
 use super::messages::tell;
 use super::play::DatabaseArgument;
 use super::source::Source;
-use crate::analysis::{self, Dossier, Format, REVIEW_NODES, Review};
-use crate::formats::pgn::{GameText, PlayerName, Reading};
+use crate::analysis::{Format, GameReview, PlayerSummary, REVIEW_NODES};
+use crate::formats::pgn::{GameText, ParsedGame, PlayerName};
 use crate::formats::text::{counted, printable};
 use crate::game::{Engine, Limits};
 
@@ -72,7 +73,7 @@ struct Annotated {
     /// What the user should hear of.
     messages: Vec<String>,
     /// `None` if the game could not be read.
-    review: Option<Review>,
+    review: Option<GameReview>,
     is_damaged: bool,
     input_bytes: usize,
 }
@@ -103,10 +104,10 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     let limits = batch.limits(Limits::nodes(REVIEW_NODES));
     let mut destination = Destination::open(path, source)?;
     let is_ours = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
-    let Selection { games, player } =
+    let SelectedGames { games, player } =
         games::select(source, arguments.player.as_deref(), || input(arguments, path))?;
     let games = games.filter(|game| game.as_ref().map_or(true, is_ours));
-    let mut dossier = player.clone().map(Dossier::new);
+    let mut summary = player.clone().map(PlayerSummary::new);
 
     let (engines, out) = (batch.engines()?, destination.writer());
     let progress = progress_bar(source, *stride);
@@ -115,7 +116,7 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     let work = |engine: &mut Engine, text: Result<GameText, _>| {
         text.map(|text| annotate_game(engine, &text, source, player.as_ref(), &limits, format))
     };
-    analysis::in_order(games, engines, work, |game| {
+    jobs::in_order(games, engines, work, |game| {
         let game = game?;
         progress.suspend(|| -> io::Result<()> {
             game.messages.iter().for_each(|message| source.report(message));
@@ -125,7 +126,7 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
         })?;
         counts.all += 1;
         counts.read += usize::from(game.review.is_some());
-        dossier.iter_mut().zip(&game.review).for_each(|(dossier, review)| dossier.add(review));
+        summary.iter_mut().zip(&game.review).for_each(|(summary, review)| summary.add(review));
         counts.damaged += usize::from(game.is_damaged);
         progress.set_message(counted(counts.all, "game", "games"));
         progress.inc(game.input_bytes as u64);
@@ -136,13 +137,13 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
         source.report("no game falls to this shard");
         out.write_all(opening.as_bytes())?;
     }
-    match dossier.map(|dossier| (dossier.games(), format.dossier(&dossier), dossier)) {
+    match summary.map(|summary| (summary.games(), format.summary(&summary), summary)) {
         None => {}
-        Some((0, _, dossier)) => {
-            source.report(format!("warning: no game has one player called {}", dossier.name));
+        Some((0, _, summary)) => {
+            source.report(format!("warning: no game has one player called {}", summary.name));
         }
         Some((_, Some(part), _)) => write!(out, "{}{}", format.separator(), printable(&part))?,
-        Some((_, None, dossier)) => tell(dossier),
+        Some((_, None, summary)) => tell(summary),
     }
     out.write_all(format.closing().as_bytes())?;
     if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
@@ -179,8 +180,8 @@ fn annotate_game(
     let mut messages = games::problems(text, &reading);
     let is_damaged = !games::damage(&reading).is_empty();
     let (report, review) = match reading {
-        Ok(Reading { game, damage, contradiction }) => {
-            messages.extend(contradiction.map(|it| format!("game {number}: warning: {it}")));
+        Ok(ParsedGame { game, damage, result_mismatch }) => {
+            messages.extend(result_mismatch.map(|it| format!("game {number}: warning: {it}")));
             let reader = player.and_then(|player| player.side_in(&game));
             let review = format.review(engine, game, limits);
             (format.game(number, &review, &damage, reader), Some(review))

@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use super::arguments::OptionArguments;
 use super::failure::Failure;
-use crate::board::{Position, Record};
-use crate::game::{Control, Limits, MAX_DEPTH, Purpose, Request, nodes_per_second};
+use crate::board::{GameRecord, Position};
+use crate::game::{Limits, MAX_DEPTH, Purpose, SearchControl, SearchRequest, nodes_per_second};
 
 /// Openings, middlegames and endings, most of them from the engine's own games.
 const POSITIONS: &str = include_str!("bench.fen");
@@ -24,10 +24,10 @@ pub fn run(arguments: &BenchArguments) -> Result<(), Failure> {
     let mut engine = arguments.options.engine()?;
     let (mut nodes, started) = (0, Instant::now());
     for fen in POSITIONS.lines() {
-        let record = Record::new(Position::from_fen(fen)?);
-        let control = Control::new(Instant::now());
+        let record = GameRecord::new(Position::from_fen(fen)?);
+        let control = SearchControl::new(Instant::now());
         engine.decide(
-            &Request::new(record, Limits::depth(arguments.depth), Purpose::Analyse),
+            &SearchRequest::new(record, Limits::depth(arguments.depth), Purpose::Analyse),
             &control,
             drop,
         );

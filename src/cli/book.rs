@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::annotate::progress_bar;
 use super::destination::Destination;
 use super::failure::{CliError, Failure};
-use super::games::{self, Selection};
+use super::games::{self, SelectedGames};
 use super::messages::tell;
 use super::source::Source;
 use crate::board::{Color, Move, Position};
-use crate::formats::pgn::{Game, PlayerName, Reading};
+use crate::formats::pgn::{Game, ParsedGame, PlayerName};
 use crate::formats::text::counted;
 use crate::game::opening::BookBuilder;
 
@@ -78,7 +78,7 @@ pub fn run(arguments: &BookArguments) -> Result<(), Failure> {
 impl BookArguments {
     fn harvest(&self) -> Result<Harvest, Failure> {
         let source = &self.source;
-        let Selection { games, player } =
+        let SelectedGames { games, player } =
             games::select(source, self.player.as_deref(), || games::of_file(source, "book"))?;
         let mut harvest = Harvest::default();
         let progress = progress_bar(source, 1);
@@ -89,7 +89,7 @@ impl BookArguments {
                 progress.suspend(|| source.report(problem));
             }
             harvest.damaged += usize::from(!games::damage(&reading).is_empty());
-            if let Ok(Reading { game, .. }) = reading {
+            if let Ok(ParsedGame { game, .. }) = reading {
                 let moves = self.wanted_moves(&game, player.as_ref());
                 harvest.read += 1;
                 harvest.used += usize::from(!moves.is_empty());

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use super::arguments::LettersArgument;
 use super::batch::EffortArguments;
 use super::failure::{CliError, Failure};
-use super::games::{self, Selection};
+use super::games::{self, SelectedGames};
 use super::play::DatabaseArgument;
 use super::source::Source;
 use crate::analysis::REVIEW_NODES;
 use crate::board::Color;
-use crate::console::{Practice, Reviewer, Store, Terminal};
-use crate::formats::pgn::Reading;
+use crate::console::{Practice, Store, Terminal, TerminalReview};
+use crate::formats::pgn::ParsedGame;
 use crate::game::Limits;
 
 #[derive(clap::Args)]
@@ -60,7 +60,7 @@ pub struct PracticeArguments {
 
 pub fn review(arguments: &ReviewArguments) -> Result<(), Failure> {
     let coach = &arguments.coach;
-    let reviewer = Reviewer {
+    let reviewer = TerminalReview {
         store: &Store::open_to_read(&coach.database.path()?)?,
         terminal: &mut Terminal::open(coach.plain)?,
         engine: &mut coach.effort.engine()?,
@@ -91,13 +91,17 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
     Ok(practice.finish()?)
 }
 
-fn set_from_file(practice: &mut Practice, file: Selection, source: &Source) -> Result<(), Failure> {
+fn set_from_file(
+    practice: &mut Practice,
+    file: SelectedGames,
+    source: &Source,
+) -> Result<(), Failure> {
     let mut lack = Some(CliError::NothingReadable);
     for text in file.games {
         let text = text?;
         let reading = games::read(&text, source.letters());
         games::problems(&text, &reading).iter().for_each(|problem| source.report(problem));
-        let Ok(Reading { game, .. }) = reading else { continue };
+        let Ok(ParsedGame { game, .. }) = reading else { continue };
         let sides = match file.player.as_ref().map(|name| (name, name.side_in(&game))) {
             None => Color::ALL.to_vec(),
             Some((_, Some(side))) => vec![side],

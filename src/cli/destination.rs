@@ -7,13 +7,13 @@ use std::path::Path;
 use same_file::Handle;
 
 use super::source::Source;
-use crate::formats::files::Replacement;
+use crate::formats::files::AtomicFile;
 
 pub enum Destination {
     /// Stdout, a device or a pipe, which cannot be replaced and holds nothing to lose.
     Stream(BufWriter<Box<dyn Write>>),
     File {
-        draft: Replacement,
+        draft: AtomicFile,
         exists: bool,
     },
 }
@@ -29,7 +29,7 @@ impl Destination {
         if Handle::from_path(path).is_ok_and(|target| source.handle() == Some(target)) {
             return Err(io::Error::other("it is the input file"));
         }
-        Ok(Self::File { draft: Replacement::begin(path)?, exists: path.exists() })
+        Ok(Self::File { draft: AtomicFile::begin(path)?, exists: path.exists() })
     }
 
     /// Whether `finish` would put an end to an older file.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::arguments::{OptionArguments, PositionArgument};
 use super::failure::Failure;
 use crate::board::Color;
-use crate::game::Assessment;
+use crate::game::ReportedScore;
 use crate::game::eval::classic::{Term, Terms};
 use crate::game::eval::nnue::Kernel;
 
@@ -29,8 +29,8 @@ pub fn run(arguments: &EvalArguments) -> Result<(), Failure> {
         writeln!(out, "{name:<22}{white:>7}{black:>7}{:>12}", white - black)?;
     }
 
-    let classic = Assessment::Centipawns(white.total() - black.total());
-    let network = engine.network_assessment(&position).for_white(position.side_to_move());
+    let classic = ReportedScore::Centipawns(white.total() - black.total());
+    let network = engine.network_score(&position).for_white(position.side_to_move());
     writeln!(out, "\nclassic {classic:+} for White")?;
     writeln!(out, "network {network:+} for White ({} kernel)", Kernel::fastest().name())?;
     let Some(tablebase) = engine.tablebase() else { return Ok(()) };

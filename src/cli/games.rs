@@ -7,12 +7,12 @@ use super::source::{BAD_BYTES, Source};
 use crate::analysis;
 use crate::board::notation::PieceLetters;
 use crate::console::{self, Store};
-use crate::formats::pgn::{Damage, GameText, Games, Namesakes, PlayerName, Reading};
+use crate::formats::pgn::{Damage, GameReader, GameText, Namesakes, ParsedGame, PlayerName};
 
 pub type GameStream<'a> = Box<dyn Iterator<Item = Result<GameText, Failure>> + Send + 'a>;
 
 pub fn of_file<'a>(source: &'a Source, command: &'static str) -> Result<GameStream<'a>, Failure> {
-    let games = Games::new(source.open(command)?);
+    let games = GameReader::new(source.open(command)?);
     Ok(Box::new(games.map(|game| game.map_err(|error| source.unreadable(error)))))
 }
 
@@ -27,14 +27,14 @@ pub fn of_database(path: &Path, id: Option<i64>) -> Result<GameStream<'static>, 
     Ok(Box::new(ids.into_iter().map(move |id| {
         let mut pgn = Vec::new();
         console::export(&store, Some(id), &mut pgn)?;
-        let mut game = Games::new(&pgn[..]).next().ok_or(CliError::NoStoredGame)??;
+        let mut game = GameReader::new(&pgn[..]).next().ok_or(CliError::NoStoredGame)??;
         game.number = id.unsigned_abs();
         Ok(game)
     })))
 }
 
 /// The games to work on, and the player whom `--player` names.
-pub struct Selection<'a> {
+pub struct SelectedGames<'a> {
     pub games: GameStream<'a>,
     pub player: Option<PlayerName>,
 }
@@ -45,9 +45,9 @@ pub fn select<'a>(
     source: &'a Source,
     name: Option<&str>,
     open: impl Fn() -> Result<GameStream<'a>, Failure>,
-) -> Result<Selection<'a>, Failure> {
+) -> Result<SelectedGames<'a>, Failure> {
     let Some(player) = name.map(PlayerName::new) else {
-        return Ok(Selection { games: open()?, player: None });
+        return Ok(SelectedGames { games: open()?, player: None });
     };
     let mut namesakes = Namesakes::new(player.clone());
     if source.is_given() && source.size().is_none() {
@@ -57,28 +57,28 @@ pub fn select<'a>(
             namesakes.check()?;
             Ok(game)
         });
-        return Ok(Selection { games: Box::new(checked), player: Some(player) });
+        return Ok(SelectedGames { games: Box::new(checked), player: Some(player) });
     }
     for game in open()? {
         namesakes.add(&game?);
     }
-    Ok(Selection { player: Some(namesakes.resolve()?), games: open()? })
+    Ok(SelectedGames { player: Some(namesakes.resolve()?), games: open()? })
 }
 
 /// What the user should hear of a game: its bad bytes, and the damage that its `reading` met.
-pub fn problems(text: &GameText, reading: &Result<Reading, Damage>) -> Vec<String> {
+pub fn problems(text: &GameText, reading: &Result<ParsedGame, Damage>) -> Vec<String> {
     let bad_bytes = text.lines_with_bad_bytes().into_iter();
     let warnings = bad_bytes.map(|line| format!("line {line}: {BAD_BYTES}"));
     let problems = warnings.chain(damage(reading).iter().map(Damage::to_string));
     problems.map(|problem| format!("game {}, {problem}", text.number)).collect()
 }
 
-pub fn damage(reading: &Result<Reading, Damage>) -> &[Damage] {
+pub fn damage(reading: &Result<ParsedGame, Damage>) -> &[Damage] {
     reading.as_ref().map_or_else(std::slice::from_ref, |reading| &reading.damage)
 }
 
 /// What we wrote is in English, whatever it was made from, unless the user has translated it.
-pub fn read(text: &GameText, letters: &PieceLetters) -> Result<Reading, Damage> {
+pub fn read(text: &GameText, letters: &PieceLetters) -> Result<ParsedGame, Damage> {
     let english = analysis::is_annotated(&text.text).then(|| text.parse(&PieceLetters::ENGLISH));
     match english {
         Some(Ok(reading)) if !reading.damage.iter().any(Damage::is_foreign_letter) => Ok(reading),

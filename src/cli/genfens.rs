@@ -12,7 +12,7 @@ use crate::board::Position;
 use crate::formats::starts;
 use crate::formats::text::split_word;
 use crate::game::opening::random_moves_from;
-use crate::game::{Engine, Limits, Purpose, Request};
+use crate::game::{Engine, Limits, Purpose, SearchRequest};
 
 const USAGE: &str = "expected genfens COUNT seed SEED book None|FILE";
 const LOOK_NODES: u64 = 2000;
@@ -62,8 +62,8 @@ fn parse(command: &str) -> Option<(u64, u64, Option<&str>)> {
 
 fn level_opening(engine: &mut Engine, starts: &[Position], rng: &mut impl Rng) -> Option<Position> {
     let record = random_moves_from(starts.choose(rng)?.clone(), rng);
-    let request = Request::new(record, Limits::nodes(LOOK_NODES), Purpose::Analyse);
+    let request = SearchRequest::new(record, Limits::nodes(LOOK_NODES), Purpose::Analyse);
     let is_level = request.record.outcome().is_none()
-        && engine.decide_quietly(&request).assessment?.ordinal().abs() <= MAX_CENTIPAWNS;
+        && engine.decide_quietly(&request).score?.as_centipawns().abs() <= MAX_CENTIPAWNS;
     is_level.then(|| request.record.position().clone())
 }

@@ -12,6 +12,7 @@ mod eval;
 mod failure;
 mod games;
 mod genfens;
+mod jobs;
 mod messages;
 mod options;
 mod perft;

@@ -3,17 +3,17 @@
 use std::io::{self, Write};
 
 use super::failure::Failure;
-use crate::game::options::{Offered, OptionKind, Spec};
+use crate::game::options::{OfferedIn, OptionKind, OptionSpec};
 
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     writeln!(out, "| UCI | XBoard | Values | Default | Meaning |\n|---|---|---|---|---|")?;
-    for spec in Spec::all() {
+    for spec in OptionSpec::all() {
         let name = |name: &str, unless| {
             if spec.offered == unless { String::new() } else { format!("`{name}`") }
         };
         let (uci, xboard) =
-            (name(spec.name, Offered::Xboard), name(&spec.compact_name(), Offered::Uci));
+            (name(spec.name, OfferedIn::Xboard), name(&spec.compact_name(), OfferedIn::Uci));
         let (values, default) = match spec.kind {
             OptionKind::Check { default, .. } => {
                 ("on or off".to_owned(), if default { "on" } else { "off" }.to_owned())

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::arguments::{LettersArgument, OptionArguments, PositionArgument};
 use super::failure::{CliError, Failure};
 use super::messages::tell;
-use crate::console::{self, Lineup, Player, Rules, Session, Store, Terminal};
+use crate::console::{self, GameSetup, Player, Rules, Session, Store, Terminal};
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, Level};
 
@@ -72,8 +72,8 @@ pub fn run(arguments: &PlayArguments) -> Result<(), Failure> {
     let (engine, level) = engine_and_level(arguments)?;
     let wants_engine = white == Player::Human && rules == Rules::Standard;
     let black = black.unwrap_or(if wants_engine { Player::Engine } else { Player::Human });
-    let lineup = Lineup { players: [white, black], level, rules };
-    if !lineup.is_playable() {
+    let setup = GameSetup { players: [white, black], level, rules };
+    if !setup.is_playable() {
         return Err(CliError::EngineWithKingCapture.into());
     }
     let store = Store::open_to_write(&arguments.database.path()?)?;
@@ -81,7 +81,7 @@ pub fn run(arguments: &PlayArguments) -> Result<(), Failure> {
         Terminal::open(arguments.plain)?,
         store,
         engine,
-        lineup,
+        setup,
         arguments.position.get(),
         arguments.letters.piece_letters.clone(),
     )

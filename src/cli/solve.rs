@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::batch::BatchArguments;
 use super::failure::{CliError, Failure};
+use super::jobs;
 use super::source::{BAD_BYTES, Source};
-use crate::analysis::{self, Attempt};
+use crate::analysis::SolveResult;
 use crate::formats::epd::{self, Problem};
 use crate::formats::text::{self, LineError, Lines};
 use crate::game::{Engine, Limits};
@@ -49,7 +50,7 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
         (
             number,
             problem.map(|problem| {
-                problem.map(|problem| Attempt::new(engine, problem, number, &limits))
+                problem.map(|problem| SolveResult::new(engine, problem, number, &limits))
             }),
         )
     };
@@ -57,7 +58,7 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
     let (engines, mut out) = (batch.engines()?, io::stdout().lock());
     let (mut solved, mut total, mut unreadable) = (0, 0, 0);
     write!(out, "{}", if is_json { "{\"positions\":[" } else { "" })?;
-    analysis::in_order(lines, engines, work, |(number, outcome)| {
+    jobs::in_order(lines, engines, work, |(number, outcome)| {
         match outcome.map_err(|error| source.unreadable(error))? {
             Ok(attempt) => {
                 match format {

@@ -17,24 +17,24 @@ pub fn export(store: &Store, id: Option<i64>, out: &mut impl Write) -> Result<()
 }
 
 pub fn to_pgn(saved: &SavedGame) -> Game {
-    let (heading, start) = (&saved.heading, saved.record.start());
+    let (header, start) = (&saved.header, saved.record.start());
     let mut game = Game { start: start.clone(), main: movetext(saved), ..Game::default() };
     let (result, ending) =
-        heading.end.map_or(("*", "unfinished"), |end| (end.result(), end.reason()));
-    game.set_tag("Event", &format!("Terminal game {}", heading.id));
+        header.end.map_or(("*", "unfinished"), |end| (end.result(), end.reason()));
+    game.set_tag("Event", &format!("Terminal game {}", header.id));
     game.set_tag("Site", "?");
-    game.set_tag("Date", &heading.started_as("%Y.%m.%d"));
+    game.set_tag("Date", &header.started_as("%Y.%m.%d"));
     game.set_tag("Round", "-");
-    game.set_tag("White", &heading.lineup.name(Color::White));
-    game.set_tag("Black", &heading.lineup.name(Color::Black));
+    game.set_tag("White", &header.setup.name(Color::White));
+    game.set_tag("Black", &header.setup.name(Color::Black));
     game.set_tag("Result", result);
-    game.set_tag("Time", &heading.started_as("%H:%M:%S"));
+    game.set_tag("Time", &header.started_as("%H:%M:%S"));
     game.set_tag("Ending", ending);
     if let Some(opening) = saved.opening() {
         game.set_tag("ECO", opening.eco);
         game.set_tag("Opening", opening.name);
     }
-    if heading.lineup.rules == Rules::KingCapture {
+    if header.setup.rules == Rules::KingCapture {
         game.set_tag("Rules", "king-capture");
     }
     if start.implied_variant() == Variant::Chess960 {
@@ -50,7 +50,7 @@ pub fn to_pgn(saved: &SavedGame) -> Game {
 /// PGN holds only standard chess, so a king-capture game goes on in a comment from the first
 /// move that standard chess would forbid or end the game with.
 fn movetext(saved: &SavedGame) -> Movetext {
-    let (history, rules) = (saved.record.history(), saved.heading.lineup.rules);
+    let (history, rules) = (saved.record.history(), saved.header.setup.rules);
     let is_standard = |(position, mv): &&(Position, Move)| {
         rules == Rules::Standard || (position.is_legal(*mv) && position.after(*mv).has_legal_move())
     };
@@ -61,7 +61,7 @@ fn movetext(saved: &SavedGame) -> Movetext {
         .collect();
     if !rest.is_empty() {
         let comment = format!("Under king-capture rules the game went on: {}", rest.join(" "));
-        line.last_notes().push(Note::Remark(comment));
+        line.last_notes().push(Note::OwnComment(comment));
     }
     line
 }

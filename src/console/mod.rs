@@ -1,11 +1,10 @@
 //! Chess in the terminal, with saved games.
 
-mod card;
 mod command;
+mod diagram;
 mod error;
 mod export;
-mod logbook;
-mod picture;
+mod game_list;
 mod points;
 mod practice;
 mod review;
@@ -17,11 +16,11 @@ mod terminal;
 
 pub use error::ConsoleError;
 pub use export::export;
-pub use logbook::print_log;
+pub use game_list::print_log;
 pub use practice::Practice;
-pub use review::Reviewer;
+pub use review::TerminalReview;
 pub use rules::Rules;
-pub use saved::{Lineup, Player};
+pub use saved::{GameSetup, Player};
 pub use session::Session;
 pub use store::Store;
 pub use terminal::Terminal;

@@ -4,16 +4,16 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::saved::SavedGame;
-use super::{ConsoleError, Store, Terminal, export, picture};
-use crate::analysis::{self, Format, MoveReview, Review};
+use super::{ConsoleError, Store, Terminal, diagram, export};
+use crate::analysis::{self, Format, GameReview, MoveReview};
 use crate::board::notation::{PieceLetters, looks_like_move};
-use crate::board::{Color, Move, Position, Record};
-use crate::formats::files::Replacement;
+use crate::board::{Color, GameRecord, Move, Position};
+use crate::formats::files::AtomicFile;
 use crate::formats::pgn::Movetext;
 use crate::formats::text::counted;
 use crate::game::{Engine, Limits};
 
-pub struct Reviewer<'a> {
+pub struct TerminalReview<'a> {
     pub store: &'a Store,
     pub terminal: &'a mut Terminal,
     pub engine: &'a mut Engine,
@@ -21,7 +21,7 @@ pub struct Reviewer<'a> {
     pub letters: &'a PieceLetters,
 }
 
-impl Reviewer<'_> {
+impl TerminalReview<'_> {
     /// Without an `id` it takes the last finished game.
     pub fn run(mut self, id: Option<i64>, report: Option<&Path>) -> Result<(), ConsoleError> {
         let last = || Ok::<_, ConsoleError>(self.store.finished(i64::MAX, 0, 1)?.pop());
@@ -32,11 +32,11 @@ impl Reviewer<'_> {
         let saved = self.store.load(id)?;
         let unwritable = |path: &Path, error| ConsoleError::Report(path.to_owned(), error);
         let begin = |path| {
-            Replacement::begin_new(path).map(|it| (path, it)).map_err(|it| unwritable(path, it))
+            AtomicFile::begin_new(path).map(|it| (path, it)).map_err(|it| unwritable(path, it))
         };
         let draft = report.map(begin).transpose()?;
 
-        let [white, black] = Color::ALL.map(|color| saved.heading.lineup.name(color));
+        let [white, black] = Color::ALL.map(|color| saved.header.setup.name(color));
         let game = export::to_pgn(&saved);
         self.terminal.say(format!("Game {id}: {white} against {black}, {}.", game.result()))?;
         let plies = counted(game.main.turns.len(), "half-move", "half-moves");
@@ -50,7 +50,7 @@ impl Reviewer<'_> {
         Ok(self.go_through(&saved, &review)?)
     }
 
-    fn go_through(&mut self, saved: &SavedGame, review: &Review) -> io::Result<()> {
+    fn go_through(&mut self, saved: &SavedGame, review: &GameReview) -> io::Result<()> {
         review.opening.iter().try_for_each(|it| self.terminal.say(format!("Opening: {it}.")))?;
         for summary in Color::ALL.map(|it| analysis::summary_in_words(review, it)).iter().flatten()
         {
@@ -74,7 +74,7 @@ impl Reviewer<'_> {
     }
 
     fn page(&self, review: &MoveReview) -> String {
-        let mut record = Record::new(review.position.clone());
+        let mut record = GameRecord::new(review.position.clone());
         review.mv.into_iter().for_each(|mv| record.play(mv));
         let (label, verdict) = (review.position.move_label(), review.verdict().unwrap_or_default());
         let mut lines = vec![format!("{label} {}{}: {verdict}.", review.san, review.sign())];
@@ -87,14 +87,14 @@ impl Reviewer<'_> {
             let line = numbered(&review.position, &review.best_line);
             lines.push(format!("Better ({}): {line}", review.best_eval.in_words()));
         }
-        let board = picture::draw(&record, self.terminal.look, review.mover());
+        let board = diagram::draw(&record, self.terminal.style, review.mover());
         format!("{board}\n{}", translated(&lines.join("\n"), self.letters))
     }
 }
 
 /// The sides that a person played.
 pub fn people(saved: &SavedGame) -> Vec<Color> {
-    let is_person = |&color: &Color| saved.heading.lineup.player(color) == super::Player::Human;
+    let is_person = |&color: &Color| saved.header.setup.player(color) == super::Player::Human;
     Color::ALL.into_iter().filter(is_person).collect()
 }
 
@@ -112,8 +112,8 @@ pub fn translated(text: &str, letters: &PieceLetters) -> String {
     text.split_inclusive([' ', '\n']).map(word).collect()
 }
 
-fn write_report(mut draft: Replacement, saved: &SavedGame, review: &Review) -> io::Result<()> {
-    let (html, id) = (Format::Html, saved.heading.id);
+fn write_report(mut draft: AtomicFile, saved: &SavedGame, review: &GameReview) -> io::Result<()> {
+    let (html, id) = (Format::Html, saved.header.id);
     let reader = <[Color; 1]>::try_from(people(saved)).ok().map(|[color]| color);
     let game = html.game(id.unsigned_abs(), review, &[], reader);
     write!(draft, "{}{game}{}", html.opening(&format!("game {id}")), html.closing())?;

@@ -2,7 +2,7 @@
 
 use crate::board::notation::{MoveError, PieceLetters};
 use crate::board::{
-    Color, FIFTY_MOVES, Kind, Move, MoveList, Outcome, Position, Record, result_text,
+    Color, FIFTY_MOVES, GameRecord, Move, MoveList, Outcome, PieceKind, Position, result_text,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -13,7 +13,7 @@ pub enum Rules {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum GameEnd {
     ByRule(Outcome),
     KingCaptured { winner: Color },
     Resignation { winner: Color },
@@ -21,7 +21,7 @@ pub enum Ending {
     Abandoned,
 }
 
-impl Ending {
+impl GameEnd {
     pub fn winner(self) -> Option<Color> {
         match self {
             Self::ByRule(outcome) => outcome.winner(),
@@ -39,7 +39,7 @@ impl Ending {
         match self {
             Self::ByRule(Outcome::Checkmate { .. }) => "checkmate",
             Self::ByRule(Outcome::Stalemate) => "stalemate",
-            Self::ByRule(Outcome::DeadMaterial) => "insufficient material",
+            Self::ByRule(Outcome::InsufficientMaterial) => "insufficient material",
             Self::ByRule(Outcome::FiftyMoves) => "fifty-move rule",
             Self::ByRule(Outcome::Repetition) => "threefold repetition",
             Self::KingCaptured { .. } => "king capture",
@@ -52,7 +52,7 @@ impl Ending {
     /// The ending that has these words.
     pub fn from_words(result: &str, reason: &str) -> Option<Self> {
         use Outcome::*;
-        let draws = [Stalemate, DeadMaterial, FiftyMoves, Repetition].map(Self::ByRule);
+        let draws = [Stalemate, InsufficientMaterial, FiftyMoves, Repetition].map(Self::ByRule);
         let wins = Color::ALL.into_iter().flat_map(|winner| {
             [
                 Self::ByRule(Checkmate { winner }),
@@ -89,7 +89,7 @@ impl Rules {
         }
     }
 
-    pub fn play(self, record: &mut Record, mv: Move) {
+    pub fn play(self, record: &mut GameRecord, mv: Move) {
         match self {
             Self::Standard => record.play(mv),
             Self::KingCapture => record.play_king_capture(mv),
@@ -97,18 +97,18 @@ impl Rules {
     }
 
     /// Repetition and fifty moves end the game without a claim.
-    pub fn ending(self, record: &Record) -> Option<Ending> {
+    pub fn ending(self, record: &GameRecord) -> Option<GameEnd> {
         let position = record.position();
         let outcome = match self {
             Self::Standard => record.outcome()?,
-            _ if position.pieces(position.side_to_move(), Kind::King).is_empty() => {
-                return Some(Ending::KingCaptured { winner: !position.side_to_move() });
+            _ if position.pieces(position.side_to_move(), PieceKind::King).is_empty() => {
+                return Some(GameEnd::KingCaptured { winner: !position.side_to_move() });
             }
             _ if self.moves(position).is_empty() => Outcome::Stalemate,
             _ if position.halfmove_clock() >= FIFTY_MOVES => Outcome::FiftyMoves,
             _ if record.occurrences() >= 3 => Outcome::Repetition,
             Self::KingCapture => return None,
         };
-        Some(Ending::ByRule(outcome))
+        Some(GameEnd::ByRule(outcome))
     }
 }

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::rules::{Ending, Rules};
-use crate::board::{Color, Record};
+use super::rules::{GameEnd, Rules};
+use crate::board::{Color, GameRecord};
 use crate::game::Level;
 use crate::game::opening::{Opening, name_of};
 
@@ -16,14 +16,14 @@ pub enum Player {
 
 /// Who plays, and by which rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lineup {
+pub struct GameSetup {
     /// White and Black.
     pub players: [Player; 2],
     pub level: Level,
     pub rules: Rules,
 }
 
-impl Lineup {
+impl GameSetup {
     pub fn player(self, color: Color) -> Player {
         self.players[color.index()]
     }
@@ -47,15 +47,15 @@ impl Lineup {
 
 /// All that the log says of a game.
 #[derive(Clone, Debug)]
-pub struct Heading {
+pub struct GameHeader {
     pub id: i64,
     pub started: Timestamp,
-    pub lineup: Lineup,
+    pub setup: GameSetup,
     /// `None` while the game is unfinished.
-    pub end: Option<Ending>,
+    pub end: Option<GameEnd>,
 }
 
-impl Heading {
+impl GameHeader {
     /// The start in local time, in a `strftime` format.
     pub fn started_as(&self, format: &str) -> String {
         self.started.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
@@ -64,8 +64,8 @@ impl Heading {
 
 #[derive(Clone, Debug)]
 pub struct SavedGame {
-    pub heading: Heading,
-    pub record: Record,
+    pub header: GameHeader,
+    pub record: GameRecord,
     /// Counts the changes, so that a terminal notices those of another.
     pub revision: i64,
 }

@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use super::picture::Look;
+use super::diagram::BoardStyle;
 use crate::formats::text::{self, LineError, Lines};
 
 const MAX_LINE_BYTES: usize = 4096;
@@ -20,23 +20,23 @@ enum Input {
 pub struct Terminal {
     input: Input,
     output: AutoStream<io::Stdout>,
-    pub(super) look: Look,
+    pub(super) style: BoardStyle,
 }
 
 impl Terminal {
     pub fn open(is_plain: bool) -> io::Result<Self> {
         let is_terminal = io::stdout().is_terminal();
-        let look = match AutoStream::choice(&io::stdout()) {
-            _ if is_plain || !is_terminal => Look::Plain,
-            ColorChoice::Never => Look::Monochrome,
-            _ => Look::Colour,
+        let style = match AutoStream::choice(&io::stdout()) {
+            _ if is_plain || !is_terminal => BoardStyle::Plain,
+            ColorChoice::Never => BoardStyle::Monochrome,
+            _ => BoardStyle::Colour,
         };
         let input = if is_terminal && io::stdin().is_terminal() {
             Input::Editor(Box::new(DefaultEditor::new().map_err(io::Error::other)?))
         } else {
             Input::Pipe(Box::new(Lines::new(io::stdin(), MAX_LINE_BYTES)))
         };
-        Ok(Self { input, output: anstream::stdout(), look })
+        Ok(Self { input, output: anstream::stdout(), style })
     }
 
     pub(super) fn say(&mut self, text: impl Display) -> io::Result<()> {

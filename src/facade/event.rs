@@ -4,7 +4,7 @@ use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use crate::game::{Decision, Report};
+use crate::game::{Decision, SearchReport};
 
 /// A line takes one place in the backlog, and one more for each so many bytes.
 const BACKLOG_UNIT: usize = 256;
@@ -18,7 +18,7 @@ pub enum Event {
 }
 
 pub enum Finding {
-    Report(Report),
+    Report(SearchReport),
     Decision(Decision),
     /// Each first move with its count of move sequences; `None` if the counting was stopped.
     Perft(Option<Vec<(String, u64)>>),

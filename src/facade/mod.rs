@@ -2,10 +2,10 @@
 
 mod dialogue;
 mod event;
+#[cfg(feature = "internals")]
+pub mod fuzzing;
 mod input;
 mod output;
-#[cfg(feature = "internals")]
-pub mod rehearsal;
 mod thinker;
 mod uci;
 mod xboard;

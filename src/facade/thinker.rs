@@ -7,25 +7,25 @@ use std::time::Instant;
 
 use super::event::{Event, Finding, SearchId};
 use crate::board::{Position, Variant, divided_perft};
-use crate::game::{Control, Engine, Request, STACK_BYTES};
+use crate::game::{Engine, STACK_BYTES, SearchControl, SearchRequest};
 
 pub struct Thinker {
     engine: Arc<Mutex<Engine>>,
     events: Sender<Event>,
     current: SearchId,
-    control: Arc<Control>,
+    control: Arc<SearchControl>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Thinker {
     pub fn new(engine: Engine, events: Sender<Event>) -> Self {
-        let control = Arc::new(Control::new(Instant::now()));
+        let control = Arc::new(SearchControl::new(Instant::now()));
         let engine = Arc::new(Mutex::new(engine));
         Self { engine, events, current: SearchId::default(), control, thread: None }
     }
 
     /// Starts a search whose clock has been running since `started`, in place of any other.
-    pub fn start(&mut self, request: Request, started: Instant) {
+    pub fn start(&mut self, request: SearchRequest, started: Instant) {
         let engine = Arc::clone(&self.engine);
         let request = Arc::new(request);
         self.spawn(started, move |control, send| {
@@ -47,10 +47,10 @@ impl Thinker {
     fn spawn(
         &mut self,
         started: Instant,
-        work: impl Fn(&Control, &dyn Fn(Finding)) + Clone + Send + 'static,
+        work: impl Fn(&SearchControl, &dyn Fn(Finding)) + Clone + Send + 'static,
     ) {
         self.cancel();
-        self.control = Arc::new(Control::new(started));
+        self.control = Arc::new(SearchControl::new(started));
         let control = Arc::clone(&self.control);
         let events = self.events.clone();
         let id = self.current;
@@ -65,7 +65,7 @@ impl Thinker {
     /// Begins a search that has nothing to do, but can be stopped like any other.
     pub fn stand_by(&mut self) {
         self.cancel();
-        self.control = Arc::new(Control::new(Instant::now()));
+        self.control = Arc::new(SearchControl::new(Instant::now()));
     }
 
     /// Ends the search, and disowns whatever it has sent that has not been handled yet.
@@ -84,7 +84,7 @@ impl Thinker {
     }
 
     /// The handle of the latest search.
-    pub fn control(&self) -> &Control {
+    pub fn control(&self) -> &SearchControl {
         &self.control
     }
 

@@ -37,14 +37,14 @@ pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
 }
 
 /// A file that takes the place of its target only once it is complete.
-pub struct Replacement {
+pub struct AtomicFile {
     /// It has no name, so nothing is left behind if the process is killed.
     draft: BufWriter<File>,
     target: PathBuf,
     may_overwrite: bool,
 }
 
-impl Replacement {
+impl AtomicFile {
     /// For a `target` that must not exist, neither now nor once the file is complete.
     pub fn begin_new(target: &Path) -> io::Result<Self> {
         if target.exists() {
@@ -94,7 +94,7 @@ impl Replacement {
     }
 }
 
-impl Write for Replacement {
+impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.draft.write(bytes)
     }

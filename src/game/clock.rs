@@ -18,7 +18,7 @@ const MOST: f64 = 0.6;
 const MOST_BEFORE_REFILL: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget {
+pub struct TimeBudget {
     /// No iteration starts after this, scaled by how hard the move is.
     pub soft: Option<Duration>,
     /// The search is aborted here.
@@ -27,14 +27,14 @@ pub struct Budget {
 
 impl TimeLimit {
     /// `overhead` is what each move loses on its way to the client's clock.
-    pub(super) fn budget(self, overhead: Duration) -> Budget {
+    pub(super) fn budget(self, overhead: Duration) -> TimeBudget {
         match self {
-            Self::PerMove(time) => Budget { soft: None, hard: time - overhead.min(time / 2) },
+            Self::PerMove(time) => TimeBudget { soft: None, hard: time - overhead.min(time / 2) },
             Self::Clock { remaining, increment, moves_to_go, most: Some(time) } => {
                 let clock = Self::Clock { remaining, increment, moves_to_go, most: None };
                 let [by_clock, by_move] =
                     [clock, Self::PerMove(time)].map(|it| it.budget(overhead));
-                Budget { hard: by_clock.hard.min(by_move.hard), ..by_clock }
+                TimeBudget { hard: by_clock.hard.min(by_move.hard), ..by_clock }
             }
             Self::Clock { remaining, increment, moves_to_go, most: None } => {
                 let moves = moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, HORIZON));
@@ -47,7 +47,7 @@ impl TimeLimit {
                 let income = (usable + gains).saturating_sub(losses);
                 let most = usable.mul_f64(if moves == 1 { MOST_BEFORE_REFILL } else { MOST });
                 let soft = (income.max(usable / 16) / moves).mul_f64(SOFT_PART).min(most);
-                Budget { soft: Some(soft), hard: (soft * HARD_PER_SOFT).min(most) }
+                TimeBudget { soft: Some(soft), hard: (soft * HARD_PER_SOFT).min(most) }
             }
         }
     }
@@ -64,7 +64,7 @@ mod tests {
         base: u64,
         increment: u64,
         period: u32,
-        spend: fn(Budget) -> Duration,
+        spend: fn(TimeBudget) -> Duration,
     ) -> Vec<Duration> {
         let (base, increment) = (Duration::from_millis(base), Duration::from_millis(increment));
         let mut remaining = base;
@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn ordinary_moves_last_through_sudden_death_and_use_up_each_period() {
-        let ordinary = |budget: Budget| budget.soft.unwrap().mul_f64(1.3).min(budget.hard);
+        let ordinary = |budget: TimeBudget| budget.soft.unwrap().mul_f64(1.3).min(budget.hard);
         assert!(clocks(60_000, 0, 0, ordinary)[59] > Duration::from_secs(3));
         let left = clocks(300_000, 0, 40, ordinary);
         assert!(left[19] > Duration::from_secs(100) && left[39] < Duration::from_secs(5));
@@ -114,6 +114,6 @@ mod tests {
         let (remaining, increment) = (Duration::from_millis(5), Duration::from_secs(30));
         let budget = TimeLimit::Clock { remaining, increment, moves_to_go: Some(0), most: None }
             .budget(OVERHEAD);
-        assert_eq!(budget, Budget { soft: Some(Duration::ZERO), hard: Duration::ZERO });
+        assert_eq!(budget, TimeBudget { soft: Some(Duration::ZERO), hard: Duration::ZERO });
     }
 }

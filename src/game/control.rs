@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::request::{Pace, TimeLimit};
+use super::request::{TimeLimit, TimeSource};
 use crate::board::Move;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +19,7 @@ pub struct Progress {
 
 /// Each search gets a new one, so no stop can leak into the next.
 #[derive(Debug)]
-pub struct Control {
+pub struct SearchControl {
     started: Instant,
     processor_started: ProcessTime,
     is_stopped: AtomicBool,
@@ -29,7 +29,7 @@ pub struct Control {
     progress: Mutex<Progress>,
 }
 
-impl Control {
+impl SearchControl {
     /// For a search whose clock began to run at `started`.
     pub fn new(started: Instant) -> Self {
         Self {
@@ -47,11 +47,11 @@ impl Control {
         self.started
     }
 
-    /// The time that the search has taken: the processor's if that sets the `pace`.
-    pub fn elapsed(&self, pace: Pace) -> Duration {
-        match pace {
-            Pace::Processor => self.processor_started.elapsed(),
-            Pace::Wall | Pace::Nodes(_) => self.started.elapsed(),
+    /// The time that the search has taken: the processor's if that sets the `time_source`.
+    pub fn elapsed(&self, time_source: TimeSource) -> Duration {
+        match time_source {
+            TimeSource::Processor => self.processor_started.elapsed(),
+            TimeSource::Wall | TimeSource::Nodes(_) => self.started.elapsed(),
         }
     }
 

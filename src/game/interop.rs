@@ -2,13 +2,13 @@
 
 use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
 
-use crate::board::{Bitboard, Color, Kind, Position};
+use crate::board::{Bitboard, Color, PieceKind, Position};
 
 /// `None` for the few accepted positions that no game can reach and `shakmaty` refuses.
 pub fn to_shakmaty(position: &Position) -> Option<Chess> {
     let squares = |set: Bitboard| shakmaty::Bitboard(set.0);
     let [pawn, knight, bishop, rook, queen, king] =
-        Kind::ALL.map(|kind| squares(position.of_kind(kind)));
+        PieceKind::ALL.map(|kind| squares(position.of_kind(kind)));
     let [white, black] = Color::ALL.map(|color| squares(position.of_color(color)));
     let roles = ByRole { pawn, knight, bishop, rook, queen, king };
     let setup = Setup {
@@ -16,7 +16,7 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
         turn: shakmaty::Color::from_white(position.side_to_move() == Color::White),
         castling_rights: squares(position.castling_rooks()),
         ep_square: position
-            .leapt_square()
+            .double_step_square()
             .map(|square| shakmaty::Square::new(square.index() as u32)),
         ..Setup::empty()
     };

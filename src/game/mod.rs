@@ -1,6 +1,5 @@
 //! The engine proper: requests in, reports and decisions out. It knows no protocol and never prints.
 
-mod assessment;
 mod clock;
 mod control;
 mod endgame;
@@ -10,13 +9,13 @@ mod interop;
 pub(crate) mod memory;
 pub mod opening;
 mod report;
+mod reported_score;
 mod request;
 mod score;
 mod search;
 pub mod skill;
 
-pub use assessment::Assessment;
-pub use control::Control;
+pub use control::SearchControl;
 #[cfg(feature = "internals")]
 pub use endgame::{Wdl, is_known_draw};
 #[cfg(feature = "lab")]
@@ -24,8 +23,9 @@ pub use engine::StartError;
 pub use engine::{Engine, options};
 #[cfg(feature = "internals")]
 pub use opening::Book;
-pub use report::{Decision, Line, Report, nodes_per_second};
-pub use request::{Limits, MAX_DEPTH, Pace, Purpose, Request, TimeLimit};
+pub use report::{Decision, SearchLine, SearchReport, nodes_per_second};
+pub use reported_score::ReportedScore;
+pub use request::{Limits, MAX_DEPTH, Purpose, SearchRequest, TimeLimit, TimeSource};
 pub use search::STACK_BYTES;
 #[cfg(feature = "tune")]
 pub use search::TUNABLES;

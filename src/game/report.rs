@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use super::assessment::Assessment;
+use super::reported_score::ReportedScore;
 use crate::board::Move;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct SearchLine {
     /// Never empty.
     pub moves: Vec<Move>,
     /// For the side to move.
-    pub assessment: Assessment,
+    pub score: ReportedScore,
     pub depth: u32,
 }
 
 /// The state of a search, after each depth and at its end.
 #[derive(Clone, Debug)]
-pub struct Report {
+pub struct SearchReport {
     /// Best first, and never empty.
-    pub lines: Vec<Line>,
+    pub lines: Vec<SearchLine>,
     pub selective_depth: usize,
     pub nodes: u64,
     pub tablebase_hits: u64,
@@ -37,7 +37,7 @@ pub struct Decision {
     /// The move to play and the play expected after it; empty only if there was no move.
     pub moves: Vec<Move>,
     /// `None` for a move that was not searched, such as one from the book.
-    pub assessment: Option<Assessment>,
+    pub score: Option<ReportedScore>,
     /// A fault that the user should hear of, though play goes on.
     pub warning: Option<String>,
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use crate::board::{Move, Record};
+use crate::board::{GameRecord, Move};
 
 /// The deepest iteration, in plies.
 pub const MAX_DEPTH: u32 = 100;
@@ -23,7 +23,7 @@ pub enum TimeLimit {
 
 /// What makes time pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pace {
+pub enum TimeSource {
     #[default]
     Wall,
     Processor,
@@ -39,8 +39,8 @@ pub struct Limits {
     /// Stop on finding a mate in this many moves.
     pub mate: Option<u32>,
     pub time: Option<TimeLimit>,
-    pub pace: Pace,
-    /// No time limit applies until `Control::hit_ponder` supplies one.
+    pub time_source: TimeSource,
+    /// No time limit applies until `SearchControl::hit_ponder` supplies one.
     pub is_ponder: bool,
 }
 
@@ -67,7 +67,7 @@ pub enum Purpose {
     /// Find the truth, at full strength.
     Analyse,
     /// A short analysis on the side, which leaves no trace in the engine.
-    Glance,
+    QuickLook,
 }
 
 impl Purpose {
@@ -77,16 +77,16 @@ impl Purpose {
 }
 
 #[derive(Clone, Debug)]
-pub struct Request {
-    pub record: Record,
+pub struct SearchRequest {
+    pub record: GameRecord,
     pub limits: Limits,
     pub purpose: Purpose,
     /// Legal moves that must not be chosen.
     pub excluded: Vec<Move>,
 }
 
-impl Request {
-    pub fn new(record: Record, limits: Limits, purpose: Purpose) -> Self {
+impl SearchRequest {
+    pub fn new(record: GameRecord, limits: Limits, purpose: Purpose) -> Self {
         Self { record, limits, purpose, excluded: Vec::new() }
     }
 }

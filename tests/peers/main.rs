@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rocada::internals::{Engine, Position, Purpose, Record, perft};
+use rocada::internals::{Engine, GameRecord, Position, Purpose, perft};
 
 const ENGINE: &str = env!("CARGO_BIN_EXE_engine");
 /// Where the Makefile unpacks python-chess's source package.
@@ -80,7 +80,7 @@ fn a_large_book_gives_the_moves_and_weights_that_python_chess_reads() {
 #[test]
 fn a_book_line_ends_in_an_underpromotion() {
     let engine = engine_with("BookFile", "data/polyglot/lasker-trap.bin");
-    let mut game = Record::default();
+    let mut game = GameRecord::default();
     for text in "d4 c4 dxe5 e3 Bd2 Bxb4 Ke2".split(' ') {
         game.play(game.position().parse_move(text).unwrap());
         game.play(engine.book_moves(&game, Purpose::Play)[0].mv);

@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use rocada::internals::{
-    Assessment, Color, Engine, Kind, Limits, Move, Outcome, Position, Purpose, Wdl, is_known_draw,
+    Color, Engine, Limits, Move, Outcome, PieceKind, Position, Purpose, ReportedScore, Wdl,
+    is_known_draw,
 };
 
 use crate::games::{self, assert_real_lines, ending, play_out, record, request};
@@ -90,7 +91,7 @@ fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
     };
     let is_gift = |(position, mv): &&(Position, Move)| {
         position.side_to_move() == Color::Black
-            && matches!(position.victim(*mv), Some(Kind::Rook | Kind::Queen))
+            && matches!(position.captured(*mv), Some(PieceKind::Rook | PieceKind::Queen))
     };
     let starts = samples(48, ending(&MATERIALS[3..]).prop_filter("not won", is_won));
     let wins_and_gifts = |attacker: &mut Engine| {
@@ -137,8 +138,8 @@ fn a_short_mate_beats_the_quickest_capture_even_after_a_repetition_or_outside_th
     ] {
         let mut game = request(fen, Limits::nodes(50_000), Purpose::Play);
         game.record = record(fen, moves);
-        let found = with_tables().decide_quietly(&game).assessment;
-        assert_eq!(found, Some(Assessment::Mates(2)), "{fen} {moves}");
+        let found = with_tables().decide_quietly(&game).score;
+        assert_eq!(found, Some(ReportedScore::Mates(2)), "{fen} {moves}");
     }
 }
 
@@ -150,7 +151,7 @@ fn the_solved_endings_agree_with_the_tables() {
         let line =
             engine.decide_quietly(&request(&position.fen(), Limits::depth(1), Purpose::Play));
         let dtz = tables.dtz(&position).unwrap().plies;
-        let mates = line.assessment != Some(Assessment::DRAW);
+        let mates = line.score != Some(ReportedScore::DRAW);
         let plies = if mates { line.moves.len() as i32 } else { 0 };
         // The tables may round a distance down by one ply.
         assert!((0..=1).contains(&(plies - dtz.abs())), "{}", position.fen());
@@ -179,7 +180,7 @@ fn the_known_draws_with_pawns_are_seldom_wins() {
 fn tables_respect_the_fifty_move_rule_and_reach_into_the_search() {
     let score = |fen: &str| {
         let request = request(fen, Limits::depth(5), Purpose::Play);
-        with_tables().decide_quietly(&request).assessment.unwrap().ordinal()
+        with_tables().decide_quietly(&request).score.unwrap().as_centipawns()
     };
     let position = Position::from_fen("8/8/2rk4/8/8/8/8/Q6K w").unwrap();
     let dtz = with_tables().tablebase().unwrap().dtz(&position).unwrap().plies;
@@ -196,9 +197,9 @@ fn a_piece_against_a_piece_is_solved_as_the_tables_have_it() {
     let mut engine = games::engine_with(&[]);
     for position in samples(3000, ending(ONE_EACH)) {
         let request = request(&position.fen(), Limits::depth(1), Purpose::Analyse);
-        let found = engine.decide_quietly(&request).assessment.unwrap();
+        let found = engine.decide_quietly(&request).score.unwrap();
         let dtz = judge.tablebase().unwrap().dtz(&position).unwrap().plies;
-        assert_eq!(found.ordinal().signum(), dtz.signum(), "{}", position.fen());
+        assert_eq!(found.as_centipawns().signum(), dtz.signum(), "{}", position.fen());
         // The tables may round a distance down by one ply.
         let excess = found.dtz().map_or(0, |plies| plies as i32 - dtz.abs());
         assert!((0..=1).contains(&excess), "{}: {found:?}", position.fen());
@@ -234,7 +235,7 @@ fn without_tables_a_piece_beats_a_piece_whenever_the_fifty_moves_allow() {
 fn wdl_files_alone_keep_the_result_once_the_half_move_clock_runs() {
     let (mut engine, _folder) = with_wdl_files_only();
     let request = request("8/8/8/2k5/8/1p6/8/R3K3 w - - 17 60", Limits::depth(3), Purpose::Analyse);
-    assert_eq!(engine.decide_quietly(&request).assessment, Some(Assessment::TablebaseWin(None)));
+    assert_eq!(engine.decide_quietly(&request).score, Some(ReportedScore::TablebaseWin(None)));
 }
 
 /// The stdout and stderr of a command that succeeds with these `tables`.

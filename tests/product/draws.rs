@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use rocada::internals::pgn::Movetext;
-use rocada::internals::{Outcome, Position, Record};
+use rocada::internals::{GameRecord, Outcome, Position};
 use serde_json::{Value, json};
 
 use crate::games::ending;
@@ -78,8 +78,8 @@ fn a_thrown_away_win_with_rook_against_bishop_is_marked_and_the_win_is_named() {
 }
 
 /// Plays the `choices`, or else shuffles, until the rules draw the game.
-fn drawn_game(start: Position, choices: &[Index]) -> Option<Record> {
-    let mut record = Record::new(start);
+fn drawn_game(start: Position, choices: &[Index]) -> Option<GameRecord> {
+    let mut record = GameRecord::new(start);
     for choice in choices {
         let moves = record.position().legal_moves();
         let repeats = |&&mv: &&_| {

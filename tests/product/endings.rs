@@ -1,14 +1,14 @@
 //! Endings without tablebases, and the lines that are printed in them.
 
 use proptest::prelude::*;
-use rocada::internals::{Assessment, Color, Limits, Outcome, Purpose};
+use rocada::internals::{Color, Limits, Outcome, Purpose, ReportedScore};
 
 use crate::games::{assert_real_lines, ending, engine_with, play_out, record, request};
 use crate::properties::{games, seeded};
 
-fn score(fen: &str, limits: Limits) -> Assessment {
+fn score(fen: &str, limits: Limits) -> ReportedScore {
     let request = request(fen, limits, Purpose::Analyse);
-    engine_with(&[]).decide_quietly(&request).assessment.unwrap()
+    engine_with(&[]).decide_quietly(&request).score.unwrap()
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn known_draws_score_near_zero_with_either_evaluator() {
         for evaluator in ["network", "classic"] {
             let mut engine = engine_with(&[("Evaluator", evaluator)]);
             let found = engine.decide_quietly(&request(fen, Limits::nodes(20_000), Purpose::Play));
-            assert!(found.assessment.unwrap().ordinal().abs() < 40, "{fen}: {found:?}");
+            assert!(found.score.unwrap().as_centipawns().abs() < 40, "{fen}: {found:?}");
         }
     }
 }
@@ -37,7 +37,7 @@ fn a_long_search_keeps_sight_of_a_known_draw() {
         let long = request(fen, Limits::nodes(700_000), Purpose::Analyse);
         let lines = assert_real_lines(&mut engine_with(&[("Hash", "32")]), &long);
         let mut deep = lines.iter().filter(|line| line.depth >= 12);
-        assert_eq!(deep.find(|line| line.assessment.ordinal().abs() > 40), None, "{fen}");
+        assert_eq!(deep.find(|line| line.score.as_centipawns().abs() > 40), None, "{fen}");
     }
 }
 
@@ -49,25 +49,25 @@ fn material_that_wins_is_not_scored_as_dead() {
         "8/8/3k4/8/P7/8/4B3/4K3 w",
         "8/8/3k4/8/8/8/8/B1B1KN2 w",
     ] {
-        assert!(score(fen, Limits::nodes(20_000)).ordinal() > 300, "{fen}");
+        assert!(score(fen, Limits::nodes(20_000)).as_centipawns() > 300, "{fen}");
     }
 }
 
 #[test]
 fn the_score_falls_as_the_fifty_moves_run_out_and_the_search_stays_small() {
     let fen = |clock: u32| format!("8/8/3kn3/3b4/8/8/8/K1Q5 w - - {clock} 80");
-    let scores = [0, 50, 75, 88].map(|clock| score(&fen(clock), Limits::depth(12)).ordinal());
+    let scores = [0, 50, 75, 88].map(|clock| score(&fen(clock), Limits::depth(12)).as_centipawns());
     assert!(scores.is_sorted_by(|early, late| early > late) && scores[3] == 0, "{scores:?}");
     let limits = Limits { nodes: Some(3_000_000), ..Limits::depth(20) };
     let late = request("8/8/8/3k4/8/8/8/4K2R w - - 88 80", limits, Purpose::Analyse);
     let last = assert_real_lines(&mut engine_with(&[]), &late).pop().unwrap();
-    assert_eq!((last.depth, last.assessment), (20, Assessment::DRAW));
+    assert_eq!((last.depth, last.score), (20, ReportedScore::DRAW));
 }
 
 #[test]
 fn a_solved_ending_is_won_only_if_the_mate_comes_in_time() {
     let at = |clock: u32| score(&format!("k7/8/2K5/8/8/8/8/7R w - - {clock} 80"), Limits::depth(1));
-    assert_eq!([at(97), at(98)], [Assessment::Mates(2), Assessment::DRAW]);
+    assert_eq!([at(97), at(98)], [ReportedScore::Mates(2), ReportedScore::DRAW]);
 }
 
 #[test]
@@ -100,7 +100,7 @@ proptest! {
     ) {
         let start = request(&start.fen(), Limits::nodes(5000), Purpose::Play);
         let mut engine = engine_with(&[]);
-        prop_assume!(engine.glance(&start.record).assessment.unwrap().ordinal().abs() > 1000);
+        prop_assume!(engine.quick_look(&start.record).score.unwrap().as_centipawns().abs() > 1000);
         let game = play_out(&mut engine, start, usize::MAX);
         prop_assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }));
         prop_assert!(!game.has_repeated());

@@ -5,8 +5,8 @@ use std::time::Instant;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use rocada::internals::{
-    Assessment, Color, Control, Engine, Limits, Line, Outcome, Piece, Position, Purpose, Record,
-    Request, Setup,
+    Color, Engine, GameRecord, Limits, Outcome, Piece, Position, Purpose, ReportedScore,
+    SearchControl, SearchLine, SearchRequest, Setup,
 };
 
 pub fn engine_with(options: &[(&str, &str)]) -> Engine {
@@ -17,20 +17,20 @@ pub fn engine_with(options: &[(&str, &str)]) -> Engine {
     engine
 }
 
-pub fn record(fen: &str, moves: &str) -> Record {
-    let mut record = Record::new(Position::from_fen(fen).unwrap());
+pub fn record(fen: &str, moves: &str) -> GameRecord {
+    let mut record = GameRecord::new(Position::from_fen(fen).unwrap());
     for text in moves.split_whitespace() {
         record.play(record.position().parse_move(text).unwrap());
     }
     record
 }
 
-pub fn request(fen: &str, limits: Limits, purpose: Purpose) -> Request {
-    Request::new(record(fen, ""), limits, purpose)
+pub fn request(fen: &str, limits: Limits, purpose: Purpose) -> SearchRequest {
+    SearchRequest::new(record(fen, ""), limits, purpose)
 }
 
 /// The engine plays both sides.
-pub fn play_out(engine: &mut Engine, mut request: Request, max_plies: usize) -> Record {
+pub fn play_out(engine: &mut Engine, mut request: SearchRequest, max_plies: usize) -> GameRecord {
     while request.record.outcome().is_none() && request.record.plies() < max_plies {
         let mv = engine.decide_quietly(&request).best().unwrap();
         request.record.play(mv);
@@ -53,9 +53,9 @@ pub fn ending(materials: &'static [&str]) -> impl Strategy<Value = Position> {
 
 /// Insists that each reported line is legal, stops with the game, and ends in the mate that its
 /// score names. Returns the best line of each report.
-pub fn assert_real_lines(engine: &mut Engine, request: &Request) -> Vec<Line> {
+pub fn assert_real_lines(engine: &mut Engine, request: &SearchRequest) -> Vec<SearchLine> {
     let mut best = Vec::new();
-    engine.decide(request, &Control::new(Instant::now()), |report| {
+    engine.decide(request, &SearchControl::new(Instant::now()), |report| {
         for line in &report.lines {
             let (mut record, fen) = (request.record.clone(), request.record.position().fen());
             for (index, &mv) in line.moves.iter().enumerate() {
@@ -63,9 +63,9 @@ pub fn assert_real_lines(engine: &mut Engine, request: &Request) -> Vec<Line> {
                 assert!(record.position().is_legal(mv), "{fen}: {line:?}");
                 record.play(mv);
             }
-            let plies = match line.assessment {
-                Assessment::Mates(moves) => 2 * moves - 1,
-                Assessment::Mated(moves) => 2 * moves,
+            let plies = match line.score {
+                ReportedScore::Mates(moves) => 2 * moves - 1,
+                ReportedScore::Mated(moves) => 2 * moves,
                 _ => continue,
             };
             assert!(matches!(record.outcome(), Some(Outcome::Checkmate { .. })), "{fen}: {line:?}");

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use rocada::internals::{
-    Assessment, Color, Engine, Level, Limits, Outcome, Position, Purpose, Record, Request,
+    Color, Engine, GameRecord, Level, Limits, Outcome, Position, Purpose, ReportedScore,
+    SearchRequest,
 };
 
 use crate::games::{assert_real_lines, engine_with, play_out, record, request};
@@ -14,13 +15,13 @@ fn rated(rating: u32, seed: u32) -> Engine {
     engine_with(&[("UCI_LimitStrength", "true"), ("UCI_Elo", &rating), ("Seed", &seed)])
 }
 
-fn after(moves: &str) -> Record {
+fn after(moves: &str) -> GameRecord {
     record(&Position::default().fen(), moves)
 }
 
 /// The engine's move with each of the seeds from 1 to 40.
-fn choices(mut engine: Engine, record: &Record, purpose: Purpose) -> Vec<String> {
-    let request = Request::new(record.clone(), Limits::depth(4), purpose);
+fn choices(mut engine: Engine, record: &GameRecord, purpose: Purpose) -> Vec<String> {
+    let request = SearchRequest::new(record.clone(), Limits::depth(4), purpose);
     let choose = |seed: u32| {
         engine.set_option("Seed", &seed.to_string()).unwrap();
         engine.set_option("Clear Hash", "").unwrap();
@@ -82,7 +83,7 @@ fn everyone_recaptures_a_queen_and_only_the_weak_overlook_a_mate() {
 fn a_level_that_stands_well_does_not_repeat_the_position() {
     let shuffled = after("e4 e5 a3 Nc6 Nf3 Nb8 Ng1 Nc6");
     assert!(!choices(rated(1500, 1), &shuffled, Purpose::Play).contains(&"Nf3".to_owned()));
-    let fresh = Record::new(shuffled.position().clone());
+    let fresh = GameRecord::new(shuffled.position().clone());
     assert!(choices(rated(1500, 1), &fresh, Purpose::Play).contains(&"Nf3".to_owned()));
 }
 
@@ -102,7 +103,7 @@ fn a_club_player_mates_with_a_queen_or_a_rook() {
 #[test]
 fn every_rating_reports_real_lines_and_heeds_exclusions_and_tiny_limits() {
     for rating in [100, 799, 1500, 2800] {
-        let mut game = Request::new(after("a3 h6 h3 a6"), Limits::nodes(1), Purpose::Play);
+        let mut game = SearchRequest::new(after("a3 h6 h3 a6"), Limits::nodes(1), Purpose::Play);
         let mut engine = rated(rating, rating);
         while game.record.outcome().is_none() && game.record.plies() < 60 {
             let moves = game.record.position().legal_moves();
@@ -119,7 +120,7 @@ fn without_a_book_the_seed_alone_decides_a_levels_game() {
     let game = |seed| {
         let mut engine = rated(1350, seed);
         engine.set_option("OwnBook", "false").unwrap();
-        let start = Request::new(after(""), Limits::default(), Purpose::Play);
+        let start = SearchRequest::new(after(""), Limits::default(), Purpose::Play);
         play_out(&mut engine, start, 40).position().fen()
     };
     let first = game(1);
@@ -131,7 +132,8 @@ fn without_a_book_the_seed_alone_decides_a_levels_game() {
 #[test]
 fn a_seeded_game_of_random_moves_is_the_same_on_every_machine() {
     let mut engine = engine_with(&[("Level", "random"), ("Seed", "1")]);
-    let game = play_out(&mut engine, Request::new(after(""), Limits::default(), Purpose::Play), 40);
+    let game =
+        play_out(&mut engine, SearchRequest::new(after(""), Limits::default(), Purpose::Play), 40);
     assert_eq!(
         game.position().fen(),
         "1rb4r/pp1p2p1/n3k2n/1P1Npp1p/1bp5/PRP1P3/1B1P1PPR/1N1QKB2 w - - 7 21"
@@ -141,13 +143,13 @@ fn a_seeded_game_of_random_moves_is_the_same_on_every_machine() {
 #[test]
 fn from_1200_up_the_engine_resigns_unless_mate_is_near_or_the_game_was_set_up_as_lost() {
     let game = after("e4 e5 Nf3 Qg5 Nxg5 a6 a3 a5 h3 h6 Nf3");
-    let lost = Assessment::Centipawns(-900);
-    let gives_up = |level, record: &Record| Level::parse(level).unwrap().gives_up(record, lost);
+    let lost = ReportedScore::Centipawns(-900);
+    let gives_up = |level, record: &GameRecord| Level::parse(level).unwrap().gives_up(record, lost);
     assert!(gives_up("1200", &game) && gives_up("full", &game));
     assert!(!gives_up("casual", &game) && !gives_up("random", &game));
     assert!(!gives_up("full", &after("e4 e5 Nf3 Qg5 Nxg5")));
-    assert!(!gives_up("full", &Record::new(game.position().clone())));
-    assert!(!Level::FULL.gives_up(&game, Assessment::Mated(2)));
+    assert!(!gives_up("full", &GameRecord::new(game.position().clone())));
+    assert!(!Level::FULL.gives_up(&game, ReportedScore::Mated(2)));
 }
 
 #[test]
@@ -167,7 +169,7 @@ fn in_the_terminal_a_lost_engine_resigns_unless_that_is_turned_off() {
 fn a_beginner_who_is_a_pawn_up_declines_a_draw_that_a_master_takes() {
     let position = Position::from_fen("4k3/pppp4/8/8/8/8/PPP5/4K3 w").unwrap();
     let takes = |level, centipawns| {
-        let standing = Assessment::Centipawns(centipawns);
+        let standing = ReportedScore::Centipawns(centipawns);
         Level::parse(level).unwrap().takes_draw(&position, Color::Black, standing)
     };
     assert_eq!([takes("beginner", 0), takes("master", 0)], [false, true]);

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use rocada::internals::eval::nnue::{Accumulators, Kernel, Network};
-use rocada::internals::{Position, Record};
+use rocada::internals::{GameRecord, Position};
 
 use crate::process::{Sandbox, tests_path};
 use crate::properties::{games, seeded};
@@ -19,18 +19,18 @@ static NETWORKS: LazyLock<[Arc<Network>; 2]> =
 
 fn fresh(network: &Arc<Network>, position: &Position) -> i32 {
     let scalar = Kernel::available().next().unwrap();
-    Accumulators::new(Arc::clone(network), scalar).evaluate(position, &position.influence(), 0)
+    Accumulators::new(Arc::clone(network), scalar).evaluate(position, &position.attack_maps(), 0)
 }
 
 /// Walks down the game, evaluating at every `stride`th ply, and then back.
-fn assert_no_drift(game: &Record, stride: usize) {
+fn assert_no_drift(game: &GameRecord, stride: usize) {
     let line: Vec<_> = game.history().iter().map(|(position, mv)| position.after(*mv)).collect();
     for network in &*NETWORKS {
         let expected: Vec<_> = line.iter().map(|position| fresh(network, position)).collect();
         for kernel in Kernel::available() {
             let mut accumulators = Accumulators::new(Arc::clone(network), kernel);
             for ply in (0..line.len()).step_by(stride).chain((0..line.len()).rev()) {
-                let score = accumulators.evaluate(&line[ply], &line[ply].influence(), ply);
+                let score = accumulators.evaluate(&line[ply], &line[ply].attack_maps(), ply);
                 assert_eq!(score, expected[ply], "{}", line[ply].fen());
             }
         }
@@ -47,7 +47,7 @@ fn special_moves_and_the_mirror_line_cause_no_drift() {
         // In Chess960 a king may stay where it is, or change places with its rook.
         ("1r3kr1/pppppppp/8/8/8/8/PPPPPPPP/1R4KR w HBgb -", "a3 O-O O-O"),
     ] {
-        let mut game = Record::new(Position::from_fen(fen).unwrap());
+        let mut game = GameRecord::new(Position::from_fen(fen).unwrap());
         for text in moves.split(' ') {
             game.play(game.position().parse_move(text).unwrap());
         }
@@ -67,7 +67,7 @@ proptest! {
 fn fixture_score(name: &str, fen: &str) -> i32 {
     let mut accumulators = Accumulators::new(fixture(name), Kernel::fastest());
     let position = Position::from_fen(fen).unwrap();
-    accumulators.evaluate(&position, &position.influence(), 0)
+    accumulators.evaluate(&position, &position.attack_maps(), 0)
 }
 
 #[test]

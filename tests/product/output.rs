@@ -91,7 +91,7 @@ fn a_closed_stderr_costs_nothing_and_a_closed_stdout_is_no_success() {
 #[test]
 fn a_new_file_does_not_replace_one_that_has_appeared_meanwhile() {
     let sandbox = Sandbox::new();
-    let mut report = rocada::internals::files::Replacement::begin_new(&sandbox.path("r")).unwrap();
+    let mut report = rocada::internals::files::AtomicFile::begin_new(&sandbox.path("r")).unwrap();
     report.write_all(b"ours").unwrap();
     sandbox.write("r", "theirs");
     assert!(report.finish().is_err());

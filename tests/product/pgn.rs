@@ -2,15 +2,15 @@
 
 use rocada::internals::Position;
 use rocada::internals::notation::{MoveError, PieceLetters};
-use rocada::internals::pgn::{Games, Reading};
+use rocada::internals::pgn::{GameReader, ParsedGame};
 
-fn read_in(pgn: &str, language: &str) -> Vec<Reading> {
+fn read_in(pgn: &str, language: &str) -> Vec<ParsedGame> {
     let letters = language.parse().unwrap();
-    Games::new(pgn.as_bytes()).map(|text| text.unwrap().parse(&letters).unwrap()).collect()
+    GameReader::new(pgn.as_bytes()).map(|text| text.unwrap().parse(&letters).unwrap()).collect()
 }
 
 /// A game's movetext on one line, and its result.
-fn outline(reading: &Reading) -> String {
+fn outline(reading: &ParsedGame) -> String {
     let game = &reading.game;
     format!("{} | {}", game.main.to_text(&game.start), game.result()).trim().to_owned()
 }
@@ -20,7 +20,7 @@ fn outline(reading: &Reading) -> String {
 fn whole(pgn: &str) -> Vec<String> {
     let readings = read_in(pgn, "en");
     for reading in &readings {
-        assert_eq!((&reading.damage, &reading.contradiction), (&vec![], &None), "{pgn}");
+        assert_eq!((&reading.damage, &reading.result_mismatch), (&vec![], &None), "{pgn}");
     }
     readings.iter().map(outline).collect()
 }
@@ -103,9 +103,9 @@ fn a_contradicted_result_is_noticed_and_left_alone() {
     for (moves, ending) in [("1. c4 1/2", "1/2-1/2"), ("1. g4 e6 2. f3 Qh4# 1-0", "checkmate, 0-1")]
     {
         let reading = read_in(&format!("[Result \"1-0\"] {moves}"), "en").remove(0);
-        assert_eq!(reading.contradiction.as_ref().unwrap().ending, ending);
+        assert_eq!(reading.result_mismatch.as_ref().unwrap().ending, ending);
         let again = read_in(&reading.game.to_string(), "en").remove(0);
-        assert_eq!((again.game, again.contradiction), (reading.game, reading.contradiction));
+        assert_eq!((again.game, again.result_mismatch), (reading.game, reading.result_mismatch));
     }
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use rocada::internals::Position;
 use rocada::internals::notation::PieceLetters;
-use rocada::internals::pgn::{Game, Games, Movetext, Note, Turn};
+use rocada::internals::pgn::{Game, GameReader, Movetext, Note, Turn};
 
 use crate::process::{FROZEN, Sandbox};
 use crate::properties::{STARTS, seeded};
@@ -133,7 +133,7 @@ impl Layout {
                     }
                     Note::Nag(nag) => words.push(format!("${nag}")),
                     // It opens a line, since that line's margin is taken off the others.
-                    Note::Comment(text) | Note::Remark(text) => {
+                    Note::Comment(text) | Note::OwnComment(text) => {
                         words.push(format!("\n{{{text} }}"))
                     }
                     Note::Variation(line) => {
@@ -174,7 +174,7 @@ impl Layout {
 
 fn read(pgn: &str) -> Vec<Game> {
     let readings =
-        Games::new(pgn.as_bytes()).map(|text| text.unwrap().parse(&PieceLetters::ENGLISH));
+        GameReader::new(pgn.as_bytes()).map(|text| text.unwrap().parse(&PieceLetters::ENGLISH));
     readings
         .map(Result::unwrap)
         .inspect(|reading| assert_eq!(reading.damage, [], "{pgn}"))

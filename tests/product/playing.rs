@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use rocada::internals::{Assessment, Color, Engine, Limits, Outcome, Position, Purpose, Request};
+use rocada::internals::{
+    Color, Engine, Limits, Outcome, Position, Purpose, ReportedScore, SearchRequest,
+};
 
 use crate::games::{engine_with, play_out, request};
 use crate::process::Sandbox;
@@ -62,12 +64,12 @@ fn several_threads_and_either_evaluator_find_a_mate() {
     for option in [("Threads", "4"), ("Evaluator", "classic"), ("MultiPV", "3")] {
         let request = request("7k/8/8/8/8/8/R7/1R4K1 w", Limits::depth(10), Purpose::Play);
         let decision = engine_with(&[option]).decide_quietly(&request);
-        assert_eq!(decision.assessment, Some(Assessment::Mates(2)), "{option:?}");
+        assert_eq!(decision.score, Some(ReportedScore::Mates(2)), "{option:?}");
     }
 }
 
 /// A seeded game, in which `disturb` has the engine before each move.
-fn game_with(level: &str, disturb: impl Fn(&mut Engine, &Request)) -> String {
+fn game_with(level: &str, disturb: impl Fn(&mut Engine, &SearchRequest)) -> String {
     let mut engine = engine_with(&[("Level", level), ("Seed", "3"), ("Evaluator", "classic")]);
     let mut game = request(&Position::default().fen(), Limits::nodes(4500), Purpose::PlayVaried);
     for _ in 0..12 {
@@ -82,8 +84,8 @@ fn game_with(level: &str, disturb: impl Fn(&mut Engine, &Request)) -> String {
 fn no_hint_analysis_or_other_level_changes_a_seeded_game() {
     for level in ["6", "15", "20"] {
         let disturbed = game_with(level, |engine, game| {
-            engine.decide_quietly(&Request { purpose: Purpose::Analyse, ..game.clone() });
-            engine.glance(&game.record);
+            engine.decide_quietly(&SearchRequest { purpose: Purpose::Analyse, ..game.clone() });
+            engine.quick_look(&game.record);
             engine.set_option("Level", "11").unwrap();
             engine.decide_quietly(game);
             engine.set_option("Level", level).unwrap();

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use rocada::internals::{Bitboard, Move, Piece, Position, Record, Selection, Variant};
+use rocada::internals::{Bitboard, GameRecord, Move, MoveFilter, Piece, Position, Variant};
 use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position as _};
@@ -27,10 +27,10 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// A failure shrinks to a short game.
-pub fn games(max_plies: usize) -> impl Strategy<Value = Record> {
+pub fn games(max_plies: usize) -> impl Strategy<Value = GameRecord> {
     (proptest::sample::select(&STARTS[..]), proptest::collection::vec(any::<Index>(), 0..max_plies))
         .prop_map(|(fen, choices)| {
-            let mut record = Record::new(Position::from_fen(fen).unwrap());
+            let mut record = GameRecord::new(Position::from_fen(fen).unwrap());
             for choice in choices {
                 let moves = record.position().legal_moves();
                 if !moves.is_empty() {
@@ -67,7 +67,7 @@ proptest! {
             let same = their_moves.iter().find(|mv| uci(mv) == played.to_string()).unwrap();
             let (next, theirs) = (position.after(*played), theirs.play(*same).unwrap());
             prop_assert_eq!(next.fen(), Fen::from_position(&theirs, EnPassantMode::Legal).to_string());
-            prop_assert_eq!((next.in_check(), next.is_dead()), (theirs.is_check(), theirs.is_insufficient_material()));
+            prop_assert_eq!((next.in_check(), next.has_insufficient_material()), (theirs.is_check(), theirs.is_insufficient_material()));
         }
     }
 
@@ -86,7 +86,7 @@ proptest! {
     fn every_written_move_reads_back_and_the_stages_split_the_moves(game in games(60)) {
         for (position, _) in game.history() {
             let mut staged = Vec::new();
-            for (selection, is_noisy) in [(Selection::Noisy, true), (Selection::Quiet, false)] {
+            for (selection, is_noisy) in [(MoveFilter::Noisy, true), (MoveFilter::Quiet, false)] {
                 position.generate(selection, &mut |mv| staged.push((mv, is_noisy)));
             }
             prop_assert_eq!(staged.len(), position.legal_moves().len());

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use rocada::internals::notation::looks_like_move;
 use rocada::internals::pgn::{Game, Movetext};
-use rocada::internals::{Color, Kind, Move, Position, Square, attacks};
+use rocada::internals::{Color, Move, PieceKind, Position, Square, attacks};
 use serde_json::Value;
 
 use crate::process::{FROZEN, Sandbox};
@@ -17,11 +17,11 @@ fn reviewed_moves(pgn: &str, nodes: &str) -> Vec<Value> {
     games.iter().flat_map(|game| game["moves"].as_array().unwrap().clone()).collect()
 }
 
-fn kind(word: &str) -> Option<Kind> {
-    Kind::ALL.into_iter().find(|kind| kind.to_string() == word.trim_end_matches('s'))
+fn kind(word: &str) -> Option<PieceKind> {
+    PieceKind::ALL.into_iter().find(|kind| kind.to_string() == word.trim_end_matches('s'))
 }
 
-fn points(kind: Kind) -> i32 {
+fn points(kind: PieceKind) -> i32 {
     [1, 3, 3, 5, 9, 0][kind.index()]
 }
 
@@ -31,7 +31,7 @@ fn lead(position: &Position, side: Color) -> i32 {
 }
 
 /// What words such as `the exchange and two pawns for a knight` come to.
-fn claimed_points(words: &[&str], it: Option<Kind>) -> i32 {
+fn claimed_points(words: &[&str], it: Option<PieceKind>) -> i32 {
     let (mut total, mut sign, mut count) = (0, 1, 1);
     for &word in words.iter().take_while(|word| !["after", "within", "since"].contains(word)) {
         match word {
@@ -100,7 +100,7 @@ fn replay(review: &Value, sentence: &str) -> usize {
             let from = moves[named.len() - 1].to();
             let reach = attacks::of(side, now.piece_at(from).unwrap().kind(), from, now.occupied());
             let hit = |name| reach & now.pieces(!side, kind(name).unwrap());
-            Some(hit(one).any() && hit(other).any() && (hit(one) | hit(other)).several())
+            Some(hit(one).any() && hit(other).any() && (hit(one) | hit(other)).has_several())
         }
         _ => None,
     };

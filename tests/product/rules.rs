@@ -1,10 +1,10 @@
 //! Cases of the rules and of FEN that chess programs have really got wrong.
 
 use rocada::internals::notation::{FenError, MoveError};
-use rocada::internals::{Color, Outcome, Position, Record, SetupError, Square, Variant, perft};
+use rocada::internals::{Color, GameRecord, Outcome, Position, SetupError, Square, Variant, perft};
 
-fn game(fen: &str, moves: &str) -> Record {
-    let mut record = Record::new(Position::from_fen(fen).unwrap());
+fn game(fen: &str, moves: &str) -> GameRecord {
+    let mut record = GameRecord::new(Position::from_fen(fen).unwrap());
     for text in moves.split_whitespace() {
         record.play(record.position().parse_move(text).unwrap());
     }
@@ -82,7 +82,7 @@ fn nine_queens_fit_the_move_list() {
 fn material_is_dead_only_if_no_mate_exists() {
     assert_eq!(
         game("4k3/8/2b5/8/8/5B2/8/4K3 w - - 0 1", "").outcome(),
-        Some(Outcome::DeadMaterial)
+        Some(Outcome::InsufficientMaterial)
     );
     assert_eq!(game("4k3/8/3b4/8/8/5B2/8/4K3 w - - 0 1", "").outcome(), None);
     assert_eq!(game("4k3/8/2n5/8/8/5N2/8/4K3 w - - 0 1", "").outcome(), None);

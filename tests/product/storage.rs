@@ -6,7 +6,7 @@ use std::{fs, thread};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
-use rocada::internals::Record;
+use rocada::internals::GameRecord;
 use rusqlite::Connection;
 
 use crate::process::{FROZEN, Sandbox, tests_path};
@@ -227,7 +227,7 @@ fn the_log_has_pages() {
 fn kills_lose_no_move_that_was_shown() {
     let sandbox = Sandbox::new();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
-    let mut record = Record::default();
+    let mut record = GameRecord::default();
     let mut shown = 0;
     for _ in 0..60 {
         let mut terminal = sandbox.start(PLAY);
@@ -240,7 +240,7 @@ fn kills_lose_no_move_that_was_shown() {
         if record.plies() > 60 {
             terminal.send("new;status");
             terminal.until("Points");
-            record = Record::default();
+            record = GameRecord::default();
         }
         shown = record.plies();
         for _ in 0..8 {

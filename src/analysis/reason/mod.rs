@@ -2,10 +2,10 @@
 //! engine expects, and that line is shown with it.
 
 mod positional;
-mod sequel;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod variation;
 mod wording;
 
 pub use tactics::Motif;
@@ -13,13 +13,12 @@ pub use tactics::Motif;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use super::cleaning::LINE_PLIES;
-use super::comparison::Comparison;
-use super::judgement::winning_chances;
-use super::opinion::Opinion;
-use crate::board::{Color, Kind, Move, Outcome, Position, Record};
-use crate::game::Assessment;
-use sequel::Sequel;
+use crate::analysis::judging::comparison::MoveComparison;
+use crate::analysis::judging::judgement::winning_chances;
+use crate::analysis::judging::scored_line::{LINE_PLIES, ScoredLine};
+use crate::board::{Color, GameRecord, Move, Outcome, PieceKind, Position};
+use crate::game::ReportedScore;
+use variation::Variation;
 
 /// The length of a refutation that wins nothing.
 const QUIET_PLIES: usize = 6;
@@ -41,16 +40,16 @@ pub struct Explanation {
 }
 
 /// Why the played move, which follows `record`, is worse than the best.
-pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
-    let Comparison { played, best, .. } = comparison;
+pub fn explain(record: &GameRecord, comparison: &MoveComparison) -> Explanation {
+    let MoveComparison { played, best, .. } = comparison;
     let before = record.position();
     let reply = clearest_reply(record, comparison);
-    let better = Sequel::new(before, before, &best.line);
+    let better = Variation::new(before, before, &best.line);
     let motifs = outcome_of(&reply).iter().flat_map(motifs_of).collect();
     let (punishment, chance) = stakes(played.line[0], &reply, &better);
     let is_told = punishment.iter().chain(&chance).any(|line| weight(line) >= LARGE_GAIN);
 
-    let draw = draw_in(record, played).filter(|_| standing(best.assessment) > 0);
+    let draw = draw_in(record, played).filter(|_| standing(best.score) > 0);
     let mut sentences = Vec::from_iter(punishment.as_ref().map(wording::allowed));
     let mut shown = punishment.unwrap_or_else(|| reply.settled(QUIET_PLIES));
     if let Some((plies, outcome)) = draw {
@@ -62,7 +61,7 @@ pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
         sentences.extend(change(&shown, &better.settled(QUIET_PLIES + 1)));
     }
     if sentences.len() < 2 && !is_told && draw.is_none() {
-        sentences.push(verdict(before.side_to_move(), best.assessment, played.assessment));
+        sentences.push(verdict(before.side_to_move(), best.score, played.score));
     }
     Explanation {
         reason: Some(sentences.join(" ")),
@@ -74,20 +73,20 @@ pub fn explain(record: &Record, comparison: &Comparison) -> Explanation {
 }
 
 /// How a move is punished that is no mistake, since the game is lost without it too.
-pub fn foresee(record: &Record, played: &Opinion) -> Option<Explanation> {
-    let is_lost = !played.line.is_empty() && standing(played.assessment) <= -2;
+pub fn foresee(record: &GameRecord, played: &ScoredLine) -> Option<Explanation> {
+    let is_lost = !played.line.is_empty() && standing(played.score) <= -2;
     let line = outcome_of(&is_lost.then(|| reply_to(record, &played.line))?)?;
     Some(Explanation { motifs: motifs_of(&line), refutation: line.moves, ..Explanation::default() })
 }
 
-fn motifs_of(line: &Sequel) -> BTreeSet<Motif> {
+fn motifs_of(line: &Variation) -> BTreeSet<Motif> {
     tactics::find(line).iter().map(|tactic| tactic.motif).collect()
 }
 
 /// The engine's line, unless the one with the recapture loses about as much and shows how.
-fn clearest_reply(record: &Record, comparison: &Comparison) -> Sequel {
+fn clearest_reply(record: &GameRecord, comparison: &MoveComparison) -> Variation {
     let reply = reply_to(record, &comparison.played.line);
-    let shows_more = |other: &Sequel| {
+    let shows_more = |other: &Variation| {
         let (Some(own), Some(other)) = (outcome_of(&reply), other.payoff()) else { return false };
         let is_shown = tactics::find(&other).iter().any(|tactic| tactic.ply <= 2);
         is_shown
@@ -99,10 +98,15 @@ fn clearest_reply(record: &Record, comparison: &Comparison) -> Sequel {
 }
 
 /// The gain that the move `played` allows and the one that it misses, where they are worth telling.
-fn stakes(played: Move, reply: &Sequel, better: &Sequel) -> (Option<Sequel>, Option<Sequel>) {
+fn stakes(
+    played: Move,
+    reply: &Variation,
+    better: &Variation,
+) -> (Option<Variation>, Option<Variation>) {
     // What the other move loses too, or wins too, is not the reason.
-    let own_part = |line: &Sequel, other: &Sequel| {
-        let shared = |it: &Sequel| Sequel { base: better.base.clone(), ..it.settled(LINE_PLIES) };
+    let own_part = |line: &Variation, other: &Variation| {
+        let shared =
+            |it: &Variation| Variation { base: better.base.clone(), ..it.settled(LINE_PLIES) };
         weight(line) + if line.is_mate() { 0 } else { final_gain(&shared(other)).min(0) }
     };
     let punishment = outcome_of(reply).filter(|line| own_part(line, better) > 0);
@@ -112,7 +116,7 @@ fn stakes(played: Move, reply: &Sequel, better: &Sequel) -> (Option<Sequel>, Opt
         own_part(line, reply) > 0 && !takes_the_same && !is_remote_pawn
     });
     let (Some(allowed), Some(missed)) = (&punishment, &chance) else { return (punishment, chance) };
-    let is_plain = |line: &Sequel| weight(line) >= LARGE_GAIN && line.moves.len() <= 3;
+    let is_plain = |line: &Variation| weight(line) >= LARGE_GAIN && line.moves.len() <= 3;
     match weight(allowed).cmp(&weight(missed)) {
         Ordering::Less if !is_plain(allowed) => (None, chance),
         Ordering::Less => (punishment, chance),
@@ -122,16 +126,16 @@ fn stakes(played: Move, reply: &Sequel, better: &Sequel) -> (Option<Sequel>, Opt
 }
 
 /// Why the best move after `record` was the only one.
-pub fn praise(record: &Record, best: &Opinion, runner_up: &Opinion) -> Explanation {
+pub fn praise(record: &GameRecord, best: &ScoredLine, runner_up: &ScoredLine) -> Explanation {
     let position = record.position();
-    let held = if standing(best.assessment) > 0 { "keeps the advantage" } else { "holds" };
+    let held = if standing(best.score) > 0 { "keeps the advantage" } else { "holds" };
     let (next, mover) = (position.san(runner_up.line[0]), position.side_to_move());
-    let own = outcome_of(&Sequel::new(position, position, &best.line));
+    let own = outcome_of(&Variation::new(position, position, &best.line));
     let taken = own.as_ref().map_or(0, final_gain);
     let punishment = outcome_of(&reply_to(record, &runner_up.line)).filter(|_| taken < LARGE_GAIN);
     let harm = match punishment {
         Some(line) => format!("allows {}", wording::blow(&line)),
-        None => format!("leaves {mover} {}", standing_in_words(runner_up.assessment)),
+        None => format!("leaves {mover} {}", standing_in_words(runner_up.score)),
     };
     let reason = format!("No other move {held}. The next best, {next}, {harm}.");
     Explanation { reason: Some(reason), ..Explanation::default() }
@@ -139,37 +143,37 @@ pub fn praise(record: &Record, best: &Opinion, runner_up: &Opinion) -> Explanati
 
 /// The part of a line that wins material or mates, and the words for it.
 pub fn winning_part(position: &Position, line: &[Move]) -> Option<(Vec<Move>, String)> {
-    let line = outcome_of(&Sequel::new(position, position, line))?;
+    let line = outcome_of(&Variation::new(position, position, line))?;
     Some((line.moves.clone(), wording::blow(&line)))
 }
 
 /// What the first move takes is set against what the reply wins, unless it only ends an exchange.
-fn reply_to(record: &Record, line: &[Move]) -> Sequel {
+fn reply_to(record: &GameRecord, line: &[Move]) -> Variation {
     let (before, mv, reply) = (record.position(), line[0], &line[1..]);
     let after = before.after(mv);
     let goes_on = reply.iter().step_by(2).take(2).any(|next| next.to() == mv.to());
-    Sequel::new(if takes_back(record, mv) && !goes_on { &after } else { before }, &after, reply)
+    Variation::new(if takes_back(record, mv) && !goes_on { &after } else { before }, &after, reply)
 }
 
-fn takes_back(record: &Record, mv: Move) -> bool {
+fn takes_back(record: &GameRecord, mv: Move) -> bool {
     let last = record.history().last();
-    last.is_some_and(|(position, last)| position.victim(*last).is_some() && last.to() == mv.to())
+    last.is_some_and(|(position, last)| position.captured(*last).is_some() && last.to() == mv.to())
 }
 
-fn weight(line: &Sequel) -> i32 {
-    if line.is_mate() { sequel::worth(Kind::King) } else { final_gain(line) }
+fn weight(line: &Variation) -> i32 {
+    if line.is_mate() { variation::worth(PieceKind::King) } else { final_gain(line) }
 }
 
-fn outcome_of(line: &Sequel) -> Option<Sequel> {
+fn outcome_of(line: &Variation) -> Option<Variation> {
     if line.is_mate() { Some(line.clone()) } else { line.payoff() }
 }
 
-fn final_gain(line: &Sequel) -> i32 {
+fn final_gain(line: &Variation) -> i32 {
     line.gain(line.moves.len())
 }
 
 /// To take back is to win nothing.
-fn chance_of(record: &Record, line: &Sequel) -> String {
+fn chance_of(record: &GameRecord, line: &Variation) -> String {
     match takes_back(record, line.moves[0]) && weight(line) <= line.gain(1) {
         true => format!("the recapture {}", line.san(0..1)),
         false => wording::blow(line),
@@ -177,18 +181,18 @@ fn chance_of(record: &Record, line: &Sequel) -> String {
 }
 
 /// The draw in which a line soon ends, with the number of plies after its first.
-fn draw_in(record: &Record, opinion: &Opinion) -> Option<(usize, Outcome)> {
+fn draw_in(record: &GameRecord, scored_line: &ScoredLine) -> Option<(usize, Outcome)> {
     let mut record = record.clone();
-    let near = opinion.line.iter().take(LINE_PLIES + 1).enumerate();
+    let near = scored_line.line.iter().take(LINE_PLIES + 1).enumerate();
     let mut ends = near.filter_map(|(plies, &mv)| {
         record.play(mv);
         let repeats = (record.occurrences() > 1).then_some(Outcome::Repetition);
         Some((plies, record.outcome().or(repeats)?))
     });
-    ends.next().filter(|_| standing(opinion.assessment) == 0)
+    ends.next().filter(|_| standing(scored_line.score) == 0)
 }
 
-fn drawn(line: &Sequel, outcome: Outcome) -> String {
+fn drawn(line: &Variation, outcome: Outcome) -> String {
     let fact = match outcome {
         Outcome::Repetition => "the position repeats, which heads for a draw",
         Outcome::Stalemate => "it is stalemate",
@@ -198,7 +202,7 @@ fn drawn(line: &Sequel, outcome: Outcome) -> String {
     after(line, line.moves.len(), fact)
 }
 
-fn after(line: &Sequel, plies: usize, fact: &str) -> String {
+fn after(line: &Variation, plies: usize, fact: &str) -> String {
     match plies {
         0 => format!("Now {fact}."),
         _ => format!("After {}, {fact}.", line.san(0..plies)),
@@ -206,7 +210,7 @@ fn after(line: &Sequel, plies: usize, fact: &str) -> String {
 }
 
 /// What a refutation does that wins nothing; failing that, its first moves.
-fn change(refutation: &Sequel, better: &Sequel) -> Option<String> {
+fn change(refutation: &Variation, better: &Variation) -> Option<String> {
     if let Some((plies, harm)) = positional::harm(refutation, better) {
         return Some(after(refutation, plies, &harm));
     }
@@ -226,13 +230,13 @@ fn change(refutation: &Sequel, better: &Sequel) -> Option<String> {
 }
 
 /// From -3 for a lost game to 3 for a won one.
-fn standing(assessment: Assessment) -> i32 {
-    let edge = winning_chances(assessment) - 50.0;
+fn standing(score: ReportedScore) -> i32 {
+    let edge = winning_chances(score) - 50.0;
     let steps = [5.0, 13.0, 28.0].into_iter().filter(|&step| edge.abs() >= step).count();
     steps as i32 * edge.signum() as i32
 }
 
-fn standing_in_words(assessment: Assessment) -> &'static str {
+fn standing_in_words(score: ReportedScore) -> &'static str {
     let words = [
         "losing",
         "clearly worse",
@@ -242,10 +246,10 @@ fn standing_in_words(assessment: Assessment) -> &'static str {
         "clearly better",
         "winning",
     ];
-    words[(standing(assessment) + 3) as usize]
+    words[(standing(score) + 3) as usize]
 }
 
-fn verdict(mover: Color, best: Assessment, played: Assessment) -> String {
+fn verdict(mover: Color, best: ReportedScore, played: ReportedScore) -> String {
     let (before, now) = (standing_in_words(best), standing_in_words(played));
     match standing(played) {
         _ if before != now => format!("{mover} goes from {before} to {now}."),

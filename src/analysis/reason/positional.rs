@@ -1,8 +1,8 @@
 //! What a line changes when no material or mate is at stake.
 
-use super::sequel::{Sequel, worth};
+use super::variation::{Variation, worth};
 use super::wording::piece;
-use crate::board::{Bitboard, Color, Kind, Position, attacks};
+use crate::board::{Bitboard, Color, PieceKind, Position, attacks};
 
 /// Each names a lasting harm to one side in a position, if it is worse there than in `others`.
 type Harm = fn(&Position, &[&Position], Color) -> Option<String>;
@@ -20,7 +20,7 @@ const HARMS: [Harm; 7] = [
 
 /// A harm that comes with the `refutation` and lasts to its end, but not with the `better` line.
 /// It is given with the number of plies after which it is there.
-pub fn harm(refutation: &Sequel, better: &Sequel) -> Option<(usize, String)> {
+pub fn harm(refutation: &Variation, better: &Variation) -> Option<(usize, String)> {
     let (victim, others) = (!refutation.side(), [&refutation.base, better.end()]);
     let first_sight = |harm: Harm| {
         harm(refutation.end(), &others, victim)?;
@@ -33,13 +33,13 @@ pub fn harm(refutation: &Sequel, better: &Sequel) -> Option<(usize, String)> {
 }
 
 /// The piece that the first move of the `refutation` chases away with a lesser one.
-pub fn lost_tempo(refutation: &Sequel) -> Option<String> {
+pub fn lost_tempo(refutation: &Variation) -> Option<String> {
     let &[attack, flight, ..] = &refutation.moves[..] else { return None };
     let (before, after) = (&refutation.positions[0], &refutation.positions[1]);
-    let (attacker, chased) = (before.mover(attack), after.mover(flight).kind());
+    let (attacker, chased) = (before.moved_piece(attack), after.moved_piece(flight).kind());
     let reach = attacks::of(attacker.color(), attacker.kind(), attack.to(), after.occupied());
     let is_chase = reach.has(flight.from())
-        && (worth(attacker.kind()) + 1..=worth(Kind::Queen)).contains(&worth(chased))
+        && (worth(attacker.kind()) + 1..=worth(PieceKind::Queen)).contains(&worth(chased))
         && !before.is_noisy(attack)
         && !after.is_noisy(flight);
     is_chase.then(|| piece((chased, flight.from())))
@@ -60,20 +60,21 @@ fn is_new(position: &Position, others: &[&Position], holds: impl Fn(&Position) -
 }
 
 fn has_queen(position: &Position, color: Color) -> bool {
-    position.pieces(color, Kind::Queen).any()
+    position.pieces(color, PieceKind::Queen).any()
 }
 
 fn pawn_ending(position: &Position, others: &[&Position], _: Color) -> Option<String> {
     let has_only_pawns =
-        |it: &Position| !Color::ALL.into_iter().any(|color| it.has_officers(color));
-    let is_reached = is_new(position, others, has_only_pawns) && !position.is_dead();
+        |it: &Position| !Color::ALL.into_iter().any(|color| it.has_non_pawn_pieces(color));
+    let is_reached =
+        is_new(position, others, has_only_pawns) && !position.has_insufficient_material();
     is_reached.then(|| "only kings and pawns are left".to_owned())
 }
 
 fn passed_pawn(position: &Position, others: &[&Position], victim: Color) -> Option<String> {
     let passed = |position: &Position| {
-        let ahead = position.pieces(victim, Kind::Pawn).forward(victim).fill_forward(victim);
-        position.pieces(!victim, Kind::Pawn) & !(ahead | ahead.west() | ahead.east())
+        let ahead = position.pieces(victim, PieceKind::Pawn).forward(victim).fill_forward(victim);
+        position.pieces(!victim, PieceKind::Pawn) & !(ahead | ahead.west() | ahead.east())
     };
     let old_files = passed(others[0]).fill_forward(!victim);
     let advanced = Bitboard::rank(victim.relative_rank(4)).fill_forward(!victim);
@@ -93,24 +94,25 @@ fn lost_castling(position: &Position, others: &[&Position], victim: Color) -> Op
 fn open_king(position: &Position, others: &[&Position], victim: Color) -> Option<String> {
     let king = position.king(victim);
     let front = (attacks::king(king) | king.bit()).forward(victim);
-    let cover = |position: &Position| (position.pieces(victim, Kind::Pawn) & front).len();
+    let cover = |position: &Position| (position.pieces(victim, PieceKind::Pawn) & front).len();
     let is_castled = king.relative_to(victim).rank() <= 1 && !(3..=4).contains(&king.file());
     let is_thinner = others.iter().all(|other| cover(other) > cover(position));
     let has_stayed = others[0].king(victim).distance(king) <= 1;
     (is_castled && has_stayed && is_thinner && has_queen(position, !victim))
-        .then(|| format!("{} has lost a pawn of its shelter", piece((Kind::King, king))))
+        .then(|| format!("{} has lost a pawn of its shelter", piece((PieceKind::King, king))))
 }
 
 fn rook_on_seventh(position: &Position, others: &[&Position], victim: Color) -> Option<String> {
     let seventh = Bitboard::rank(victim.relative_rank(1));
-    let rook = grown(position, others, |it| it.pieces(!victim, Kind::Rook) & seventh)?.lowest()?;
-    let has_prey = (position.pieces(victim, Kind::Pawn) & seventh).any();
-    has_prey.then(|| format!("{} has broken in with {}", !victim, piece((Kind::Rook, rook))))
+    let rook =
+        grown(position, others, |it| it.pieces(!victim, PieceKind::Rook) & seventh)?.lowest()?;
+    let has_prey = (position.pieces(victim, PieceKind::Pawn) & seventh).any();
+    has_prey.then(|| format!("{} has broken in with {}", !victim, piece((PieceKind::Rook, rook))))
 }
 
 fn doubled_pawns(position: &Position, others: &[&Position], victim: Color) -> Option<String> {
     let doubled = |position: &Position| {
-        let pawns = position.pieces(victim, Kind::Pawn);
+        let pawns = position.pieces(victim, PieceKind::Pawn);
         pawns & pawns.forward(victim).fill_forward(victim)
     };
     let file = (grown(position, others, doubled)? & !doubled(others[0])).lowest()?.file_letter();
@@ -121,7 +123,8 @@ fn doubled_pawns(position: &Position, others: &[&Position], victim: Color) -> Op
 }
 
 fn lost_bishop_pair(position: &Position, others: &[&Position], victim: Color) -> Option<String> {
-    let has_pair = |position: &Position, color| position.pieces(color, Kind::Bishop).several();
+    let has_pair =
+        |position: &Position, color| position.pieces(color, PieceKind::Bishop).has_several();
     (is_new(position, others, |it| !has_pair(it, victim)) && has_pair(position, !victim))
         .then(|| format!("only {} has the pair of bishops", !victim))
 }

@@ -1,7 +1,7 @@
 //! Finding the tactics by which a line wins material or mates.
 
-use super::sequel::{Sequel, worth};
-use crate::board::{Bitboard, Color, Kind, Move, Position, Square, attacks};
+use super::variation::{Variation, worth};
+use crate::board::{Bitboard, Color, Move, PieceKind, Position, Square, attacks};
 
 /// Lichess's themes for puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,11 +38,11 @@ pub struct Tactic {
     /// The move of the line that does it.
     pub ply: usize,
     /// The pieces that suffer, as they stand after that move; a hanging one, as it stood before.
-    pub targets: Vec<(Kind, Square)>,
+    pub targets: Vec<(PieceKind, Square)>,
 }
 
 /// Each finder gives the squares of the targets, if the move at a ply has its motif.
-type Finder = fn(&Sequel, usize) -> Option<Vec<Square>>;
+type Finder = fn(&Variation, usize) -> Option<Vec<Square>>;
 
 const FINDERS: [(Motif, Finder); 8] = [
     (Motif::HangingPiece, hanging_piece),
@@ -56,7 +56,7 @@ const FINDERS: [(Motif, Finder); 8] = [
 ];
 
 /// In the order of the moves. The `line` ends where its gain is in hand.
-pub fn find(line: &Sequel) -> Vec<Tactic> {
+pub fn find(line: &Variation) -> Vec<Tactic> {
     let at_ply = |ply: usize| {
         FINDERS.into_iter().filter_map(move |(motif, finder)| {
             let position = &line.positions[ply + usize::from(motif != Motif::HangingPiece)];
@@ -71,7 +71,7 @@ pub fn find(line: &Sequel) -> Vec<Tactic> {
     (0..line.moves.len()).step_by(2).flat_map(at_ply).collect()
 }
 
-fn kind_on(position: &Position, square: Square) -> Kind {
+fn kind_on(position: &Position, square: Square) -> PieceKind {
     position.piece_at(square).expect("only occupied squares are looked at").kind()
 }
 
@@ -101,23 +101,23 @@ fn behind(position: &Position, slider: Square, front: Square) -> Option<Square> 
     (position.piece_at(next)?.color() == position.piece_at(front)?.color()).then_some(next)
 }
 
-fn hanging_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn hanging_piece(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let (position, mv) = (&line.positions[ply], line.moves[ply]);
     let is_hanging = ply == 0
-        && position.victim(mv)? != Kind::Pawn
+        && position.captured(mv)? != PieceKind::Pawn
         && !is_defended(position, !line.side(), mv.to(), mv.from());
     let is_kept = line.gain(line.moves.len().min(3)) >= line.gain(1) - 1;
     let takes_back = line.base.of_color(line.side()).has(mv.to()) && line.gain(1) <= 0;
     (is_hanging && is_kept && !takes_back).then(|| vec![mv.to()])
 }
 
-fn fork(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn fork(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let (position, from, other) = (&line.positions[ply + 1], line.moves[ply].to(), !line.side());
     let forker = position.piece_at(from)?.kind();
     let is_target = |&square: &Square| {
         worth_on(position, square) > worth(forker) || !is_defended(position, other, square, from)
     };
-    let officers = position.of_color(other) & !position.of_kind(Kind::Pawn);
+    let officers = position.of_color(other) & !position.of_kind(PieceKind::Pawn);
     let mut targets =
         Vec::from_iter((reach(position, from) & officers).into_iter().filter(is_target));
     targets.sort_by_key(|&square| -worth_on(position, square));
@@ -131,7 +131,7 @@ fn fork(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
     (targets.len() > 1 && !is_refuted && targets.iter().any(falls)).then_some(targets)
 }
 
-fn skewer(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn skewer(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let &[attack, flight, capture] = line.moves.get(ply..ply + 3)? else { return None };
     let (position, front) = (&line.positions[ply + 1], flight.from());
     let is_lined_up = capture.from() == attack.to()
@@ -141,27 +141,27 @@ fn skewer(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
     (is_lined_up && is_prize() && !line.is_mate()).then(|| vec![front, capture.to()])
 }
 
-fn discovered_attack(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn discovered_attack(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let (position, mv) = (&line.positions[ply + 1], line.moves[ply]);
     let uncovered = |slider: Square| {
         let targets = reach(position, slider) & position.of_color(!line.side());
         let target = targets.into_iter().find(|&it| attacks::between(slider, it).has(mv.from()))?;
         let is_taken = line.moves.get(ply + 2) == Some(&Move::new(slider, target))
             && line.capture_of(target, ply + 1) == Some(ply + 2);
-        (is_taken || kind_on(position, target) == Kind::King).then(|| vec![target])
+        (is_taken || kind_on(position, target) == PieceKind::King).then(|| vec![target])
     };
     let still = sliders(position, line.side()) & !mv.to().bit();
     still.into_iter().filter(|_| !mv.is_castling()).find_map(uncovered)
 }
 
 /// The targets are the pinned piece, and the one that it shields.
-fn pin(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn pin(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let (position, side) = (&line.positions[ply + 1], line.side());
     let landing = line.positions[ply].changes(line.moves[ply]).arrived.1;
     let pays = |slider: Square, pinned: Square| {
         let shielded = behind(position, slider, pinned)?;
         let (front, back) = (worth_on(position, pinned), worth_on(position, shielded));
-        let is_absolute = kind_on(position, shielded) == Kind::King;
+        let is_absolute = kind_on(position, shielded) == PieceKind::King;
         let is_pinned = back > front && back > worth_on(position, slider);
         // It cannot run from the piece that has just attacked it.
         let is_won = reach(position, landing).has(pinned)
@@ -175,7 +175,7 @@ fn pin(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
             && (worth_on(position, landing) > front
                 || !is_defended(position, side, landing, pinned))
             && line.capture_of(landing, ply + 1) != Some(ply + 1)
-            && (is_absolute || line.positions[ply].victim(line.moves[ply]).is_some());
+            && (is_absolute || line.positions[ply].captured(line.moves[ply]).is_some());
         // It would otherwise stop the mate.
         let cannot_block = is_absolute
             && ply + 1 == line.moves.len()
@@ -190,7 +190,7 @@ fn pin(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
     })
 }
 
-fn trapped_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn trapped_piece(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let position = &line.positions[ply + 1];
     if position.in_check() {
         return None;
@@ -213,14 +213,14 @@ fn trapped_piece(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
             && (is_threatened || is_desperado)
             && legal.iter().filter(is_from).all(|&mv| !position.see_at_least(mv, -50))
     };
-    let pawns_and_kings = position.of_kind(Kind::Pawn) | position.of_kind(Kind::King);
+    let pawns_and_kings = position.of_kind(PieceKind::Pawn) | position.of_kind(PieceKind::King);
     (position.of_color(!line.side()) & !pawns_and_kings)
         .into_iter()
         .find(is_trapped)
         .map(|it| vec![it])
 }
 
-fn back_rank_mate(line: &Sequel, ply: usize) -> Option<Vec<Square>> {
+fn back_rank_mate(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let (end, loser) = (line.end(), !line.side());
     let (king, home) = (end.king(loser), Bitboard::rank(loser.relative_rank(0)));
     let is_shut_in =

@@ -2,28 +2,29 @@
 
 use super::*;
 
-const LEVEL: Assessment = Assessment::DRAW;
-const WON: Assessment = Assessment::Centipawns(600);
-const LOST: Assessment = Assessment::Centipawns(-600);
+const LEVEL: ReportedScore = ReportedScore::DRAW;
+const WON: ReportedScore = ReportedScore::Centipawns(600);
+const LOST: ReportedScore = ReportedScore::Centipawns(-600);
 
-fn start(fen: &str) -> Record {
-    Record::new(Position::from_fen(fen).unwrap())
+fn start(fen: &str) -> GameRecord {
+    GameRecord::new(Position::from_fen(fen).unwrap())
 }
 
-fn opinion(record: &Record, line: &str, assessment: Assessment) -> Opinion {
+fn scored_line(record: &GameRecord, line: &str, score: ReportedScore) -> ScoredLine {
     let mut position = record.position().clone();
     let play = |san| {
         let mv = position.parse_move(san).unwrap();
         position.play(mv);
         mv
     };
-    Opinion { assessment, line: line.split(' ').map(play).collect() }
+    ScoredLine { score, line: line.split(' ').map(play).collect() }
 }
 
 /// Of the move that begins the line `played`, where the line `best` would have kept the game level.
 fn of_losing_move(fen: &str, played: &str, best: &str) -> Explanation {
     let record = start(fen);
-    let comparison = Comparison::new(opinion(&record, played, LOST), opinion(&record, best, LEVEL));
+    let comparison =
+        MoveComparison::new(scored_line(&record, played, LOST), scored_line(&record, best, LEVEL));
     explain(&record, &comparison)
 }
 
@@ -66,8 +67,8 @@ fn each_motif_is_named_and_put_into_words() {
 fn the_only_move_is_set_against_what_the_next_best_leaves_or_allows() {
     let praised = |fen, best, worth, next| {
         let record = start(fen);
-        let runner_up = opinion(&record, next, LOST);
-        praise(&record, &opinion(&record, best, worth), &runner_up).reason.unwrap()
+        let runner_up = scored_line(&record, next, LOST);
+        praise(&record, &scored_line(&record, best, worth), &runner_up).reason.unwrap()
     };
     assert_eq!(
         praised("q3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w", "Nc7+ Kd7 Nxa8 Kd6", WON, "Kf1 Kd7"),

@@ -1,14 +1,14 @@
 //! Putting a line that wins material or mates into words.
 
-use super::sequel::{Sequel, worth};
 use super::tactics::{self, Motif, Tactic};
-use crate::board::{Kind, Square, attacks};
+use super::variation::{Variation, worth};
+use crate::board::{PieceKind, Square, attacks};
 
 /// A sentence spells out no more plies than this.
 const SPOKEN_PLIES: usize = 5;
 
 /// The first move and what comes of it, such as `Nc7+, which forks king and rook and wins a rook`.
-pub fn blow(line: &Sequel) -> String {
+pub fn blow(line: &Variation) -> String {
     let (first, plies) = (line.san(0..1), line.moves.len());
     let tactics = tactics::find(line);
     if line.is_mate() {
@@ -22,7 +22,7 @@ pub fn blow(line: &Sequel) -> String {
     let (prize, near) = (prize(line), tactics.iter().filter(|tactic| tactic.ply < SPOKEN_PLIES));
     // If the first move simply takes a piece, the rest is the loser's struggle.
     let (position, mv) = (&line.positions[0], line.moves[0]);
-    if let Some(kind) = position.victim(mv)
+    if let Some(kind) = position.captured(mv)
         && plies > 2
         && position.see_at_least(mv, 200)
         && line.gain(1) >= line.gain(plies)
@@ -44,9 +44,9 @@ pub fn blow(line: &Sequel) -> String {
 }
 
 /// A whole sentence on the move that allowed the `line`.
-pub fn allowed(line: &Sequel) -> String {
+pub fn allowed(line: &Variation) -> String {
     let (position, mv) = (&line.positions[0], line.moves[0]);
-    let victim = position.victim(mv).filter(|_| !mv.is_en_passant() && !line.is_mate());
+    let victim = position.captured(mv).filter(|_| !mv.is_en_passant() && !line.is_mate());
     // The whole story is one capture, which perhaps is answered.
     let Some(kind) =
         victim.filter(|_| line.gain(line.moves.len().min(2)) == line.gain(line.moves.len()))
@@ -56,7 +56,7 @@ pub fn allowed(line: &Sequel) -> String {
     let state = match position.after(mv).is_attacked_by(!line.side(), mv.to()) {
         false => "undefended",
         true if line.moves.len() > 2 => return format!("It allows {}.", blow(line)),
-        true if worth(position.mover(mv).kind()) < worth(kind) => "under attack",
+        true if worth(position.moved_piece(mv).kind()) < worth(kind) => "under attack",
         true if position.see_at_least(mv, 1) => "too weakly defended",
         // It looks like a sacrifice, and the engine declines it.
         true if line.moves.len() == 1
@@ -66,24 +66,25 @@ pub fn allowed(line: &Sequel) -> String {
         }
         true => return format!("It allows {}.", blow(line)),
     };
-    let is_all =
-        Kind::ALL.iter().all(|&it| line.surplus(it, line.moves.len()) == i32::from(it == kind));
+    let is_all = PieceKind::ALL
+        .iter()
+        .all(|&it| line.surplus(it, line.moves.len()) == i32::from(it == kind));
     let prize = if is_all { "wins it".to_owned() } else { prize(line) };
     format!("This leaves {} {state}: {} {prize}.", piece((kind, mv.to())), line.san(0..1))
 }
 
-pub fn piece((kind, square): (Kind, Square)) -> String {
+pub fn piece((kind, square): (PieceKind, Square)) -> String {
     format!("the {kind} on {square}")
 }
 
-fn deed(line: &Sequel, tactic: &Tactic) -> Option<String> {
+fn deed(line: &Variation, tactic: &Tactic) -> Option<String> {
     let mv = line.moves[tactic.ply];
     Some(match (tactic.motif, &tactic.targets[..]) {
         (Motif::Fork, [(one, _), (other, _), ..]) if one == other => format!("forks two {one}s"),
         (Motif::Fork, [(one, _), (other, _), ..]) => format!("forks {one} and {other}"),
         (Motif::Skewer, [(front, _), (back, _)]) => format!("skewers {front} and {back}"),
-        (Motif::DiscoveredAttack, [(Kind::King, _)]) => "uncovers a check".to_owned(),
-        (Motif::DiscoveredAttack, [(Kind::Pawn, _)]) if line.gain(line.moves.len()) > 2 => {
+        (Motif::DiscoveredAttack, [(PieceKind::King, _)]) => "uncovers a check".to_owned(),
+        (Motif::DiscoveredAttack, [(PieceKind::Pawn, _)]) if line.gain(line.moves.len()) > 2 => {
             return None;
         }
         (Motif::DiscoveredAttack, &[target]) => format!("uncovers an attack on {}", piece(target)),
@@ -98,8 +99,8 @@ fn deed(line: &Sequel, tactic: &Tactic) -> Option<String> {
 }
 
 /// What has changed hands at the end of the line, such as `wins a rook for a pawn`.
-fn prize(line: &Sequel) -> String {
-    let mut surplus = Kind::ALL.map(|kind| line.surplus(kind, line.moves.len()));
+fn prize(line: &Variation) -> String {
+    let mut surplus = PieceKind::ALL.map(|kind| line.surplus(kind, line.moves.len()));
     let [pawn, knight, bishop, rook, queen, _] = &mut surplus;
     // A knight for a bishop is an even trade.
     if *knight * *bishop < 0 {
@@ -107,7 +108,7 @@ fn prize(line: &Sequel) -> String {
         (*knight, *bishop) = (*knight - traded, *bishop + traded);
     }
     let (mut won, mut verb) = (Vec::new(), "wins");
-    let queens = line.moves.iter().step_by(2).any(|mv| mv.promotion() == Some(Kind::Queen));
+    let queens = line.moves.iter().step_by(2).any(|mv| mv.promotion() == Some(PieceKind::Queen));
     if queens && *queen > 0 {
         (*pawn, *queen, verb) = (*pawn + 1, *queen - 1, "gains");
         won.push("a new queen".to_owned());
@@ -116,7 +117,7 @@ fn prize(line: &Sequel) -> String {
         won.push("the exchange".to_owned());
     }
     let listed = |sign: i32| {
-        let kinds = Kind::ALL.into_iter().rev();
+        let kinds = PieceKind::ALL.into_iter().rev();
         kinds.filter_map(move |kind| amount(kind, sign * surplus[kind.index()]))
     };
     won.extend(listed(1));
@@ -133,10 +134,10 @@ fn list(items: &[String]) -> String {
     }
 }
 
-fn amount(kind: Kind, count: i32) -> Option<String> {
+fn amount(kind: PieceKind, count: i32) -> Option<String> {
     Some(match count {
         ..=0 => return None,
-        1 if kind == Kind::Queen => "the queen".to_owned(),
+        1 if kind == PieceKind::Queen => "the queen".to_owned(),
         1 => format!("a {kind}"),
         2 => format!("two {kind}s"),
         3 => format!("three {kind}s"),

@@ -5,8 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::script_data;
-use crate::analysis::dossier::Dossier;
-use crate::analysis::review::Review;
+use crate::analysis::review::GameReview;
+use crate::analysis::review::player_summary::PlayerSummary;
 use crate::board::Color;
 use crate::formats::pgn::{Damage, GameText};
 
@@ -50,7 +50,7 @@ fn block(heading: &Value, data: &Value) -> Markup {
     html! { script type="application/json" data-heading=(heading) { (PreEscaped(data)) } }
 }
 
-pub fn game(number: u64, review: &Review, damage: &[Damage], reader: Option<Color>) -> Markup {
+pub fn game(number: u64, review: &GameReview, damage: &[Damage], reader: Option<Color>) -> Markup {
     block(&script_data::heading(number, review), &script_data::game(review, damage, reader))
 }
 
@@ -59,12 +59,12 @@ pub fn damaged(game: &GameText, damage: &Damage) -> Markup {
     block(&heading, &json!(game.text.trim()))
 }
 
-pub fn dossier(dossier: &Dossier) -> Markup {
+pub fn summary(summary: &PlayerSummary) -> Markup {
     html! {
         template #dossier {
-            h1 { (dossier.title()) }
+            h1 { (summary.title()) }
             div.tables {
-                @for table in dossier.tables() {
+                @for table in summary.tables() {
                     div tabindex="0" {
                         table {
                             tr { @for name in table.header { th { (name) } } }

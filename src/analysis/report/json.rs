@@ -2,23 +2,23 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::analysis::judgement::Judgement;
-use crate::analysis::phase::GamePhase;
-use crate::analysis::review::{MoveReview, Review};
+use crate::analysis::judging::judgement::Judgement;
+use crate::analysis::review::phase::GamePhase;
+use crate::analysis::review::{GameReview, MoveReview};
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Damage, GameText, Movetext, Note, Turn};
-use crate::game::Assessment;
+use crate::game::ReportedScore;
 
-pub fn score(assessment: Assessment) -> Value {
-    match assessment {
-        Assessment::Centipawns(centipawns) => json!({ "cp": centipawns }),
-        Assessment::Mates(moves) => json!({ "mate": moves }),
-        Assessment::Mated(moves) => json!({ "mate": -i64::from(moves) }),
-        Assessment::TablebaseWin(dtz) => {
-            json!({ "cp": assessment.ordinal(), "tablebase": "win", "dtz": dtz })
+pub fn score(score: ReportedScore) -> Value {
+    match score {
+        ReportedScore::Centipawns(centipawns) => json!({ "cp": centipawns }),
+        ReportedScore::Mates(moves) => json!({ "mate": moves }),
+        ReportedScore::Mated(moves) => json!({ "mate": -i64::from(moves) }),
+        ReportedScore::TablebaseWin(dtz) => {
+            json!({ "cp": score.as_centipawns(), "tablebase": "win", "dtz": dtz })
         }
-        Assessment::TablebaseLoss(dtz) => {
-            json!({ "cp": assessment.ordinal(), "tablebase": "loss", "dtz": dtz })
+        ReportedScore::TablebaseLoss(dtz) => {
+            json!({ "cp": score.as_centipawns(), "tablebase": "loss", "dtz": dtz })
         }
     }
 }
@@ -32,7 +32,7 @@ fn tenths(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }
 
-pub fn game(number: u64, review: &Review, damage: &[Damage]) -> Value {
+pub fn game(number: u64, review: &GameReview, damage: &[Damage]) -> Value {
     let game = &review.game;
     let tags: Map<_, _> =
         game.tags.iter().map(|tag| (tag.name.clone(), json!(tag.value))).collect();
@@ -61,7 +61,7 @@ pub fn damaged(game: &GameText, damage: &Damage) -> Value {
     json!({ "number": game.number, "error": damage.cause.to_string(), "line": damage.line, "text": game.text })
 }
 
-pub fn player(review: &Review, color: Color) -> Value {
+pub fn player(review: &GameReview, color: Color) -> Value {
     let summary = review.summary(color);
     let [inaccuracies, mistakes, blunders] = summary.faults;
     let phase = |phase: GamePhase| {

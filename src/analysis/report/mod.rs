@@ -2,13 +2,16 @@
 
 mod html;
 mod json;
+mod pgn;
 mod script_data;
 
 pub(super) use json::{san as san_json, score as score_json};
+pub use pgn::summary_in_words;
 
 use std::path::Path;
 
-use super::{Dossier, Review, notes};
+use super::review::GameReview;
+use super::review::player_summary::PlayerSummary;
 use crate::board::Color;
 use crate::formats::pgn::{Damage, Game, GameText};
 use crate::game::{Engine, Limits};
@@ -39,8 +42,8 @@ impl Format {
     }
 
     /// Reviews a game as far as this format needs.
-    pub fn review(self, engine: &mut Engine, game: Game, limits: &Limits) -> Review {
-        let mut review = Review::new(engine, game, limits);
+    pub fn review(self, engine: &mut Engine, game: Game, limits: &Limits) -> GameReview {
+        let mut review = GameReview::new(engine, game, limits);
         if let Self::Html = self {
             review.rate_alternatives(engine, limits);
         }
@@ -51,12 +54,12 @@ impl Format {
     pub fn game(
         self,
         number: u64,
-        review: &Review,
+        review: &GameReview,
         damage: &[Damage],
         reader: Option<Color>,
     ) -> String {
         match self {
-            Self::Pgn => notes::added(review).to_string(),
+            Self::Pgn => pgn::annotated(review).to_string(),
             Self::Json => json::game(number, review, damage).to_string(),
             Self::Html => html::game(number, review, damage, reader).into_string(),
         }
@@ -72,11 +75,11 @@ impl Format {
     }
 
     /// What follows the games. PGN has no place for it.
-    pub fn dossier(self, dossier: &Dossier) -> Option<String> {
+    pub fn summary(self, summary: &PlayerSummary) -> Option<String> {
         match self {
             Self::Pgn => None,
-            Self::Json => Some(dossier.to_json().to_string()),
-            Self::Html => Some(html::dossier(dossier).into_string()),
+            Self::Json => Some(summary.to_json().to_string()),
+            Self::Html => Some(html::summary(summary).into_string()),
         }
     }
 

@@ -4,20 +4,20 @@
 use serde_json::{Value, json};
 
 use super::json;
-use crate::analysis::cleaning::prose;
-use crate::analysis::judgement::{Judgement, winning_chances};
-use crate::analysis::opinion::Opinion;
-use crate::analysis::review::{MoveReview, Review};
+use crate::analysis::judging::judgement::{Judgement, winning_chances};
+use crate::analysis::judging::scored_line::ScoredLine;
+use crate::analysis::review::cleaning::prose;
+use crate::analysis::review::{GameReview, MoveReview};
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Damage, Game, Movetext, Note, Turn};
-use crate::game::Assessment;
+use crate::game::ReportedScore;
 
 fn player(game: &Game, color: Color) -> String {
     let name = game.tag(&color.to_string()).filter(|name| !["", "?"].contains(name));
     name.map_or(color.to_string(), str::to_owned)
 }
 
-pub fn heading(number: u64, review: &Review) -> Value {
+pub fn heading(number: u64, review: &GameReview) -> Value {
     let accuracy = |color| review.summary(color).accuracy.map(f64::round);
     json!({
         "number": number,
@@ -28,7 +28,7 @@ pub fn heading(number: u64, review: &Review) -> Value {
     })
 }
 
-pub fn game(review: &Review, damage: &[Damage], reader: Option<Color>) -> Value {
+pub fn game(review: &GameReview, damage: &[Damage], reader: Option<Color>) -> Value {
     let (game, start) = (&review.game, &review.game.start);
     let facts = ["Event", "Site", "Date"].into_iter().filter_map(|name| game.tag(name));
     let turns = game.main.turns.iter().zip(&review.moves);
@@ -40,15 +40,15 @@ pub fn game(review: &Review, damage: &[Damage], reader: Option<Color>) -> Value 
         "summaries": Color::ALL.map(|color| json::player(review, color)),
         "start": String::from_iter(start.placements().map(piece)),
         "firstPly": 2 * (u64::from(start.move_number()).max(1) - 1) + start.side_to_move().index() as u64,
-        "score": score(review.moves.first().map_or(Assessment::DRAW, |first| first.best_eval)),
+        "score": score(review.moves.first().map_or(ReportedScore::DRAW, |first| first.best_eval)),
         "notes": notes(&game.main.preface, start),
         "moves": Vec::from_iter(turns.map(|(turn, review)| one_move(turn, review))),
     })
 }
 
-fn score(for_white: Assessment) -> Value {
+fn score(for_white: ReportedScore) -> Value {
     let text = match for_white {
-        Assessment::Mates(0) | Assessment::Mated(0) => "#".to_owned(),
+        ReportedScore::Mates(0) | ReportedScore::Mated(0) => "#".to_owned(),
         _ => for_white.in_words(),
     };
     json!([text, (winning_chances(for_white) * 10.0).round() / 10.0])
@@ -91,11 +91,10 @@ fn one_move(turn: &Turn, review: &MoveReview) -> Value {
 
 fn mark(turn: &Turn, review: &MoveReview, verdict: &str) -> Value {
     let (position, mover) = (&review.position, review.mover());
-    let best = Opinion { assessment: review.best_eval.for_white(mover), line: Vec::new() };
-    let attempt = |other: &Opinion| {
+    let best = ScoredLine { score: review.best_eval.for_white(mover), line: Vec::new() };
+    let attempt = |other: &ScoredLine| {
         // A mate on the spot has no equal.
-        let is_slow =
-            best.assessment == Assessment::Mates(1) && other.assessment != best.assessment;
+        let is_slow = best.score == ReportedScore::Mates(1) && other.score != best.score;
         let is_good = Judgement::of(other.shortfall(&best)).is_none() && !is_slow;
         let line = steps(position, &other.line[..other.line.len().min(2)]);
         json!([line, score(other.after_first_move().for_white(mover)), is_good])
@@ -124,7 +123,7 @@ fn clock(notes: &[Note]) -> Option<&str> {
 /// The user's comments, and their variations in parentheses.
 fn notes(notes: &[Note], position: &Position) -> Vec<String> {
     let text = |note: &Note| match note {
-        Note::Comment(text) | Note::Remark(text) => Some(prose(text)),
+        Note::Comment(text) | Note::OwnComment(text) => Some(prose(text)),
         Note::Variation(line) => Some(format!("({})", line.to_text(position))),
         Note::Nag(_) => None,
     };

@@ -4,7 +4,9 @@ use thiserror::Error;
 
 use super::letters::plain;
 use crate::board::square::parse_file;
-use crate::board::{Bitboard, Color, Kind, Piece, Position, Setup, SetupError, Square, Wing};
+use crate::board::{
+    Bitboard, CastlingSide, Color, Piece, PieceKind, Position, Setup, SetupError, Square,
+};
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum FenError {
@@ -79,19 +81,21 @@ impl Position {
         }
         text.push_str(["w ", "b "][self.side_to_move.index()]);
         for color in Color::ALL {
-            text.extend(Wing::ALL.into_iter().filter_map(|wing| self.castling_letter(color, wing)));
+            text.extend(
+                CastlingSide::ALL.into_iter().filter_map(|wing| self.castling_letter(color, wing)),
+            );
         }
         text.push_str(if self.castling_rooks.is_empty() { "- " } else { " " });
         text + &self.en_passant.map_or("-".to_owned(), |target| target.to_string())
     }
 
-    fn castling_letter(&self, color: Color, wing: Wing) -> Option<char> {
+    fn castling_letter(&self, color: Color, wing: CastlingSide) -> Option<char> {
         let rook = self.castling_rook(color, wing)?;
-        let rooks = self.pieces(color, Kind::Rook) & wing.beside(self.king(color));
+        let rooks = self.pieces(color, PieceKind::Rook) & wing.beside(self.king(color));
         let letter = match wing {
             _ if wing.outermost(rooks) != Some(rook) => rook.file_letter(),
-            Wing::King => 'k',
-            Wing::Queen => 'q',
+            CastlingSide::King => 'k',
+            CastlingSide::Queen => 'q',
         };
         Some(if color == Color::White { letter.to_ascii_uppercase() } else { letter })
     }
@@ -129,12 +133,12 @@ fn read_castling_right(setup: &Setup, letter: char) -> Option<Option<Square>> {
     let home_rank = color.relative_rank(0);
     let at_home = |kind| setup.squares_of(Piece::new(color, kind)) & Bitboard::rank(home_rank);
     let wing = match u8::try_from(letter).ok()?.to_ascii_lowercase() {
-        b'k' => Wing::King,
-        b'q' => Wing::Queen,
+        b'k' => CastlingSide::King,
+        b'q' => CastlingSide::Queen,
         file => return Some(Some(Square::new(parse_file(file)?, home_rank))),
     };
-    let king = at_home(Kind::King).lowest();
-    Some(king.and_then(|king| wing.outermost(at_home(Kind::Rook) & wing.beside(king))))
+    let king = at_home(PieceKind::King).lowest();
+    Some(king.and_then(|king| wing.outermost(at_home(PieceKind::Rook) & wing.beside(king))))
 }
 
 fn read_counter(field: Option<&str>, name: &'static str) -> Result<u32, FenError> {

@@ -2,22 +2,22 @@
 
 use super::letters::{self, PieceLetters};
 use crate::board::square::{parse_file, parse_rank};
-use crate::board::{Bitboard, Kind, Move, Position, Square, Wing, castling_targets};
+use crate::board::{Bitboard, CastlingSide, Move, PieceKind, Position, Square, castling_targets};
 
 #[derive(Clone, Copy)]
 pub(super) enum Intent {
-    Castle(Wing),
+    Castle(CastlingSide),
     Go(Travel),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Travel {
     /// `None` for bare coordinates, which move whatever stands there.
-    pub kind: Option<Kind>,
+    pub kind: Option<PieceKind>,
     /// The squares that the text allows as the origin.
     pub origins: Bitboard,
     pub to: Square,
-    pub promotion: Option<Kind>,
+    pub promotion: Option<PieceKind>,
 }
 
 /// The text of a move without its decoration and its signs for capture and promotion.
@@ -38,8 +38,8 @@ impl Spelling {
         let text = self.0.as_str();
         if text.chars().all(|letter| "O0o".contains(letter)) {
             return match text.len() {
-                2 => vec![Intent::Castle(Wing::King)],
-                3 => vec![Intent::Castle(Wing::Queen)],
+                2 => vec![Intent::Castle(CastlingSide::King)],
+                3 => vec![Intent::Castle(CastlingSide::Queen)],
                 _ => Vec::new(),
             };
         }
@@ -50,12 +50,12 @@ impl Spelling {
             .into_iter()
             .filter_map(|letters| letters?.strip(ending).filter(|(_, rest)| rest.is_empty()))
             .map(|(kind, _)| kind)
-            .min_by_key(|kind| !Kind::PROMOTIONS.contains(kind));
+            .min_by_key(|kind| !PieceKind::PROMOTIONS.contains(kind));
         if promotion.is_none() && !ending.is_empty() {
             return Vec::new();
         }
         let pawn = || body.strip_prefix(['P', 'p']).filter(|_| *letters == PieceLetters::ENGLISH);
-        let piece = letters.strip(body).or_else(|| Some((Kind::Pawn, pawn()?)));
+        let piece = letters.strip(body).or_else(|| Some((PieceKind::Pawn, pawn()?)));
         let as_piece = piece.and_then(|(kind, squares)| Travel::read(Some(kind), squares));
         let as_squares = Travel::read(None, body).filter(|_| starts_with_file(body));
         let travels = as_squares.into_iter().chain(as_piece);
@@ -75,7 +75,7 @@ impl Spelling {
         let squares = body.trim_start_matches(|letter: char| !letter.is_ascii());
         let squares = if squares == body { body.get(1..)? } else { squares };
         if ending.is_empty() && is_foreign(body) {
-            Travel::read(Some(Kind::Knight), squares).and(body.chars().next())
+            Travel::read(Some(PieceKind::Knight), squares).and(body.chars().next())
         } else if ending.chars().count() == 1 && is_foreign(ending) && body.ends_with(['1', '8']) {
             Travel::read(None, body).and(ending.chars().next())
         } else {
@@ -85,7 +85,7 @@ impl Spelling {
 
     /// `Pf3` is a pawn's move in English, but a knight's in Dutch.
     pub fn as_dutch_knight(&self) -> Option<Intent> {
-        Travel::read(Some(Kind::Knight), self.0.strip_prefix('P')?).map(Intent::Go)
+        Travel::read(Some(PieceKind::Knight), self.0.strip_prefix('P')?).map(Intent::Go)
     }
 }
 
@@ -103,7 +103,7 @@ pub fn looks_like_move(text: &str) -> bool {
 
 impl Travel {
     /// Reads `[file][rank]square`.
-    fn read(kind: Option<Kind>, text: &str) -> Option<Self> {
+    fn read(kind: Option<PieceKind>, text: &str) -> Option<Self> {
         let [origin @ .., file, rank] = text.as_bytes() else { return None };
         let to = Square::new(parse_file(*file)?, parse_rank(*rank)?);
         let origins = match *origin {
@@ -116,14 +116,14 @@ impl Travel {
             [file, rank] => Square::new(parse_file(file)?, parse_rank(rank)?).bit(),
             _ => return None,
         };
-        let kind = kind.or(origins.several().then_some(Kind::Pawn));
+        let kind = kind.or(origins.has_several().then_some(PieceKind::Pawn));
         Some(Self { kind, origins, to, promotion: None })
     }
 
     /// Coordinates castle by taking the rook, or by moving the king further than it can step.
     fn castles(self, castling: Move) -> bool {
         let leaps = castling.from().distance(self.to) > 1;
-        !self.origins.several()
+        !self.origins.has_several()
             && (self.to == castling.to() || (leaps && self.to == castling_targets(castling).0))
     }
 }
@@ -131,10 +131,10 @@ impl Travel {
 impl Position {
     pub(super) fn fitting(&self, intent: Intent, moves: &[Move]) -> Vec<Move> {
         let fits = |mv: &Move| match intent {
-            Intent::Castle(wing) => mv.is_castling() && Wing::of(*mv) == wing,
+            Intent::Castle(wing) => mv.is_castling() && CastlingSide::of(*mv) == wing,
             Intent::Go(travel) => {
                 travel.origins.has(mv.from())
-                    && travel.kind.is_none_or(|kind| self.mover(*mv).kind() == kind)
+                    && travel.kind.is_none_or(|kind| self.moved_piece(*mv).kind() == kind)
                     && travel.promotion.is_none_or(|kind| mv.promotion() == Some(kind))
                     && if mv.is_castling() { travel.castles(*mv) } else { mv.to() == travel.to }
             }

@@ -6,11 +6,17 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use crate::board::Kind;
+use crate::board::PieceKind;
 
 /// The order in which the letters are given, which is also that of Unicode's figurines.
-const KINDS: [Kind; 6] =
-    [Kind::King, Kind::Queen, Kind::Rook, Kind::Bishop, Kind::Knight, Kind::Pawn];
+const KINDS: [PieceKind; 6] = [
+    PieceKind::King,
+    PieceKind::Queen,
+    PieceKind::Rook,
+    PieceKind::Bishop,
+    PieceKind::Knight,
+    PieceKind::Pawn,
+];
 
 /// ISO 639-1 codes, and the letters of those languages.
 const LANGUAGES: [(&str, &str); 16] = [
@@ -47,12 +53,12 @@ pub struct PieceLettersError;
 impl PieceLetters {
     pub const ENGLISH: Self = Self(Cow::Borrowed(LANGUAGES[0].1));
 
-    fn pieces(&self) -> impl Iterator<Item = (&str, Kind)> {
+    fn pieces(&self) -> impl Iterator<Item = (&str, PieceKind)> {
         self.0.split(' ').zip(KINDS)
     }
 
     /// The piece whose letter, in either case, or figurine starts `text`, and the rest.
-    pub fn strip<'a>(&self, text: &'a str) -> Option<(Kind, &'a str)> {
+    pub fn strip<'a>(&self, text: &'a str) -> Option<(PieceKind, &'a str)> {
         let first = text.chars().next()?;
         let figurine = figurine(first).map(|kind| (kind, &text[first.len_utf8()..]));
         let lettered = self.pieces().filter_map(|(letter, kind)| {
@@ -98,7 +104,7 @@ impl fmt::Display for PieceLetters {
     }
 }
 
-fn figurine(sign: char) -> Option<Kind> {
+fn figurine(sign: char) -> Option<PieceKind> {
     ('♔'..='♟').contains(&sign).then(|| KINDS[(sign as usize - '♔' as usize) % KINDS.len()])
 }
 

@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::intent::{Intent, Travel};
 use super::letters::PieceLetters;
-use crate::board::{Bitboard, Kind, Position, Square, Wing};
+use crate::board::{Bitboard, CastlingSide, PieceKind, Position, Square};
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum MoveError {
@@ -15,7 +15,7 @@ pub enum MoveError {
     #[error("no piece there: {0} is empty")]
     NoPiece(Square),
     #[error("you have no such {0}")]
-    NoSuchPiece(Kind),
+    NoSuchPiece(PieceKind),
     #[error("not your piece: the one on {0} is your opponent's")]
     NotYourPiece(Square),
     #[error("your own piece stands there, on {0}")]
@@ -23,7 +23,7 @@ pub enum MoveError {
     #[error("the path is blocked")]
     PathBlocked,
     #[error("that piece does not move so: {}", how_it_moves(*.0))]
-    CannotMoveSo(Kind),
+    CannotMoveSo(PieceKind),
     #[error("your king would be in check")]
     KingInCheck,
     #[error("ambiguous: it could be {}", .0.join(" or "))]
@@ -48,14 +48,14 @@ impl MoveError {
     }
 }
 
-fn how_it_moves(kind: Kind) -> &'static str {
+fn how_it_moves(kind: PieceKind) -> &'static str {
     match kind {
-        Kind::Pawn => "a pawn steps forward, and captures diagonally",
-        Kind::Knight => "a knight leaps two squares one way and one the other",
-        Kind::Bishop => "a bishop keeps to its diagonals",
-        Kind::Rook => "a rook keeps to its rank and file",
-        Kind::Queen => "a queen keeps to its rank, file and diagonals",
-        Kind::King => "a king takes one step",
+        PieceKind::Pawn => "a pawn steps forward, and captures diagonally",
+        PieceKind::Knight => "a knight leaps two squares one way and one the other",
+        PieceKind::Bishop => "a bishop keeps to its diagonals",
+        PieceKind::Rook => "a rook keeps to its rank and file",
+        PieceKind::Queen => "a queen keeps to its rank, file and diagonals",
+        PieceKind::King => "a king takes one step",
     }
 }
 
@@ -78,7 +78,7 @@ impl Position {
         }
     }
 
-    fn why_no_castling(&self, wing: Wing) -> MoveError {
+    fn why_no_castling(&self, wing: CastlingSide) -> MoveError {
         match self.castling_rook(self.side_to_move, wing) {
             Some(_) => MoveError::PathBlocked,
             None => MoveError::NoCastlingRight,
@@ -87,31 +87,35 @@ impl Position {
 
     fn why_out_of_reach(&self, travel: Travel) -> MoveError {
         let us = self.side_to_move;
-        let named = travel.origins.lowest().filter(|_| !travel.origins.several());
+        let named = travel.origins.lowest().filter(|_| !travel.origins.has_several());
         let kind = match named.map(|from| (from, self.piece_at(from))) {
             Some((from, None)) => return MoveError::NoPiece(from),
             Some((from, Some(piece))) if piece.color() != us => {
                 return MoveError::NotYourPiece(from);
             }
             Some((_, Some(piece))) => travel.kind.unwrap_or(piece.kind()),
-            None => travel.kind.unwrap_or(Kind::Pawn),
+            None => travel.kind.unwrap_or(PieceKind::Pawn),
         };
         let movers = self.pieces(us, kind) & travel.origins;
         let home = Square::new(4, us.relative_rank(0));
         let reaches_unblocked = |from| self.reach(kind, from, Bitboard::EMPTY).has(travel.to);
         if movers.is_empty() {
             MoveError::NoSuchPiece(kind)
-        } else if kind == Kind::King
+        } else if kind == PieceKind::King
             && named == Some(home)
             && [home.with_file(2), home.with_file(6)].contains(&travel.to)
         {
-            self.why_no_castling(if travel.to > home { Wing::King } else { Wing::Queen })
+            self.why_no_castling(if travel.to > home {
+                CastlingSide::King
+            } else {
+                CastlingSide::Queen
+            })
         } else if self.of_color(us).has(travel.to) {
             MoveError::OwnPiece(travel.to)
         } else if movers.into_iter().any(reaches_unblocked) {
             MoveError::PathBlocked
-        } else if kind == Kind::Pawn
-            && self.leapt_square() == Some(travel.to)
+        } else if kind == PieceKind::Pawn
+            && self.double_step_square() == Some(travel.to)
             && (self.pawns_attacking(travel.to) & movers).any()
         {
             MoveError::KingInCheck

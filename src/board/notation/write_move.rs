@@ -1,6 +1,6 @@
 //! Writing moves as coordinates and in Standard Algebraic Notation.
 
-use crate::board::{Color, Kind, Move, Position, Variant, Wing, castling_targets};
+use crate::board::{CastlingSide, Color, Move, PieceKind, Position, Variant, castling_targets};
 
 impl Move {
     /// Castling is `e1g1` in standard chess, and "king takes rook" in Chess960.
@@ -27,12 +27,12 @@ impl Position {
     /// SAN without a check sign, precise enough to tell `mv` from the other `allowed` moves.
     pub fn san_among(&self, mv: Move, allowed: &[Move]) -> String {
         if mv.is_castling() {
-            return Wing::of(mv).notation().to_owned();
+            return CastlingSide::of(mv).notation().to_owned();
         }
-        let (mover, from) = (self.mover(mv), mv.from());
-        let captures = self.victim(mv).is_some();
+        let (mover, from) = (self.moved_piece(mv), mv.from());
+        let captures = self.captured(mv).is_some();
         let mut text = String::new();
-        if mover.kind() == Kind::Pawn {
+        if mover.kind() == PieceKind::Pawn {
             text.extend(captures.then_some(from.file_letter()));
         } else {
             let rivals = || {

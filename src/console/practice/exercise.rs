@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 
-use super::{Flow, Practice, when};
+use super::card::{Card, Grade};
+use super::{Flow, Practice, storage, when};
 use crate::analysis::MoveReview;
 use crate::board::notation::MoveError;
-use crate::board::{Move, Record};
-use crate::console::card::{Card, Grade};
+use crate::board::{GameRecord, Move};
 use crate::console::review::translated;
-use crate::console::{ConsoleError, command, picture};
+use crate::console::{ConsoleError, command, diagram};
 use crate::formats::text::one_line;
 
 const HELP: &str = "Type a move, or hint, solution, skip, board or end.";
@@ -26,7 +26,12 @@ struct Exercise {
 
 impl Practice {
     pub(super) fn set_exercise(&mut self, id: i64) -> Flow {
-        let mut exercise = Exercise { id, card: self.store.card(id)?, hints: 0, due: None };
+        let mut exercise = Exercise {
+            id,
+            card: self.store.read(|db| storage::load(db, id))?,
+            hints: 0,
+            due: None,
+        };
         if self.shown.is_empty() {
             self.terminal.say(HELP)?;
         }
@@ -61,7 +66,7 @@ impl Practice {
 
     fn show(&mut self, card: &Card) -> Result<(), ConsoleError> {
         let (position, mover) = (&card.position, card.position.side_to_move());
-        let board = picture::draw(&Record::new(position.clone()), self.terminal.look, mover);
+        let board = diagram::draw(&GameRecord::new(position.clone()), self.terminal.style, mover);
         self.terminal.say(format!("\nFrom {}:\n{board}", one_line(&card.origin)))?;
         let played = format!("{} {}", position.move_label(), position.san(card.played));
         self.say_moves(&format!("{mover} played {played}. Find a better move."))
@@ -134,7 +139,7 @@ impl Practice {
         if let Some(due) = exercise.due {
             return Ok(due);
         }
-        let due = self.store.grade(exercise.id, grade)?;
+        let due = self.store.write(|db| storage::grade(db, exercise.id, grade))?;
         self.graded += 1;
         self.solved += usize::from(grade == Grade::Solved);
         Ok(*exercise.due.insert(due))

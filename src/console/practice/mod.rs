@@ -1,16 +1,18 @@
 //! One run of `engine practice`: which of a player's mistakes are set, and in what order.
 
+mod card;
 mod exercise;
+mod storage;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 
-use super::card::{Card, Studies};
+use self::card::{Card, Studies};
 use super::review::people;
 use super::{ConsoleError, Store, Terminal, export};
-use crate::analysis::{MoveReview, Review};
+use crate::analysis::{GameReview, MoveReview};
 use crate::board::Color;
 use crate::board::notation::PieceLetters;
 use crate::formats::pgn::Game;
@@ -59,7 +61,7 @@ impl Practice {
         }
         for id in self.store.ids()?.into_iter().rev() {
             let saved = self.store.load(id)?;
-            let is_finished = saved.heading.end.is_some();
+            let is_finished = saved.header.end.is_some();
             if is_finished && self.set_game(export::to_pgn(&saved), &people(&saved))?.is_break() {
                 break;
             }
@@ -70,13 +72,15 @@ impl Practice {
     /// Sets what is due of the mistakes that these `sides` made in a game.
     pub fn set_game(&mut self, game: Game, sides: &[Color]) -> Flow {
         let studies = Studies::new(&game, sides);
-        if !game.main.turns.is_empty() && !self.store.is_studied(&studies)? {
+        if !game.main.turns.is_empty()
+            && !self.store.read(|db| storage::is_studied(db, &studies))?
+        {
             let origin = origin(&game);
             self.terminal.say(format!("Looking for mistakes in {origin}..."))?;
-            let review = Review::new(&mut self.engine, game, &self.limits);
+            let review = GameReview::new(&mut self.engine, game, &self.limits);
             let own = review.moves.iter().filter(|review| sides.contains(&review.mover()));
             let cards: Vec<_> = own.filter_map(|review| card(review, &origin)).collect();
-            self.store.add_studies(&studies, &cards)?;
+            self.store.write(|db| storage::add_studies(db, &studies, &cards))?;
         }
         self.set_due(Some(&studies))
     }
@@ -85,7 +89,7 @@ impl Practice {
         if self.graded > 0 {
             self.terminal.say(format!("You solved {} of {} unaided.", self.solved, self.graded))?;
         }
-        Ok(self.terminal.say(match self.store.next_due()? {
+        Ok(self.terminal.say(match self.store.read(storage::next_due)? {
             None => "There is no mistake to practise. Play a game, or name a PGN file.".to_owned(),
             Some(due) if due <= Timestamp::now() => {
                 "More is due; practice goes on with it.".to_owned()
@@ -95,7 +99,7 @@ impl Practice {
     }
 
     fn set_due(&mut self, studies: Option<&Studies>) -> Flow {
-        for id in self.store.due_cards(studies)? {
+        for id in self.store.read(|db| storage::due(db, studies))? {
             if !self.shown.contains(&id) && self.set_exercise(id)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }

@@ -5,11 +5,11 @@ mod turns;
 
 use std::ops::ControlFlow;
 
-use super::command::{self, Moment, Verb};
-use super::picture::Look;
-use super::saved::{Lineup, Player, SavedGame};
-use super::store::Fault;
-use super::{ConsoleError, Rules, Store, Terminal, export, logbook};
+use super::command::{self, Command, SessionState};
+use super::diagram::BoardStyle;
+use super::saved::{GameSetup, Player, SavedGame};
+use super::store::StoreErrorKind;
+use super::{ConsoleError, Rules, Store, Terminal, export, game_list};
 use crate::board::notation::{MoveError, PieceLetters};
 use crate::board::{Color, Position};
 use crate::formats::text::one_line;
@@ -22,7 +22,7 @@ pub struct Session {
     store: Store,
     engine: Engine,
     /// How a new game is set up.
-    lineup: Lineup,
+    setup: GameSetup,
     start: Position,
     /// In which moves are typed and shown.
     letters: PieceLetters,
@@ -38,7 +38,7 @@ impl Session {
         terminal: Terminal,
         store: Store,
         engine: Engine,
-        lineup: Lineup,
+        setup: GameSetup,
         start: Position,
         letters: PieceLetters,
     ) -> Self {
@@ -46,7 +46,7 @@ impl Session {
             terminal,
             store,
             engine,
-            lineup,
+            setup,
             start,
             letters,
             game: None,
@@ -68,7 +68,7 @@ impl Session {
                 self.catch_up(outcome)?;
             }
         }
-        if self.moment() == Moment::InGame {
+        if self.state() == SessionState::InGame {
             self.say("The game is saved; start resumes it next time.")?;
         }
         Ok(())
@@ -79,11 +79,11 @@ impl Session {
     }
 
     fn playing(&self) -> Option<&SavedGame> {
-        self.game.as_ref().filter(|game| game.heading.end.is_none())
+        self.game.as_ref().filter(|game| game.header.end.is_none())
     }
 
-    fn moment(&self) -> Moment {
-        if self.playing().is_some() { Moment::InGame } else { Moment::BeforeGame }
+    fn state(&self) -> SessionState {
+        if self.playing().is_some() { SessionState::InGame } else { SessionState::BeforeGame }
     }
 
     fn prompt(&self) -> String {
@@ -93,7 +93,7 @@ impl Session {
 
     fn is_engines_turn(&self) -> bool {
         self.playing().is_some_and(|game| {
-            game.heading.lineup.player(game.record.position().side_to_move()) == Player::Engine
+            game.header.setup.player(game.record.position().side_to_move()) == Player::Engine
         })
     }
 
@@ -104,7 +104,7 @@ impl Session {
     ) -> Result<ControlFlow<()>, ConsoleError> {
         match outcome {
             Ok(flow) => return Ok(flow),
-            Err(ConsoleError::Store(error)) if matches!(error.fault, Fault::Locked) => {
+            Err(ConsoleError::Store(error)) if matches!(error.fault, StoreErrorKind::Locked) => {
                 self.say(format!("Nothing changed: {error}."))?;
             }
             Err(error) => self.catch_up(Err(error))?,
@@ -116,9 +116,9 @@ impl Session {
     fn catch_up(&mut self, outcome: Done) -> Done {
         match (outcome, &self.game) {
             (Err(ConsoleError::Store(error)), Some(game))
-                if matches!(error.fault, Fault::Overtaken) =>
+                if matches!(error.fault, StoreErrorKind::Overtaken) =>
             {
-                self.game = Some(self.store.load(game.heading.id)?);
+                self.game = Some(self.store.load(game.header.id)?);
                 self.say(
                     "Nothing changed here: another terminal has played on. The game now stands so:",
                 )?;
@@ -129,26 +129,26 @@ impl Session {
     }
 
     fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, ConsoleError> {
-        let moment = self.moment();
+        let state = self.state();
         let pawn_move = self.unfinished_move.take().zip(command::promotion(line, &self.letters));
         let line = &pawn_move.map_or(line.to_owned(), |(text, piece)| format!("{text} {piece}"));
         let is_move = || {
             let text = command::move_text(line, &self.letters);
             Position::default().parse_move_in(&text, &self.letters) != Err(MoveError::Unreadable)
         };
-        let (shown, choices) = (one_line(line), command::choices(moment));
-        match Verb::parse(line).or_else(|| is_move().then_some((Verb::Move, line))) {
+        let (shown, choices) = (one_line(line), command::choices(state));
+        match Command::parse(line).or_else(|| is_move().then_some((Command::Move, line))) {
             None => self.say(format!("\"{shown}\" is neither a command nor a move. {choices}"))?,
             Some((verb, rest)) if !rest.is_empty() && !verb.takes_words() => {
                 self.say(format!("\"{shown}\": that command takes no more words."))?;
             }
-            Some((Verb::End, _)) => return Ok(ControlFlow::Break(())),
+            Some((Command::End, _)) => return Ok(ControlFlow::Break(())),
             Some((verb, rest))
-                if verb.fits(moment) || (verb == Verb::Pgn && self.game.is_some()) =>
+                if verb.fits(state) || (verb == Command::Pgn && self.game.is_some()) =>
             {
                 self.carry_out(verb, rest)?
             }
-            Some(_) if moment == Moment::InGame => {
+            Some(_) if state == SessionState::InGame => {
                 self.say(format!("\"{shown}\" does not fit in a game. {choices}"))?
             }
             Some(_) => self.say(format!("\"{shown}\" needs a game. {choices}"))?,
@@ -156,28 +156,28 @@ impl Session {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn carry_out(&mut self, verb: Verb, rest: &str) -> Done {
+    fn carry_out(&mut self, verb: Command, rest: &str) -> Done {
         match verb {
-            Verb::Start => self.begin(false),
-            Verb::New => self.begin(true),
-            Verb::Logs => self.list_games(rest),
-            Verb::Review => self.review(rest),
-            Verb::Help => self.say(command::help(self.moment())),
-            Verb::Move => self.human_move(rest),
-            Verb::Moves => self.list_moves(rest),
-            Verb::Hint => self.hint(),
-            Verb::Undo => self.undo(),
-            Verb::Status => self.status(),
-            Verb::Tie => self.tie(),
-            Verb::Resign => self.resign(),
-            Verb::Board => self.show(),
-            Verb::Flip => {
+            Command::Start => self.begin(false),
+            Command::New => self.begin(true),
+            Command::Logs => self.list_games(rest),
+            Command::Review => self.review(rest),
+            Command::Help => self.say(command::help(self.state())),
+            Command::Move => self.human_move(rest),
+            Command::Moves => self.list_moves(rest),
+            Command::Hint => self.hint(),
+            Command::Undo => self.undo(),
+            Command::Status => self.status(),
+            Command::Tie => self.tie(),
+            Command::Resign => self.resign(),
+            Command::Board => self.show(),
+            Command::Flip => {
                 self.bottom = !self.bottom;
                 self.show()
             }
-            Verb::Fen => self.say(self.game().record.position().fen()),
-            Verb::Pgn => self.say(export::to_pgn(self.game()).to_string().trim_end()),
-            Verb::End => Ok(()),
+            Command::Fen => self.say(self.game().record.position().fen()),
+            Command::Pgn => self.say(export::to_pgn(self.game()).to_string().trim_end()),
+            Command::End => Ok(()),
         }
     }
 
@@ -186,23 +186,23 @@ impl Session {
     }
 
     fn begin(&mut self, is_afresh: bool) -> Done {
-        let (game, is_new) = self.store.begin(self.lineup, &self.start, is_afresh)?;
-        let (heading, lineup) = (&game.heading, game.heading.lineup);
-        let [white, black] = Color::ALL.map(|color| lineup.name(color));
-        let rules = if lineup.rules == Rules::KingCapture { ", king-capture rules" } else { "" };
+        let (game, is_new) = self.store.begin(self.setup, &self.start, is_afresh)?;
+        let (header, setup) = (&game.header, game.header.setup);
+        let [white, black] = Color::ALL.map(|color| setup.name(color));
+        let rules = if setup.rules == Rules::KingCapture { ", king-capture rules" } else { "" };
         let verb = if is_new { "New" } else { "Resuming" };
         self.say(format!(
             "{verb} game {}: {white} (White) against {black} (Black){rules}.",
-            heading.id
+            header.id
         ))?;
-        if lineup != self.lineup || *game.record.start() != self.start {
+        if setup != self.setup || *game.record.start() != self.start {
             self.say("It keeps its own set-up; new starts one as the command line asks.")?;
         }
-        let sits_as_black =
-            lineup.players == [Player::Engine, Player::Human] && self.terminal.look != Look::Plain;
+        let sits_as_black = setup.players == [Player::Engine, Player::Human]
+            && self.terminal.style != BoardStyle::Plain;
         self.bottom = if sits_as_black { Color::Black } else { Color::White };
         self.engine.new_game();
-        self.engine.set_level(lineup.level);
+        self.engine.set_level(setup.level);
         self.game = Some(game);
         self.show()
     }
@@ -215,8 +215,8 @@ impl Session {
         }) else {
             return self.say("logs takes a page number, from 1.");
         };
-        let skipped = i64::from(page - 1) * i64::from(logbook::PAGE);
-        let games = self.store.finished(i64::MAX, skipped, logbook::PAGE + 1)?;
+        let skipped = i64::from(page - 1) * i64::from(game_list::PAGE);
+        let games = self.store.finished(i64::MAX, skipped, game_list::PAGE + 1)?;
         if games.is_empty() {
             return self.say(if page == 1 {
                 "No finished games yet."
@@ -224,11 +224,11 @@ impl Session {
                 "The log has no such page."
             });
         }
-        self.say(logbook::header())?;
-        for game in games.iter().take(logbook::PAGE as usize) {
-            self.say(logbook::entry(game))?;
+        self.say(game_list::header())?;
+        for game in games.iter().take(game_list::PAGE as usize) {
+            self.say(game_list::entry(game))?;
         }
-        if games.len() > logbook::PAGE as usize {
+        if games.len() > game_list::PAGE as usize {
             self.say(format!("Type logs {} for older games.", page + 1))?;
         }
         Ok(())

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Done, Session};
 use crate::analysis::{Format, REVIEW_NODES};
-use crate::console::store::Fault;
-use crate::console::{ConsoleError, Reviewer};
+use crate::console::store::StoreErrorKind;
+use crate::console::{ConsoleError, TerminalReview};
 use crate::formats::text::split_word;
 use crate::game::Limits;
 
@@ -17,8 +17,8 @@ impl Session {
         if report.is_some_and(|path| !matches!(Format::of_file(path), Format::Html)) {
             return self.say("review takes a game's number, a name that ends in .html, or both.");
         }
-        let id = id.or(self.game.as_ref().map(|game| game.heading.id));
-        let reviewer = Reviewer {
+        let id = id.or(self.game.as_ref().map(|game| game.header.id));
+        let reviewer = TerminalReview {
             store: &self.store,
             terminal: &mut self.terminal,
             engine: &mut self.engine,
@@ -26,7 +26,9 @@ impl Session {
             letters: &self.letters,
         };
         match reviewer.run(id, report) {
-            Err(ConsoleError::Store(error)) if matches!(error.fault, Fault::NoSuchGame(_)) => {
+            Err(ConsoleError::Store(error))
+                if matches!(error.fault, StoreErrorKind::NoSuchGame(_)) =>
+            {
                 self.say("There is no game of that number; logs lists them.")
             }
             Err(error @ (ConsoleError::Report(..) | ConsoleError::NothingToReview)) => {

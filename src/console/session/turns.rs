@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use super::{Done, Session};
 use crate::board::notation::MoveError;
-use crate::board::{Kind, Move, Position, Record, Square};
+use crate::board::{GameRecord, Move, PieceKind, Position, Square};
 use crate::console::command;
-use crate::console::picture::{self, Look};
+use crate::console::diagram::{self, BoardStyle};
 use crate::console::points::points;
-use crate::console::rules::Ending;
+use crate::console::rules::GameEnd;
 use crate::console::saved::Player;
 use crate::formats::text::{counted, one_line};
-use crate::game::{Level, Limits, Purpose, Request};
+use crate::game::{Level, Limits, Purpose, SearchRequest};
 
 /// At full strength. The other levels count nodes, and answer at once.
 const THINKING_TIME: Duration = Duration::from_secs(1);
@@ -20,7 +20,7 @@ const MOVES_PER_LINE: usize = 12;
 impl Session {
     pub(super) fn human_move(&mut self, words: &str) -> Done {
         let (game, text) = (self.game(), command::move_text(words, &self.letters));
-        match game.heading.lineup.rules.parse_move(game.record.position(), &text, &self.letters) {
+        match game.header.setup.rules.parse_move(game.record.position(), &text, &self.letters) {
             Ok(mv) => self.play(mv),
             Err(MoveError::PromotionMissing) => {
                 self.unfinished_move = Some(text);
@@ -41,12 +41,12 @@ impl Session {
 
     pub(super) fn engine_move(&mut self) -> Done {
         let game = self.game();
-        let level = game.heading.lineup.level;
+        let level = game.header.setup.level;
         let limits =
             if level == Level::FULL { Limits::time(THINKING_TIME) } else { Limits::default() };
-        let request = Request::new(game.record.clone(), limits, Purpose::PlayVaried);
+        let request = SearchRequest::new(game.record.clone(), limits, Purpose::PlayVaried);
         let decision = self.engine.decide_quietly(&request);
-        let gives_up = decision.assessment.is_some_and(|it| level.gives_up(&request.record, it));
+        let gives_up = decision.score.is_some_and(|it| level.gives_up(&request.record, it));
         if gives_up && self.engine.settings().would_resign(&decision) {
             self.say(format!("Rocada {level} resigns."))?;
             return self.resign();
@@ -55,7 +55,7 @@ impl Session {
     }
 
     fn play(&mut self, mv: Move) -> Done {
-        let (rules, mut record) = (self.game().heading.lineup.rules, self.game().record.clone());
+        let (rules, mut record) = (self.game().header.setup.rules, self.game().record.clone());
         rules.play(&mut record, mv);
         let ending = rules.ending(&record);
         self.commit(record, ending)?;
@@ -63,23 +63,23 @@ impl Session {
     }
 
     fn san(&self, position: &Position, mv: Move) -> String {
-        self.letters.translate(&self.game().heading.lineup.rules.san(position, mv))
+        self.letters.translate(&self.game().header.setup.rules.san(position, mv))
     }
 
-    fn commit(&mut self, record: Record, ending: Option<Ending>) -> Done {
+    fn commit(&mut self, record: GameRecord, ending: Option<GameEnd>) -> Done {
         let game = self.game.as_mut().expect("only a game is changed");
         Ok(self.store.update(game, record, ending)?)
     }
 
-    fn finish(&mut self, ending: Ending) -> Done {
+    fn finish(&mut self, ending: GameEnd) -> Done {
         self.commit(self.game().record.clone(), Some(ending))?;
         self.say(self.state_of_play())
     }
 
     /// The last move, the board, and whose turn it is or who has won.
     pub(super) fn show(&mut self) -> Done {
-        let (game, look) = (self.game(), self.terminal.look);
-        let mut parts = Vec::from_iter((look != Look::Plain).then(String::new));
+        let (game, style) = (self.game(), self.terminal.style);
+        let mut parts = Vec::from_iter((style != BoardStyle::Plain).then(String::new));
         parts.extend(
             game.record
                 .history()
@@ -89,14 +89,14 @@ impl Session {
         let earlier = || game.opening_after(game.record.plies() - 1);
         let new_name = game.opening().filter(|&opening| Some(opening) != earlier());
         parts.extend(new_name.map(|opening| format!("Opening: {opening}")));
-        parts.extend([picture::draw(&game.record, look, self.bottom), self.state_of_play()]);
+        parts.extend([diagram::draw(&game.record, style, self.bottom), self.state_of_play()]);
         self.say(parts.join("\n"))
     }
 
     fn state_of_play(&self) -> String {
         let position = self.game().record.position();
-        let Some(ending) = self.game().heading.end else {
-            let check = if picture::is_in_check(position, position.side_to_move()) {
+        let Some(ending) = self.game().header.end else {
+            let check = if diagram::is_in_check(position, position.side_to_move()) {
                 ", in check"
             } else {
                 ""
@@ -106,7 +106,7 @@ impl Session {
         let (result, reason) = (ending.result(), ending.reason());
         let verdict = match ending.winner() {
             Some(winner) => format!("{winner} wins by {reason}"),
-            None if ending == Ending::Abandoned => format!("it was {reason}"),
+            None if ending == GameEnd::Abandoned => format!("it was {reason}"),
             None => format!("a draw by {reason}"),
         };
         format!(
@@ -116,7 +116,7 @@ impl Session {
 
     /// Against the engine, its reply goes too.
     pub(super) fn undo(&mut self) -> Done {
-        let plies = if self.game().heading.lineup.has_engine() { 2 } else { 1 };
+        let plies = if self.game().header.setup.has_engine() { 2 } else { 1 };
         let mut record = self.game().record.clone();
         if !(0..plies).all(|_| record.undo().is_some()) {
             return self.say("There is no move to take back.");
@@ -127,16 +127,16 @@ impl Session {
     }
 
     pub(super) fn resign(&mut self) -> Done {
-        self.finish(Ending::Resignation { winner: !self.game().record.position().side_to_move() })
+        self.finish(GameEnd::Resignation { winner: !self.game().record.position().side_to_move() })
     }
 
     pub(super) fn tie(&mut self) -> Done {
-        let (lineup, record) = (self.game().heading.lineup, self.game().record.clone());
-        let is_for_engine = lineup.player(!record.position().side_to_move()) == Player::Engine;
+        let (setup, record) = (self.game().header.setup, self.game().record.clone());
+        let is_for_engine = setup.player(!record.position().side_to_move()) == Player::Engine;
         if is_for_engine && !self.engine.takes_draw(&record) {
             return self.say("The engine declines the draw and plays on.");
         }
-        self.finish(Ending::Agreement)
+        self.finish(GameEnd::Agreement)
     }
 
     pub(super) fn status(&mut self) -> Done {
@@ -152,7 +152,7 @@ impl Session {
         if from.is_none() && !origin.is_empty() {
             return self.say("moves takes a square, such as moves g1.");
         }
-        let (rules, position) = (self.game().heading.lineup.rules, self.game().record.position());
+        let (rules, position) = (self.game().header.setup.rules, self.game().record.position());
         let wanted = rules
             .moves(position)
             .into_iter()
@@ -169,12 +169,13 @@ impl Session {
 
     pub(super) fn hint(&mut self) -> Done {
         let (rules, position) =
-            (self.game().heading.lineup.rules, self.game().record.position().clone());
+            (self.game().header.setup.rules, self.game().record.position().clone());
         let moves = rules.moves(&position);
         // The engine knows only standard chess, where no king can be taken or left in check.
-        let regicide = moves.iter().copied().find(|&mv| position.victim(mv) == Some(Kind::King));
+        let regicide =
+            moves.iter().copied().find(|&mv| position.captured(mv) == Some(PieceKind::King));
         let record = self.game().record.clone();
-        let mv = regicide.or_else(|| self.engine.glance(&record).best()).unwrap_or(moves[0]);
+        let mv = regicide.or_else(|| self.engine.quick_look(&record).best()).unwrap_or(moves[0]);
         let (san, to) = (self.san(&position, mv), position.changes(mv).arrived.1);
         self.say(format!("Hint: {san} ({} to {to})", mv.from()))
     }

@@ -1,21 +1,18 @@
 //! Saved games and practice, in SQLite. Every change is one transaction.
 
-mod cards;
-mod fault;
+mod error;
 mod rows;
 mod schema;
 
 use std::path::{Path, PathBuf};
 
 use etcetera::{AppStrategy, AppStrategyArgs};
-use jiff::Timestamp;
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
-use super::card::{Card, Grade, Studies};
-use super::rules::Ending;
-use super::saved::{Heading, Lineup, SavedGame};
-use crate::board::{Position, Record};
-pub use fault::{Fault, NoHome, StoreError};
+use super::rules::GameEnd;
+use super::saved::{GameHeader, GameSetup, SavedGame};
+use crate::board::{GameRecord, Position};
+pub use error::{NoHome, StoreError, StoreErrorKind};
 
 pub struct Store {
     connection: Connection,
@@ -47,9 +44,12 @@ impl Store {
         Self::open(path, schema::open_to_read)
     }
 
-    fn open(path: &Path, open: fn(&Path) -> Result<Connection, Fault>) -> Result<Self, StoreError> {
+    fn open(
+        path: &Path,
+        open: fn(&Path) -> Result<Connection, StoreErrorKind>,
+    ) -> Result<Self, StoreError> {
         // An absolute path cannot be one of SQLite's special names, such as `:memory:`.
-        match std::path::absolute(path).map_err(Fault::from).and_then(|path| open(&path)) {
+        match std::path::absolute(path).map_err(StoreErrorKind::from).and_then(|path| open(&path)) {
             Ok(connection) => Ok(Self { connection, path: path.to_owned() }),
             Err(fault) => Err(StoreError { path: path.to_owned(), fault }),
         }
@@ -58,7 +58,7 @@ impl Store {
     fn transact<T>(
         &self,
         behavior: TransactionBehavior,
-        work: impl FnOnce(&Connection) -> Result<T, Fault>,
+        work: impl FnOnce(&Connection) -> Result<T, StoreErrorKind>,
     ) -> Result<T, StoreError> {
         let attempt = || {
             let transaction = Transaction::new_unchecked(&self.connection, behavior)?;
@@ -69,7 +69,19 @@ impl Store {
         attempt().map_err(|fault| StoreError { path: self.path.clone(), fault })
     }
 
-    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, StoreError> {
+    /// Runs `work` in a transaction that takes the write lock at once.
+    pub(super) fn write<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreErrorKind>,
+    ) -> Result<T, StoreError> {
+        self.transact(TransactionBehavior::Immediate, work)
+    }
+
+    /// Runs `work` in a transaction, so that all its queries see the same state.
+    pub(super) fn read<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreErrorKind>,
+    ) -> Result<T, StoreError> {
         self.transact(TransactionBehavior::Deferred, work)
     }
 
@@ -94,73 +106,46 @@ impl Store {
         before: i64,
         skipped: i64,
         count: u32,
-    ) -> Result<Vec<Heading>, StoreError> {
+    ) -> Result<Vec<GameHeader>, StoreError> {
         self.read(|connection| {
             let sql = "SELECT * FROM games WHERE result IS NOT NULL AND id < ? ORDER BY id DESC LIMIT ? OFFSET ?";
-            connection.prepare(sql)?.query_and_then(params![before, count, skipped], rows::heading)?.collect()
+            connection.prepare(sql)?.query_and_then(params![before, count, skipped], rows::header)?.collect()
         })
     }
 
     /// The unfinished game, unless there is none or it is to be abandoned; and whether it is new.
     pub(super) fn begin(
         &self,
-        lineup: Lineup,
+        setup: GameSetup,
         start: &Position,
         is_afresh: bool,
     ) -> Result<(SavedGame, bool), StoreError> {
-        self.transact(TransactionBehavior::Immediate, |connection| {
+        self.write(|connection| {
             match rows::unfinished(connection)? {
-                Some(id) if is_afresh => rows::finish(connection, id, Ending::Abandoned)?,
+                Some(id) if is_afresh => rows::finish(connection, id, GameEnd::Abandoned)?,
                 Some(id) => return Ok((rows::load(connection, id)?, false)),
                 None => {}
             }
-            let id = rows::insert(connection, lineup, start)?;
-            if let Some(ending) = lineup.rules.ending(&Record::new(start.clone())) {
+            let id = rows::insert(connection, setup, start)?;
+            if let Some(ending) = setup.rules.ending(&GameRecord::new(start.clone())) {
                 rows::finish(connection, id, ending)?;
             }
             Ok((rows::load(connection, id)?, true))
         })
     }
 
-    pub(super) fn is_studied(&self, studies: &Studies) -> Result<bool, StoreError> {
-        self.read(|connection| cards::is_studied(connection, studies))
-    }
-
-    /// A game's cards come all at once or not at all, so a game is never half studied.
-    pub(super) fn add_studies(&self, studies: &Studies, found: &[Card]) -> Result<(), StoreError> {
-        self.transact(TransactionBehavior::Immediate, |it| cards::add_studies(it, studies, found))
-    }
-
-    /// The ids of the cards that are due, of one game or of all, the longest overdue first.
-    pub(super) fn due_cards(&self, studies: Option<&Studies>) -> Result<Vec<i64>, StoreError> {
-        self.read(|connection| cards::due(connection, studies))
-    }
-
-    pub(super) fn next_due(&self) -> Result<Option<Timestamp>, StoreError> {
-        self.read(cards::next_due)
-    }
-
-    pub(super) fn card(&self, id: i64) -> Result<Card, StoreError> {
-        self.read(|connection| cards::load(connection, id))
-    }
-
-    /// Returns when the card is due again.
-    pub(super) fn grade(&self, id: i64, grade: Grade) -> Result<Timestamp, StoreError> {
-        self.transact(TransactionBehavior::Immediate, |it| cards::grade(it, id, grade))
-    }
-
     /// Stores `record`, which extends or shortens the game, and only then changes `game` to match.
     pub(super) fn update(
         &self,
         game: &mut SavedGame,
-        record: Record,
-        ending: Option<Ending>,
+        record: GameRecord,
+        ending: Option<GameEnd>,
     ) -> Result<(), StoreError> {
-        let id = game.heading.id;
-        self.transact(TransactionBehavior::Immediate, |connection| {
+        let id = game.header.id;
+        self.write(|connection| {
             let claim = "UPDATE games SET revision = revision + 1 WHERE id = ? AND revision = ? AND result IS NULL";
             if connection.execute(claim, [id, game.revision])? == 0 {
-                return Err(Fault::Overtaken);
+                return Err(StoreErrorKind::Overtaken);
             }
             connection.execute("DELETE FROM moves WHERE game = ? AND ply > ?", [id, record.plies() as i64])?;
             for (ply, (_, mv)) in (1..).zip(record.history()).skip(game.record.plies()) {
@@ -168,7 +153,7 @@ impl Store {
             }
             ending.map_or(Ok(()), |ending| rows::finish(connection, id, ending))
         })?;
-        game.heading.end = ending;
+        game.header.end = ending;
         (game.record, game.revision) = (record, game.revision.wrapping_add(1));
         Ok(())
     }

@@ -3,11 +3,11 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::fault::Fault;
+use super::error::StoreErrorKind;
 use crate::board::notation::PieceLetters;
-use crate::board::{Position, Record};
-use crate::console::rules::{Ending, Rules};
-use crate::console::saved::{Heading, Lineup, Player, SavedGame};
+use crate::board::{GameRecord, Position};
+use crate::console::rules::{GameEnd, Rules};
+use crate::console::saved::{GameHeader, GameSetup, Player, SavedGame};
 use crate::game::Level;
 
 /// The stored spellings. A released one never changes.
@@ -19,28 +19,32 @@ fn spelling<T: PartialEq>(spellings: [(T, &str); 2], value: T) -> &str {
     spellings.into_iter().find(|(known, _)| *known == value).expect("each value has a spelling").1
 }
 
-fn spelt<T>(spellings: [(T, &str); 2], row: &Row, column: &'static str) -> Result<T, Fault> {
+fn spelt<T>(
+    spellings: [(T, &str); 2],
+    row: &Row,
+    column: &'static str,
+) -> Result<T, StoreErrorKind> {
     let (id, text) = (row.get("id")?, row.get::<_, String>(column)?);
     let found = spellings.into_iter().find(|(_, spelling)| *spelling == text);
     found.map(|(value, _)| value).ok_or(damaged(id, column))
 }
 
-fn damaged(game: i64, what: &'static str) -> Fault {
-    Fault::Impossible { game, what }
+fn damaged(game: i64, what: &'static str) -> StoreErrorKind {
+    StoreErrorKind::Impossible { game, what }
 }
 
-pub fn heading(row: &Row) -> Result<Heading, Fault> {
+pub fn header(row: &Row) -> Result<GameHeader, StoreErrorKind> {
     let id = row.get("id")?;
     let level =
         Level::parse(&row.get::<_, i64>("level")?.to_string()).map_err(|_| damaged(id, "level"))?;
     let words =
         row.get::<_, Option<String>>("result")?.zip(row.get::<_, Option<String>>("ending")?);
-    let end = words.map(|(result, reason)| Ending::from_words(&result, &reason));
-    Ok(Heading {
+    let end = words.map(|(result, reason)| GameEnd::from_words(&result, &reason));
+    Ok(GameHeader {
         id,
         started: Timestamp::from_second(row.get("started")?)
             .map_err(|_| damaged(id, "start time"))?,
-        lineup: Lineup {
+        setup: GameSetup {
             players: [spelt(PLAYERS, row, "white")?, spelt(PLAYERS, row, "black")?],
             level,
             rules: spelt(RULES, row, "rules")?,
@@ -50,15 +54,15 @@ pub fn heading(row: &Row) -> Result<Heading, Fault> {
 }
 
 /// Call it inside a transaction, so that the game and its moves agree.
-pub fn load(connection: &Connection, id: i64) -> Result<SavedGame, Fault> {
+pub fn load(connection: &Connection, id: i64) -> Result<SavedGame, StoreErrorKind> {
     let mut games = connection.prepare_cached("SELECT * FROM games WHERE id = ?")?;
     let mut found = games.query([id])?;
-    let row = found.next()?.ok_or(Fault::NoSuchGame(id))?;
-    let (heading, revision) = (heading(row)?, row.get("revision")?);
+    let row = found.next()?.ok_or(StoreErrorKind::NoSuchGame(id))?;
+    let (header, revision) = (header(row)?, row.get("revision")?);
     let start = Position::from_fen(&row.get::<_, String>("start_fen")?)
         .map_err(|_| damaged(id, "start"))?;
 
-    let (rules, mut record) = (heading.lineup.rules, Record::new(start));
+    let (rules, mut record) = (header.setup.rules, GameRecord::new(start));
     let mut moves =
         connection.prepare_cached("SELECT ply, move FROM moves WHERE game = ? ORDER BY ply")?;
     for row in moves.query_map([id], |row| <(i64, String)>::try_from(row))? {
@@ -69,29 +73,33 @@ pub fn load(connection: &Connection, id: i64) -> Result<SavedGame, Fault> {
             .flatten();
         rules.play(&mut record, mv.ok_or_else(|| damaged(id, "move"))?);
     }
-    let is_playable = rules.ending(&record).is_none() && heading.lineup.is_playable();
-    if heading.end.is_none() && !is_playable {
+    let is_playable = rules.ending(&record).is_none() && header.setup.is_playable();
+    if header.end.is_none() && !is_playable {
         return Err(damaged(id, "state"));
     }
-    Ok(SavedGame { heading, record, revision })
+    Ok(SavedGame { header, record, revision })
 }
 
-pub fn unfinished(connection: &Connection) -> Result<Option<i64>, Fault> {
+pub fn unfinished(connection: &Connection) -> Result<Option<i64>, StoreErrorKind> {
     Ok(connection
         .query_one("SELECT id FROM games WHERE result IS NULL", [], |row| row.get(0))
         .optional()?)
 }
 
-pub fn insert(connection: &Connection, lineup: Lineup, start: &Position) -> Result<i64, Fault> {
-    let [white, black] = lineup.players.map(|player| spelling(PLAYERS, player));
+pub fn insert(
+    connection: &Connection,
+    setup: GameSetup,
+    start: &Position,
+) -> Result<i64, StoreErrorKind> {
+    let [white, black] = setup.players.map(|player| spelling(PLAYERS, player));
     connection.execute(
         "INSERT INTO games (started, white, black, level, rules, start_fen) VALUES (?, ?, ?, ?, ?, ?)",
-        params![Timestamp::now().as_second(), white, black, lineup.level.number(), spelling(RULES, lineup.rules), start.fen()],
+        params![Timestamp::now().as_second(), white, black, setup.level.number(), spelling(RULES, setup.rules), start.fen()],
     )?;
     Ok(connection.last_insert_rowid())
 }
 
-pub fn finish(connection: &Connection, id: i64, ending: Ending) -> Result<(), Fault> {
+pub fn finish(connection: &Connection, id: i64, ending: GameEnd) -> Result<(), StoreErrorKind> {
     let sql = "UPDATE games SET result = ?, ending = ? WHERE id = ?";
     connection.execute(sql, params![ending.result(), ending.reason(), id])?;
     Ok(())

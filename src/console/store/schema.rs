@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
-use super::fault::Fault;
+use super::error::StoreErrorKind;
 
 /// "Rcda", which tells our files from other programs' databases.
 const APPLICATION_ID: i32 = 0x5263_6461;
@@ -102,18 +102,18 @@ const MIGRATIONS: [&str; 3] = ["
 "];
 
 /// Opens the database to play in, creating it if need be. Games have the same tables in every version.
-pub fn open_to_write(path: &Path) -> Result<Connection, Fault> {
+pub fn open_to_write(path: &Path) -> Result<Connection, StoreErrorKind> {
     open_at_least(path, 1)
 }
 
-pub fn open_to_practise(path: &Path) -> Result<Connection, Fault> {
+pub fn open_to_practise(path: &Path) -> Result<Connection, StoreErrorKind> {
     open_at_least(path, 3)
 }
 
-fn open_at_least(path: &Path, needed: usize) -> Result<Connection, Fault> {
+fn open_at_least(path: &Path, needed: usize) -> Result<Connection, StoreErrorKind> {
     if check_file(path)? {
         if fs::metadata(path)?.permissions().readonly() {
-            return Err(Fault::ReadOnly);
+            return Err(StoreErrorKind::ReadOnly);
         }
     } else if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
@@ -126,7 +126,7 @@ fn open_at_least(path: &Path, needed: usize) -> Result<Connection, Fault> {
 
 /// Opens the database to list or export games. One that does not exist yet reads as empty.
 /// An older one is not migrated, since it may be read-only.
-pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
+pub fn open_to_read(path: &Path) -> Result<Connection, StoreErrorKind> {
     let stored = check_file(path)?.then(|| connect(path, OpenFlags::empty())).transpose()?;
     if let Some(connection) = stored
         && version(&connection)? > 0
@@ -139,25 +139,25 @@ pub fn open_to_read(path: &Path) -> Result<Connection, Fault> {
 }
 
 /// Whether the file exists. SQLite would take a very short file for an empty one and overwrite it.
-fn check_file(path: &Path) -> Result<bool, Fault> {
+fn check_file(path: &Path) -> Result<bool, StoreErrorKind> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
-        Ok(metadata) if !metadata.is_file() => return Err(Fault::NotAFile),
+        Ok(metadata) if !metadata.is_file() => return Err(StoreErrorKind::NotAFile),
         other => other?,
     };
     let mut head = Vec::new();
     File::open(path)?.take(SQLITE_MAGIC.len() as u64).read_to_end(&mut head)?;
-    if head.is_empty() || head == SQLITE_MAGIC { Ok(true) } else { Err(Fault::NotSqlite) }
+    if head.is_empty() || head == SQLITE_MAGIC { Ok(true) } else { Err(StoreErrorKind::NotSqlite) }
 }
 
 /// Even a reader asks to write, because it may have to undo what a killed writer left half done.
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, StoreErrorKind> {
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     connection.busy_timeout(PATIENCE)?;
     Ok(connection)
 }
 
-fn version(connection: &Connection) -> Result<usize, Fault> {
+fn version(connection: &Connection) -> Result<usize, StoreErrorKind> {
     let facts = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
                  FROM pragma_application_id, pragma_user_version";
     match connection.query_one(facts, [], |row| <(i32, i32, i32)>::try_from(row))? {
@@ -165,13 +165,13 @@ fn version(connection: &Connection) -> Result<usize, Fault> {
         (APPLICATION_ID, version @ 1.., _) if version as usize <= MIGRATIONS.len() => {
             Ok(version as usize)
         }
-        (APPLICATION_ID, version @ 1.., _) => Err(Fault::Newer(version)),
-        _ => Err(Fault::Foreign),
+        (APPLICATION_ID, version @ 1.., _) => Err(StoreErrorKind::Newer(version)),
+        _ => Err(StoreErrorKind::Foreign),
     }
 }
 
 /// A file older than the `needed` version gets the newest; any other is left as it is.
-fn migrate(connection: &mut Connection, needed: usize) -> Result<(), Fault> {
+fn migrate(connection: &mut Connection, needed: usize) -> Result<(), StoreErrorKind> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let found = version(&transaction)?;
     for (index, step) in MIGRATIONS.iter().enumerate().skip(found).filter(|_| found < needed) {

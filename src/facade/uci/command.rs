@@ -3,7 +3,7 @@
 use thiserror::Error;
 
 use crate::board::notation::{FenError, MoveError};
-use crate::board::{MAX_GAME_MOVES, Position, Record, Variant};
+use crate::board::{GameRecord, MAX_GAME_MOVES, Position, Variant};
 use crate::formats::text::split_word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,9 +85,9 @@ pub enum PositionError {
     LongLine,
 }
 
-pub fn parse_position(text: &str, variant: Variant) -> Result<Record, PositionError> {
+pub fn parse_position(text: &str, variant: Variant) -> Result<GameRecord, PositionError> {
     let (start, moves) = split_at_word(text, "moves");
-    let mut record = Record::new(match split_word(start) {
+    let mut record = GameRecord::new(match split_word(start) {
         ("startpos", "") => Position::default(),
         ("fen", fen) => Position::from_fen(fen)?.restricted_to(variant),
         _ => return Err(PositionError::NoStart),

@@ -1,18 +1,18 @@
 //! The lines that the engine sends.
 
 use crate::board::{Move, Variant};
-use crate::game::options::{Offered, OptionKind, Spec};
-use crate::game::{Assessment, Decision, Report, nodes_per_second};
+use crate::game::options::{OfferedIn, OptionKind, OptionSpec};
+use crate::game::{Decision, ReportedScore, SearchReport, nodes_per_second};
 
 pub fn greeting() -> impl Iterator<Item = String> {
     let names =
         [concat!("id name Rocada ", env!("CARGO_PKG_VERSION")), "id author the Rocada developers"];
-    let offered = Spec::all().filter(|spec| spec.offered != Offered::Xboard);
+    let offered = OptionSpec::all().filter(|spec| spec.offered != OfferedIn::Xboard);
     let options = offered.map(|spec| format!("option name {} type {}", spec.name, control(spec)));
     names.map(String::from).into_iter().chain(options).chain(["uciok".to_owned()])
 }
 
-fn control(spec: &Spec) -> String {
+fn control(spec: &OptionSpec) -> String {
     match spec.kind {
         OptionKind::Check { default, .. } => format!("check default {default}"),
         OptionKind::Spin { default, min, max, .. } => {
@@ -26,23 +26,27 @@ fn control(spec: &Spec) -> String {
     }
 }
 
-pub fn score(assessment: Assessment) -> String {
-    match assessment {
-        Assessment::Mates(moves) => format!("mate {moves}"),
-        Assessment::Mated(moves) => format!("mate {}", -i64::from(moves)),
-        _ => format!("cp {}", assessment.ordinal()),
+pub fn score(score: ReportedScore) -> String {
+    match score {
+        ReportedScore::Mates(moves) => format!("mate {moves}"),
+        ReportedScore::Mated(moves) => format!("mate {}", -i64::from(moves)),
+        _ => format!("cp {}", score.as_centipawns()),
     }
 }
 
-pub fn info(report: &Report, variant: Variant, shows_wdl: bool) -> impl Iterator<Item = String> {
+pub fn info(
+    report: &SearchReport,
+    variant: Variant,
+    shows_wdl: bool,
+) -> impl Iterator<Item = String> {
     (1..).zip(&report.lines).map(move |(number, line)| {
-        let [win, draw, loss] = line.assessment.outcome_permille();
+        let [win, draw, loss] = line.score.outcome_permille();
         let moves: Vec<_> = line.moves.iter().map(|mv| mv.coordinates(variant)).collect();
         format!(
             "info depth {} seldepth {} multipv {number} score {}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
             line.depth,
             report.selective_depth.max(line.moves.len()),
-            score(line.assessment),
+            score(line.score),
             if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() },
             report.nodes,
             nodes_per_second(report.nodes, report.elapsed),

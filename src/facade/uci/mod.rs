@@ -11,9 +11,9 @@ use super::dialogue::{Protocol, Timing};
 use super::event::Finding;
 use super::output::Output;
 use super::thinker::Thinker;
-use crate::board::{MAX_PERFT_DEPTH, Position, Record, Variant};
+use crate::board::{GameRecord, MAX_PERFT_DEPTH, Position, Variant};
 use crate::formats::text::{one_line, split_word};
-use crate::game::{Assessment, Decision, MAX_DEPTH, Purpose, Request, TimeLimit};
+use crate::game::{Decision, MAX_DEPTH, Purpose, ReportedScore, SearchRequest, TimeLimit};
 use command::{PositionError, UciCommand};
 use go::Go;
 
@@ -42,7 +42,7 @@ pub struct Uci<'a> {
     thinker: Thinker,
     output: &'a Output,
     /// A refused position leaves no game.
-    game: Result<Record, PositionError>,
+    game: Result<GameRecord, PositionError>,
     search: Option<Search>,
     /// Whether a `go perft` is running.
     is_counting: bool,
@@ -52,7 +52,7 @@ pub struct Uci<'a> {
 
 impl<'a> Uci<'a> {
     pub fn new(thinker: Thinker, output: &'a Output) -> Self {
-        let (game, variant) = (Ok(Record::default()), Variant::Standard);
+        let (game, variant) = (Ok(GameRecord::default()), Variant::Standard);
         Self { thinker, output, game, search: None, is_counting: false, variant, shows_wdl: false }
     }
 
@@ -93,7 +93,7 @@ impl<'a> Uci<'a> {
         }
     }
 
-    fn start_search(&mut self, record: Record, text: &str, received: Instant) {
+    fn start_search(&mut self, record: GameRecord, text: &str, received: Instant) {
         let position = record.position();
         let Go { limits, is_infinite, chosen, ignored } = Go::parse(text, position);
         ignored.iter().for_each(|word| self.tell(&format!("go ignores {word}")));
@@ -102,7 +102,7 @@ impl<'a> Uci<'a> {
         }
         if !position.has_legal_move() {
             let standing =
-                if position.in_check() { Assessment::Mated(0) } else { Assessment::DRAW };
+                if position.in_check() { ReportedScore::Mated(0) } else { ReportedScore::DRAW };
             self.output.send(format_args!("info depth 0 score {}", format::score(standing)));
         }
         let is_pondering = limits.is_ponder;
@@ -110,7 +110,7 @@ impl<'a> Uci<'a> {
         let purpose = if is_infinite && !is_pondering { Purpose::Analyse } else { Purpose::Play };
         let mut excluded = position.legal_moves().to_vec();
         excluded.retain(|mv| !chosen.is_empty() && !chosen.contains(mv));
-        let request = Request { record, limits, purpose, excluded };
+        let request = SearchRequest { record, limits, purpose, excluded };
         self.thinker.start(request, received);
     }
 

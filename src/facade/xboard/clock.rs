@@ -4,8 +4,8 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use super::command::ClockCommand;
-use crate::board::{Color, Record};
-use crate::game::{Pace, TimeLimit};
+use crate::board::{Color, GameRecord};
+use crate::game::{TimeLimit, TimeSource};
 
 #[derive(Clone, Copy)]
 enum TimeControl {
@@ -28,7 +28,7 @@ pub struct Clock {
     counts_missing_move: bool,
     /// The game's length after the engine's last move, until the client has sent the next time.
     charged_at: Option<usize>,
-    pub pace: Pace,
+    pub time_source: TimeSource,
 }
 
 impl Default for Clock {
@@ -44,13 +44,13 @@ impl Default for Clock {
             first_ply: 0,
             counts_missing_move: false,
             charged_at: None,
-            pace: Pace::Wall,
+            time_source: TimeSource::Wall,
         }
     }
 }
 
 impl Clock {
-    pub fn set(&mut self, command: ClockCommand, game: &Record) {
+    pub fn set(&mut self, command: ClockCommand, game: &GameRecord) {
         let control = match command {
             ClockCommand::Level { moves, base, increment } => {
                 TimeControl::Periods { moves, base, increment }
@@ -58,14 +58,15 @@ impl Clock {
             ClockCommand::PerMove(time) => TimeControl::PerMove(time),
             ClockCommand::OwnTime(time) => return self.correct(time, game.plies()),
             ClockCommand::NodesPerSecond(rate) => {
-                return self.pace = NonZeroU64::new(rate).map_or(Pace::Processor, Pace::Nodes);
+                return self.time_source =
+                    NonZeroU64::new(rate).map_or(TimeSource::Processor, TimeSource::Nodes);
             }
         };
-        *self = Self { control, pace: self.pace, ..Self::default() };
+        *self = Self { control, time_source: self.time_source, ..Self::default() };
         self.begin_period(game);
     }
 
-    pub fn begin_period(&mut self, game: &Record) {
+    pub fn begin_period(&mut self, game: &GameRecord) {
         (self.first_ply, self.charged_at) = (game.plies(), None);
         self.counts_missing_move =
             game.plies() == 0 && game.position().side_to_move() == Color::Black;
@@ -154,9 +155,9 @@ mod tests {
         }
     }
 
-    fn game(first_mover: &str, plies: usize) -> Record {
+    fn game(first_mover: &str, plies: usize) -> GameRecord {
         let fen = format!("4k2r/8/8/8/8/8/8/R3K3 {first_mover}");
-        let mut record = Record::new(crate::board::Position::from_fen(&fen).unwrap());
+        let mut record = GameRecord::new(crate::board::Position::from_fen(&fen).unwrap());
         (0..plies).for_each(|_| record.play(record.position().legal_moves()[0]));
         record
     }

@@ -1,6 +1,8 @@
 //! The `edit` mode of protocol version 1.
 
-use crate::board::{Bitboard, Color, Kind, Piece, Position, Setup, SetupError, Square, Variant};
+use crate::board::{
+    Bitboard, Color, Piece, PieceKind, Position, Setup, SetupError, Square, Variant,
+};
 
 pub struct Editor {
     setup: Setup,
@@ -20,8 +22,9 @@ impl Editor {
             _ => {
                 let mut letters = line.chars();
                 let (letter, square) = (letters.next(), Square::parse(letters.as_str()));
-                let piece =
-                    letter.and_then(Kind::from_letter).map(|kind| Piece::new(self.color, kind));
+                let piece = letter
+                    .and_then(PieceKind::from_letter)
+                    .map(|kind| Piece::new(self.color, kind));
                 match square {
                     Some(square) if piece.is_some() || letter == Some('x') => {
                         self.setup.mailbox[square.index()] = piece;

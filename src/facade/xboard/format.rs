@@ -1,9 +1,9 @@
 //! The lines that the engine sends.
 
-use crate::board::{Color, Move, Outcome, Position, Variant, Wing, result_text};
+use crate::board::{CastlingSide, Color, Move, Outcome, Position, Variant, result_text};
 use crate::formats::text::one_line;
-use crate::game::options::{Offered, OptionKind, Spec};
-use crate::game::{Assessment, Line, Report};
+use crate::game::options::{OfferedIn, OptionKind, OptionSpec};
+use crate::game::{ReportedScore, SearchLine, SearchReport};
 
 const MATE: i64 = 100_000;
 
@@ -42,14 +42,14 @@ pub fn features() -> impl Iterator<Item = String> {
         "sigint=0 sigterm=0 colors=0 san=0",
         "analyze=1 exclude=1 nps=1 memory=1 smp=1 egt=\"syzygy\"",
     ];
-    let offered = Spec::all().filter(|spec| spec.offered != Offered::Uci);
+    let offered = OptionSpec::all().filter(|spec| spec.offered != OfferedIn::Uci);
     let options =
         offered.map(|spec| format!("option=\"{} {}\"", spec.compact_name(), control(spec)));
     let features = fixed.map(String::from).into_iter().chain(options).chain(["done=1".to_owned()]);
     features.map(|features| format!("feature {features}"))
 }
 
-fn control(spec: &Spec) -> String {
+fn control(spec: &OptionSpec) -> String {
     match spec.kind {
         OptionKind::Check { default, .. } => format!("-check {}", u8::from(default)),
         OptionKind::Spin { default, min, max, .. } => format!("-spin {default} {min} {max}"),
@@ -62,18 +62,23 @@ fn control(spec: &Spec) -> String {
 
 pub fn move_text(mv: Move, variant: Variant) -> String {
     if mv.is_castling() && variant == Variant::Chess960 {
-        Wing::of(mv).notation().to_owned()
+        CastlingSide::of(mv).notation().to_owned()
     } else {
         mv.coordinates(variant)
     }
 }
 
 /// One line of thinking on the `board`. While pondering, the variation starts with the `guess`.
-pub fn thinking(report: &Report, line: &Line, board: &Position, guess: Option<Move>) -> String {
-    let score = match line.assessment {
-        Assessment::Mates(moves) => MATE + i64::from(moves),
-        Assessment::Mated(moves) => -MATE - i64::from(moves),
-        other => other.ordinal().into(),
+pub fn thinking(
+    report: &SearchReport,
+    line: &SearchLine,
+    board: &Position,
+    guess: Option<Move>,
+) -> String {
+    let score = match line.score {
+        ReportedScore::Mates(moves) => MATE + i64::from(moves),
+        ReportedScore::Mated(moves) => -MATE - i64::from(moves),
+        other => other.as_centipawns().into(),
     };
     let mut position = board.clone();
     let play = |&mv| {
@@ -83,7 +88,7 @@ pub fn thinking(report: &Report, line: &Line, board: &Position, guess: Option<Mo
     };
     let mut moves = guess.iter().chain(&line.moves).map(play).collect::<Vec<_>>().join(" ");
     // PyChess takes any line with this sign for a forced mate.
-    if !line.assessment.is_mate() {
+    if !line.score.is_mate() {
         moves = moves.replace('#', "+");
     }
     let centiseconds = report.elapsed.as_millis() / 10;
@@ -95,7 +100,7 @@ pub fn result(outcome: Outcome) -> String {
         Outcome::Checkmate { winner: Color::White } => "White mates",
         Outcome::Checkmate { winner: Color::Black } => "Black mates",
         Outcome::Stalemate => "Stalemate",
-        Outcome::DeadMaterial => "Insufficient material",
+        Outcome::InsufficientMaterial => "Insufficient material",
         Outcome::FiftyMoves => "Fifty-move rule",
         Outcome::Repetition => "Repetition",
     };

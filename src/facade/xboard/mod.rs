@@ -19,7 +19,7 @@ use super::dialogue::{Protocol, Timing};
 use super::event::Finding;
 use super::output::Output;
 use super::thinker::Thinker;
-use crate::board::{Color, Move, Record, Variant};
+use crate::board::{Color, GameRecord, Move, Variant};
 use crate::game::{Decision, MAX_DEPTH};
 use clock::Clock;
 use command::{ClockCommand, XboardCommand};
@@ -54,7 +54,7 @@ enum Activity {
 /// Everything that `new` resets.
 #[derive(Default)]
 struct GameState {
-    record: Record,
+    record: GameRecord,
     variant: Variant,
     forbids_castling: bool,
     /// The client shows a position that cannot be played, and `record` means nothing.

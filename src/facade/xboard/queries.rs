@@ -48,7 +48,7 @@ impl Xboard<'_> {
             }
             _ => {
                 self.halt();
-                let decision = self.thinker.engine().glance(&self.game.record);
+                let decision = self.thinker.engine().quick_look(&self.game.record);
                 decision.warning.iter().for_each(|warning| self.tell_user(warning));
                 decision.best()
             }

@@ -4,7 +4,7 @@ use super::edit::Editor;
 use super::error::CommandError;
 use super::{GameState, Mode, Xboard, format};
 use crate::board::notation::FenError;
-use crate::board::{Color, Position, Record, Setup, Variant};
+use crate::board::{Color, GameRecord, Position, Setup, Variant};
 
 impl Xboard<'_> {
     pub(super) fn new_game(&mut self) {
@@ -47,7 +47,7 @@ impl Xboard<'_> {
         let position = position.restricted_to(self.game.variant);
         let position =
             if self.game.forbids_castling { position.without_castling() } else { position };
-        self.game.record = Record::new(position);
+        self.game.record = GameRecord::new(position);
         self.game.is_invalid = false;
         self.clock.begin_period(&self.game.record);
     }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::error::CommandError;
 use super::{Activity, Mode, Xboard, format};
 use crate::board::notation::MoveError;
-use crate::board::{MAX_GAME_MOVES, Move, Record};
-use crate::game::{Decision, Level, Limits, Pace, Purpose, Report, Request};
+use crate::board::{GameRecord, MAX_GAME_MOVES, Move};
+use crate::game::{Decision, Level, Limits, Purpose, SearchReport, SearchRequest, TimeSource};
 
 /// Enough to guess a reply that the last search did not foresee.
 const GUESS_NODES: u64 = 2000;
@@ -97,10 +97,13 @@ impl Xboard<'_> {
         self.activity = Activity::Thinking { since };
     }
 
-    fn request(&self, record: Record) -> Request {
-        let limits =
-            Limits { depth: self.game.depth_limit, pace: self.clock.pace, ..Limits::default() };
-        Request::new(record, limits, self.purpose())
+    fn request(&self, record: GameRecord) -> SearchRequest {
+        let limits = Limits {
+            depth: self.game.depth_limit,
+            time_source: self.clock.time_source,
+            ..Limits::default()
+        };
+        SearchRequest::new(record, limits, self.purpose())
     }
 
     pub(super) fn purpose(&self) -> Purpose {
@@ -123,7 +126,7 @@ impl Xboard<'_> {
         if self.mode == Mode::Analyze {
             self.settle_mover();
             let mut request =
-                Request::new(self.game.record.clone(), Limits::default(), Purpose::Analyse);
+                SearchRequest::new(self.game.record.clone(), Limits::default(), Purpose::Analyse);
             request.excluded.clone_from(&self.game.excluded);
             self.thinker.start(request, Instant::now());
             self.activity = Activity::Analysing { best: None };
@@ -135,16 +138,18 @@ impl Xboard<'_> {
     fn ponder(&mut self) {
         let mut engine = self.thinker.engine();
         // Levels and counted time promise the same play on every machine, which pondering breaks.
-        if engine.settings().playing_level() != Level::FULL || self.clock.pace != Pace::Wall {
+        if engine.settings().playing_level() != Level::FULL
+            || self.clock.time_source != TimeSource::Wall
+        {
             return;
         }
         let mut record = self.game.record.clone();
         let guess = self.game.expected_reply.or_else(|| {
             engine
-                .decide_quietly(&Request::new(
+                .decide_quietly(&SearchRequest::new(
                     record.clone(),
                     Limits::nodes(GUESS_NODES),
-                    Purpose::Glance,
+                    Purpose::QuickLook,
                 ))
                 .best()
         });
@@ -160,7 +165,7 @@ impl Xboard<'_> {
         }
     }
 
-    pub(super) fn post(&mut self, report: &Report) {
+    pub(super) fn post(&mut self, report: &SearchReport) {
         let guess = match &mut self.activity {
             Activity::Analysing { best } => {
                 *best = Some(report.lines[0].moves[0]);
@@ -182,10 +187,10 @@ impl Xboard<'_> {
             Activity::Pondering { done, .. } => *done = Some(decision),
             Activity::Thinking { since } => {
                 let control = self.thinker.control();
-                let used = match self.clock.pace {
-                    Pace::Wall => since.elapsed(),
-                    Pace::Processor => control.elapsed(Pace::Processor),
-                    Pace::Nodes(rate) => {
+                let used = match self.clock.time_source {
+                    TimeSource::Wall => since.elapsed(),
+                    TimeSource::Processor => control.elapsed(TimeSource::Processor),
+                    TimeSource::Nodes(rate) => {
                         Duration::from_secs_f64(control.nodes() as f64 / rate.get() as f64)
                     }
                 };
@@ -209,7 +214,7 @@ impl Xboard<'_> {
         let is_offered = std::mem::take(&mut self.game.is_draw_offered);
         let (level, position) = (settings.playing_level(), self.game.record.position());
         let takes_draw =
-            decision.assessment.map(|it| level.takes_draw(position, !position.side_to_move(), it));
+            decision.score.map(|it| level.takes_draw(position, !position.side_to_move(), it));
         let accepts = is_offered && takes_draw == Some(true);
         if outcome.map_or(could_claim || accepts, |outcome| outcome.needs_claim()) {
             self.output.send("offer draw");

@@ -34,11 +34,11 @@ pub enum ReadError {
 #[error("line {line}: {cause}")]
 pub struct Damage {
     pub line: u64,
-    pub cause: Cause,
+    pub cause: DamageKind,
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-pub enum Cause {
+pub enum DamageKind {
     #[error("move {text}: {reason}{}", reason.advice())]
     Move { text: String, reason: MoveError },
     #[error("move {0}--: a null move leaves the king in check")]
@@ -72,18 +72,18 @@ pub enum Cause {
 /// A result that cannot be right. It is left as it is, since only the user knows better.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("the Result tag says {tag}, but the moves end in {ending}")]
-pub struct Contradiction {
+pub struct ResultMismatch {
     pub tag: String,
     pub ending: String,
 }
 
 impl Damage {
     pub fn is_foreign_letter(&self) -> bool {
-        matches!(self.cause, Cause::Move { reason: MoveError::ForeignLetter { .. }, .. })
+        matches!(self.cause, DamageKind::Move { reason: MoveError::ForeignLetter { .. }, .. })
     }
 }
 
-impl Cause {
+impl DamageKind {
     pub fn at(self, line: u64) -> Damage {
         Damage { line, cause: self }
     }

@@ -43,7 +43,7 @@ pub enum Note {
     Comment(String),
     /// A comment that we made, which is wrapped anywhere. It shares its braces with a `Comment`
     /// right after it, since some programs show only one for a move.
-    Remark(String),
+    OwnComment(String),
     /// Play instead of the move that it follows.
     Variation(Movetext),
 }

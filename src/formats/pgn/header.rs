@@ -1,6 +1,6 @@
 //! What a game's tags mean: its start, its variant and its result.
 
-use super::damage::{Cause, Contradiction, Damage};
+use super::damage::{Damage, DamageKind, ResultMismatch};
 use super::game::{Game, Note, Tag};
 use super::lexer::Lexeme;
 use super::result;
@@ -22,16 +22,16 @@ pub const ROSTER: [(&str, &str); 7] = [
 pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
     let (mut game, mut mirrored) = (Game::default(), None);
     for lexeme in lexemes {
-        let unplayable = |cause: Cause| cause.at(lexeme.line);
+        let unplayable = |cause: DamageKind| cause.at(lexeme.line);
         match &lexeme.token {
             Token::Tag(Tag { name, value }) => {
                 let mut value = value.as_str();
                 if name.eq_ignore_ascii_case("FEN") && !value.trim().is_empty() {
                     game.start =
-                        Position::from_fen(value).map_err(Cause::Fen).map_err(unplayable)?;
+                        Position::from_fen(value).map_err(DamageKind::Fen).map_err(unplayable)?;
                     value = value.trim_end().trim_end_matches(';');
                 } else if name == "Variant" {
-                    let unsupported = unplayable(Cause::Variant(value.to_owned()));
+                    let unsupported = unplayable(DamageKind::Variant(value.to_owned()));
                     if ["wild/0", "wild/1"].contains(&value) {
                         mirrored = Some(unsupported.clone());
                     }
@@ -40,7 +40,7 @@ pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
                 game.tags.push(Tag { name: name.clone(), value: value.to_owned() });
             }
             Token::BadTag(name) if ["fen", "variant"].contains(&name.as_str()) => {
-                return Err(unplayable(Cause::BadTag));
+                return Err(unplayable(DamageKind::BadTag));
             }
             Token::Escape => game.escapes.push(token::tidy(lexeme.text(), 0)),
             Token::Excess(cause) => return Err(unplayable(cause.clone())),
@@ -100,7 +100,7 @@ fn is_complete_fen(fen: &str) -> bool {
 }
 
 /// Completes the tags, and compares the `Result` tag with the moves and the `marker` after them.
-pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<Contradiction> {
+pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch> {
     let is_blank = game.tag("Result").is_none_or(|tag| ["", "?"].contains(&tag.trim()));
     put_in_export_format(game);
     if is_blank {
@@ -113,14 +113,14 @@ pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<Contradiction> 
     };
     let Some(marker) = marker.filter(|marker| !agrees(marker)) else {
         let ending = other_ending_on_the_board(game, &tag)?;
-        return Some(Contradiction { tag, ending });
+        return Some(ResultMismatch { tag, ending });
     };
     if result::is_standard(marker) {
         game.other_result = Some(marker.to_owned());
     } else {
         game.main.last_notes().push(Note::Comment(marker.to_owned()));
     }
-    Some(Contradiction { tag, ending: marker.to_owned() })
+    Some(ResultMismatch { tag, ending: marker.to_owned() })
 }
 
 fn other_ending_on_the_board(game: &Game, tag: &str) -> Option<String> {

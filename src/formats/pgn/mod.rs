@@ -7,11 +7,11 @@
 mod damage;
 mod game;
 mod header;
-mod keeping;
 mod lexer;
 mod parser;
 mod player;
 mod prose;
+mod recovery;
 mod result;
 mod splitter;
 mod token;
@@ -21,8 +21,8 @@ pub use damage::Damage;
 #[cfg(feature = "lab")]
 pub use damage::ReadError;
 pub use game::{Game, Movetext, Note, Turn};
-pub use keeping::UNREAD;
-pub use parser::Reading;
+pub use parser::ParsedGame;
 pub use player::{Namesakes, PlayerName};
-pub use splitter::{GameText, Games};
+pub use recovery::UNREAD;
+pub use splitter::{GameReader, GameText};
 pub(super) use token::{Token, tokens};

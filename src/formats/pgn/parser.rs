@@ -1,10 +1,10 @@
 //! Plays a game's tokens out into a tree of legal moves. From the first place in a line of play
 //! that cannot be read, the rest of that line is kept as a comment.
 
-use super::damage::{Cause, Contradiction, Damage, MAX_PLIES};
+use super::damage::{Damage, DamageKind, MAX_PLIES, ResultMismatch};
 use super::game::{Game, Movetext, Note, Turn};
-use super::keeping::{UNREAD, add_text, as_comment};
 use super::lexer::Lexeme;
+use super::recovery::{UNREAD, add_text, as_comment};
 use super::splitter::GameText;
 use super::token::Token;
 use super::{header, result};
@@ -12,15 +12,15 @@ use crate::board::notation::{MoveError, PieceLetters, looks_like_move};
 use crate::board::{Color, Position};
 
 /// A game, as far as it could be read.
-pub struct Reading {
+pub struct ParsedGame {
     pub game: Game,
     pub damage: Vec<Damage>,
-    pub contradiction: Option<Contradiction>,
+    pub result_mismatch: Option<ResultMismatch>,
 }
 
 impl GameText {
     /// Fails if the game is past a limit, or damaged before its first move is made.
-    pub fn parse(&self, letters: &PieceLetters) -> Result<Reading, Damage> {
+    pub fn parse(&self, letters: &PieceLetters) -> Result<ParsedGame, Damage> {
         let mut game = header::read(&self.lexemes)?;
         let is_played = |lexeme: &Lexeme| !lexeme.token.is_text();
         let last = self.lexemes.iter().rposition(is_played).unwrap_or(0);
@@ -38,8 +38,8 @@ impl GameText {
         for lexeme in epilogue {
             add_text(game.main.last_notes(), lexeme, None);
         }
-        let contradiction = header::complete(&mut game, parser.marker);
-        Ok(Reading { game, damage: parser.damage, contradiction })
+        let result_mismatch = header::complete(&mut game, parser.marker);
+        Ok(ParsedGame { game, damage: parser.damage, result_mismatch })
     }
 }
 
@@ -126,7 +126,7 @@ impl MoveParser<'_> {
             has_numbers |= number.is_some();
             let step = match &lexeme.token {
                 Token::Word | Token::NullMove if play.line.turns.len() == MAX_PLIES => {
-                    return Err(Cause::TooManyPlies.at(lexeme.line));
+                    return Err(DamageKind::TooManyPlies.at(lexeme.line));
                 }
                 Token::Word | Token::NullMove => {
                     let turn = self.read_turn(&play.position, lexeme, number);
@@ -149,13 +149,13 @@ impl MoveParser<'_> {
                         play.line.last_notes().extend(notes);
                         Ok(length)
                     }
-                    None => Err(Cause::OpenVariation),
+                    None => Err(DamageKind::OpenVariation),
                 },
-                Token::Close => Err(Cause::StrayClose),
-                Token::OpenComment => Err(Cause::OpenComment),
+                Token::Close => Err(DamageKind::StrayClose),
+                Token::OpenComment => Err(DamageKind::OpenComment),
                 Token::Prose if !play.admits_prose(rest) => {
                     let text = format!("{}{}", play.position.move_label(), lexeme.text());
-                    Err(Cause::Move { text, reason: MoveError::Unreadable })
+                    Err(DamageKind::Move { text, reason: MoveError::Unreadable })
                 }
                 _ => {
                     self.add_note(play.line.last_notes(), lexeme, previous, rest.first());
@@ -188,7 +188,7 @@ impl MoveParser<'_> {
         match lexeme.token {
             Token::Nag(nag) => notes.push(Note::Nag(nag)),
             Token::BadTag(_) => {
-                self.damage.push(Cause::BadTag.at(lexeme.line));
+                self.damage.push(DamageKind::BadTag.at(lexeme.line));
                 add_text(notes, lexeme, previous);
             }
             Token::Number { dots: 0, .. } if !numbers_a_move => add_text(notes, lexeme, previous),
@@ -223,7 +223,7 @@ impl MoveParser<'_> {
                 })
             }
             None => {
-                self.damage.push(Cause::VariationWithoutMove.at(whole[0].line));
+                self.damage.push(DamageKind::VariationWithoutMove.at(whole[0].line));
                 Ok(vec![as_comment(UNREAD, whole)?])
             }
         }
@@ -234,18 +234,18 @@ impl MoveParser<'_> {
         position: &Position,
         lexeme: &Lexeme,
         number: Option<&Lexeme>,
-    ) -> Result<Turn, Cause> {
+    ) -> Result<Turn, DamageKind> {
         let (mover, word) = (position.side_to_move(), lexeme.text());
         if let Some(number) = number.filter(|number| is_other_sides(&number.token, position)) {
-            return Err(Cause::WrongSide { text: format!("{}{word}", number.text()), mover });
+            return Err(DamageKind::WrongSide { text: format!("{}{word}", number.text()), mover });
         }
         let mv = match lexeme.token {
             Token::NullMove if position.in_check() => {
-                return Err(Cause::NullMoveInCheck(position.move_label()));
+                return Err(DamageKind::NullMoveInCheck(position.move_label()));
             }
             Token::NullMove => None,
             _ => Some(position.parse_move_in(word, self.letters).map_err(|reason| {
-                Cause::Move { text: format!("{}{word}", position.move_label()), reason }
+                DamageKind::Move { text: format!("{}{word}", position.move_label()), reason }
             })?),
         };
         Ok(Turn { mv, notes: Vec::new() })

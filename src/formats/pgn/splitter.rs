@@ -5,7 +5,7 @@
 
 use std::io::Read;
 
-use super::damage::{Cause, MAX_GAME_BYTES, MAX_NESTING, MAX_TOKENS, ReadError};
+use super::damage::{DamageKind, MAX_GAME_BYTES, MAX_NESTING, MAX_TOKENS, ReadError};
 use super::lexer::{Gap, Lexeme, Lexer, Section};
 use super::token::{self, Token};
 use super::{header, result};
@@ -116,12 +116,12 @@ impl Draft {
             _ => {}
         }
         if self.depth > MAX_NESTING {
-            lexeme.token = Token::Excess(Cause::TooDeep);
+            lexeme.token = Token::Excess(DamageKind::TooDeep);
         }
         self.bytes += lexeme.source.len();
         match self.lexemes.last_mut() {
             Some(last) if index >= MAX_TOKENS => {
-                last.token = Token::Excess(Cause::TooManyTokens);
+                last.token = Token::Excess(DamageKind::TooManyTokens);
                 last.source += &lexeme.source;
             }
             _ => self.lexemes.push(lexeme),
@@ -213,14 +213,14 @@ impl Draft {
 }
 
 /// The games of a stream. One without any is an error.
-pub struct Games<R> {
+pub struct GameReader<R> {
     /// `None` once the reading has ended.
     lexer: Option<Lexer<R>>,
     draft: Draft,
     count: u64,
 }
 
-impl<R: Read> Games<R> {
+impl<R: Read> GameReader<R> {
     pub fn new(input: R) -> Self {
         Self { lexer: Some(Lexer::new(input)), draft: Draft::default(), count: 0 }
     }
@@ -249,7 +249,7 @@ impl<R: Read> Games<R> {
     }
 }
 
-impl<R: Read> Iterator for Games<R> {
+impl<R: Read> Iterator for GameReader<R> {
     type Item = Result<GameText, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {

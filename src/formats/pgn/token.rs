@@ -1,6 +1,6 @@
 //! The words of PGN, in all the spellings that people use.
 
-use super::damage::{Cause, MAX_TEXT_BYTES, MAX_WORD_BYTES};
+use super::damage::{DamageKind, MAX_TEXT_BYTES, MAX_WORD_BYTES};
 use super::game::Tag;
 use super::result;
 use crate::board::notation::plain;
@@ -33,7 +33,7 @@ pub enum Token {
     /// In its usual spelling.
     Result(String),
     /// Something past one of the limits.
-    Excess(Cause),
+    Excess(DamageKind),
 }
 
 impl Token {
@@ -186,7 +186,7 @@ fn scan_word(text: &str) -> (Token, usize) {
 }
 
 fn too_long(what: &'static str, limit: usize) -> Token {
-    Token::Excess(Cause::TooLong { what, limit })
+    Token::Excess(DamageKind::TooLong { what, limit })
 }
 
 /// A tag, a command such as `[%clk 0:05:00]` that has lost its braces, or an attempt at a tag.

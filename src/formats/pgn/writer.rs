@@ -71,10 +71,12 @@ fn add_notes(notes: &[Note], position: &Position, chunks: &mut Vec<String>) {
         match note {
             Note::Nag(nag) => chunks.push(format!("${nag}")),
             Note::Comment(text) => add_comment("", Some(text), chunks),
-            Note::Remark(remark) => match notes.next_if(|next| matches!(next, Note::Comment(_))) {
-                Some(Note::Comment(text)) => add_comment(remark, Some(text), chunks),
-                _ => add_comment(remark, None, chunks),
-            },
+            Note::OwnComment(remark) => {
+                match notes.next_if(|next| matches!(next, Note::Comment(_))) {
+                    Some(Note::Comment(text)) => add_comment(remark, Some(text), chunks),
+                    _ => add_comment(remark, None, chunks),
+                }
+            }
             Note::Variation(line) => {
                 chunks.push("(".to_owned());
                 line.add_chunks(position, chunks);

@@ -1,7 +1,7 @@
 //! Endings that are drawn although one side is well ahead. Any win by tactics is left to the search.
 
 use super::kpk;
-use crate::board::{Bitboard, Color, Kind, Position, Square, attacks};
+use crate::board::{Bitboard, Color, PieceKind, Position, Square, attacks};
 
 const ROOK_FILES: [Bitboard; 2] = [Bitboard::file(0), Bitboard::file(7)];
 const EDGES: Bitboard = Bitboard(0xff81_8181_8181_81ff);
@@ -9,9 +9,9 @@ const EDGES: Bitboard = Bitboard(0xff81_8181_8181_81ff);
 /// Whether the `strong` side has no way to win against a careful defence.
 #[inline(always)]
 pub fn is_known_draw(position: &Position, strong: Color) -> bool {
-    let pawns = position.pieces(strong, Kind::Pawn);
+    let pawns = position.pieces(strong, PieceKind::Pawn);
     let has_only_rook_pawns = ROOK_FILES.iter().any(|&file| (pawns & !file).is_empty());
-    (has_only_rook_pawns || !pawns.several()) && is_drawn_with_few_pawns(position, strong)
+    (has_only_rook_pawns || !pawns.has_several()) && is_drawn_with_few_pawns(position, strong)
 }
 
 fn is_drawn_with_few_pawns(position: &Position, strong: Color) -> bool {
@@ -27,7 +27,7 @@ fn is_drawn_with_few_pawns(position: &Position, strong: Color) -> bool {
         Some(pawn) if position.occupied().len() == 3 => !kpk::is_won(position, strong, pawn),
         Some(pawn) => {
             is_corner_held(position, strong, ours, pawn)
-                || (!ours.pawns.several()
+                || (!ours.pawns.has_several()
                     && is_pawn_stopped(position, strong, [ours, theirs], pawn))
         }
     }
@@ -45,7 +45,7 @@ struct Army {
 impl Army {
     fn of(position: &Position, color: Color) -> Self {
         let [pawns, knights, bishops, rooks, queens, _] =
-            Kind::ALL.map(|kind| position.pieces(color, kind));
+            PieceKind::ALL.map(|kind| position.pieces(color, kind));
         let minors = (knights | bishops).len();
         Self { queens: queens.len(), rooks: rooks.len(), minors, bishops, pawns }
     }
@@ -95,8 +95,9 @@ fn queening_square(pawn: Square, owner: Color) -> Square {
 /// A rook's or bishop's pawn on the seventh rank draws by stalemate, unless the other king is near.
 /// Where the queen can get in front of the pawn, a short search shows it.
 fn is_queen_held_by_pawn(position: &Position, strong: Color) -> bool {
-    let Some(pawn) = position.pieces(!strong, Kind::Pawn).lowest() else { return false };
-    let (goal, queens) = (queening_square(pawn, !strong), position.pieces(strong, Kind::Queen));
+    let Some(pawn) = position.pieces(!strong, PieceKind::Pawn).lowest() else { return false };
+    let (goal, queens) =
+        (queening_square(pawn, !strong), position.pieces(strong, PieceKind::Queen));
     position.occupied().len() == 4
         && queens.any()
         && !queens.has(goal)
@@ -112,7 +113,7 @@ fn is_corner_held(position: &Position, strong: Color, ours: Army, pawn: Square) 
     let defender = position.king(!strong);
     // A pawn that is forced to advance could be taken, which would lead away from the edge.
     let bait = attacks::pawns(strong, ours.pawns).fill_forward(strong)
-        & position.pieces(!strong, Kind::Pawn);
+        & position.pieces(!strong, PieceKind::Pawn);
     let pawn_steps = ours.pawns.into_iter().map(|pawn| pawn.distance(corner)).min().unwrap_or(0);
     let rivals_steps = pawn_steps.min(position.king(strong).distance(corner).saturating_sub(1));
     let is_in_time = defender.distance(corner) < rivals_steps.max(2);

@@ -61,7 +61,7 @@ fn lost_by_every_move(doomed: Bitboard, pawn: Square, king: Square) -> Bitboard 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Kind;
+    use crate::board::PieceKind;
 
     #[test]
     fn the_opposition_and_the_square_of_the_pawn_decide() {
@@ -74,7 +74,7 @@ mod tests {
             ("k7/8/1K6/P7/8/8/8/8 w", false),
         ] {
             let position = Position::from_fen(fen).unwrap();
-            let pawn = position.of_kind(Kind::Pawn).lowest().unwrap();
+            let pawn = position.of_kind(PieceKind::Pawn).lowest().unwrap();
             let strong = position.piece_at(pawn).unwrap().color();
             assert_eq!(is_won(&position, strong, pawn), is_win, "{fen}");
         }

@@ -1,7 +1,7 @@
 //! Mop-up evaluation, for mating a bare king. The evaluators know that such an ending is won, but
 //! they give the search too little slope to climb towards the mate.
 
-use crate::board::{Bitboard, Color, Kind, Placement, Position};
+use crate::board::{Bitboard, Color, PieceKind, PlacedPiece, Position};
 
 /// So far above what the network gives for a won ending, that the search heads here.
 const WON: i32 = 5000;
@@ -19,7 +19,7 @@ pub fn is_mopping_up(position: &Position) -> bool {
 /// Whether the officers of `strong` are enough to mate a bare king.
 fn can_force_mate(position: &Position, strong: Color) -> bool {
     let [_, knights, bishops, rooks, queens, _] =
-        Kind::ALL.map(|kind| position.pieces(strong, kind));
+        PieceKind::ALL.map(|kind| position.pieces(strong, kind));
     (rooks | queens).any()
         || bishops.spans_both_colors()
         || (bishops.any() && knights.any())
@@ -40,8 +40,8 @@ pub fn mop_up(position: &Position) -> Option<i32> {
 
 fn progress(position: &Position, strong: Color) -> i32 {
     let (hunter, prey) = (position.king(strong), position.king(!strong));
-    let (bishops, from_centre) = (position.of_kind(Kind::Bishop), prey.steps_from_centre());
-    let has_major = (position.of_kind(Kind::Rook) | position.of_kind(Kind::Queen)).any();
+    let (bishops, from_centre) = (position.of_kind(PieceKind::Bishop), prey.steps_from_centre());
+    let has_major = (position.of_kind(PieceKind::Rook) | position.of_kind(PieceKind::Queen)).any();
     let cornering = if has_major || bishops.is_empty() || bishops.spans_both_colors() {
         30 * from_centre
     } else {
@@ -51,10 +51,12 @@ fn progress(position: &Position, strong: Color) -> i32 {
         // The corner itself is worth little, or a pawn would rather become a bishop than a queen.
         240 * (i32::from((file + prey.rank()).abs_diff(7)) - 6) + 20 * from_centre
     };
-    let worth = |(piece, square): Placement| match piece.kind() {
-        Kind::Pawn => 100 + 20 * i32::from(square.relative_to(strong).rank()),
+    let worth = |(piece, square): PlacedPiece| match piece.kind() {
+        PieceKind::Pawn => 100 + 20 * i32::from(square.relative_to(strong).rank()),
         // Knights are no use from afar.
-        Kind::Knight => Kind::Knight.exchange_value() - 10 * i32::from(square.distance(prey)),
+        PieceKind::Knight => {
+            PieceKind::Knight.exchange_value() - 10 * i32::from(square.distance(prey))
+        }
         kind => kind.exchange_value(),
     };
     let material: i32 = position.placements().map(worth).sum();
@@ -70,7 +72,7 @@ mod tests {
     fn the_farthest_forced_mate_outranks_pawns_that_have_yet_to_promote() {
         let mut evaluator = Engine::new(1).unwrap().network_evaluator();
         let [mate, pawns] = ["7k/8/8/8/8/8/8/KBN5 w", "7k/PPP5/8/8/8/8/8/K1NN4 w"]
-            .map(|fen| evaluator.assess(&Position::from_fen(fen).unwrap()).ordinal());
+            .map(|fen| evaluator.assess(&Position::from_fen(fen).unwrap()).as_centipawns());
         assert!(mate > pawns, "{mate} against {pawns}");
     }
 }

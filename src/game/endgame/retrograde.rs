@@ -3,7 +3,7 @@
 //! A table holds the wins of one side, the attacker. It has an entry for each placement of all
 //! pieces but the defending king, and a bitboard treats all squares of that king at once.
 
-use crate::board::{Bitboard, Color, Kind, Position, Square, attacks};
+use crate::board::{Bitboard, Color, PieceKind, Position, Square, attacks};
 
 /// By symmetry, the attacking king needs only the 16 squares from a1 to d4.
 const KING_SQUARES: usize = 16;
@@ -12,11 +12,11 @@ const KING_SQUARES: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Material {
     /// A piece against a bare king.
-    One(Kind),
+    One(PieceKind),
     /// Two minor pieces against a bare king, who draws by taking either.
-    TwoMinors(Kind, Kind),
+    TwoMinors(PieceKind, PieceKind),
     /// A piece against a piece.
-    OneEach(Kind, Kind),
+    OneEach(PieceKind, PieceKind),
 }
 
 impl Material {
@@ -32,7 +32,7 @@ impl Material {
         }
     }
 
-    fn first_kind(self) -> Kind {
+    fn first_kind(self) -> PieceKind {
         let (Self::One(kind) | Self::TwoMinors(kind, _) | Self::OneEach(kind, _)) = self;
         kind
     }
@@ -84,7 +84,7 @@ impl Table {
     /// sides and whatever the half-move clock says. `position` has the table's material.
     pub fn plies_to_win(&self, position: &Position, attacker: Color) -> Option<u32> {
         if position.side_to_move() == attacker {
-            let plies_after = |mv| match position.victim(mv) {
+            let plies_after = |mv| match position.captured(mv) {
                 Some(_) => is_bare_king_lost(&position.after(mv)).then_some(0),
                 None => self.plies_to_win(&position.after(mv), attacker),
             };
@@ -118,10 +118,10 @@ struct Placement {
 impl Placement {
     fn of(position: &Position, attacker: Color) -> Option<Self> {
         // Castling could mate a move sooner than a table knows.
-        if position.of_kind(Kind::Pawn).any() || position.castling_rooks().any() {
+        if position.of_kind(PieceKind::Pawn).any() || position.castling_rooks().any() {
             return None;
         }
-        let kings = position.of_kind(Kind::King);
+        let kings = position.of_kind(PieceKind::King);
         let ours = position.of_color(attacker) & !kings;
         let theirs = position.of_color(!attacker) & !kings;
         let kind_on = |square| Some(position.piece_at(square)?.kind());
@@ -135,10 +135,11 @@ impl Placement {
                 (Material::OneEach(kind_on(first)?, kind_on(second)?), first, second)
             }
             (2, 0) => {
-                let bishop = position.pieces(attacker, Kind::Bishop).lowest()?;
+                let bishop = position.pieces(attacker, PieceKind::Bishop).lowest()?;
                 let other = (ours ^ bishop.bit()).lowest()?;
-                let kind = kind_on(other).filter(|it| matches!(it, Kind::Knight | Kind::Bishop))?;
-                (Material::TwoMinors(Kind::Bishop, kind), bishop, other)
+                let kind = kind_on(other)
+                    .filter(|it| matches!(it, PieceKind::Knight | PieceKind::Bishop))?;
+                (Material::TwoMinors(PieceKind::Bishop, kind), bishop, other)
             }
             _ => return None,
         };
@@ -198,7 +199,7 @@ impl Placement {
     }
 
     /// A ray passes through the defending king, so that he cannot retreat along it.
-    fn reach(self, kind: Kind, from: Square) -> Bitboard {
+    fn reach(self, kind: PieceKind, from: Square) -> Bitboard {
         attacks::of(Color::White, kind, from, self.occupied())
     }
 
@@ -270,7 +271,7 @@ impl Placement {
     /// A queen or a rook wins, unless the bare king can take it at once or is stalemated.
     fn lost_by_bare_king(self) -> Bitboard {
         match self.material {
-            Material::One(Kind::Queen | Kind::Rook) => {
+            Material::One(PieceKind::Queen | PieceKind::Rook) => {
                 self.lost_squares(!Bitboard::EMPTY, |_| !Bitboard::EMPTY)
             }
             _ => Bitboard::EMPTY,
@@ -296,7 +297,7 @@ impl Placement {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Kind::{Bishop, Knight, Queen, Rook};
+    use PieceKind::{Bishop, Knight, Queen, Rook};
 
     #[test]
     fn the_longest_wins_have_their_published_lengths() {

@@ -2,7 +2,7 @@
 
 use super::solved::SolvedEnding;
 use super::syzygy::{Dtz, Tablebase, Wdl};
-use crate::board::{Color, FIFTY_MOVES, Move, Position, Record};
+use crate::board::{Color, FIFTY_MOVES, GameRecord, Move, Position};
 use crate::game::score::{Ply, Score};
 
 /// What a move is worth to the side that makes it, before any search.
@@ -45,7 +45,7 @@ impl RootMove {
     }
 
     /// Applies the rules that tables know nothing of, above all repetition.
-    fn within_rules(self, record: &Record) -> Self {
+    fn within_rules(self, record: &GameRecord) -> Self {
         let is_third = |position: &Position| {
             record.repeatable_keys().filter(|&key| key == position.key()).count() >= 2
         };
@@ -64,7 +64,11 @@ impl RootMove {
     }
 }
 
-pub fn rank_by_solution(ending: &SolvedEnding, record: &Record, moves: &[Move]) -> Vec<RootMove> {
+pub fn rank_by_solution(
+    ending: &SolvedEnding,
+    record: &GameRecord,
+    moves: &[Move],
+) -> Vec<RootMove> {
     if ending.counts_to_mate() {
         return rank_by_dtm(ending, record, moves);
     }
@@ -73,7 +77,7 @@ pub fn rank_by_solution(ending: &SolvedEnding, record: &Record, moves: &[Move]) 
 }
 
 /// By distance to mate (DTM): the quickest mate or the longest defence comes first.
-fn rank_by_dtm(ending: &SolvedEnding, record: &Record, moves: &[Move]) -> Vec<RootMove> {
+fn rank_by_dtm(ending: &SolvedEnding, record: &GameRecord, moves: &[Move]) -> Vec<RootMove> {
     let position = record.position();
     let is_hunter = position.bare_king() != Some(position.side_to_move());
     let rank = |mv: Move| {
@@ -96,7 +100,7 @@ fn rank_by_dtm(ending: &SolvedEnding, record: &Record, moves: &[Move]) -> Vec<Ro
 /// `None` without the `.rtbz` files for the position and all that its moves lead to.
 pub fn rank_by_dtz_tables(
     tablebase: &Tablebase,
-    record: &Record,
+    record: &GameRecord,
     moves: &[Move],
 ) -> Option<Vec<RootMove>> {
     let position = record.position();
@@ -108,7 +112,7 @@ pub fn rank_by_dtz_tables(
 /// The `.rtbw` files cannot count moves, so their result stands at any half-move count.
 pub fn rank_by_wdl_tables(
     tablebase: &Tablebase,
-    record: &Record,
+    record: &GameRecord,
     moves: &[Move],
 ) -> Option<Vec<RootMove>> {
     let position = record.position();
@@ -131,7 +135,7 @@ impl Wdl {
 }
 
 /// `distances` are those of the positions after the `moves`.
-fn rank_by_dtz(record: &Record, moves: &[Move], distances: &[Dtz]) -> Vec<RootMove> {
+fn rank_by_dtz(record: &GameRecord, moves: &[Move], distances: &[Dtz]) -> Vec<RootMove> {
     let rank = |(&mv, dtz): (&Move, &Dtz)| {
         let clock = record.position().after(mv).halfmove_clock();
         let result = -dtz.result_at(clock);
@@ -161,6 +165,7 @@ fn rank_by_dtz(record: &Record, moves: &[Move], distances: &[Dtz]) -> Vec<RootMo
 }
 
 fn has_one_piece_each(position: &Position) -> bool {
-    let has_one_piece = |color| position.of_color(color).len() == 2 && position.has_officers(color);
+    let has_one_piece =
+        |color| position.of_color(color).len() == 2 && position.has_non_pawn_pieces(color);
     Color::ALL.into_iter().all(has_one_piece)
 }

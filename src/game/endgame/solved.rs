@@ -52,7 +52,7 @@ impl SolvedEnding {
 
     /// The plies until mate after `mv`, against a bare king. `None` in a draw.
     pub fn plies_to_mate_after(&self, position: &Position, mv: Move) -> Option<u32> {
-        if position.victim(mv).is_some() {
+        if position.captured(mv).is_some() {
             return None;
         }
         self.win(&position.after(mv)).map(|(_, plies)| plies)
@@ -62,7 +62,7 @@ impl SolvedEnding {
     /// only its sign is right.
     pub fn dtz_after(&self, position: &Position, mv: Move) -> Dtz {
         let next = position.after(mv);
-        if position.victim(mv).is_some() {
+        if position.captured(mv).is_some() {
             return Dtz::exact(-i32::from(is_bare_king_lost(&next)));
         }
         Dtz::exact(match self.win(&next) {

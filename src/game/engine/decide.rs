@@ -8,26 +8,26 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::line::LineMaker;
 use super::resources::Engine;
-use crate::board::{Move, Record};
-use crate::game::control::Control;
+use crate::board::{GameRecord, Move};
+use crate::game::control::SearchControl;
 use crate::game::endgame::{self, RootMove, SolvedEnding};
-use crate::game::report::{Decision, Report};
-use crate::game::request::{Limits, Pace, Purpose, Request};
+use crate::game::report::{Decision, SearchReport};
+use crate::game::request::{Limits, Purpose, SearchRequest, TimeSource};
 use crate::game::search::{self, Task};
 use crate::game::skill::{self, Level, Persona, Pick, Rating, Sitting, repertoire};
 
 /// A move that may take this long can wait for an ending to be solved.
 const TIME_TO_SOLVE: Duration = Duration::from_secs(1);
 /// Enough to judge a draw offer or to give a hint, in a few hundredths of a second.
-const GLANCE_NODES: u64 = 50_000;
+const QUICK_LOOK_NODES: u64 = 50_000;
 
 impl Engine {
     /// Chooses a move, and meanwhile tells `on_report` what the search finds.
     pub fn decide(
         &mut self,
-        request: &Request,
-        control: &Control,
-        on_report: impl FnMut(Report),
+        request: &SearchRequest,
+        control: &SearchControl,
+        on_report: impl FnMut(SearchReport),
     ) -> Decision {
         let record = &request.record;
         let position = record.position();
@@ -59,7 +59,7 @@ impl Engine {
         log::info!(
             "{:?} at {:?} after {} nodes and {:.3?} in {} under {:?}",
             decision.moves,
-            decision.assessment,
+            decision.score,
             control.nodes(),
             control.started().elapsed(),
             position.fen(),
@@ -72,37 +72,37 @@ impl Engine {
     }
 
     /// Decides without anyone watching.
-    pub fn decide_quietly(&mut self, request: &Request) -> Decision {
-        self.decide(request, &Control::new(Instant::now()), drop)
+    pub fn decide_quietly(&mut self, request: &SearchRequest) -> Decision {
+        self.decide(request, &SearchControl::new(Instant::now()), drop)
     }
 
     /// A short look at full strength.
-    pub fn glance(&mut self, record: &Record) -> Decision {
-        self.decide_quietly(&Request::new(
+    pub fn quick_look(&mut self, record: &GameRecord) -> Decision {
+        self.decide_quietly(&SearchRequest::new(
             record.clone(),
-            Limits::nodes(GLANCE_NODES),
-            Purpose::Glance,
+            Limits::nodes(QUICK_LOOK_NODES),
+            Purpose::QuickLook,
         ))
     }
 
     /// Whether the engine, whose opponent is on move, takes a draw. A level judges with its own eyes.
-    pub fn takes_draw(&mut self, record: &Record) -> bool {
+    pub fn takes_draw(&mut self, record: &GameRecord) -> bool {
         let (level, position) = (self.settings.playing_level(), record.position());
-        let request = Request::new(record.clone(), Limits::default(), Purpose::Play);
+        let request = SearchRequest::new(record.clone(), Limits::default(), Purpose::Play);
         let by_level = level.rating().filter(|_| !self.settings.is_analysing);
-        let theirs = by_level.and_then(|_| self.decide_quietly(&request).assessment);
-        let theirs = theirs.or_else(|| self.glance(record).assessment);
+        let theirs = by_level.and_then(|_| self.decide_quietly(&request).score);
+        let theirs = theirs.or_else(|| self.quick_look(record).score);
         theirs.is_some_and(|theirs| level.takes_draw(position, !position.side_to_move(), -theirs))
     }
 
-    fn purpose_of(&self, request: &Request) -> Purpose {
+    fn purpose_of(&self, request: &SearchRequest) -> Purpose {
         let is_overruled = self.settings.is_analysing && request.purpose.is_playing();
         if is_overruled { Purpose::Analyse } else { request.purpose }
     }
 
     fn book_move(
         &self,
-        record: &Record,
+        record: &GameRecord,
         moves: &[Move],
         level: Level,
         purpose: Purpose,
@@ -119,17 +119,17 @@ impl Engine {
     fn impersonate(
         &mut self,
         rating: Rating,
-        request: &Request,
+        request: &SearchRequest,
         moves: &[Move],
-        control: &Control,
+        control: &SearchControl,
         rng: &mut Xoshiro256PlusPlus,
-        mut on_report: impl FnMut(Report),
+        mut on_report: impl FnMut(SearchReport),
     ) -> Decision {
         self.persona = self.persona.take().or_else(Persona::new);
         let Some(persona) = &mut self.persona else {
             let warning = Some("memory is too short for a level, so this move is random".into());
             let moves = Vec::from_iter(skill::random_move(moves, rng));
-            return Decision { moves, assessment: None, warning };
+            return Decision { moves, score: None, warning };
         };
         let (record, limits) = (&request.record, &request.limits);
         let sitting = Sitting { record, rating, limits, overhead: self.settings.overhead, control };
@@ -139,21 +139,25 @@ impl Engine {
             LineMaker { record: record.clone(), moves: &[], ending: None, units_per_pawn };
         let line = maker.describe(&line);
         let moves = line.moves.clone();
-        on_report(Report {
+        on_report(SearchReport {
             selective_depth: moves.len(),
             lines: vec![line],
             nodes: control.nodes(),
             tablebase_hits: 0,
             hashfull: 0,
-            elapsed: control.elapsed(limits.pace),
+            elapsed: control.elapsed(limits.time_source),
             warning: None,
         });
-        Decision { moves, assessment: Some(standing), warning: None }
+        Decision { moves, score: Some(standing), warning: None }
     }
 
-    fn solved_ending(&self, request: &Request, control: &Control) -> Option<SolvedEnding> {
-        let Limits { time, pace, .. } = request.limits;
-        let has_time = matches!(pace, Pace::Nodes(_))
+    fn solved_ending(
+        &self,
+        request: &SearchRequest,
+        control: &SearchControl,
+    ) -> Option<SolvedEnding> {
+        let Limits { time, time_source, .. } = request.limits;
+        let has_time = matches!(time_source, TimeSource::Nodes(_))
             || time.is_none_or(|time| time.budget(self.settings.overhead).hard >= TIME_TO_SOLVE);
         SolvedEnding::of(request.record.position(), || has_time && !control.is_stopped())
     }
@@ -162,9 +166,9 @@ impl Engine {
     /// solution of the ending comes with them, if that is what ranked them.
     fn rank(
         &self,
-        request: &Request,
+        request: &SearchRequest,
         moves: &[Move],
-        control: &Control,
+        control: &SearchControl,
     ) -> (Option<Vec<RootMove>>, Option<SolvedEnding>) {
         let record = &request.record;
         let tablebase = self.tablebase.as_ref();
@@ -183,10 +187,10 @@ impl Engine {
 
     fn search(
         &mut self,
-        request: &Request,
+        request: &SearchRequest,
         moves: &[Move],
-        control: &Control,
-        mut on_report: impl FnMut(Report),
+        control: &SearchControl,
+        mut on_report: impl FnMut(SearchReport),
     ) -> Decision {
         let (record, purpose) = (&request.record, self.purpose_of(request));
         let (ranked, ending) = self.rank(request, moves, control);
@@ -224,20 +228,20 @@ impl Engine {
             |pvs, selective_depth| {
                 let new_warning = take_damage().filter(|_| warning.is_none());
                 warning = warning.take().or(new_warning.clone());
-                on_report(Report {
+                on_report(SearchReport {
                     lines: pvs.iter().map(|pv| maker.describe(pv)).collect(),
                     selective_depth,
                     nodes: control.nodes(),
                     tablebase_hits: control.tablebase_hits(),
                     hashfull: task.tt.hashfull(),
-                    elapsed: control.elapsed(request.limits.pace),
+                    elapsed: control.elapsed(request.limits.time_source),
                     warning: new_warning,
                 });
             },
         );
         let best = pvs.first().map(|pv| maker.describe(pv));
         Decision {
-            assessment: best.as_ref().map(|line| maker.assess_position(line)),
+            score: best.as_ref().map(|line| maker.position_score(line)),
             moves: best.map_or_else(|| vec![moves[0].mv], |line| line.moves),
             warning: warning.or(take_damage()),
         }

@@ -1,15 +1,15 @@
 //! Turns what the search has found into lines that are real chess.
 
-use crate::board::{Outcome, Record};
-use crate::game::assessment::Assessment;
+use crate::board::{GameRecord, Outcome};
 use crate::game::endgame::{Knowledge, RootMove, SolvedEnding};
-use crate::game::report::Line;
+use crate::game::report::SearchLine;
+use crate::game::reported_score::ReportedScore;
 use crate::game::score::Score;
 use crate::game::search::PvLine;
 
 /// What there is to know about the lines of one search.
 pub struct LineMaker<'a> {
-    pub record: Record,
+    pub record: GameRecord,
     pub moves: &'a [RootMove],
     pub ending: Option<SolvedEnding>,
     pub units_per_pawn: i32,
@@ -18,17 +18,17 @@ pub struct LineMaker<'a> {
 impl LineMaker<'_> {
     /// The position is worth what its `best` line is. The search need not choose the quickest
     /// tablebase win, though, and the position's own distance is that of the quickest.
-    pub fn assess_position(&self, best: &Line) -> Assessment {
+    pub fn position_score(&self, best: &SearchLine) -> ReportedScore {
         let proven = self.moves.iter().filter_map(|root_move| match root_move.knowledge {
             Knowledge::Result(score) => Some(score),
             _ => None,
         });
-        let quickest = proven.max().filter(|_| best.assessment.is_from_tablebase());
-        quickest.map_or(best.assessment, |score| Assessment::new(score, self.units_per_pawn))
+        let quickest = proven.max().filter(|_| best.score.is_from_tablebase());
+        quickest.map_or(best.score, |score| ReportedScore::new(score, self.units_per_pawn))
     }
 
     /// The line stops where the game does, and claims a mate only if it ends in that mate.
-    pub fn describe(&mut self, pv: &PvLine) -> Line {
+    pub fn describe(&mut self, pv: &PvLine) -> SearchLine {
         let (first, mut moves) = (pv.moves[0], pv.moves.clone());
         let root_move = self.moves.iter().find(|root_move| root_move.mv == first);
         let knowledge = root_move.map_or(Knowledge::None, |it| it.knowledge);
@@ -59,7 +59,7 @@ impl LineMaker<'_> {
                 _ => Score::estimate(score.0),
             };
         }
-        let assessment = Assessment::new(score, self.units_per_pawn);
-        Line { moves, assessment, depth: pv.depth as u32 }
+        let score = ReportedScore::new(score, self.units_per_pawn);
+        SearchLine { moves, score, depth: pv.depth as u32 }
     }
 }

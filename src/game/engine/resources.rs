@@ -6,13 +6,13 @@ use thiserror::Error;
 
 use super::settings::{DEFAULT_HASH_MEGABYTES, Settings};
 use super::workspace::Workspace;
-use crate::board::{Position, Record};
-use crate::game::assessment::Assessment;
+use crate::board::{GameRecord, Position};
 use crate::game::endgame::Tablebase;
 use crate::game::eval::Evaluator;
 use crate::game::eval::nnue::{Network, NetworkError};
 use crate::game::memory::{self, OutOfMemory};
 use crate::game::opening::{Book, BookMove};
+use crate::game::reported_score::ReportedScore;
 use crate::game::request::Purpose;
 use crate::game::search::HelperThreads;
 use crate::game::skill::{Level, Persona, Rating, repertoire};
@@ -91,7 +91,7 @@ impl Engine {
     }
 
     /// The moves of the book that would be opened for this `purpose`.
-    pub fn book_moves(&self, record: &Record, purpose: Purpose) -> Vec<BookMove> {
+    pub fn book_moves(&self, record: &GameRecord, purpose: Purpose) -> Vec<BookMove> {
         let rating = self.settings.playing_level().rating();
         self.book_for(rating, purpose).map_or_else(Vec::new, |book| book.moves_in_game(record))
     }
@@ -109,7 +109,7 @@ impl Engine {
     }
 
     /// The network's static score for the side to move, whichever evaluator is chosen.
-    pub fn network_assessment(&self, position: &Position) -> Assessment {
+    pub fn network_score(&self, position: &Position) -> ReportedScore {
         self.network_evaluator().assess(position)
     }
 
@@ -126,7 +126,7 @@ impl Engine {
         };
         let aside = match purpose {
             // One thread plays alike on every machine.
-            Purpose::Glance => fresh(SMALL_TT, 1),
+            Purpose::QuickLook => fresh(SMALL_TT, 1),
             Purpose::Analyse if is_seeded && self.contents == Contents::Play => {
                 fresh(DEFAULT_HASH_MEGABYTES, self.workspace.workers.count())
             }

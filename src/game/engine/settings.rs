@@ -29,7 +29,7 @@ impl Settings {
     /// Whether `Resign` is on, and the `decision` counts as lost.
     pub fn would_resign(&self, decision: &Decision) -> bool {
         self.resigns
-            && decision.assessment.is_some_and(|it| it.ordinal() <= -self.resign_centipawns)
+            && decision.score.is_some_and(|it| it.as_centipawns() <= -self.resign_centipawns)
     }
 
     pub fn playing_level(&self) -> Level {

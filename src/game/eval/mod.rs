@@ -6,8 +6,8 @@ pub mod nnue;
 use std::sync::Arc;
 
 use super::score::{Ply, Score};
-use super::{Assessment, endgame};
-use crate::board::{Influence, Position};
+use super::{ReportedScore, endgame};
+use crate::board::{AttackMap, Position};
 use nnue::{Accumulators, Kernel, Network};
 
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
@@ -36,25 +36,25 @@ impl Evaluator {
     }
 
     pub(super) fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
-        self.evaluate_with(position, &position.influence(), ply)
+        self.evaluate_with(position, &position.attack_maps(), ply)
     }
 
-    /// The same, for a caller that has the position's `influence`.
+    /// The same, for a caller that has the position's `attack_maps`.
     pub(super) fn evaluate_with(
         &mut self,
         position: &Position,
-        influence: &[Influence; 2],
+        attack_maps: &[AttackMap; 2],
         ply: Ply,
     ) -> Score {
         Score::estimate(endgame::mop_up(position).unwrap_or_else(|| match self {
             Self::Classic => classic::evaluate(position),
-            Self::Network(accumulators) => accumulators.evaluate(position, influence, ply),
+            Self::Network(accumulators) => accumulators.evaluate(position, attack_maps, ply),
         }))
     }
 
     /// The static score of any position, for the side to move.
-    pub fn assess(&mut self, position: &Position) -> Assessment {
+    pub fn assess(&mut self, position: &Position) -> ReportedScore {
         let score = endgame::scale(position, position.halfmove_clock(), self.evaluate(position, 0));
-        Assessment::new(score, self.units_per_pawn())
+        ReportedScore::new(score, self.units_per_pawn())
     }
 }

@@ -10,7 +10,7 @@ use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position as _};
 use thiserror::Error;
 
-use crate::board::{Move, Position, Record};
+use crate::board::{GameRecord, Move, Position};
 use crate::formats::files;
 use crate::game::interop;
 
@@ -90,7 +90,7 @@ impl Book {
 
     /// The book's moves in a game. A book knows only positions, and could walk into a draw by
     /// repetition or by the fifty-move rule. So where one is near, the search has to decide.
-    pub fn moves_in_game(&self, record: &Record) -> Vec<BookMove> {
+    pub fn moves_in_game(&self, record: &GameRecord) -> Vec<BookMove> {
         let position = record.position();
         if record.has_repeated() || position.halfmove_clock() >= MAX_HALFMOVE_CLOCK {
             return Vec::new();
@@ -105,7 +105,12 @@ impl Book {
     }
 
     /// One of the book's moves among the `allowed`, each as likely as its weight says.
-    pub fn choose(&self, record: &Record, allowed: &[Move], rng: &mut impl Rng) -> Option<Move> {
+    pub fn choose(
+        &self,
+        record: &GameRecord,
+        allowed: &[Move],
+        rng: &mut impl Rng,
+    ) -> Option<Move> {
         let mut moves = self.moves_in_game(record);
         moves.retain(|choice| allowed.contains(&choice.mv));
         moves.choose_weighted(rng, |choice| choice.weight).ok().map(|choice| choice.mv)
@@ -154,7 +159,7 @@ mod tests {
         let (e4, d4, a3, e5) = (12 << 6 | 28, 11 << 6 | 27, 8 << 6 | 16, 12 << 6 | 36);
         let book =
             book(&[(START, e4, 30), (START, d4, 10), (START, a3, 0), (START, e5, 99)]).unwrap();
-        let start = Record::default();
+        let start = GameRecord::default();
         let legal = start.position().legal_moves();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
         let choose = |_| book.choose(&start, &legal, &mut rng).unwrap().to_string();

@@ -9,7 +9,7 @@ use super::searcher::Searcher;
 use super::smp::Iteration;
 use super::task::PvLine;
 use super::window::{Depth, Window};
-use crate::board::{Move, Record};
+use crate::board::{GameRecord, Move};
 use crate::game::request::MAX_DEPTH;
 use crate::game::score::Score;
 
@@ -118,7 +118,7 @@ impl Searcher<'_> {
 
     /// After a fail-high or mate distance pruning the PV is cut short, but the TT knows a likely rest.
     fn extend_from_tt(&self, line: &mut PvLine) {
-        let mut record = Record::new(self.task.record.position().clone());
+        let mut record = GameRecord::new(self.task.record.position().clone());
         line.moves.iter().for_each(|&mv| record.play(mv));
         let length = line.score.plies_to_mate().unwrap_or(line.depth as u32) as usize;
         while record.plies() < length && record.occurrences() == 1 && record.outcome().is_none() {

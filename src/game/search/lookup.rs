@@ -6,7 +6,7 @@ use super::params::fifty_move_horizon;
 use super::searcher::Searcher;
 use super::tables::TtEntry;
 use super::window::Bound;
-use crate::board::{FIFTY_MOVES, Influence, Position};
+use crate::board::{AttackMap, FIFTY_MOVES, Position};
 use crate::game::endgame;
 use crate::game::score::{MAX_PLY, Score};
 
@@ -47,9 +47,9 @@ impl Searcher<'_> {
 
     /// The position's influence, worked out while its entries in the tables are on their way.
     #[inline(always)]
-    pub fn survey(&self, position: &Position) -> [Influence; 2] {
+    pub fn survey(&self, position: &Position) -> [AttackMap; 2] {
         self.corrections.prefetch(position, self.stack.last_moves());
-        position.influence()
+        position.attack_maps()
     }
 
     /// Reads the node's entry, and returns its score if that makes a search needless.
@@ -128,7 +128,7 @@ impl Searcher<'_> {
         let position = node.position;
         let stored = node.entry.and_then(|entry| entry.eval);
         let raw = stored.unwrap_or_else(|| {
-            self.evaluator.evaluate_with(position, node.influence, self.stack.ply())
+            self.evaluator.evaluate_with(position, node.attack_maps, self.stack.ply())
         });
         if node.entry.is_none() {
             self.tt.store(position, self.ply(), TtEntry::only_eval(raw, node.tt_pv));

@@ -25,8 +25,8 @@ impl Searcher<'_> {
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
         }
-        let influence = &self.survey(node.position);
-        let mut node = Node { influence, ..node };
+        let attack_maps = &self.survey(node.position);
+        let mut node = Node { attack_maps, ..node };
         if let Some(score) = self.probe_tt::<N>(&mut node) {
             return Ok(score);
         }
@@ -69,7 +69,7 @@ impl Searcher<'_> {
         let (position, mut window) = (node.position, node.window);
         let mut tally =
             Tally { score: -Score::INFINITE, best: None, moves_seen: 0, failures: ArrayVec::new() };
-        let threats = Threats::against_mover(position, node.influence);
+        let threats = Threats::against_mover(position, node.attack_maps);
         self.stack.here_mut().threatened = threats.dangers.all;
         self.stack.below_mut(2).cutoffs = 0;
         self.stack.below_mut(1).killer = None;

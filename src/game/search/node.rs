@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::tables::TtEntry;
 use super::window::{Depth, Window};
-use crate::board::{Influence, Move, Position};
+use crate::board::{AttackMap, Move, Position};
 use crate::game::endgame::is_known_draw;
 use crate::game::score::Score;
 
@@ -59,7 +59,7 @@ pub struct Eval {
 pub struct Node<'a> {
     pub position: &'a Position,
     /// White's and Black's, once the node has been entered.
-    pub influence: &'a [Influence; 2],
+    pub attack_maps: &'a [AttackMap; 2],
     pub window: Window,
     pub depth: Depth,
     /// Whether this is an expected cut node: one that should fail high.
@@ -84,7 +84,7 @@ impl<'a> Node<'a> {
         debug_assert!(window.alpha < window.beta && window.beta <= Score::INFINITE);
         Self {
             position,
-            influence: &[Influence::NONE; 2],
+            attack_maps: &[AttackMap::NONE; 2],
             window,
             depth,
             cut_node,

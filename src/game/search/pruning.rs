@@ -2,7 +2,7 @@
 //! None of them may return an unproven mate.
 
 use super::node::{Candidate, Eval, Node, NodeKind, NonPv, Searched, Tally};
-use super::ordering::{MovePicker, Quiets, Threats, has_endangered_officer};
+use super::ordering::{MovePicker, Quiets, Threats, has_threatened_piece};
 use super::params::*;
 use super::reductions::log;
 use super::searcher::Searcher;
@@ -56,7 +56,7 @@ impl Searcher<'_> {
         // The evaluation makes too little of a piece that can be won.
         let is_safe = lead + LEAD_ORIGIN >= needed
             || (lead + LEAD_ORIGIN >= needed * risk_prey_percent() / 100
-                && has_endangered_officer(node.influence, !position.side_to_move()));
+                && has_threatened_piece(node.attack_maps, !position.side_to_move()));
         is_safe.then(|| eval.refined.towards(node.window.beta))
     }
 
@@ -92,8 +92,8 @@ impl Searcher<'_> {
             || eval.corrected < beta + margin
             || self.stack.parent().played.is_none()
             || self.ply() < self.null_move_floor
-            || !position.has_officers(position.side_to_move())
-            || has_endangered_officer(node.influence, position.side_to_move())
+            || !position.has_non_pawn_pieces(position.side_to_move())
+            || has_threatened_piece(node.attack_maps, position.side_to_move())
         {
             return Ok(None);
         }
@@ -180,7 +180,7 @@ fn may_prune<N: NodeKind>(node: &Node, tally: &Tally) -> bool {
     let position = node.position;
     !N::ROOT
         && !tally.score.is_loss()
-        && position.has_officers(position.side_to_move())
+        && position.has_non_pawn_pieces(position.side_to_move())
         && !node.is_holding_draw(tally.score)
 }
 

@@ -32,8 +32,8 @@ impl Searcher<'_> {
         if let Some(score) = self.settle_by_rules::<N>(&mut node) {
             return Ok(score);
         }
-        let influence = self.survey(position);
-        node.influence = &influence;
+        let attack_maps = self.survey(position);
+        node.attack_maps = &attack_maps;
         if let Some(score) = self.probe_tt::<N>(&mut node) {
             return Ok(score);
         }

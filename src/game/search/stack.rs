@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::tables::{CONTINUATION_PLIES, Continuations, PieceSquare};
 use super::window::Depth;
-use crate::board::{BLACK_TO_MOVE, Bitboard, FIFTY_MOVES, Key, Move, Position, Record};
+use crate::board::{BLACK_TO_MOVE, Bitboard, FIFTY_MOVES, GameRecord, Key, Move, Position};
 use crate::game::score::{MAX_PLY, Ply, Score};
 
 /// A move on the line being searched.
@@ -54,7 +54,7 @@ pub struct Stack {
 }
 
 impl Stack {
-    pub fn new(record: &Record, shuns_repetition: bool) -> Self {
+    pub fn new(record: &GameRecord, shuns_repetition: bool) -> Self {
         let mut keys: Vec<_> = record.repeatable_keys().collect();
         let (root_index, mut frames) = (keys.len(), [Frame::default(); _]);
         frames[0].plies_since_null = root_index;
@@ -147,7 +147,7 @@ impl Stack {
         if position.halfmove_clock() >= FIFTY_MOVES {
             return !position.in_check() || position.has_legal_move();
         }
-        position.is_dead() || self.is_repetition(position)
+        position.has_insufficient_material() || self.is_repetition(position)
     }
 
     fn key_above(&self, plies: usize) -> Key {
@@ -195,7 +195,7 @@ mod tests {
 
     /// The stack and the position after a `game`, and then a `line` in which `--` is a null move.
     fn walk(start: Position, game: &str, line: &str) -> (Stack, Position) {
-        let mut record = Record::new(start);
+        let mut record = GameRecord::new(start);
         for text in game.split_whitespace() {
             record.play(record.position().parse_move(text).unwrap());
         }
@@ -229,7 +229,7 @@ mod tests {
     fn a_null_move_clears_en_passant_and_leaves_no_move_for_the_histories() {
         let (stack, position) = walk(Position::default(), "e4 a6 e5", "d5 --");
         assert_eq!(position, Position::from_fen(&position.fen()).unwrap());
-        assert!(position.leapt_square().is_none() && stack.last_moves().is_none());
+        assert!(position.double_step_square().is_none() && stack.last_moves().is_none());
         assert_eq!(stack.continuations(0).map(|it| it.is_some()), [false, true, false]);
     }
 

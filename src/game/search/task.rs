@@ -2,15 +2,15 @@
 
 use super::tables::TranspositionTable;
 use super::window::Depth;
-use crate::board::{Move, Record};
-use crate::game::control::Control;
+use crate::board::{GameRecord, Move};
+use crate::game::control::SearchControl;
 use crate::game::endgame::{RootMove, Tablebase};
 use crate::game::request::Limits;
 use crate::game::score::Score;
 
 /// The question that all threads work on, and what they share.
 pub struct Task<'a> {
-    pub record: &'a Record,
+    pub record: &'a GameRecord,
     /// The moves to choose from; never empty.
     pub moves: &'a [RootMove],
     /// MultiPV: how many of the best moves get a line of their own.
@@ -20,7 +20,7 @@ pub struct Task<'a> {
     pub shuns_repetition: bool,
     pub tt: &'a TranspositionTable,
     pub tablebase: Option<&'a Tablebase>,
-    pub control: &'a Control,
+    pub control: &'a SearchControl,
 }
 
 /// A root move with its score and the play expected after it.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::params::*;
 use super::task::{PvLine, Task};
 use crate::board::Move;
-use crate::game::clock::Budget;
-use crate::game::request::{Pace, TimeLimit};
+use crate::game::clock::TimeBudget;
+use crate::game::request::{TimeLimit, TimeSource};
 use crate::game::score::Score;
 
 /// Depth beyond a mate's length after which a shorter mate is no longer expected.
@@ -18,7 +18,7 @@ pub struct Timer<'a> {
     task: &'a Task<'a>,
     overhead: Duration,
     /// `None` while pondering, and in a search without a time limit.
-    budget: Option<Budget>,
+    budget: Option<TimeBudget>,
     is_pondering: bool,
     /// When the engine's own clock began to run.
     clock_start: Instant,
@@ -33,8 +33,11 @@ impl<'a> Timer<'a> {
     pub fn new(task: &'a Task<'a>, overhead: Duration) -> Self {
         let limits = task.limits;
         // Counted time has no lag to allow for.
-        let overhead =
-            if matches!(limits.pace, Pace::Nodes(_)) { Duration::ZERO } else { overhead };
+        let overhead = if matches!(limits.time_source, TimeSource::Nodes(_)) {
+            Duration::ZERO
+        } else {
+            overhead
+        };
         Self {
             task,
             overhead,
@@ -50,10 +53,10 @@ impl<'a> Timer<'a> {
 
     /// The time that has passed since `start`, as the limits count it.
     fn elapsed(&self, start: Instant, nodes: u64) -> Duration {
-        match self.task.limits.pace {
-            Pace::Nodes(rate) => Duration::from_secs_f64(nodes as f64 / rate.get() as f64),
-            Pace::Processor => self.task.control.elapsed(Pace::Processor),
-            Pace::Wall => start.elapsed(),
+        match self.task.limits.time_source {
+            TimeSource::Nodes(rate) => Duration::from_secs_f64(nodes as f64 / rate.get() as f64),
+            TimeSource::Processor => self.task.control.elapsed(TimeSource::Processor),
+            TimeSource::Wall => start.elapsed(),
         }
     }
 
@@ -63,9 +66,9 @@ impl<'a> Timer<'a> {
             return 0;
         }
         let mut limit = self.task.limits.nodes.unwrap_or(u64::MAX);
-        match (self.budget, self.task.limits.pace) {
+        match (self.budget, self.task.limits.time_source) {
             (None, _) => {}
-            (Some(budget), Pace::Nodes(rate)) => {
+            (Some(budget), TimeSource::Nodes(rate)) => {
                 limit = limit.min((budget.hard.as_secs_f64() * rate.get() as f64) as u64);
             }
             (Some(budget), _) if self.elapsed(self.clock_start, nodes) >= budget.hard => return 0,

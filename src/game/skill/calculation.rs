@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::level::Rating;
-use crate::board::{Move, Record};
-use crate::game::assessment::Assessment;
-use crate::game::control::Control;
+use crate::board::{GameRecord, Move};
+use crate::game::control::SearchControl;
 use crate::game::endgame::{self, RootMove};
 use crate::game::eval::Evaluator;
 use crate::game::eval::nnue::Network;
+use crate::game::reported_score::ReportedScore;
 use crate::game::request::{Limits, TimeLimit};
 use crate::game::score::Score;
 use crate::game::search::{self, HelperThreads, PvLine, Task, TranspositionTable, Workers};
@@ -24,11 +24,11 @@ const DEEPEST: u32 = 16;
 
 /// A player at the board, and the client's limits, which may cut a calculation short.
 pub struct Sitting<'a> {
-    pub record: &'a Record,
+    pub record: &'a GameRecord,
     pub rating: Rating,
     pub limits: &'a Limits,
     pub overhead: Duration,
-    pub control: &'a Control,
+    pub control: &'a SearchControl,
 }
 
 impl Sitting<'_> {
@@ -45,7 +45,7 @@ pub struct Idea {
     /// Its probability by intuition.
     pub appeal: f32,
     /// One for each depth from 1; never empty.
-    pub scores: Vec<Assessment>,
+    pub scores: Vec<ReportedScore>,
     /// From the last depth.
     pub line: PvLine,
 }
@@ -55,7 +55,7 @@ impl Idea {
         self.line.moves[0]
     }
 
-    pub fn verdict(&self) -> Assessment {
+    pub fn verdict(&self) -> ReportedScore {
         self.scores[self.scores.len() - 1]
     }
 }
@@ -137,7 +137,7 @@ impl Calculator {
             mate: None,
             ..*asked
         };
-        let control = &Control::new(sitting.control.started());
+        let control = &SearchControl::new(sitting.control.started());
         let task = Task {
             record,
             moves: &Vec::from_iter(moves.iter().map(|&(mv, _)| RootMove::unranked(mv))),
@@ -172,7 +172,7 @@ impl Calculator {
         depths.last().into_iter().flatten().map(idea).collect()
     }
 
-    fn assess(&self, score: Score) -> Assessment {
-        Assessment::new(score, self.evaluator.units_per_pawn())
+    fn assess(&self, score: Score) -> ReportedScore {
+        ReportedScore::new(score, self.evaluator.units_per_pawn())
     }
 }

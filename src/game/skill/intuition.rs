@@ -3,7 +3,8 @@
 use super::level::Rating;
 use super::perceptron::Stimuli;
 use crate::board::{
-    Bitboard, Color, Kind, Move, Position, Record, Selection, Square, Wing, attacks,
+    Bitboard, CastlingSide, Color, GameRecord, Move, MoveFilter, PieceKind, Position, Square,
+    attacks,
 };
 use crate::game::eval::Evaluator;
 
@@ -19,12 +20,12 @@ fn yes_no(holds: bool) -> Case {
     (holds.into(), 2)
 }
 
-fn kind_case(kind: Kind) -> Case {
-    (kind.index(), Kind::ALL.len())
+fn kind_case(kind: PieceKind) -> Case {
+    (kind.index(), PieceKind::ALL.len())
 }
 
-fn any_kind(kind: Option<Kind>) -> Case {
-    (kind.map_or(Kind::ALL.len(), Kind::index), Kind::ALL.len() + 1)
+fn any_kind(kind: Option<PieceKind>) -> Case {
+    (kind.map_or(PieceKind::ALL.len(), PieceKind::index), PieceKind::ALL.len() + 1)
 }
 
 fn step(value: i32, steps: &[i32]) -> Case {
@@ -74,7 +75,7 @@ struct Loot {
 impl Loot {
     fn in_position(position: &Position) -> Self {
         let mut loot = Self::default();
-        position.generate(Selection::Noisy, &mut |mv| {
+        position.generate(MoveFilter::Noisy, &mut |mv| {
             while GAINS.get(loot.steps).is_some_and(|&gain| position.see_at_least(mv, gain)) {
                 loot = Self { steps: loot.steps + 1, mv: Some(mv) };
             }
@@ -116,7 +117,7 @@ impl Outlook {
 
 /// What all moves of a position have in common.
 struct Backdrop<'a> {
-    record: &'a Record,
+    record: &'a GameRecord,
     us: Color,
     /// The opponent's last move, and ours before it.
     last: Option<Move>,
@@ -130,7 +131,7 @@ struct Backdrop<'a> {
 
 /// The facts about the position and each of the `moves`. Only fitting knows bullet games.
 pub fn observe(
-    record: &Record,
+    record: &GameRecord,
     moves: &[Move],
     rating: Rating,
     is_bullet: bool,
@@ -150,7 +151,7 @@ pub fn observe(
         us: position.side_to_move(),
         last: earlier(0).map(|&(_, mv)| mv),
         own_last: earlier(1).map(|&(_, mv)| mv),
-        was_capture: earlier(0).is_some_and(|(before, mv)| before.victim(*mv).is_some()),
+        was_capture: earlier(0).is_some_and(|(before, mv)| before.captured(*mv).is_some()),
         centipawns,
         threat: Loot::threatened(position),
         on_offer: Loot::in_position(position),
@@ -174,9 +175,9 @@ pub fn observe(
 }
 
 /// The cheapest piece of `color` that attacks the `square`.
-fn cheapest_attacker(position: &Position, color: Color, square: Square) -> Option<Kind> {
+fn cheapest_attacker(position: &Position, color: Color, square: Square) -> Option<PieceKind> {
     let attackers = position.attackers(color, square, position.occupied());
-    Kind::ALL.into_iter().find(|&kind| (attackers & position.of_kind(kind)).any())
+    PieceKind::ALL.into_iter().find(|&kind| (attackers & position.of_kind(kind)).any())
 }
 
 impl Backdrop<'_> {
@@ -185,14 +186,14 @@ impl Backdrop<'_> {
     }
 
     /// Castling arrives where the king lands.
-    fn kind_and_target(&self, mv: Move) -> (Kind, Square) {
+    fn kind_and_target(&self, mv: Move) -> (PieceKind, Square) {
         let position = self.record.position();
-        (position.mover(mv).kind(), position.changes(mv).arrived.1)
+        (position.moved_piece(mv).kind(), position.changes(mv).arrived.1)
     }
 
     fn phase(&self) -> Case {
         let position = self.record.position();
-        step((position.occupied() ^ position.of_kind(Kind::Pawn)).len() as i32, &[7, 12])
+        step((position.occupied() ^ position.of_kind(PieceKind::Pawn)).len() as i32, &[7, 12])
     }
 
     fn note_position(&self, notes: &mut Notebook, is_bullet: bool) {
@@ -200,7 +201,7 @@ impl Backdrop<'_> {
         let placement =
             |color, kind, square| [yes_no(color == self.us), kind_case(kind), self.square(square)];
         notes.each(
-            placement(self.us, Kind::King, position.king(self.us)),
+            placement(self.us, PieceKind::King, position.king(self.us)),
             position.placements().map(|(piece, at)| placement(piece.color(), piece.kind(), at)),
         );
         notes.always([yes_no(is_bullet)]);
@@ -221,21 +222,21 @@ impl Backdrop<'_> {
         notes.always([piece, distance(mv.from(), to), heading(mv, us)]);
         let approaches = to.distance(their_king) < mv.from().distance(their_king);
         notes.always([piece, distance(to, their_king), yes_no(approaches), self.phase()]);
-        notes.when(mv.is_castling(), [yes_no(Wing::of(mv) == Wing::King)]);
+        notes.when(mv.is_castling(), [yes_no(CastlingSide::of(mv) == CastlingSide::King)]);
         notes.when(!mv.is_plain() && !mv.is_castling(), [any_kind(mv.promotion())]);
         let gives_up_castling = position.castling_rooks() != next.castling_rooks();
         notes.when(gives_up_castling && !mv.is_castling(), [piece]);
 
         let ahead = to.bit().forward(us).fill_forward(us);
         let is_passed =
-            ((ahead | ahead.west() | ahead.east()) & next.pieces(!us, Kind::Pawn)).is_empty();
+            ((ahead | ahead.west() | ahead.east()) & next.pieces(!us, PieceKind::Pawn)).is_empty();
         let rank = (to.relative_to(us).rank().into(), 8);
-        notes.when(kind == Kind::Pawn, [yes_no(is_passed), rank, self.phase()]);
+        notes.when(kind == PieceKind::Pawn, [yes_no(is_passed), rank, self.phase()]);
         let pawns_on = |square: Square, color| {
-            yes_no((Bitboard::file(square.file()) & position.pieces(color, Kind::Pawn)).any())
+            yes_no((Bitboard::file(square.file()) & position.pieces(color, PieceKind::Pawn)).any())
         };
         notes.when(
-            kind == Kind::Rook,
+            kind == PieceKind::Rook,
             [pawns_on(to, us), pawns_on(to, !us), pawns_on(mv.from(), us)],
         );
     }
@@ -245,7 +246,7 @@ impl Backdrop<'_> {
         let (position, (kind, to)) = (self.record.position(), self.kind_and_target(mv));
         let (last, own_last) = (self.last.unwrap_or(mv), self.own_last.unwrap_or(mv));
         let (has_last, has_own) = (self.last.is_some(), self.own_last.is_some());
-        let captures = yes_no(position.victim(mv).is_some());
+        let captures = yes_no(position.captured(mv).is_some());
         notes.when(has_last, [distance(to, last.to()), captures, yes_no(self.was_capture)]);
         notes.when(has_last, [distance(mv.from(), last.to())]);
         notes.when(has_own, [distance(to, own_last.to()), captures]);
@@ -266,7 +267,7 @@ impl Backdrop<'_> {
     fn note_safety(&self, notes: &mut Notebook, mv: Move, outlook: &Outlook) {
         let (position, next, us) = (self.record.position(), &outlook.next, self.us);
         let (kind, to) = self.kind_and_target(mv);
-        let (piece, victim) = (kind_case(kind), position.victim(mv));
+        let (piece, victim) = (kind_case(kind), position.captured(mv));
         let exchange = [-250, -50, 50, 250].into_iter();
         let exchange = (exchange.take_while(|&gain| position.see_at_least(mv, gain)).count(), 5);
         notes.always([piece, any_kind(victim), exchange]);
@@ -311,7 +312,7 @@ impl Backdrop<'_> {
         let king_zone = attacks::king(next.king(!us));
         notes.when(
             (after & king_zone).any(),
-            [kind_case(kind), yes_no((after & king_zone).several())],
+            [kind_case(kind), yes_no((after & king_zone).has_several())],
         );
         let reach = after.len() as i32 - before.len() as i32;
         notes.always([kind_case(kind), step(reach, &[-3, 0, 1, 4])]);
@@ -321,7 +322,8 @@ impl Backdrop<'_> {
             threat.mv.is_some(),
             [threat.case(), is_direct, yes_no(self.on_offer.mv.is_some())],
         );
-        let ends_game = (next.in_check() || !next.has_officers(!us)) && !next.has_legal_move();
+        let ends_game =
+            (next.in_check() || !next.has_non_pawn_pieces(!us)) && !next.has_legal_move();
         notes.when(ends_game, [yes_no(next.in_check())]);
     }
 

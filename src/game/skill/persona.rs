@@ -8,8 +8,8 @@ use super::level::Rating;
 use super::model::PeopleModel;
 use super::perceptron::softmax;
 use super::{intuition, preference, technique};
-use crate::board::{Move, Position, Record};
-use crate::game::assessment::Assessment;
+use crate::board::{GameRecord, Move, Position};
+use crate::game::reported_score::ReportedScore;
 use crate::game::search::PvLine;
 
 /// At the lowest rating, this part of the moves is played on impulse, with intuition's logits
@@ -26,7 +26,7 @@ const PLAYABLE: i32 = -150;
 pub struct Pick {
     pub line: PvLine,
     /// How the player believes to stand, unaware of any mistake in the move.
-    pub standing: Assessment,
+    pub standing: ReportedScore,
 }
 
 pub struct Persona(Calculator);
@@ -73,19 +73,19 @@ impl Persona {
 
     fn uncalculated(&mut self, position: &Position, mv: Move) -> Pick {
         let score = self.0.evaluator.evaluate(position, 0);
-        let standing = Assessment::new(score, self.units_per_pawn());
+        let standing = ReportedScore::new(score, self.units_per_pawn());
         Pick { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
     }
 }
 
 /// The same position suggests the same move, so a level would go round in circles where people
 /// remember that it led nowhere.
-fn without_needless_repetition(mut ideas: Vec<Idea>, record: &Record) -> Vec<Idea> {
+fn without_needless_repetition(mut ideas: Vec<Idea>, record: &GameRecord) -> Vec<Idea> {
     let is_new = |idea: &Idea| {
         let next = record.position().after(idea.mv()).key();
         record.repeatable_keys().all(|key| key != next)
     };
-    if ideas.iter().any(|idea| is_new(idea) && idea.verdict().ordinal() >= PLAYABLE) {
+    if ideas.iter().any(|idea| is_new(idea) && idea.verdict().as_centipawns() >= PLAYABLE) {
         ideas.retain(is_new);
     }
     ideas
@@ -127,7 +127,7 @@ mod tests {
         let position = Position::default();
         let idea = |(san, appeal, centipawns): (&str, f32, [i32; 2])| Idea {
             appeal,
-            scores: centipawns.map(Assessment::Centipawns).into(),
+            scores: centipawns.map(ReportedScore::Centipawns).into(),
             line: PvLine {
                 moves: vec![position.parse_move(san).unwrap()],
                 score: Score::DRAW,

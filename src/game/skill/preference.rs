@@ -4,26 +4,30 @@ use super::calculation::Idea;
 use super::level::Rating;
 use super::perceptron::Stimuli;
 use crate::board::Position;
-use crate::game::assessment::Assessment;
+use crate::game::reported_score::ReportedScore;
 
 /// The losses of winning chances, in points, that part the grades of moves.
 const GRADE_LIMITS: [f32; 5] = [2.0, 5.0, 10.0, 15.0, 30.0];
 pub const GRADES: usize = GRADE_LIMITS.len() + 1;
 
 /// Lichess's winning chances, from 0 to 100.
-fn chances(assessment: Assessment) -> f32 {
-    let centipawns = assessment.ordinal().clamp(-1000, 1000) as f32;
+fn chances(score: ReportedScore) -> f32 {
+    let centipawns = score.as_centipawns().clamp(-1000, 1000) as f32;
     100.0 / (1.0 + libm::expf(-0.003_682_08 * centipawns))
 }
 
 /// A scale that still tells moves apart when the game is decided.
-fn magnitude(assessment: Assessment) -> f32 {
-    libm::asinhf(assessment.ordinal().clamp(-3000, 3000) as f32 / 150.0)
+fn magnitude(score: ReportedScore) -> f32 {
+    libm::asinhf(score.as_centipawns().clamp(-3000, 3000) as f32 / 150.0)
 }
 
 /// How the player stands with the best of the `ideas`.
-pub fn standing(ideas: &[Idea]) -> Assessment {
-    ideas.iter().map(Idea::verdict).max_by_key(|it| it.ordinal()).unwrap_or(Assessment::DRAW)
+pub fn standing(ideas: &[Idea]) -> ReportedScore {
+    ideas
+        .iter()
+        .map(Idea::verdict)
+        .max_by_key(|it| it.as_centipawns())
+        .unwrap_or(ReportedScore::DRAW)
 }
 
 /// The winning chances that `idea` loses beside the best of the `ideas`.
@@ -62,7 +66,7 @@ pub fn weigh(position: &Position, ideas: &[Idea], rating: Rating) -> Stimuli<(u1
 fn losses_at(depth: usize, idea: &Idea, ideas: &[Idea]) -> [f32; 3] {
     let score = |idea: &Idea| idea.scores.get(depth).copied().unwrap_or(idea.verdict());
     let own = score(idea);
-    let best = ideas.iter().map(score).max_by_key(|it| it.ordinal()).unwrap_or(own);
+    let best = ideas.iter().map(score).max_by_key(|it| it.as_centipawns()).unwrap_or(own);
     let loss = (chances(best) - chances(own)).max(0.0) / 25.0;
     [loss, loss.sqrt(), (magnitude(best) - magnitude(own)).min(3.0) / 2.0]
 }
@@ -73,15 +77,15 @@ fn course(position: &Position, idea: &Idea) -> [f32; 13] {
     let next = position.after(mv);
     let reply = |holds: &dyn Fn(_) -> bool| idea.line.moves.get(1).copied().is_some_and(holds);
     [
-        position.victim(mv).is_some(),
+        position.captured(mv).is_some(),
         next.in_check(),
-        verdict == Assessment::Mates(1),
-        matches!(verdict, Assessment::Mates(..=2)),
-        matches!(verdict, Assessment::Mates(_)),
-        verdict == Assessment::Mated(1),
-        matches!(verdict, Assessment::Mated(_)),
-        verdict == Assessment::DRAW,
-        reply(&|reply| next.victim(reply).is_some()),
+        verdict == ReportedScore::Mates(1),
+        matches!(verdict, ReportedScore::Mates(..=2)),
+        matches!(verdict, ReportedScore::Mates(_)),
+        verdict == ReportedScore::Mated(1),
+        matches!(verdict, ReportedScore::Mated(_)),
+        verdict == ReportedScore::DRAW,
+        reply(&|reply| next.captured(reply).is_some()),
         reply(&|reply| next.is_noisy(reply) && next.see_at_least(reply, 150)),
         reply(&|reply| reply.to() == mv.to()),
         reply(&|reply| reply.from().distance(reply.to()) >= 4),

@@ -2,7 +2,7 @@
 //! a level mixes its moves with those of a search.
 
 use super::level::Rating;
-use crate::board::{Kind, Move, Outcome, Position};
+use crate::board::{Move, Outcome, PieceKind, Position};
 
 /// The lead, in centipawns, from which a game against king and pawns is a matter of technique.
 const WINNING_LEAD: i32 = 450;
@@ -17,14 +17,17 @@ const CONCENTRATION: u16 = 5;
 pub fn share(position: &Position, rating: Rating) -> f32 {
     let us = position.side_to_move();
     let lead = position.material(us) - position.material(!us);
-    if position.has_officers(!us) || (lead < WINNING_LEAD && position.bare_king() != Some(!us)) {
+    if position.has_non_pawn_pieces(!us)
+        || (lead < WINNING_LEAD && position.bare_king() != Some(!us))
+    {
         return 0.0;
     }
-    let [first, last] = match [Kind::Queen, Kind::Rook].map(|it| position.pieces(us, it).any()) {
-        [true, _] => WITH_QUEEN,
-        [_, true] => WITH_ROOK,
-        _ => WITH_LESS,
-    };
+    let [first, last] =
+        match [PieceKind::Queen, PieceKind::Rook].map(|it| position.pieces(us, it).any()) {
+            [true, _] => WITH_QUEEN,
+            [_, true] => WITH_ROOK,
+            _ => WITH_LESS,
+        };
     let effort = CONCENTRATION * position.halfmove_clock().min(100) as u16;
     Rating(rating.0 + effort).progress(first, last)
 }
@@ -33,6 +36,6 @@ pub fn share(position: &Position, rating: Rating) -> f32 {
 /// queen still play those, without looking.
 pub fn is_careless_stalemate(position: &Position, mv: Move) -> bool {
     let us = position.side_to_move();
-    position.material(us) - position.material(!us) > Kind::Queen.exchange_value()
+    position.material(us) - position.material(!us) > PieceKind::Queen.exchange_value()
         && position.after(mv).outcome() == Some(Outcome::Stalemate)
 }

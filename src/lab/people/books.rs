@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::games::RatedGame;
-use crate::board::{Move, Position, Record};
+use crate::board::{GameRecord, Move, Position};
 use crate::game::opening::{BookBuilder, BookTooLarge};
 use crate::game::skill::repertoire::{BANDS, band_of};
-use crate::game::{Engine, Limits, Purpose, Request};
+use crate::game::{Engine, Limits, Purpose, SearchRequest};
 use crate::lab::progress::progress_bar;
 
 const PLIES: usize = 16;
@@ -79,9 +79,12 @@ impl BandCounts {
         let total = self.book(|_, moves| usual(moves)).moves();
         let bar = progress_bar(0, total as u64).with_message("checking the repertoire");
         let mut score = |position: Position| {
-            let request =
-                Request::new(Record::new(position), Limits::nodes(nodes), Purpose::Analyse);
-            engine.decide_quietly(&request).assessment.map_or(0, |it| it.ordinal())
+            let request = SearchRequest::new(
+                GameRecord::new(position),
+                Limits::nodes(nodes),
+                Purpose::Analyse,
+            );
+            engine.decide_quietly(&request).score.map_or(0, |it| it.as_centipawns())
         };
         let book = self.book(|position, moves| {
             let moves = usual(moves);

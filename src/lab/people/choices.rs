@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use super::descent::Lesson;
 use super::games::{RatedTurn, Speed};
-use crate::board::{MoveList, Record};
+use crate::board::{GameRecord, MoveList};
 use crate::game::skill::calculation::Calculator;
 use crate::game::skill::perceptron::{Perceptron, softmax};
 use crate::game::skill::{Rating, Sitting, intuition, preference};
-use crate::game::{Control, Limits};
+use crate::game::{Limits, SearchControl};
 
 /// `None` for a forced move, which shows nothing.
 pub fn at_sight(turn: RatedTurn, calculator: &mut Calculator) -> Option<Lesson<u16>> {
@@ -18,7 +18,7 @@ pub fn at_sight(turn: RatedTurn, calculator: &mut Calculator) -> Option<Lesson<u
 
 fn observe(
     turn: RatedTurn,
-    record: &Record,
+    record: &GameRecord,
     moves: &MoveList,
     calculator: &mut Calculator,
 ) -> Option<Lesson<u16>> {
@@ -50,7 +50,7 @@ impl CalculatedTurn {
         let sight = observe(turn, record, &moves, calculator)?;
         let appeals = softmax(intuition.logits(&sight.stimuli));
         let appeals: Vec<_> = moves.into_iter().zip(appeals).collect();
-        let (limits, control) = (&Limits::default(), &Control::new(Instant::now()));
+        let (limits, control) = (&Limits::default(), &SearchControl::new(Instant::now()));
         let as_fitted = rating.min(Rating::HIGHEST_FITTED);
         let sitting =
             Sitting { record, rating: as_fitted, limits, overhead: Duration::ZERO, control };

@@ -7,8 +7,8 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::board::notation::PieceLetters;
-use crate::board::{Move, Position, Record};
-use crate::formats::pgn::{Game, Games};
+use crate::board::{GameRecord, Move, Position};
+use crate::formats::pgn::{Game, GameReader};
 use crate::formats::text;
 use crate::game::skill::Rating;
 use crate::lab::error::FileFlaw;
@@ -77,7 +77,7 @@ impl RatedGame {
 /// Reads the first rated games, up to the `most`.
 pub fn read(path: &Path, most: usize) -> Result<Vec<RatedGame>, FileFlaw> {
     let mut games = Vec::new();
-    for text in Games::new(text::decode(File::open(path)?, None, drop)?) {
+    for text in GameReader::new(text::decode(File::open(path)?, None, drop)?) {
         let Ok(reading) = text?.parse(&PieceLetters::ENGLISH) else { continue };
         games.extend(RatedGame::new(&reading.game, games.len() % HELD_OUT == 0));
         if games.len() >= most {
@@ -106,8 +106,8 @@ impl RatedTurn<'_> {
     }
 
     /// The game up to this turn.
-    pub fn record(self) -> Record {
-        let mut record = Record::default();
+    pub fn record(self) -> GameRecord {
+        let mut record = GameRecord::default();
         self.game.moves[..self.ply].iter().for_each(|&mv| record.play(mv));
         record
     }

@@ -14,7 +14,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::error::LabError;
 use super::progress::progress_bar;
-use crate::formats::files::Replacement;
+use crate::formats::files::AtomicFile;
 use crate::game::Engine;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::skill::calculation::Calculator;
@@ -62,7 +62,7 @@ pub fn run(arguments: &PeopleArguments) -> Result<(), LabError> {
     std::fs::create_dir_all(output).map_err(LabError::at(output))?;
     // A file that cannot be written should be found before the work.
     let model_path = output.join("moves.model");
-    Replacement::begin(&model_path).map_err(LabError::at(&model_path))?;
+    AtomicFile::begin(&model_path).map_err(LabError::at(&model_path))?;
     say(format!("{} rated games", games.len()))?;
 
     let model = fit(&games, arguments)?;
@@ -129,6 +129,6 @@ fn say(line: String) -> Result<(), LabError> {
 }
 
 fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), LabError> {
-    let mut file = Replacement::begin(path).map_err(LabError::at(path))?;
+    let mut file = AtomicFile::begin(path).map_err(LabError::at(path))?;
     write(&mut file).and_then(|()| file.finish()).map_err(LabError::at(path))
 }

@@ -3,7 +3,7 @@
 //! Quick games are soon decided by a blunder, while real ones stay level far into the ending.
 //! Taking blunders back makes the labelled positions more like those that matter.
 
-use crate::board::{Move, Record};
+use crate::board::{GameRecord, Move};
 
 /// Scores up to this are level, and a game may return to their positions.
 const LEVEL: i32 = 130;
@@ -17,7 +17,7 @@ const MAX_PLIES: usize = 240;
 const MAX_PLIES_WITHOUT_PROGRESS: u32 = 25;
 
 pub struct QuickGame {
-    pub record: Record,
+    pub record: GameRecord,
     /// The move that was just taken back, and must not be played again.
     pub retracted: Option<Move>,
     take_backs_left: u32,
@@ -27,7 +27,7 @@ pub struct QuickGame {
 }
 
 impl QuickGame {
-    pub fn new(record: Record, take_backs_left: u32) -> Self {
+    pub fn new(record: GameRecord, take_backs_left: u32) -> Self {
         let turning_points = Vec::new();
         Self { record, retracted: None, take_backs_left, turning_points, decided_plies: 0 }
     }
@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn a_spoilt_game_returns_to_ever_earlier_level_positions_until_its_take_backs_are_spent() {
-        let mut game = QuickGame::new(Record::default(), 2);
+        let mut game = QuickGame::new(GameRecord::default(), 2);
         advance(&mut game, &[("e2e4", 20), ("b7b5", 20), ("f1b5", 150), ("a7a6", 300)]);
         assert_eq!((game.record.plies(), game.retracted.unwrap().to_string()), (1, "b7b5".into()));
         advance(&mut game, &[("f7f5", 20), ("e4f5", 300)]);
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_lasting_lead_ends_the_game() {
-        let mut game = QuickGame::new(Record::default(), 0);
+        let mut game = QuickGame::new(GameRecord::default(), 0);
         advance(&mut game, &[("e2e4", 800), ("e7e5", 800), ("g1f3", 800)]);
         assert!(game.is_worth_continuing());
         advance(&mut game, &[("b8c6", 800)]);
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn a_repetition_ends_the_game_unless_it_can_be_taken_back() {
         for take_backs in [0, 1] {
-            let mut game = QuickGame::new(Record::default(), take_backs);
+            let mut game = QuickGame::new(GameRecord::default(), take_backs);
             advance(&mut game, &[("g1f3", 0), ("g8f6", 0), ("f3g1", 0), ("f6g8", 0)]);
             assert_eq!(game.is_worth_continuing(), take_backs == 1);
         }

@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use crate::board::{Kind, Position, Setup};
+use crate::board::{PieceKind, Position, Setup};
 
 const CHESS960_SHARE: f64 = 0.1;
 
@@ -18,8 +18,8 @@ pub fn random_start(rng: &mut impl Rng) -> Position {
 }
 
 /// Shuffles until the bishops differ in colour and the king stands between the rooks.
-fn chess960_rank(rng: &mut impl Rng) -> [Kind; 8] {
-    use Kind::{Bishop, King, Knight, Queen, Rook};
+fn chess960_rank(rng: &mut impl Rng) -> [PieceKind; 8] {
+    use PieceKind::{Bishop, King, Knight, Queen, Rook};
     let mut kinds = [Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook];
     loop {
         kinds.shuffle(rng);

@@ -5,8 +5,8 @@ use rand::{Rng, RngExt};
 
 use super::game::QuickGame;
 use super::opening::random_start;
-use crate::board::{Move, Position, Record};
-use crate::game::{Engine, Limits, Purpose, Request};
+use crate::board::{GameRecord, Move, Position};
+use crate::game::{Engine, Limits, Purpose, SearchRequest};
 
 /// An opening's first plies are random.
 const RANDOM_PLIES: usize = 2;
@@ -28,16 +28,16 @@ impl QuickPlayer {
     /// The best move that is not `excluded`, and its score.
     fn choose(&mut self, position: &Position, excluded: Vec<Move>) -> Option<(Move, i32)> {
         // A game ends at its first repetition, so the search needs no history.
-        let record = Record::new(position.clone());
-        let request = Request::new(record, Limits::depth(1), Purpose::Analyse);
-        let decision = self.0.decide_quietly(&Request { excluded, ..request });
-        Some((decision.best()?, decision.assessment.map_or(0, |it| it.ordinal())))
+        let record = GameRecord::new(position.clone());
+        let request = SearchRequest::new(record, Limits::depth(1), Purpose::Analyse);
+        let decision = self.0.decide_quietly(&SearchRequest { excluded, ..request });
+        Some((decision.best()?, decision.score.map_or(0, |it| it.as_centipawns())))
     }
 
     /// Begins a game with an opening that is sound, and yet hardly ever the same twice.
-    pub fn open(&mut self, rng: &mut impl Rng) -> Record {
+    pub fn open(&mut self, rng: &mut impl Rng) -> GameRecord {
         self.0.new_game();
-        let mut record = Record::new(random_start(rng));
+        let mut record = GameRecord::new(random_start(rng));
         for _ in 0..RANDOM_PLIES {
             record.play(*record.position().legal_moves().choose(rng).expect("the game is new"));
         }
@@ -45,15 +45,15 @@ impl QuickPlayer {
     }
 
     /// Begins a game from `start`, unless that is lopsided or has no move.
-    pub fn open_from(&mut self, start: &Position, rng: &mut impl Rng) -> Option<Record> {
+    pub fn open_from(&mut self, start: &Position, rng: &mut impl Rng) -> Option<GameRecord> {
         self.0.new_game();
         let (_, score) = self.choose(start, Vec::new())?;
         let is_level = score.abs() < LOPSIDED_CENTIPAWNS;
-        is_level.then(|| self.vary(Record::new(start.clone()), PLIES_AFTER_START, rng))
+        is_level.then(|| self.vary(GameRecord::new(start.clone()), PLIES_AFTER_START, rng))
     }
 
     /// Plays varied but sound moves, until the game has so many `plies`.
-    fn vary(&mut self, mut record: Record, plies: usize, rng: &mut impl Rng) -> Record {
+    fn vary(&mut self, mut record: GameRecord, plies: usize, rng: &mut impl Rng) -> GameRecord {
         while record.plies() < plies {
             let position = record.position();
             let mut overlooked = position.legal_moves().to_vec();
@@ -67,7 +67,7 @@ impl QuickPlayer {
     }
 
     /// Plays the rest of a game, and visits each of its positions once.
-    pub fn play_on(&mut self, opening: Record, mut visit: impl FnMut(&Position)) {
+    pub fn play_on(&mut self, opening: GameRecord, mut visit: impl FnMut(&Position)) {
         let mut game = QuickGame::new(opening, TAKE_BACKS);
         while game.is_worth_continuing() {
             let position = game.record.position();

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::labelled::{self, LabelledGames};
 use crate::board::notation::PieceLetters;
 use crate::board::{Key, Position};
-use crate::formats::pgn::{Damage, GameText, Games};
+use crate::formats::pgn::{Damage, GameReader, GameText};
 use crate::formats::text::{self, DecodeError, Lines, counted, one_line};
 use crate::formats::{epd, starts};
 use crate::lab::error::FileFlaw;
@@ -97,7 +97,7 @@ fn read_fens(input: impl Read, found: &mut DistinctStarts) -> Result<(), FileFla
 
 /// Large collections have a few damaged games, so those get a warning, unless there is no other.
 fn read_pgn(input: impl Read, path: &Path, found: &mut DistinctStarts) -> Result<(), FileFlaw> {
-    let mut games = Games::new(input);
+    let mut games = GameReader::new(input);
     let mut first_damage = None;
     let mut damaged_games = 0;
     while !found.is_full()

@@ -5,9 +5,9 @@ use std::time::Duration;
 use cpu_time::ProcessTime;
 
 use super::trials::{Rivals, Trial};
-use crate::board::{Color, Position, Record};
+use crate::board::{Color, GameRecord, Position};
 use crate::game::TUNABLES;
-use crate::game::{Assessment, Engine, Limits, Pace, Purpose, Request, TimeLimit};
+use crate::game::{Engine, Limits, Purpose, ReportedScore, SearchRequest, TimeLimit, TimeSource};
 use crate::lab::error::LabError;
 
 /// Small, so that short searches crowd it as long ones do a real table.
@@ -43,7 +43,8 @@ impl Duel {
             moves_to_go: None,
             most: None,
         };
-        let limits = Limits { time: Some(clock), pace: Pace::Processor, ..Limits::default() };
+        let limits =
+            Limits { time: Some(clock), time_source: TimeSource::Processor, ..Limits::default() };
         Ok(Self { sides: [side()?, side()?], limits })
     }
 
@@ -65,8 +66,8 @@ impl Duel {
     /// White's score, or what both sides expect of it.
     fn play(&mut self, opening: &Position, white: usize, rivals: &Rivals) -> f64 {
         self.sides.iter_mut().for_each(|side| side.engine.new_game());
-        let record = Record::new(opening.clone());
-        let mut request = Request::new(record, self.limits.clone(), Purpose::Analyse);
+        let record = GameRecord::new(opening.clone());
+        let mut request = SearchRequest::new(record, self.limits.clone(), Purpose::Analyse);
         let mut scores = Vec::new();
         while !is_settled(&scores) {
             if let Some(outcome) = request.record.outcome() {
@@ -82,7 +83,7 @@ impl Duel {
             let decision = side.engine.decide_quietly(&request);
             side.time_spent += start.elapsed();
             side.moves_made += 1;
-            scores.extend(decision.assessment.map(|it| it.for_white(mover)));
+            scores.extend(decision.score.map(|it| it.for_white(mover)));
             request.record.play(decision.best().expect("the game is not over"));
         }
         scores.iter().rev().take(2).copied().map(expected_score).sum::<f64>() / 2.0
@@ -90,15 +91,15 @@ impl Duel {
 }
 
 /// Whether more moves would say little about the players.
-fn is_settled(scores: &[Assessment]) -> bool {
-    let last = |count| scores.iter().rev().take(count).map(|score| score.ordinal());
+fn is_settled(scores: &[ReportedScore]) -> bool {
+    let last = |count| scores.iter().rev().take(count).map(|score| score.as_centipawns());
     let is_decided = scores.len() >= 2
         && [1, -1].iter().any(|sign| last(2).all(|score| sign * score > DECIDED_CENTIPAWNS));
     let is_level = scores.len() >= 6 && last(4).all(|score| score.abs() < LEVEL_CENTIPAWNS);
     is_decided || is_level || scores.len() >= MAX_PLIES
 }
 
-fn expected_score(assessment: Assessment) -> f64 {
-    let [wins, draws, _] = assessment.outcome_permille().map(f64::from);
+fn expected_score(score: ReportedScore) -> f64 {
+    let [wins, draws, _] = score.outcome_permille().map(f64::from);
     (wins + draws / 2.0) / 1000.0
 }

@@ -1,5 +1,5 @@
 #![no_main]
 
-use rocada::internals::rehearsal;
+use rocada::internals::fuzzing;
 
-libfuzzer_sys::fuzz_target!(|text: &str| rehearsal::uci(rocada_fuzz::harmless_lines(text)));
+libfuzzer_sys::fuzz_target!(|text: &str| fuzzing::uci(rocada_fuzz::harmless_lines(text)));

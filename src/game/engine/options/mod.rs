@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::resources::{Engine, StartError};
 pub use super::settings::DEFAULT_HASH_MEGABYTES;
 use crate::game::memory::OutOfMemory;
-pub use spec::{Offered, OptionKind, Spec, ValueError};
+pub use spec::{OfferedIn, OptionKind, OptionSpec, ValueError};
 use table::OPTIONS;
 
 #[derive(Debug, Error)]
@@ -19,7 +19,7 @@ pub enum OptionError {
     Refused { name: &'static str, value: String, reason: ValueError },
 }
 
-impl Spec {
+impl OptionSpec {
     /// Every option, with the search's parameters in a `tune` build.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         cfg_select! {
@@ -42,7 +42,8 @@ impl Engine {
     /// Sets an option, or changes nothing. It takes the name of either protocol, in any case.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let squeezed: String = name.split_whitespace().collect();
-        let spec = Spec::all().find(|spec| spec.compact_name().eq_ignore_ascii_case(&squeezed));
+        let spec =
+            OptionSpec::all().find(|spec| spec.compact_name().eq_ignore_ascii_case(&squeezed));
         let spec = spec.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
         let refused =
             |reason| OptionError::Refused { name: spec.name, value: value.to_owned(), reason };

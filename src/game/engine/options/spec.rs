@@ -58,22 +58,22 @@ pub enum OptionKind {
 
 /// Which protocols announce an option. Either of them can set any.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Offered {
+pub enum OfferedIn {
     Both,
     /// XBoard has a command for it, or no use.
     Uci,
     Xboard,
 }
 
-pub struct Spec {
+pub struct OptionSpec {
     /// The name in UCI.
     pub name: &'static str,
-    pub offered: Offered,
+    pub offered: OfferedIn,
     pub kind: OptionKind,
     pub help: &'static str,
 }
 
-impl Spec {
+impl OptionSpec {
     /// The name in XBoard, where some clients split at spaces.
     pub fn compact_name(&self) -> String {
         self.name.replace(' ', "")

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::spec::{Offered, OptionKind, Spec};
+use super::spec::{OfferedIn, OptionKind, OptionSpec};
 use crate::game::endgame::Tablebase;
 use crate::game::engine::resources::Engine;
 use crate::game::engine::settings::DEFAULT_HASH_MEGABYTES;
@@ -31,10 +31,10 @@ macro_rules! stored_spin {
     };
 }
 
-pub static OPTIONS: &[Spec] = &[
-    Spec {
+pub static OPTIONS: &[OptionSpec] = &[
+    OptionSpec {
         name: "Hash",
-        offered: Offered::Uci,
+        offered: OfferedIn::Uci,
         kind: OptionKind::Spin {
             default: DEFAULT_HASH_MEGABYTES as i64,
             min: 1,
@@ -44,9 +44,9 @@ pub static OPTIONS: &[Spec] = &[
         },
         help: "The size of the transposition table, in MB.",
     },
-    Spec {
+    OptionSpec {
         name: "Threads",
-        offered: Offered::Uci,
+        offered: OfferedIn::Uci,
         kind: OptionKind::Spin {
             default: 1,
             min: 1,
@@ -56,15 +56,15 @@ pub static OPTIONS: &[Spec] = &[
         },
         help: "Search threads.",
     },
-    Spec {
+    OptionSpec {
         name: "Ponder",
-        offered: Offered::Uci,
+        offered: OfferedIn::Uci,
         kind: OptionKind::Check { default: false, set: |_, _| {} },
         help: "Tells the GUI that it may send `go ponder`.",
     },
-    Spec {
+    OptionSpec {
         name: "Level",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Spin {
             default: Level::FULL.0 as i64,
             min: 0,
@@ -77,18 +77,18 @@ pub static OPTIONS: &[Spec] = &[
         },
         help: "Playing strength, as a number or a level's name. Analysis ignores it.",
     },
-    Spec {
+    OptionSpec {
         name: "UCI_LimitStrength",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Check {
             default: false,
             set: |settings, on| settings.limits_strength = on,
         },
         help: "Take the level from `UCI_Elo` instead of `Level`.",
     },
-    Spec {
+    OptionSpec {
         name: "UCI_Elo",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: stored_spin!(
             1500,
             Rating::MIN.0 as i64,
@@ -97,30 +97,30 @@ pub static OPTIONS: &[Spec] = &[
         ),
         help: "Play like a person of this Lichess rating.",
     },
-    Spec {
+    OptionSpec {
         name: "MultiPV",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: stored_spin!(1, 1, 256, lines = |lines| lines as usize),
         help: "How many best lines to search and show.",
     },
-    Spec {
+    OptionSpec {
         name: "Move Overhead",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: stored_spin!(10, 0, 10_000, overhead = |millis| Duration::from_millis(millis as u64)),
         help: "Milliseconds kept back on each move for the GUI and the network.",
     },
-    Spec {
+    OptionSpec {
         name: "Evaluator",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Combo {
             choices: &["network", "classic"],
             set: |engine, choice| engine.use_classic(choice == 1),
         },
         help: "The neural network, or the explainable sum of classic terms. Levels ignore it.",
     },
-    Spec {
+    OptionSpec {
         name: "EvalFile",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Path {
             is_folder: false,
             set: |engine, path| {
@@ -129,15 +129,15 @@ pub static OPTIONS: &[Spec] = &[
         },
         help: "A network file to use instead of the embedded one. Levels ignore it.",
     },
-    Spec {
+    OptionSpec {
         name: "OwnBook",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Check { default: true, set: |settings, on| settings.uses_book = on },
         help: "Play from `BookFile`, or else from the built-in repertoire.",
     },
-    Spec {
+    OptionSpec {
         name: "BookFile",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Path {
             is_folder: false,
             set: |engine, path| {
@@ -147,15 +147,15 @@ pub static OPTIONS: &[Spec] = &[
         },
         help: "A Polyglot opening book of up to 1 GB, which is read into memory.",
     },
-    Spec {
+    OptionSpec {
         name: "BookDepth",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: stored_spin!(255, 0, 255, book_depth = |moves| moves as u32),
         help: "The last move number at which the book is used.",
     },
-    Spec {
+    OptionSpec {
         name: "SyzygyPath",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Path {
             is_folder: true,
             set: |engine, folders| {
@@ -165,55 +165,55 @@ pub static OPTIONS: &[Spec] = &[
         },
         help: "Folders of Syzygy tables, separated by `:` (`;` on Windows). The files must not change while in use.",
     },
-    Spec {
+    OptionSpec {
         name: "Seed",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: stored_spin!(0, 0, i32::MAX as i64, seed = |seed| seed as u64),
         help: "Makes book moves, levels and `random` repeatable. With 0, each game draws its own.",
     },
-    Spec {
+    OptionSpec {
         name: "Resign",
-        offered: Offered::Xboard,
+        offered: OfferedIn::Xboard,
         kind: OptionKind::Check { default: false, set: |settings, on| settings.resigns = on },
         help: "Resign lost games. `engine play` turns it on.",
     },
-    Spec {
+    OptionSpec {
         name: "ResignScore",
-        offered: Offered::Xboard,
+        offered: OfferedIn::Xboard,
         kind: stored_spin!(700, 100, 9000, resign_centipawns = |centipawns| centipawns as i32),
         help: "How many centipawns behind a game counts as lost.",
     },
-    Spec {
+    OptionSpec {
         name: "UCI_AnalyseMode",
-        offered: Offered::Uci,
+        offered: OfferedIn::Uci,
         kind: OptionKind::Check { default: false, set: |settings, on| settings.is_analysing = on },
         help: "Every search is an analysis: at full strength, and without a book.",
     },
-    Spec {
+    OptionSpec {
         name: "UCI_Chess960",
-        offered: Offered::Uci,
+        offered: OfferedIn::Uci,
         kind: OptionKind::Check { default: false, set: |settings, on| settings.is_chess960 = on },
         help: "Chess960: castling is written as king takes rook.",
     },
-    Spec {
+    OptionSpec {
         name: "UCI_ShowWDL",
-        offered: Offered::Uci,
+        offered: OfferedIn::Uci,
         kind: OptionKind::Check { default: false, set: |settings, on| settings.shows_wdl = on },
         help: "Add the chances of a win, a draw and a loss to each score.",
     },
-    Spec {
+    OptionSpec {
         name: "Clear Hash",
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Button(Engine::forget),
         help: "Forget all that earlier searches have learnt.",
     },
 ];
 
 #[cfg(feature = "tune")]
-pub static PARAMETERS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
-    let spec = |tunable: &'static Tunable| Spec {
+pub static PARAMETERS: LazyLock<Vec<OptionSpec>> = LazyLock::new(|| {
+    let spec = |tunable: &'static Tunable| OptionSpec {
         name: tunable.name,
-        offered: Offered::Both,
+        offered: OfferedIn::Both,
         kind: OptionKind::Spin {
             default: tunable.default.into(),
             min: tunable.min.into(),

@@ -1,13 +1,13 @@
 //! The king terms.
 
 use super::{Term, Terms};
-use crate::board::{Color, Kind, Position, Wing, attacks};
+use crate::board::{CastlingSide, Color, PieceKind, Position, attacks};
 
 pub fn score(position: &Position, us: Color, terms: &mut Terms) {
     let king = position.king(us);
     if !has_castled(position, us) {
         let is_lost = |wing| position.castling_rook(us, wing).is_none();
-        let weight = match (is_lost(Wing::King), is_lost(Wing::Queen)) {
+        let weight = match (is_lost(CastlingSide::King), is_lost(CastlingSide::Queen)) {
             (true, true) => -35,
             (true, false) => -25,
             (false, true) => -20,
@@ -23,7 +23,8 @@ pub fn score(position: &Position, us: Color, terms: &mut Terms) {
 /// Judged from the board alone: the king stands on a wing, with no rook left in the corner.
 fn has_castled(position: &Position, us: Color) -> bool {
     let king = position.king(us);
-    let shut_in = Wing::nearest_to(king).beside(king) & position.pieces(us, Kind::Rook);
+    let shut_in =
+        CastlingSide::nearest_to(king).beside(king) & position.pieces(us, PieceKind::Rook);
     king.relative_to(us).rank() <= 1
         && !(3..=5).contains(&king.file())
         && shut_in.is_empty()

@@ -1,11 +1,11 @@
 //! The pawn terms.
 
 use super::{Term, Terms};
-use crate::board::{Bitboard, Color, Kind, Position, Wing};
+use crate::board::{Bitboard, CastlingSide, Color, PieceKind, Position};
 
 pub fn score(position: &Position, us: Color, terms: &mut Terms) {
-    let pawns = position.pieces(us, Kind::Pawn);
-    let defended = Kind::ALL
+    let pawns = position.pieces(us, PieceKind::Pawn);
+    let defended = PieceKind::ALL
         .into_iter()
         .fold(Bitboard::EMPTY, |all, kind| all | position.attacks_by(us, kind));
     terms.add(Term::PawnIsolated, -15, (pawns & !defended).len());
@@ -14,8 +14,11 @@ pub fn score(position: &Position, us: Color, terms: &mut Terms) {
         terms.add(Term::PawnDoubled, -20, (pawns & Bitboard::file(file)).len().saturating_sub(1));
     }
 
-    let files =
-        if Wing::nearest_to(position.king(us)) == Wing::King { [5, 6, 7] } else { [0, 1, 2] };
+    let files = if CastlingSide::nearest_to(position.king(us)) == CastlingSide::King {
+        [5, 6, 7]
+    } else {
+        [0, 1, 2]
+    };
     let wing = files.map(|file| pawns & Bitboard::file(file));
     if wing.iter().all(|on_file| on_file.is_empty()) {
         terms.add(Term::PawnShield, -45, true);

@@ -15,7 +15,7 @@ use super::layers::output_bucket;
 use super::network::Network;
 use super::quantisation::{Block, SCORE_SCALE};
 use super::simd::{Activations, Kernel, Propagation, Update};
-use crate::board::{Color, Influence, Kind, Position, Square};
+use crate::board::{AttackMap, Color, PieceKind, Position, Square};
 use crate::game::score::{MAX_PLY, Ply};
 
 /// A start is sought among the slots of so many plies on either side.
@@ -80,8 +80,8 @@ impl Accumulators {
     }
 
     /// The score for the side to move. It does not depend on `ply`, but the speed does.
-    pub fn evaluate(&mut self, position: &Position, influence: &[Influence; 2], ply: Ply) -> i32 {
-        find_inputs(self, position, influence, REACH + ply);
+    pub fn evaluate(&mut self, position: &Position, attack_maps: &[AttackMap; 2], ply: Ply) -> i32 {
+        find_inputs(self, position, attack_maps, REACH + ply);
         self.follow_route(position);
         let slot = &mut self.slots[REACH + ply];
         slot.board = self.next.board;
@@ -126,7 +126,7 @@ impl Accumulators {
     #[inline(always)]
     fn nearest_slot(&self, slot: usize) -> usize {
         let board = &self.next.board;
-        let kings = board.of_kind(Kind::King);
+        let kings = board.of_kind(PieceKind::King);
         // The distance goes above the slot's number, so that a minimum finds both without a branch.
         let mut nearest = u32::MAX;
         for candidate in slot - REACH..slot + REACH + 1 {
@@ -165,11 +165,11 @@ impl Accumulators {
 fn find_inputs(
     accumulators: &mut Accumulators,
     position: &Position,
-    influence: &[Influence; 2],
+    attack_maps: &[AttackMap; 2],
     slot: usize,
 ) {
     accumulators.plan_route(position, slot);
-    tally(influence, position.side_to_move(), &mut accumulators.tallies);
+    tally(attack_maps, position.side_to_move(), &mut accumulators.tallies);
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]

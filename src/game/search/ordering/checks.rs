@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::board::{Bitboard, Kind, Move, Position, attacks};
+use crate::board::{Bitboard, Move, PieceKind, Position, attacks};
 
 /// How the side to move could give check.
 pub struct Checks {
@@ -25,7 +25,7 @@ impl Checks {
     pub fn include(&self, position: &Position, mv: Move) -> bool {
         let leaves_line =
             || !attacks::through(position.king(!position.side_to_move()), mv.from()).has(mv.to());
-        self.checking[position.mover(mv).kind().index()].has(mv.to())
+        self.checking[position.moved_piece(mv).kind().index()].has(mv.to())
             | (self.discoverers.has(mv.from()) && leaves_line())
     }
 }
@@ -36,7 +36,7 @@ fn discoverers(position: &Position) -> Bitboard {
     let king = position.king(!us);
     let shields = |slider| attacks::between(king, slider) & position.occupied();
     let lone =
-        position.aligned_sliders(us, king).into_iter().map(shields).filter(|it| !it.several());
+        position.aligned_sliders(us, king).into_iter().map(shields).filter(|it| !it.has_several());
     lone.fold(Bitboard::EMPTY, |all, shield| all | shield) & position.of_color(us)
 }
 
@@ -60,7 +60,7 @@ pub fn safe_quiet_checks(position: &Position) -> ArrayVec<Move, 4> {
     let (us, occupied, checking) =
         (position.side_to_move(), position.occupied(), checking_squares(position));
     let mut checks = ArrayVec::new();
-    for kind in Kind::PROMOTIONS {
+    for kind in PieceKind::PROMOTIONS {
         for from in position.pieces(us, kind) {
             for to in attacks::of(us, kind, from, occupied) & checking[kind.index()] & !occupied {
                 let mv = Move::new(from, to);

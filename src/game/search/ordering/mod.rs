@@ -8,4 +8,4 @@ mod threats;
 pub use checks::{Checks, safe_quiet_checks};
 pub use picker::{MovePicker, Quiets};
 pub use scores::MoveScorer;
-pub use threats::{Threats, has_endangered_officer};
+pub use threats::{Threats, has_threatened_piece};

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 
 use super::scores::MoveScorer;
-use crate::board::{MAX_MOVES, Move, MoveList, Position, Selection};
+use crate::board::{MAX_MOVES, Move, MoveFilter, MoveList, Position};
 use crate::game::search::params::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl MovePicker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            self.generate(position, Selection::Noisy, |mv| scorer.noisy(mv));
+            self.generate(position, MoveFilter::Noisy, |mv| scorer.noisy(mv));
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
@@ -104,7 +104,7 @@ impl MovePicker {
             self.stage = Stage::Quiet;
             if self.quiets.are_worth_generating() {
                 scorer.prefetch_quiets();
-                self.generate(position, Selection::Quiet, scorer.quiets());
+                self.generate(position, MoveFilter::Quiet, scorer.quiets());
             }
         }
         if self.stage == Stage::Quiet {
@@ -124,7 +124,12 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    fn generate(&mut self, position: &Position, selection: Selection, score: impl Fn(Move) -> i32) {
+    fn generate(
+        &mut self,
+        position: &Position,
+        selection: MoveFilter,
+        score: impl Fn(Move) -> i32,
+    ) {
         self.moves.clear();
         self.ranks.clear();
         position.generate(selection, &mut |mv| self.moves.push(mv));
@@ -156,7 +161,7 @@ fn index_of(rank: i32) -> usize {
 mod tests {
     use super::super::threats::Threats;
     use super::*;
-    use crate::board::Record;
+    use crate::board::GameRecord;
     use crate::game::search::stack::Stack;
     use crate::game::search::tables::Histories;
 
@@ -165,8 +170,8 @@ mod tests {
         let position = &Position::from_fen("4k3/8/2p5/3p3n/8/8/8/3QK2R w").unwrap();
         let histories: Box<Histories> = bytemuck::zeroed_box();
         let (threats, mut stack) = (
-            &Threats::against_mover(position, &position.influence()),
-            Stack::new(&Record::new(position.clone()), false),
+            &Threats::against_mover(position, &position.attack_maps()),
+            Stack::new(&GameRecord::new(position.clone()), false),
         );
         stack.here_mut().killer = position.parse_move("Rh2").ok();
         let scorer = MoveScorer { position, threats, histories: &histories, stack: &stack };

@@ -49,7 +49,7 @@ impl MoveScorer<'_> {
         let harassing = harassing_squares(position);
         let neglect = quiet_order_neglect() * i32::from(endangered.any() & !position.in_check());
         move |mv| {
-            let kind = position.mover(mv).kind().index();
+            let kind = position.moved_piece(mv).kind().index();
             let is_exposed = threats.dangers.by_cheaper[kind].has(mv.to());
             let checks = threats.checks.include(position, mv);
             history(mv) - neglect + quiet_order_escape() * i32::from(endangered.has(mv.from()))

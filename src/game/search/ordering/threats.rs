@@ -1,7 +1,7 @@
 //! The attacked squares that move ordering and pruning look at.
 
 use super::checks::Checks;
-use crate::board::{Bitboard, Color, Influence, Kind, Position, attacks};
+use crate::board::{AttackMap, Bitboard, Color, PieceKind, Position, attacks};
 
 /// The squares on which one side's pieces are not safe.
 pub struct Dangers {
@@ -15,12 +15,12 @@ pub struct Dangers {
 
 impl Dangers {
     #[inline(always)]
-    fn to(influence: &[Influence; 2], color: Color) -> Self {
-        let (ours, theirs) = (&influence[color.index()], &influence[(!color).index()]);
+    fn to(attack_maps: &[AttackMap; 2], color: Color) -> Self {
+        let (ours, theirs) = (&attack_maps[color.index()], &attack_maps[(!color).index()]);
         let [pawns, knights, bishops, rooks, ..] = theirs.attacks;
         let (minors, none) = (pawns | knights | bishops, Bitboard::EMPTY);
         let by_cheaper = [none, pawns, pawns, minors, minors | rooks, none];
-        let victims = Kind::PROMOTIONS.into_iter().fold(none, |all, kind| {
+        let victims = PieceKind::PROMOTIONS.into_iter().fold(none, |all, kind| {
             let unsafe_squares = by_cheaper[kind.index()] | theirs.attacked & !ours.attacked;
             all | ours.pieces[kind.index()] & unsafe_squares
         });
@@ -29,8 +29,8 @@ impl Dangers {
 }
 
 /// Whether an officer of `color` would be lost if the other side were to move.
-pub fn has_endangered_officer(influence: &[Influence; 2], color: Color) -> bool {
-    Dangers::to(influence, color).victims.any()
+pub fn has_threatened_piece(attack_maps: &[AttackMap; 2], color: Color) -> bool {
+    Dangers::to(attack_maps, color).victims.any()
 }
 
 /// What the side to move has to fear, and how it could give check.
@@ -51,8 +51,8 @@ impl Threats {
     };
 
     #[inline]
-    pub fn against_mover(position: &Position, influence: &[Influence; 2]) -> Self {
-        let dangers = Dangers::to(influence, position.side_to_move());
+    pub fn against_mover(position: &Position, attack_maps: &[AttackMap; 2]) -> Self {
+        let dangers = Dangers::to(attack_maps, position.side_to_move());
         Self { dangers, checks: Checks::of_mover(position) }
     }
 }
@@ -61,17 +61,19 @@ impl Threats {
 #[inline(always)]
 pub fn harassing_squares(position: &Position) -> [Bitboard; 6] {
     let (them, occupied) = (!position.side_to_move(), position.occupied());
-    let (rooks, queens) = (position.pieces(them, Kind::Rook), position.pieces(them, Kind::Queen));
-    let minors = position.pieces(them, Kind::Knight) | position.pieces(them, Kind::Bishop);
+    let (rooks, queens) =
+        (position.pieces(them, PieceKind::Rook), position.pieces(them, PieceKind::Queen));
+    let minors =
+        position.pieces(them, PieceKind::Knight) | position.pieces(them, PieceKind::Bishop);
     let reaching = |kind, targets: Bitboard| {
         let from = |target| attacks::of(them, kind, target, occupied);
         targets.into_iter().fold(Bitboard::EMPTY, |all, target| all | from(target))
     };
     [
         attacks::pawns(them, minors | rooks | queens),
-        reaching(Kind::Knight, rooks | queens),
-        reaching(Kind::Bishop, rooks | queens),
-        reaching(Kind::Rook, queens),
+        reaching(PieceKind::Knight, rooks | queens),
+        reaching(PieceKind::Bishop, rooks | queens),
+        reaching(PieceKind::Rook, queens),
         Bitboard::EMPTY,
         Bitboard::EMPTY,
     ]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicI16, AtomicU16, Ordering::Relaxed};
 use bytemuck::Zeroable;
 
 use super::statistic::{PieceSquare, Statistic};
-use crate::board::{Bitboard, Color, Kind, Move, Piece, Position, Square};
+use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 use crate::game::memory::prefetch;
 use crate::game::search::params::quiet_order_per_gain;
 
@@ -52,7 +52,7 @@ impl Histories {
     }
 
     fn capture(&self, position: &Position, mv: Move) -> &Statistic<12288> {
-        let victim = position.victim(mv).unwrap_or(Kind::King);
+        let victim = position.captured(mv).unwrap_or(PieceKind::King);
         &self.capture[victim.index()][PieceSquare::of(position, mv).index()]
     }
 
@@ -72,7 +72,7 @@ impl Histories {
     #[inline(always)]
     pub fn prefetch_quiet_scores(&self, position: &Position, earlier: Continuations) {
         let (pawn, rows) = (self.pawn_row(position), earlier.map(|it| self.continuation_row(it)));
-        for kind in Kind::ALL {
+        for kind in PieceKind::ALL {
             let first = Piece::new(position.side_to_move(), kind).index() * Square::COUNT;
             for index in [first, first + Square::COUNT / 2] {
                 prefetch(&pawn[index]);

@@ -31,7 +31,7 @@ impl PieceSquare {
     pub const COUNT: usize = Piece::COUNT * Square::COUNT;
 
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self(position.mover(mv), mv.to())
+        Self(position.moved_piece(mv), mv.to())
     }
 
     pub fn color(self) -> Color {

@@ -11,11 +11,13 @@ use super::smp::Team;
 use super::tables::TtEntry;
 use super::window::{Bound, Window};
 use super::*;
-use crate::board::{Position, Record};
+use crate::board::{GameRecord, Position};
 use crate::game::endgame::RootMove;
 use crate::game::eval::Evaluator;
 use crate::game::score::{MAX_PLY, Score};
-use crate::game::{Assessment, Control, Engine, Limits, Purpose, Request, TimeLimit};
+use crate::game::{
+    Engine, Limits, Purpose, ReportedScore, SearchControl, SearchRequest, TimeLimit,
+};
 
 mod smp;
 
@@ -26,8 +28,8 @@ fn position(fen: &str) -> Position {
     Position::from_fen(fen).unwrap()
 }
 
-fn record(start: Position, moves: &str) -> Record {
-    let mut record = Record::new(start);
+fn record(start: Position, moves: &str) -> GameRecord {
+    let mut record = GameRecord::new(start);
     for text in moves.split_whitespace() {
         record.play(record.position().parse_move(text).unwrap());
     }
@@ -35,11 +37,15 @@ fn record(start: Position, moves: &str) -> Record {
 }
 
 /// Runs `test` on a searcher that stands at the end of `record`, with the classic evaluator.
-fn with_searcher<T>(record: &Record, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
+fn with_searcher<T>(record: &GameRecord, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
     in_team(&Team::new(1), record, test)
 }
 
-fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
+fn in_team<T>(
+    team: &Team,
+    record: &GameRecord,
+    test: impl FnOnce(&mut Searcher, &Position) -> T,
+) -> T {
     let legal = record.position().legal_moves();
     let moves: Vec<_> = legal.into_iter().map(RootMove::unranked).collect();
     let task = Task {
@@ -50,7 +56,7 @@ fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Po
         shuns_repetition: false,
         tt: &TranspositionTable::new(1).unwrap(),
         tablebase: None,
-        control: &Control::new(Instant::now()),
+        control: &SearchControl::new(Instant::now()),
     };
     let mut workers = Workers::default();
     workers.add(vec![Evaluator::Classic]).unwrap();
@@ -59,21 +65,21 @@ fn in_team<T>(team: &Team, record: &Record, test: impl FnOnce(&mut Searcher, &Po
 }
 
 fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
-    with_searcher(&Record::new(position(fen)), test)
+    with_searcher(&GameRecord::new(position(fen)), test)
 }
 
 fn entry(score: Score, depth: i32, bound: Bound) -> TtEntry {
     TtEntry { mv: None, score, eval: None, depth, bound, tt_pv: false }
 }
 
-fn analyse(engine: &mut Engine, fen: &str, limits: Limits) -> (String, Option<Assessment>, u64) {
-    let control = Control::new(Instant::now());
+fn analyse(engine: &mut Engine, fen: &str, limits: Limits) -> (String, Option<ReportedScore>, u64) {
+    let control = SearchControl::new(Instant::now());
     let decision = engine.decide(
-        &Request::new(Record::new(position(fen)), limits, Purpose::Analyse),
+        &SearchRequest::new(GameRecord::new(position(fen)), limits, Purpose::Analyse),
         &control,
         drop,
     );
-    (decision.best().unwrap().to_string(), decision.assessment, control.nodes())
+    (decision.best().unwrap().to_string(), decision.score, control.nodes())
 }
 
 #[test]
@@ -130,7 +136,7 @@ fn blends_and_estimates_stay_clear_of_proven_scores() {
 #[test]
 fn the_root_yields_a_move_even_when_it_is_drawn() {
     let repeated = record(Position::default(), &[SHUFFLE; 2].join(" "));
-    for drawn in [repeated, Record::new(position("7k/8/8/8/8/8/R7/K7 w - - 120 90"))] {
+    for drawn in [repeated, GameRecord::new(position("7k/8/8/8/8/8/R7/K7 w - - 120 90"))] {
         assert_eq!(
             with_searcher(&drawn, |searcher, _| searcher
                 .deepen(|searcher, _| searcher.task.control.stop())
@@ -144,10 +150,10 @@ fn the_root_yields_a_move_even_when_it_is_drawn() {
 fn mate_on_the_hundredth_half_move_wins() {
     let found =
         analyse(&mut Engine::default(), "6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80", Limits::depth(4));
-    assert_eq!((found.0.as_str(), found.1), ("a1a8", Some(Assessment::Mates(1))));
+    assert_eq!((found.0.as_str(), found.1), ("a1a8", Some(ReportedScore::Mates(1))));
     let without_mate =
         analyse(&mut Engine::default(), "6k1/5pp1/7p/8/8/8/8/R5K1 w - - 99 80", Limits::depth(4));
-    assert_eq!(without_mate.1, Some(Assessment::DRAW));
+    assert_eq!(without_mate.1, Some(ReportedScore::DRAW));
 }
 
 #[test]
@@ -219,9 +225,10 @@ fn an_instant_stop_still_yields_a_legal_move_and_does_not_reach_the_next_search(
     let crowded = "k7/pp6/qqqqqq2/8/8/2QQQQQQ/6PP/7K w - - 0 1";
     let mut engine = Engine::default();
     for fen in [MIDDLEGAME, crowded] {
-        let control = Control::new(Instant::now());
+        let control = SearchControl::new(Instant::now());
         control.stop();
-        let request = Request::new(Record::new(position(fen)), Limits::default(), Purpose::Play);
+        let request =
+            SearchRequest::new(GameRecord::new(position(fen)), Limits::default(), Purpose::Play);
         assert!(position(fen).is_legal(engine.decide(&request, &control, drop).best().unwrap()));
     }
     assert_eq!(analyse(&mut engine, MIDDLEGAME, Limits::nodes(20_000)).2, 20_000);
@@ -262,11 +269,15 @@ fn the_clock_runs_from_the_receipt_of_the_command() {
         moves_to_go: None,
         most: None,
     });
-    let request =
-        Request::new(Record::default(), Limits { time, ..Limits::default() }, Purpose::Play);
+    let request = SearchRequest::new(
+        GameRecord::default(),
+        Limits { time, ..Limits::default() },
+        Purpose::Play,
+    );
     let mut depths = Vec::new();
-    Engine::default()
-        .decide(&request, &Control::new(long_ago), |report| depths.push(report.lines[0].depth));
+    Engine::default().decide(&request, &SearchControl::new(long_ago), |report| {
+        depths.push(report.lines[0].depth)
+    });
     assert_eq!(depths, [1]);
 }
 

@@ -23,7 +23,7 @@ fn a_thread_that_is_overtaken_reports_the_others_lines_and_goes_on_from_there() 
     let (team, start) = (Team::new(2), position(MIDDLEGAME));
     let theirs = iteration(&start, "a3", 7);
     let mut reports = Vec::new();
-    in_team(&team, &Record::new(start), |searcher, _| {
+    in_team(&team, &GameRecord::new(start), |searcher, _| {
         searcher.deepen(|searcher, lines| {
             reports.push((lines.to_vec(), searcher.selective_depth));
             match lines[0].depth {
@@ -41,7 +41,7 @@ fn a_thread_that_is_overtaken_reports_the_others_lines_and_goes_on_from_there() 
 fn an_iteration_that_another_thread_has_finished_is_given_up_but_a_proof_is_not() {
     let (team, start) = (Team::new(2), position("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"));
     team.hand_in(iteration(&start, "Ra2", 9));
-    in_team(&team, &Record::new(start), |searcher, position| {
+    in_team(&team, &GameRecord::new(start), |searcher, position| {
         (searcher.root.depth, searcher.nodes) = (9, 1 << 30);
         let mut prover = MateProver::default();
         assert_eq!(prover.seek_short_mate(searcher, Score::DRAW), Ok(()));
@@ -67,7 +67,7 @@ fn a_claim_covers_one_move_until_it_is_dropped() {
 /// The move that a search of `fen` prefers while other threads are on the `busy` ones.
 fn choice(fen: &str, busy: impl Fn(&str) -> bool) -> String {
     let team = Team::new(2);
-    in_team(&team, &Record::new(position(fen)), |searcher, position| {
+    in_team(&team, &GameRecord::new(position(fen)), |searcher, position| {
         let (claims, moves) = (team.abdada.as_ref().unwrap(), position.legal_moves());
         let busy = moves.iter().filter(|&&mv| busy(&position.san(mv)));
         let _held = Vec::from_iter(busy.map(|&mv| claims.claim(position, mv)));
@@ -117,10 +117,13 @@ fn real_threads_report_whole_iterations_in_order_and_stop_at_the_depth_asked_for
     let mut engine = Engine::default();
     engine.set_option("Threads", "3").unwrap();
     engine.set_option("MultiPV", "2").unwrap();
-    let request =
-        Request::new(Record::new(position(MIDDLEGAME)), Limits::depth(8), Purpose::Analyse);
+    let request = SearchRequest::new(
+        GameRecord::new(position(MIDDLEGAME)),
+        Limits::depth(8),
+        Purpose::Analyse,
+    );
     let mut depths = Vec::new();
-    engine.decide(&request, &Control::new(Instant::now()), |report| {
+    engine.decide(&request, &SearchControl::new(Instant::now()), |report| {
         let [best, second] = &report.lines[..] else { panic!("{} lines", report.lines.len()) };
         assert!(best.moves[0] != second.moves[0] && best.depth == second.depth);
         depths.push(best.depth);

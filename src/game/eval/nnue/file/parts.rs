@@ -4,7 +4,7 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut, pod_collect_to_vec};
 
 use super::error::{MAX_NEURONS, NetworkError};
 use super::sections::Sections;
-use crate::board::{Kind, Piece};
+use crate::board::{Piece, PieceKind};
 use crate::game::eval::nnue::inputs::{KING_BUCKETS, PLACEMENTS, TALLIES};
 use crate::game::eval::nnue::layers::{
     GROUP, GroupWeights, Layers, OUTPUT_BUCKETS, OutputLayer, RUN, TILE, Tile,
@@ -54,7 +54,7 @@ impl SharedWeights {
         for (bucket, weights) in buckets.enumerate() {
             for (piece, weights) in Piece::ALL.iter().zip(weights.chunks_mut(piece_size)) {
                 // A file has all of the viewer's pieces before those of the other side.
-                let stored = piece.color().index() * Kind::ALL.len() + piece.kind().index();
+                let stored = piece.color().index() * PieceKind::ALL.len() + piece.kind().index();
                 let shared = &self.0[stored * piece_size..];
                 let own = &own(bucket)[stored * piece_size..];
                 for ((weight, shared), own) in weights.iter_mut().zip(shared).zip(own) {

@@ -1,7 +1,7 @@
 //! What the network remembers of a position, so that it can compare another with it.
 
 use super::threats::ThreatSets;
-use crate::board::{Bitboard, Color, Kind, Piece, Placement, Position, Square};
+use crate::board::{Bitboard, Color, Piece, PieceKind, PlacedPiece, Position, Square};
 
 /// The planes come first, so that comparing two boards reads one cache line of each.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl InputBoard {
     #[inline(always)]
     pub fn new(position: &Position) -> Self {
         let [pawns, knights, bishops, rooks, queens, kings] =
-            Kind::ALL.map(|kind| position.of_kind(kind));
+            PieceKind::ALL.map(|kind| position.of_kind(kind));
         let planes = [
             position.of_color(Color::Black),
             pawns | bishops | queens,
@@ -49,7 +49,7 @@ impl InputBoard {
     }
 
     #[inline(always)]
-    pub fn of_kind(&self, kind: Kind) -> Bitboard {
+    pub fn of_kind(&self, kind: PieceKind) -> Bitboard {
         let matching = |bit: usize| match (kind.index() + 1) >> bit & 1 {
             0 => !self.planes[1 + bit],
             _ => self.planes[1 + bit],
@@ -65,7 +65,7 @@ impl InputBoard {
 
     /// The piece on an occupied `square`.
     #[inline(always)]
-    pub fn placement(&self, square: Square) -> Placement {
+    pub fn placement(&self, square: Square) -> PlacedPiece {
         (self.mailbox[square.index()], square)
     }
 }

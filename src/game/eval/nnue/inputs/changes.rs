@@ -9,7 +9,7 @@ use super::pairs::{Link, PairLookup};
 use super::perspective::{Perspective, Row};
 use super::relations;
 use super::threats::{DIRECTIONS, LINKS, ThreatSets, lower_square};
-use crate::board::{Bitboard, Kind, Square};
+use crate::board::{Bitboard, PieceKind, Square};
 
 const MAX_PIECES: usize = 32;
 /// Each piece is the higher one of at most 8 threats. Three files have room for 18 pawns, so a pawn
@@ -73,7 +73,7 @@ impl InputChanges {
         }
         let lookup = PairLookup::of(perspectives);
         self.add_threats(boards, changed, lookup);
-        if (changed & (new.of_kind(Kind::Pawn) | old.of_kind(Kind::Pawn))).any() {
+        if (changed & (new.of_kind(PieceKind::Pawn) | old.of_kind(PieceKind::Pawn))).any() {
             for (list, board) in self.0.iter_mut().zip(boards) {
                 list.add_pawn_pairs(board, changed, lookup);
             }
@@ -116,7 +116,7 @@ impl Features {
     /// Adds the `board`'s pairs that have a pawn on one of the `changed` squares.
     #[inline(always)]
     fn add_pawn_pairs(&mut self, board: &InputBoard, changed: Bitboard, lookup: &PairLookup) {
-        let mut partners = board.of_kind(Kind::Pawn);
+        let mut partners = board.of_kind(PieceKind::Pawn);
         for pawn in partners & changed {
             partners ^= pawn.bit();
             let file = Bitboard::file(pawn.file());
@@ -136,22 +136,22 @@ mod tests {
     use rand::seq::IndexedRandom;
 
     use super::*;
-    use crate::board::{Color, Piece, Placement, Position, attacks};
+    use crate::board::{Color, Piece, PlacedPiece, Position, attacks};
     use crate::game::eval::nnue::inputs::PAIR_ROWS;
 
     /// Straight from the definition, for two pieces on the `position`'s board.
-    fn makes_input(position: &Position, one: Placement, other: Placement) -> bool {
-        let threatens = |(attacker, from): Placement, (victim, to): Placement| {
+    fn makes_input(position: &Position, one: PlacedPiece, other: PlacedPiece) -> bool {
+        let threatens = |(attacker, from): PlacedPiece, (victim, to): PlacedPiece| {
             let is_fit_victim = match attacker.kind() {
-                Kind::Pawn => matches!(victim.kind(), Kind::Knight | Kind::Rook),
-                Kind::Bishop | Kind::Rook => victim.kind() < Kind::Queen,
-                Kind::Knight | Kind::Queen => victim.kind() < Kind::King,
-                Kind::King => false,
+                PieceKind::Pawn => matches!(victim.kind(), PieceKind::Knight | PieceKind::Rook),
+                PieceKind::Bishop | PieceKind::Rook => victim.kind() < PieceKind::Queen,
+                PieceKind::Knight | PieceKind::Queen => victim.kind() < PieceKind::King,
+                PieceKind::King => false,
             };
             is_fit_victim
                 && attacks::of(attacker.color(), attacker.kind(), from, position.occupied()).has(to)
         };
-        let are_pawns = one.0.kind() == Kind::Pawn && other.0.kind() == Kind::Pawn;
+        let are_pawns = one.0.kind() == PieceKind::Pawn && other.0.kind() == PieceKind::Pawn;
         let are_near = one.1.file().abs_diff(other.1.file()) <= 1;
         threatens(one, other) || threatens(other, one) || (are_pawns && are_near)
     }
@@ -162,7 +162,7 @@ mod tests {
         let board = InputBoard::new(position);
         changes.find(InputSet::ThreatsAndPawnPairs, &InputBoard::EMPTY, &board, perspectives);
         for (side, view) in perspectives.into_iter().enumerate() {
-            let see = |(piece, square): Placement| {
+            let see = |(piece, square): PlacedPiece| {
                 let seen = Square::from_index(square.index() ^ view.square_flips);
                 (Piece::ALL[piece.index() ^ view.piece_flips], seen)
             };

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use std::sync::LazyLock;
 
 use super::perspective::{Perspective, Row};
-use crate::board::{Bitboard, Color, Kind, Piece, Placement, Square, attacks};
+use crate::board::{Bitboard, Color, Piece, PieceKind, PlacedPiece, Square, attacks};
 
 /// How the higher of two squares lies from the lower one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,21 +45,22 @@ impl Link {
     /// The lower and the higher pieces that make an input over this link, in the order of their
     /// rows: pairs of pawns, threats by other pieces, and last the threats by pawns.
     fn pieces(self) -> Vec<[Piece; 2]> {
-        let attackers: &[Kind] = match self {
-            Self::Rank | Self::File => &[Kind::Rook, Kind::Queen],
-            Self::Diagonal => &[Kind::Bishop, Kind::Queen],
-            Self::Leap => &[Kind::Knight],
+        let attackers: &[PieceKind] = match self {
+            Self::Rank | Self::File => &[PieceKind::Rook, PieceKind::Queen],
+            Self::Diagonal => &[PieceKind::Bishop, PieceKind::Queen],
+            Self::Leap => &[PieceKind::Knight],
         };
         let all = Piece::ALL.map(|lower| Piece::ALL.map(|higher| [lower, higher]));
         let all = all.as_flattened().iter().copied();
         let mut pieces =
-            Vec::from_iter(all.clone().filter(|it| it.map(Piece::kind) == [Kind::Pawn; 2]));
+            Vec::from_iter(all.clone().filter(|it| it.map(Piece::kind) == [PieceKind::Pawn; 2]));
         pieces.extend(all.clone().filter(|pair| {
             let kinds = pair.map(Piece::kind);
-            kinds.iter().any(|kind| attackers.contains(kind)) && !kinds.contains(&Kind::King)
+            kinds.iter().any(|kind| attackers.contains(kind)) && !kinds.contains(&PieceKind::King)
         }));
         if self == Self::Diagonal {
-            let is_prey = |piece: Piece| matches!(piece.kind(), Kind::Knight | Kind::Rook);
+            let is_prey =
+                |piece: Piece| matches!(piece.kind(), PieceKind::Knight | PieceKind::Rook);
             pieces.extend(all.filter(|&[lower, higher]| {
                 (lower == Piece::WhitePawn && is_prey(higher))
                     || (higher == Piece::BlackPawn && is_prey(lower))
@@ -113,7 +114,7 @@ impl PairRows {
     }
 
     /// The row of two pieces that make an input, in either order.
-    pub fn row(&self, one: Placement, other: Placement) -> Row {
+    pub fn row(&self, one: PlacedPiece, other: PlacedPiece) -> Row {
         let [lower, higher] = if one.1 < other.1 { [one, other] } else { [other, one] };
         let link = Link::between(lower.1, higher.1).unwrap_or(Link::File);
         self.first_rows[lower.1.index()][higher.1.index()]
@@ -175,7 +176,7 @@ impl PairLookup {
 
     /// White's row and Black's.
     #[inline(always)]
-    pub fn rows(&self, link: Link, lower: Placement, higher: Placement) -> [Row; 2] {
+    pub fn rows(&self, link: Link, lower: PlacedPiece, higher: PlacedPiece) -> [Row; 2] {
         let first = self.first_rows[lower.1.index()][higher.1.index()];
         let offset = self.offsets[link as usize][lower.0.index()][higher.0.index()];
         // No row reaches 65,536, so one addition serves both.

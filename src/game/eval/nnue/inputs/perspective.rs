@@ -1,6 +1,6 @@
 //! How one side sees the board, and the rows of its placements.
 
-use crate::board::{Color, Piece, Placement, Square};
+use crate::board::{Color, Piece, PlacedPiece, Square};
 
 /// An input's place in its table of weights.
 pub type Row = u16;
@@ -43,7 +43,7 @@ impl Perspective {
     }
 
     #[inline(always)]
-    pub fn placement_row(self, (piece, square): Placement) -> Row {
+    pub fn placement_row(self, (piece, square): PlacedPiece) -> Row {
         let placement = piece.index() * Square::COUNT + square.index();
         let flips = self.piece_flips * Square::COUNT + self.square_flips;
         (self.first_placement + (placement ^ flips)) as Row

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::board::InputBoard;
 use super::perspective::{Perspective, Row};
-use crate::board::{Bitboard, Color, Influence, Kind, Piece};
+use crate::board::{AttackMap, Bitboard, Color, Piece, PieceKind};
 
 /// The first relations are "attacked or guarded by this piece"; the rest describe pawns.
 const PASSED: usize = Piece::COUNT;
@@ -24,7 +24,7 @@ static FIRST_ROWS: LazyLock<[[usize; Piece::COUNT]; RELATIONS]> = LazyLock::new(
     for (relation, rows) in first_rows.iter_mut().enumerate() {
         for piece in Piece::ALL.into_iter().filter(|&piece| can_relate(relation, piece)) {
             rows[piece.index()] = count;
-            count += if piece.kind() == Kind::Pawn { 48 } else { 32 };
+            count += if piece.kind() == PieceKind::Pawn { 48 } else { 32 };
         }
     }
     debug_assert_eq!(count, RELATION_ROWS);
@@ -34,9 +34,9 @@ static FIRST_ROWS: LazyLock<[[usize; Piece::COUNT]; RELATIONS]> = LazyLock::new(
 /// Kings stand in no relation, and a queen counts only as attacked.
 fn can_relate(relation: usize, piece: Piece) -> bool {
     match piece.kind() {
-        Kind::Pawn => true,
-        Kind::King => false,
-        Kind::Queen => relation < PASSED && Piece::ALL[relation].color() != piece.color(),
+        PieceKind::Pawn => true,
+        PieceKind::King => false,
+        PieceKind::Queen => relation < PASSED && Piece::ALL[relation].color() != piece.color(),
         _ => relation < PASSED,
     }
 }
@@ -58,7 +58,7 @@ pub fn visit_changes(
                 let row = |side: usize| {
                     let seen_relation = if relation < PASSED { relation ^ side } else { relation };
                     let seen = square.index() ^ perspectives[side].square_flips;
-                    let offset = if piece.kind() == Kind::Pawn { seen - 8 } else { seen / 2 };
+                    let offset = if piece.kind() == PieceKind::Pawn { seen - 8 } else { seen / 2 };
                     (FIRST_ROWS[seen_relation][piece.index() ^ side] + offset) as Row
                 };
                 visit(index, [row(0), row(1)]);
@@ -69,15 +69,15 @@ pub fn visit_changes(
 
 /// For each relation, the pieces that stand in it.
 fn related_pieces(board: &InputBoard) -> [Bitboard; RELATIONS] {
-    let pieces = |color| Kind::ALL.map(|kind| board.of_kind(kind) & board.of_color(color));
-    let influence = Influence::both(Color::ALL.map(pieces));
+    let pieces = |color| PieceKind::ALL.map(|kind| board.of_kind(kind) & board.of_color(color));
+    let attack_maps = AttackMap::both(Color::ALL.map(pieces));
     let mut related = [Bitboard::EMPTY; RELATIONS];
     for us in Color::ALL {
-        let ours = &influence[us.index()];
-        let theirs = &influence[(!us).index()];
+        let ours = &attack_maps[us.index()];
+        let theirs = &attack_maps[(!us).index()];
         let [pawns, .., queens, _] = ours.pieces;
-        let targets = board.occupied() ^ board.of_kind(Kind::King) ^ queens;
-        for kind in Kind::ALL {
+        let targets = board.occupied() ^ board.of_kind(PieceKind::King) ^ queens;
+        for kind in PieceKind::ALL {
             related[Piece::new(us, kind).index()] = ours.attacks[kind.index()] & targets;
         }
         related[PASSED] |= ours.passed_pawns(theirs);

@@ -3,7 +3,7 @@
 //! A single layer on the placements needs many neurons to find a safe check or a loose piece, while
 //! bitboards find them in a few instructions. What each count is worth is left to the training.
 
-use crate::board::{Bitboard, Color, Influence, attacks};
+use crate::board::{AttackMap, Bitboard, Color, attacks};
 use crate::game::eval::nnue::quantisation::ACTIVATION_ONE;
 
 const PER_SIDE: usize = 40;
@@ -14,13 +14,13 @@ pub type Tallies = [[u8; PER_SIDE]; 2];
 
 /// From White's and Black's influence.
 #[inline(always)]
-pub fn tally([white, black]: &[Influence; 2], side_to_move: Color, tallies: &mut Tallies) {
+pub fn tally([white, black]: &[AttackMap; 2], side_to_move: Color, tallies: &mut Tallies) {
     tally_side(Color::White, white, black, &mut tallies[side_to_move.index()]);
     tally_side(Color::Black, black, white, &mut tallies[(!side_to_move).index()]);
 }
 
 #[inline(always)]
-fn tally_side(us: Color, ours: &Influence, theirs: &Influence, tallies: &mut [u8; PER_SIDE]) {
+fn tally_side(us: Color, ours: &AttackMap, theirs: &AttackMap, tallies: &mut [u8; PER_SIDE]) {
     let (mut counts, mut steps, mut done) = ([0; PER_SIDE], [0; PER_SIDE], 0);
     // An input reaches 1.0 at about the limit of its count, and goes no further.
     let mut count = |limit: u8, set: Bitboard| {
@@ -115,7 +115,7 @@ mod tests {
 
     fn tallies(fen: &str) -> Tallies {
         let (position, mut tallies) = (Position::from_fen(fen).unwrap(), [[0; PER_SIDE]; 2]);
-        tally(&position.influence(), position.side_to_move(), &mut tallies);
+        tally(&position.attack_maps(), position.side_to_move(), &mut tallies);
         tallies
     }
 

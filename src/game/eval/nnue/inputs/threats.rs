@@ -8,7 +8,7 @@ use std::array::from_fn;
 use std::hint::black_box;
 
 use super::pairs::Link;
-use crate::board::{Bitboard, Color, Kind, Position, Square};
+use crate::board::{Bitboard, Color, PieceKind, Position, Square};
 
 /// A bitboard for each of four directions.
 type Lanes = [u64; 4];
@@ -102,7 +102,7 @@ impl ThreatSets {
         let [lines, leaps] = directions();
         let occupied = position.occupied();
         let [_, knights, bishops, rooks, queens, kings] =
-            Kind::ALL.map(|kind| position.of_kind(kind).0);
+            PieceKind::ALL.map(|kind| position.of_kind(kind).0);
         let victims = occupied.0 ^ kings;
 
         let sliders = [rooks, rooks, bishops, bishops].map(|pieces| pieces | queens);
@@ -112,7 +112,8 @@ impl ThreatSets {
         let leap_above_victims = leaps.step([victims; 4]);
 
         // A white pawn is the lower piece of its threat, and a black pawn is the higher one.
-        let [white_pawns, black_pawns] = Color::ALL.map(|it| position.pieces(it, Kind::Pawn).0);
+        let [white_pawns, black_pawns] =
+            Color::ALL.map(|it| position.pieces(it, PieceKind::Pawn).0);
         let prey = [0, 0, knights | rooks, knights | rooks];
         let above_white_pawns = lines.step([white_pawns; 4]);
         let above_prey = lines.step(prey);

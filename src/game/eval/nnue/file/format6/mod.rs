@@ -5,7 +5,7 @@ use bytemuck::cast_slice_mut;
 use super::error::NetworkError;
 use super::parts::{SharedWeights, read_layers, read_tile_count};
 use super::sections::Sections;
-use crate::board::{Bitboard, Color, Kind, Piece, Placement, Square, attacks};
+use crate::board::{Bitboard, Color, Piece, PieceKind, PlacedPiece, Square, attacks};
 use crate::game::eval::nnue::inputs::{InputSet, KING_BUCKETS, PAIR_ROWS};
 use crate::game::eval::nnue::network::Network;
 use crate::game::eval::nnue::quantisation::{LANES, NarrowBlock};
@@ -67,7 +67,7 @@ struct FileOrder {
 impl FileOrder {
     fn new() -> Self {
         let mut order = Self::default();
-        let pieces = Color::ALL.map(|color| Kind::ALL.map(|kind| Piece::new(color, kind)));
+        let pieces = Color::ALL.map(|color| PieceKind::ALL.map(|kind| Piece::new(color, kind)));
         for &attacker in pieces.as_flattened() {
             for &victim in pieces.as_flattened() {
                 if can_threaten(attacker.kind(), victim.kind()) {
@@ -98,7 +98,7 @@ impl FileOrder {
     fn add_pawn_pairs(&mut self) {
         let mut pawns = Vec::new();
         for piece in [Piece::WhitePawn, Piece::BlackPawn] {
-            pawns.extend(squares_of(Kind::Pawn).into_iter().map(|square| (piece, square)));
+            pawns.extend(squares_of(PieceKind::Pawn).into_iter().map(|square| (piece, square)));
         }
         for (index, &high @ (_, high_square)) in pawns.iter().enumerate() {
             for &low @ (_, low_square) in &pawns[..index] {
@@ -117,24 +117,24 @@ impl FileOrder {
         self.parents - 1
     }
 
-    fn add(&mut self, one: Placement, other: Placement, parent: usize) {
+    fn add(&mut self, one: PlacedPiece, other: PlacedPiece, parent: usize) {
         let row = PAIR_ROWS.row(one, other).into();
         self.rows.push(Some(StoredRow { row, parent }));
     }
 }
 
-fn can_threaten(attacker: Kind, victim: Kind) -> bool {
+fn can_threaten(attacker: PieceKind, victim: PieceKind) -> bool {
     match attacker {
-        Kind::Pawn => matches!(victim, Kind::Knight | Kind::Rook),
-        Kind::Bishop | Kind::Rook => victim < Kind::Queen,
-        Kind::Knight | Kind::Queen => victim < Kind::King,
-        Kind::King => false,
+        PieceKind::Pawn => matches!(victim, PieceKind::Knight | PieceKind::Rook),
+        PieceKind::Bishop | PieceKind::Rook => victim < PieceKind::Queen,
+        PieceKind::Knight | PieceKind::Queen => victim < PieceKind::King,
+        PieceKind::King => false,
     }
 }
 
 /// Where a piece of this `kind` can stand.
-fn squares_of(kind: Kind) -> Bitboard {
-    if kind == Kind::Pawn { !Bitboard::BACK_RANKS } else { Bitboard::FULL }
+fn squares_of(kind: PieceKind) -> Bitboard {
+    if kind == PieceKind::Pawn { !Bitboard::BACK_RANKS } else { Bitboard::FULL }
 }
 
 #[cfg(test)]

@@ -18,11 +18,11 @@ fn every_stored_row_has_a_place_of_its_own_in_memory() {
 
 /// Sets of rows, of each of which a piece can bring about at most one: its threats along each
 /// direction, and its pairs with a pawn on each square. Each input is left to one of its pieces.
-fn exclusive_pair_rows(placement @ (piece, from): Placement) -> Vec<Vec<usize>> {
+fn exclusive_pair_rows(placement @ (piece, from): PlacedPiece) -> Vec<Vec<usize>> {
     let mut by_direction = BTreeMap::<_, Vec<_>>::new();
     for to in attacks::of(piece.color(), piece.kind(), from, Bitboard::EMPTY) {
         let direction =
-            if piece.kind() == Kind::Knight { to.bit() } else { attacks::through(from, to) };
+            if piece.kind() == PieceKind::Knight { to.bit() } else { attacks::through(from, to) };
         for victim in Piece::ALL {
             let is_lesser_half = victim.kind() == piece.kind() && from < to;
             if can_threaten(piece.kind(), victim.kind()) && !is_lesser_half {
@@ -32,8 +32,8 @@ fn exclusive_pair_rows(placement @ (piece, from): Placement) -> Vec<Vec<usize>> 
         }
     }
     let mut sets = Vec::from_iter(by_direction.into_values());
-    if piece.kind() == Kind::Pawn {
-        for other in squares_of(Kind::Pawn) {
+    if piece.kind() == PieceKind::Pawn {
+        for other in squares_of(PieceKind::Pawn) {
             if other < from && other.file().abs_diff(from.file()) <= 1 {
                 let row = |pawn| usize::from(PAIR_ROWS.row(placement, (pawn, other)));
                 sets.push(vec![row(Piece::WhitePawn), row(Piece::BlackPawn)]);

@@ -1,6 +1,6 @@
 //! The three phases of a game.
 
-use crate::board::{Bitboard, Color, Kind, Position};
+use crate::board::{Bitboard, Color, PieceKind, Position};
 
 /// The armies have met once the mixedness passes this.
 const MAX_OPENING_MIXEDNESS: i32 = 150;
@@ -17,8 +17,9 @@ impl GamePhase {
 
     /// By Lichess's rule: the pieces that are left, those still at home, and how the armies mix.
     pub fn of(position: &Position) -> Self {
-        let officers =
-            position.occupied() & !position.of_kind(Kind::Pawn) & !position.of_kind(Kind::King);
+        let officers = position.occupied()
+            & !position.of_kind(PieceKind::Pawn)
+            & !position.of_kind(PieceKind::King);
         let is_developed = |color: Color| {
             (position.of_color(color) & Bitboard::rank(color.relative_rank(0))).len() < 4
         };

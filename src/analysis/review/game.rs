@@ -1,18 +1,18 @@
 //! The engine's view of every move in a game.
 
 use super::accuracy::{self, MoveFigures, ScoreChange};
-use super::alternatives;
-use super::cleaning::{self, GOOD_MOVE_NAG, LINE_PLIES};
-use super::comparison::{self, Comparison};
-use super::judgement::Judgement;
-use super::main_line::MainLine;
-use super::opinion::Opinion;
+use super::cleaning::{self, GOOD_MOVE_NAG};
 use super::phase::GamePhase;
-use super::reason::{self, Explanation};
-use crate::board::{Color, Move, Position, Record};
+use crate::analysis::judging::alternatives;
+use crate::analysis::judging::comparison::{self, MoveComparison};
+use crate::analysis::judging::judgement::Judgement;
+use crate::analysis::judging::main_line::MainLine;
+use crate::analysis::judging::scored_line::{LINE_PLIES, ScoredLine};
+use crate::analysis::reason::{self, Explanation};
+use crate::board::{Color, GameRecord, Move, Position};
 use crate::formats::pgn::{Game, Turn};
 use crate::game::opening::{self, Opening};
-use crate::game::{Assessment, Engine, Limits};
+use crate::game::{Engine, Limits, ReportedScore};
 
 /// The effort for a move, unless the user names another.
 pub const REVIEW_NODES: u64 = 200_000;
@@ -26,9 +26,9 @@ pub struct MoveReview {
     pub users_mark: Option<&'static str>,
     pub phase: GamePhase,
     /// After the move, for White.
-    pub eval: Assessment,
+    pub eval: ReportedScore,
     /// With the best move, for White.
-    pub best_eval: Assessment,
+    pub best_eval: ReportedScore,
     pub best_line: Vec<Move>,
     /// Winning chances given away, in percentage points; `None` for a null move.
     pub loss: Option<f64>,
@@ -39,12 +39,12 @@ pub struct MoveReview {
     /// Every move that is criticised or praised has one, with a reason.
     pub explanation: Option<Explanation>,
     /// The legal moves besides the played and the best one, if they were asked for.
-    pub alternatives: Vec<Opinion>,
+    pub alternatives: Vec<ScoredLine>,
     figures: MoveFigures,
 }
 
 /// One player's figures. Each is `None` where that player made no move.
-pub struct Summary {
+pub struct SideSummary {
     pub accuracy: Option<f64>,
     /// In the order of `GamePhase::ALL`.
     pub phase_accuracy: [Option<f64>; 3],
@@ -53,7 +53,7 @@ pub struct Summary {
     pub faults: [usize; 3],
 }
 
-pub struct Review {
+pub struct GameReview {
     /// With the user's notes, and without any earlier ones of ours.
     pub game: Game,
     /// One for each turn of the main line.
@@ -61,7 +61,7 @@ pub struct Review {
     pub opening: Option<Opening>,
 }
 
-impl Review {
+impl GameReview {
     /// Depends on nothing that the engine did before, so any job gives the same review.
     pub fn new(engine: &mut Engine, mut game: Game, limits: &Limits) -> Self {
         cleaning::clean(&mut game);
@@ -95,8 +95,8 @@ impl Review {
         let line = MainLine::new(&self.game);
         for (ply, review) in self.moves.iter_mut().enumerate() {
             if let Some(mv) = review.mv.filter(|_| review.is_turning_point()) {
-                let assessment = review.best_eval.for_white(review.mover());
-                let best = Opinion { assessment, line: Vec::new() };
+                let score = review.best_eval.for_white(review.mover());
+                let best = ScoredLine { score, line: Vec::new() };
                 let known = [mv, review.best_line[0]];
                 let record = line.record_before(ply);
                 review.alternatives =
@@ -109,13 +109,13 @@ impl Review {
         self.moves.iter().filter(move |review| review.mover() == color && review.mv.is_some())
     }
 
-    pub fn summary(&self, color: Color) -> Summary {
+    pub fn summary(&self, color: Color) -> SideSummary {
         let figures = |phase: Option<GamePhase>| {
             let wanted = self.moves_of(color).filter(|it| phase.is_none_or(|own| own == it.phase));
             Vec::from_iter(wanted.map(|review| review.figures))
         };
         let count = |fault| self.moves_of(color).filter(|it| it.fault == Some(fault)).count();
-        Summary {
+        SideSummary {
             accuracy: accuracy::accuracy(&figures(None)),
             phase_accuracy: GamePhase::ALL.map(|phase| accuracy::accuracy(&figures(Some(phase)))),
             mean_centipawn_loss: accuracy::mean_centipawn_loss(&figures(None)),
@@ -134,12 +134,12 @@ impl MoveReview {
         [tried, best]: [Move; 2],
     ) -> Self {
         engine.new_game();
-        let record = Record::new(position.with_clock_reset());
-        let comparison = Comparison::of_moves(engine, &record, limits, [tried, best]);
+        let record = GameRecord::new(position.with_clock_reset());
+        let comparison = MoveComparison::of_moves(engine, &record, limits, [tried, best]);
         Self::new(&record, Some(tried), &comparison)
     }
 
-    fn new(record: &Record, mv: Option<Move>, comparison: &Comparison) -> Self {
+    fn new(record: &GameRecord, mv: Option<Move>, comparison: &MoveComparison) -> Self {
         let (position, mover) = (record.position(), record.position().side_to_move());
         let explanation = match comparison.is_criticism() {
             true => Some(reason::explain(record, comparison)),
@@ -153,7 +153,7 @@ impl MoveReview {
             users_mark: None,
             phase: GamePhase::of(position),
             eval: comparison.played.after_first_move().for_white(mover),
-            best_eval: comparison.best.assessment.for_white(mover),
+            best_eval: comparison.best.score.for_white(mover),
             best_line: comparison.best.line.iter().copied().take(shown).collect(),
             loss: mv.map(|_| comparison.loss()),
             fault: comparison.fault(),
@@ -169,9 +169,9 @@ impl MoveReview {
     fn praise_only_move(
         &mut self,
         engine: &mut Engine,
-        record: &Record,
+        record: &GameRecord,
         limits: &Limits,
-        best: &Opinion,
+        best: &ScoredLine,
     ) {
         if let Some(other) = alternatives::runner_up_to_only_move(engine, record, limits, best) {
             self.is_only_move = true;

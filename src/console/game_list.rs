@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::saved::Heading;
+use super::saved::GameHeader;
 use super::{ConsoleError, Store};
 use crate::board::Color;
 
@@ -16,9 +16,9 @@ pub fn header() -> String {
     row(["Game", "Started", "White", "Black", "Result", "Ending"])
 }
 
-pub fn entry(game: &Heading) -> String {
+pub fn entry(game: &GameHeader) -> String {
     let (result, ending) = game.end.map_or(("", ""), |end| (end.result(), end.reason()));
-    let [white, black] = Color::ALL.map(|color| game.lineup.name(color));
+    let [white, black] = Color::ALL.map(|color| game.setup.name(color));
     row([&game.id.to_string(), &game.started_as("%Y-%m-%d %H:%M"), &white, &black, result, ending])
 }
 

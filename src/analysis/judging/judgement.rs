@@ -1,15 +1,15 @@
 //! Judging a move as Lichess does, by the winning chances that it gives away.
 //! `docs/analysis.md` has the formulas.
 
-use crate::game::Assessment;
+use crate::game::ReportedScore;
 
 /// The slope that Lichess fitted to people's games. People convert a lead less surely than
 /// engines do, so the curve is flatter than that of self-play.
 const CHANCES_PER_CENTIPAWN: f64 = 0.003_682_08;
 
 /// The expected result in percent.
-pub fn winning_chances(assessment: Assessment) -> f64 {
-    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(assessment.ordinal())).exp())
+pub fn winning_chances(score: ReportedScore) -> f64 {
+    100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(score.as_centipawns())).exp())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +28,8 @@ impl Judgement {
     }
 
     /// Of allowing or losing a forced mate, where the winner has this `lead` even without it.
-    pub fn of_mate(lead: Assessment) -> Self {
-        match lead.ordinal() {
+    pub fn of_mate(lead: ReportedScore) -> Self {
+        match lead.as_centipawns() {
             1000.. => Self::Inaccuracy,
             701.. => Self::Mistake,
             _ => Self::Blunder,
@@ -58,7 +58,7 @@ mod tests {
     use super::*;
 
     fn fault(before: i32, after: i32) -> Option<Judgement> {
-        let [before, after] = [before, after].map(Assessment::Centipawns).map(winning_chances);
+        let [before, after] = [before, after].map(ReportedScore::Centipawns).map(winning_chances);
         Judgement::of(before - after)
     }
 
@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_mate_weighs_less_where_the_game_is_decided_without_it() {
-        let judged = [1000, 999, 700].map(Assessment::Centipawns).map(Judgement::of_mate);
+        let judged = [1000, 999, 700].map(ReportedScore::Centipawns).map(Judgement::of_mate);
         assert_eq!(judged, Judgement::ALL);
     }
 }

@@ -4,11 +4,11 @@ use fsrs::MemoryState;
 use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::{Connection, params, params_from_iter};
 
-use super::fault::Fault;
+use super::card::{self, CLOCK_SLACK, Card, Grade, Progress, Studies};
 use crate::board::Position;
-use crate::console::card::{self, CLOCK_SLACK, Card, Grade, Recall, Studies};
+use crate::console::store::StoreErrorKind;
 
-pub fn is_studied(connection: &Connection, studies: &Studies) -> Result<bool, Fault> {
+pub fn is_studied(connection: &Connection, studies: &Studies) -> Result<bool, StoreErrorKind> {
     let mut statement = connection.prepare("SELECT 1 FROM studies WHERE key = ?")?;
     for key in studies.keys() {
         if !statement.exists([key])? {
@@ -24,7 +24,7 @@ pub fn add_studies(
     connection: &Connection,
     studies: &Studies,
     cards: &[Card],
-) -> Result<(), Fault> {
+) -> Result<(), StoreErrorKind> {
     for key in studies.keys() {
         connection.execute("INSERT OR IGNORE INTO studies VALUES (?)", [key])?;
     }
@@ -51,7 +51,7 @@ fn due_time() -> String {
 }
 
 /// Without `studies`, those of all.
-pub fn due(connection: &Connection, studies: Option<&Studies>) -> Result<Vec<i64>, Fault> {
+pub fn due(connection: &Connection, studies: Option<&Studies>) -> Result<Vec<i64>, StoreErrorKind> {
     let keys = studies.map(Studies::keys).unwrap_or_default();
     let marks = vec!["?"; keys.len()].join(", ");
     let is_wanted = match studies {
@@ -66,13 +66,13 @@ pub fn due(connection: &Connection, studies: Option<&Studies>) -> Result<Vec<i64
     Ok(ids.collect::<Result<_, _>>()?)
 }
 
-pub fn next_due(connection: &Connection) -> Result<Option<Timestamp>, Fault> {
+pub fn next_due(connection: &Connection) -> Result<Option<Timestamp>, StoreErrorKind> {
     let sql = format!("SELECT min({}) FROM cards", due_time());
     let due: Option<i64> = connection.query_one(&sql, [], |row| row.get(0))?;
     Ok(due.and_then(|due| Timestamp::from_second(due).ok()))
 }
 
-pub fn load(connection: &Connection, id: i64) -> Result<Card, Fault> {
+pub fn load(connection: &Connection, id: i64) -> Result<Card, StoreErrorKind> {
     let sql = "SELECT origin, fen, played, best, reason FROM cards WHERE id = ?";
     let (origin, fen, played, best, reason): (_, String, String, String, _) =
         connection.query_one(sql, [id], |row| row.try_into())?;
@@ -80,22 +80,22 @@ pub fn load(connection: &Connection, id: i64) -> Result<Card, Fault> {
         let (played, best) = (position.parse_move(&played).ok()?, position.parse_move(&best).ok()?);
         Some(Card { origin, position, played, best, reason })
     });
-    card.ok_or(Fault::ImpossibleCard(id))
+    card.ok_or(StoreErrorKind::ImpossibleCard(id))
 }
 
-pub fn grade(connection: &Connection, id: i64, grade: Grade) -> Result<Timestamp, Fault> {
+pub fn grade(connection: &Connection, id: i64, grade: Grade) -> Result<Timestamp, StoreErrorKind> {
     let sql = "SELECT seen, stability, difficulty FROM cards WHERE id = ?";
     let last = match connection.query_one(sql, [id], |row| row.try_into())? {
         (Some(seen), Some(stability), Some(difficulty)) => {
-            Some(Recall { seen, memory: MemoryState { stability, difficulty } })
+            Some(Progress { seen, memory: MemoryState { stability, difficulty } })
         }
         _ => None,
     };
-    let (Recall { seen, memory }, due) =
-        card::schedule(last, grade, &ZonedDateTime::now()).ok_or(Fault::ImpossibleCard(id))?;
+    let (Progress { seen, memory }, due) = card::schedule(last, grade, &ZonedDateTime::now())
+        .ok_or(StoreErrorKind::ImpossibleCard(id))?;
     connection.execute(
         "UPDATE cards SET due = ?, seen = ?, stability = ?, difficulty = ? WHERE id = ?",
         params![due, seen, memory.stability, memory.difficulty, id],
     )?;
-    Timestamp::from_second(due).map_err(|_| Fault::ImpossibleCard(id))
+    Timestamp::from_second(due).map_err(|_| StoreErrorKind::ImpossibleCard(id))
 }

@@ -2,11 +2,11 @@
 
 use multiversion::multiversion;
 
-use super::{Bitboard, Color, Kind, Position, Square, attacks};
+use super::{Bitboard, Color, PieceKind, Position, Square, attacks};
 
 /// One side's.
 #[derive(Clone, Copy)]
-pub struct Influence {
+pub struct AttackMap {
     /// By kind.
     pub pieces: [Bitboard; 6],
     pub occupied: Bitboard,
@@ -22,17 +22,17 @@ pub struct Influence {
 impl Position {
     /// White's and Black's.
     #[inline(always)]
-    pub fn influence(&self) -> [Influence; 2] {
+    pub fn attack_maps(&self) -> [AttackMap; 2] {
         influence_in(self)
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn influence_in(position: &Position) -> [Influence; 2] {
-    Influence::both([position.maps[0].by_kind, position.maps[1].by_kind])
+fn influence_in(position: &Position) -> [AttackMap; 2] {
+    AttackMap::both([position.maps[0].by_kind, position.maps[1].by_kind])
 }
 
-impl Influence {
+impl AttackMap {
     /// That of no pieces.
     pub const NONE: Self = {
         let none = Bitboard::EMPTY;
@@ -57,15 +57,15 @@ impl Influence {
     #[inline(always)]
     fn of(us: Color, pieces: [Bitboard; 6], everything: Bitboard) -> Self {
         let mut side = Self { pieces, occupied: union(pieces), ..Self::NONE };
-        let pawns = side.pieces[Kind::Pawn.index()];
+        let pawns = side.pieces[PieceKind::Pawn.index()];
         side.front_spans = pawns.forward(us).fill_forward(us);
         side.pawn_files = side.front_spans.fill_forward(!us);
-        side.note(Kind::Pawn, attacks::pawns(us, pawns));
-        side.note(Kind::King, attacks::king(side.king()));
+        side.note(PieceKind::Pawn, attacks::pawns(us, pawns));
+        side.note(PieceKind::King, attacks::king(side.king()));
         macro_rules! attack_with {
             ($($kind:ident),*) => {$(
-                for from in side.pieces[Kind::$kind.index()] {
-                    side.note(Kind::$kind, attacks::of(us, Kind::$kind, from, everything));
+                for from in side.pieces[PieceKind::$kind.index()] {
+                    side.note(PieceKind::$kind, attacks::of(us, PieceKind::$kind, from, everything));
                 }
             )*};
         }
@@ -74,7 +74,7 @@ impl Influence {
     }
 
     #[inline(always)]
-    fn note(&mut self, kind: Kind, attacks: Bitboard) {
+    fn note(&mut self, kind: PieceKind, attacks: Bitboard) {
         self.attacks[kind.index()] |= attacks;
         self.attacked_twice |= self.attacked & attacks;
         self.attacked |= attacks;
@@ -83,13 +83,13 @@ impl Influence {
     /// The king's square, or a1 if there is none.
     #[inline(always)]
     pub fn king(&self) -> Square {
-        Square::from_index(self.pieces[Kind::King.index()].0.trailing_zeros() as usize)
+        Square::from_index(self.pieces[PieceKind::King.index()].0.trailing_zeros() as usize)
     }
 
     #[inline(always)]
     pub fn passed_pawns(&self, other: &Self) -> Bitboard {
         let spans = other.front_spans;
-        self.pieces[Kind::Pawn.index()] & !(spans | spans.west() | spans.east())
+        self.pieces[PieceKind::Pawn.index()] & !(spans | spans.west() | spans.east())
     }
 }
 

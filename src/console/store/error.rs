@@ -12,11 +12,11 @@ use crate::formats::files;
 #[error("cannot use the database {path}: {fault}")]
 pub struct StoreError {
     pub path: PathBuf,
-    pub fault: Fault,
+    pub fault: StoreErrorKind,
 }
 
 #[derive(Debug, Error)]
-pub enum Fault {
+pub enum StoreErrorKind {
     #[error("it is damaged ({0})")]
     Damaged(rusqlite::Error),
     #[error("it is damaged (it is not an SQLite file)")]
@@ -45,7 +45,7 @@ pub enum Fault {
     Other(rusqlite::Error),
 }
 
-impl From<rusqlite::Error> for Fault {
+impl From<rusqlite::Error> for StoreErrorKind {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,

@@ -4,7 +4,7 @@
 //! scores zero. If the players went on, the moves next to it are judged as if it could not have
 //! been claimed, since otherwise every one of them would score zero too.
 
-use crate::board::{Color, FIFTY_MOVES, Move, Outcome, Position, Record, result_text};
+use crate::board::{Color, FIFTY_MOVES, GameRecord, Move, Outcome, Position, result_text};
 use crate::formats::pgn::Game;
 
 pub struct MainLine {
@@ -58,15 +58,15 @@ impl MainLine {
     }
 
     /// What the move with this index is judged in.
-    pub fn record_before(&self, ply: usize) -> Record {
+    pub fn record_before(&self, ply: usize) -> GameRecord {
         if !self.passes_draw[ply] {
             return self.history(ply);
         }
         let [before, after] = [&self.positions[ply], &self.positions[ply + 1]];
         if before.halfmove_clock().max(after.halfmove_clock()) >= FIFTY_MOVES {
-            Record::new(before.with_clock_reset())
+            GameRecord::new(before.with_clock_reset())
         } else {
-            Record::new(before.clone())
+            GameRecord::new(before.clone())
         }
     }
 
@@ -78,13 +78,13 @@ impl MainLine {
 
     /// The game up to this ply, from its last capture or pawn move. Earlier positions cannot
     /// recur, and copying them for every search would make a long game take quadratic time.
-    fn history(&self, ply: usize) -> Record {
+    fn history(&self, ply: usize) -> GameRecord {
         let clock = self.positions[ply].halfmove_clock().min(FIFTY_MOVES);
         let earliest = ply.saturating_sub(clock as usize + 1);
         // Nothing repeats across a null move.
         let null_move = (earliest..ply).rfind(|&earlier| self.moves[earlier].is_none());
         let start = null_move.map_or(earliest, |null_move| null_move + 1);
-        let mut record = Record::new(self.positions[start].clone());
+        let mut record = GameRecord::new(self.positions[start].clone());
         for &mv in self.moves[start..ply].iter().flatten() {
             record.play(mv);
         }

@@ -2,9 +2,9 @@
 
 use super::judgement::Judgement;
 use super::main_line::MainLine;
-use super::opinion::{Opinion, share};
-use crate::board::{Color, Move, Record};
-use crate::game::{Assessment, Engine, Limits};
+use super::scored_line::{ScoredLine, share};
+use crate::board::{Color, GameRecord, Move};
+use crate::game::{Engine, Limits, ReportedScore};
 
 /// Most moves are plainly sound, so the first look gets only one of so many parts of the effort.
 const FIRST_LOOK_PARTS: u32 = 2;
@@ -21,29 +21,29 @@ const SHORT_MATE: u32 = 3;
 const HOPELESS: i32 = 2000;
 
 /// A move beside the best one. Both opinions are the mover's.
-pub struct Comparison {
+pub struct MoveComparison {
     /// Its line is empty for a null move.
-    pub played: Opinion,
-    pub best: Opinion,
+    pub played: ScoredLine,
+    pub best: ScoredLine,
     /// The played line as it would go on, if it passes up a natural recapture after the reply.
     pub with_recapture: Option<Vec<Move>>,
     /// Only one of the two moves shows a mate, but the other leads to it as well.
     is_mate_either_way: bool,
 }
 
-impl Comparison {
-    pub fn new(played: Opinion, best: Opinion) -> Self {
+impl MoveComparison {
+    pub fn new(played: ScoredLine, best: ScoredLine) -> Self {
         Self { played, best, with_recapture: None, is_mate_either_way: false }
     }
 
     /// Of two moves, which get the same effort.
     pub fn of_moves(
         engine: &mut Engine,
-        record: &Record,
+        record: &GameRecord,
         limits: &Limits,
         moves: [Move; 2],
     ) -> Self {
-        let [played, best] = moves.map(|mv| Opinion::of_move(engine, record, limits, mv));
+        let [played, best] = moves.map(|mv| ScoredLine::of_move(engine, record, limits, mv));
         let mut comparison = Self::new(played, best);
         comparison.play_out_mate(engine, record, limits);
         comparison.try_recapture(engine, record, limits);
@@ -65,29 +65,33 @@ impl Comparison {
     }
 
     pub fn missed_mate(&self) -> Option<u32> {
-        match (self.best.assessment, self.played.assessment) {
+        match (self.best.score, self.played.score) {
             // A slower mate counts as missing one only if it could have been given on the spot.
-            (best @ Assessment::Mates(1), played) if played != best && self.has_better() => Some(1),
-            (_, Assessment::Mates(_)) => None,
-            (Assessment::Mates(moves), _) if self.can_be_blamed() => Some(moves),
+            (best @ ReportedScore::Mates(1), played) if played != best && self.has_better() => {
+                Some(1)
+            }
+            (_, ReportedScore::Mates(_)) => None,
+            (ReportedScore::Mates(moves), _) if self.can_be_blamed() => Some(moves),
             _ => None,
         }
     }
 
     pub fn allowed_mate(&self) -> Option<u32> {
-        match (self.best.assessment, self.played.assessment) {
-            (Assessment::Mated(_), _) => None,
-            (_, Assessment::Mated(moves)) if self.can_be_blamed() => Some(moves),
+        match (self.best.score, self.played.score) {
+            (ReportedScore::Mated(_), _) => None,
+            (_, ReportedScore::Mated(moves)) if self.can_be_blamed() => Some(moves),
             _ => None,
         }
     }
 
     pub fn fault(&self) -> Option<Judgement> {
-        match (self.best.assessment, self.played.assessment) {
+        match (self.best.score, self.played.score) {
             _ if !self.can_be_blamed() => None,
-            (Assessment::Mates(_), Assessment::Mates(_)) | (Assessment::Mated(_), _) => None,
-            (Assessment::Mates(_), played) => Some(Judgement::of_mate(played)),
-            (best, Assessment::Mated(_)) => Some(Judgement::of_mate(-best)),
+            (ReportedScore::Mates(_), ReportedScore::Mates(_)) | (ReportedScore::Mated(_), _) => {
+                None
+            }
+            (ReportedScore::Mates(_), played) => Some(Judgement::of_mate(played)),
+            (best, ReportedScore::Mated(_)) => Some(Judgement::of_mate(-best)),
             _ => Judgement::of(self.loss()),
         }
     }
@@ -98,14 +102,14 @@ impl Comparison {
 
     /// The first search gave the played move a position's whole effort, and the best one only a
     /// share. Before blame is laid, each gets the same. A mate is proved, and needs no more.
-    fn look_again(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
+    fn look_again(&mut self, engine: &mut Engine, record: &GameRecord, limits: &Limits) {
         if self.is_crushing_either_way() {
             self.is_mate_either_way = true;
             return;
         }
-        for opinion in [&mut self.played, &mut self.best] {
-            if let Assessment::Centipawns(_) = opinion.assessment {
-                *opinion = Opinion::of_move(engine, record, limits, opinion.line[0]);
+        for scored_line in [&mut self.played, &mut self.best] {
+            if let ReportedScore::Centipawns(_) = scored_line.score {
+                *scored_line = ScoredLine::of_move(engine, record, limits, scored_line.line[0]);
             }
         }
         self.play_out_mate(engine, record, limits);
@@ -113,7 +117,7 @@ impl Comparison {
     }
 
     /// The engine avoids a trap without showing it, but a person asks "why not take it?".
-    fn try_recapture(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
+    fn try_recapture(&mut self, engine: &mut Engine, record: &GameRecord, limits: &Limits) {
         let &[played, reply, answer, ..] = &self.played.line[..] else { return };
         let mut record = record.clone();
         [played, reply].into_iter().for_each(|mv| record.play(mv));
@@ -121,32 +125,35 @@ impl Comparison {
         let takers = position.legal_moves().into_iter();
         let taker = takers
             .filter(|&mv| mv.to() == reply.to() && position.see_at_least(mv, 1))
-            .min_by_key(|&mv| position.mover(mv).kind().index());
+            .min_by_key(|&mv| position.moved_piece(mv).kind().index());
         if let Some(mv) = taker.filter(|_| answer.to() != reply.to() && self.is_criticism()) {
-            let rest = Opinion::of_move(engine, &record, &share(limits, RECAPTURE_PARTS), mv).line;
+            let rest =
+                ScoredLine::of_move(engine, &record, &share(limits, RECAPTURE_PARTS), mv).line;
             self.with_recapture = Some([vec![played, reply], rest].concat());
         }
     }
 
     fn is_crushing_either_way(&self) -> bool {
         let lead = self.decisive_lead();
-        self.played.assessment.ordinal() >= lead || self.best.assessment.ordinal() <= -lead
+        self.played.score.as_centipawns() >= lead || self.best.score.as_centipawns() <= -lead
     }
 
     fn decisive_lead(&self) -> i32 {
-        if let Assessment::Mated(..=SHORT_MATE) = self.played.assessment {
+        if let ReportedScore::Mated(..=SHORT_MATE) = self.played.score {
             HOPELESS
         } else {
             CRUSHING
         }
     }
 
-    fn play_out_mate(&mut self, engine: &mut Engine, record: &Record, limits: &Limits) {
+    fn play_out_mate(&mut self, engine: &mut Engine, record: &GameRecord, limits: &Limits) {
         let mover = record.position().side_to_move();
-        let leads_without_mate = |it: Assessment| it.ordinal() > 0 && !it.is_mate();
-        let (mateless, winner) = match (self.best.assessment, self.played.assessment) {
-            (Assessment::Mates(_), played) if leads_without_mate(played) => (&self.played, mover),
-            (best, Assessment::Mated(_)) if leads_without_mate(-best) => (&self.best, !mover),
+        let leads_without_mate = |it: ReportedScore| it.as_centipawns() > 0 && !it.is_mate();
+        let (mateless, winner) = match (self.best.score, self.played.score) {
+            (ReportedScore::Mates(_), played) if leads_without_mate(played) => {
+                (&self.played, mover)
+            }
+            (best, ReportedScore::Mated(_)) if leads_without_mate(-best) => (&self.best, !mover),
             _ => return,
         };
         let mut record = record.clone();
@@ -158,35 +165,35 @@ impl Comparison {
 
 /// One for each turn of the main line. The positions are searched from the last to the first, so
 /// that the table already knows how the game went on.
-pub fn compare(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Vec<Comparison> {
+pub fn compare(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Vec<MoveComparison> {
     let first_look = share(limits, FIRST_LOOK_PARTS);
     let mut comparisons = Vec::new();
     // The opinion of the position after the move, which the last round of the loop has formed.
-    let mut after: Option<Opinion> = None;
+    let mut after: Option<ScoredLine> = None;
     for ply in (0..line.plies()).rev() {
         let record = line.record_before(ply);
         let mv = line.move_at(ply);
         let played = match (after.take(), mv) {
             (Some(reply), _) => reply.led_to_by(mv),
-            (None, Some(mv)) => Opinion::of_move(engine, &record, &first_look, mv),
+            (None, Some(mv)) => ScoredLine::of_move(engine, &record, &first_look, mv),
             (None, None) => {
-                let passed = Record::new(record.position().after_null_move());
-                Opinion::of_position(engine, &passed, &first_look).led_to_by(None)
+                let passed = GameRecord::new(record.position().after_null_move());
+                ScoredLine::of_position(engine, &passed, &first_look).led_to_by(None)
             }
         };
-        let mut best = Opinion::of_position(engine, &record, &first_look);
+        let mut best = ScoredLine::of_position(engine, &record, &first_look);
         if best.line.is_empty() {
             // The game was drawn already, so any move is as good as another.
             best.line.extend(mv);
         }
-        let mut comparison = Comparison::new(played, best);
+        let mut comparison = MoveComparison::new(played, best);
         if comparison.is_criticism() || comparison.loss() >= DOUBTFUL_LOSS {
             comparison.look_again(engine, &record, limits);
         }
         // The move before led to the better of the two.
-        let Comparison { played, best, .. } = &comparison;
+        let MoveComparison { played, best, .. } = &comparison;
         let is_played_better =
-            comparison.has_better() && played.assessment.ordinal() > best.assessment.ordinal();
+            comparison.has_better() && played.score.as_centipawns() > best.score.as_centipawns();
         after = line.follows_on(ply).then(|| if is_played_better { played } else { best }.clone());
         // The table may hold draws that rest on a history which the earlier moves do not have.
         if ply > 0 && (!line.follows_on(ply) || record.occurrences() > 1) {
@@ -202,16 +209,16 @@ pub fn compare(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Vec<Com
 /// searching deeper does.
 fn ends_in_mate(
     engine: &mut Engine,
-    mut record: Record,
+    mut record: GameRecord,
     limits: &Limits,
     winner: Color,
     decisive: i32,
 ) -> bool {
     for _ in 0..PLAYOUT_PLIES {
-        let Opinion { assessment, line } = Opinion::of_position(engine, &record, limits);
+        let ScoredLine { score, line } = ScoredLine::of_position(engine, &record, limits);
         let is_winners_turn = record.position().side_to_move() == winner;
-        let lead = if is_winners_turn { assessment } else { -assessment };
-        if lead.ordinal() >= decisive {
+        let lead = if is_winners_turn { score } else { -score };
+        if lead.as_centipawns() >= decisive {
             return true;
         }
         let Some(&mv) = line.first() else { break };

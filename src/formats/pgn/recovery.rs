@@ -1,6 +1,6 @@
 //! Keeps whatever is not a move, as a comment.
 
-use super::damage::{Cause, Damage, MAX_TEXT_BYTES};
+use super::damage::{Damage, DamageKind, MAX_TEXT_BYTES};
 use super::game::Note;
 use super::lexer::{Gap, Lexeme};
 use super::token::{self, Token};
@@ -36,7 +36,8 @@ pub fn as_comment(heading: &str, lexemes: &[Lexeme]) -> Result<Note, Damage> {
     match token::comment(&text.replace('{', "(").replace('}', ")"), 0) {
         Token::Comment(text) => Ok(Note::Comment(text)),
         _ => {
-            Err(Cause::TooLong { what: "damaged part", limit: MAX_TEXT_BYTES }.at(lexemes[0].line))
+            Err(DamageKind::TooLong { what: "damaged part", limit: MAX_TEXT_BYTES }
+                .at(lexemes[0].line))
         }
     }
 }

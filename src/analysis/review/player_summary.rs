@@ -6,9 +6,9 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 
+use super::game::GameReview;
 use super::phase::GamePhase;
-use super::reason::Motif;
-use super::review::Review;
+use crate::analysis::reason::Motif;
 use crate::board::{Color, result_text};
 use crate::formats::pgn::PlayerName;
 use crate::formats::text::counted;
@@ -40,7 +40,7 @@ pub struct TextTable {
     pub rows: Vec<Vec<String>>,
 }
 
-pub struct Dossier {
+pub struct PlayerSummary {
     pub name: PlayerName,
     by_color: [GameTally; 2],
     /// By the opening's family, and the index of the colour.
@@ -50,7 +50,7 @@ pub struct Dossier {
     motifs: BTreeMap<Motif, usize>,
 }
 
-impl Dossier {
+impl PlayerSummary {
     pub fn new(name: PlayerName) -> Self {
         Self {
             name,
@@ -67,7 +67,7 @@ impl Dossier {
     }
 
     /// Counts the game, if it is one of the player's.
-    pub fn add(&mut self, review: &Review) {
+    pub fn add(&mut self, review: &GameReview) {
         let Some(color) = self.name.side_in(&review.game) else { return };
         let results = [Some(color), None, Some(!color)].map(result_text);
         let result = results.iter().position(|&result| result == review.game.result());
@@ -153,7 +153,7 @@ impl Dossier {
     }
 }
 
-impl fmt::Display for Dossier {
+impl fmt::Display for PlayerSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title())?;
         for TextTable { header, rows } in self.tables() {

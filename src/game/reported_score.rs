@@ -18,7 +18,7 @@ const CLEARLY_WORSE: i32 = -80;
 const LEVEL: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Assessment {
+pub enum ReportedScore {
     Centipawns(i32),
     /// The side mates in so many moves.
     Mates(u32),
@@ -30,7 +30,7 @@ pub enum Assessment {
     TablebaseLoss(Option<u32>),
 }
 
-impl Assessment {
+impl ReportedScore {
     pub const DRAW: Self = Self::Centipawns(0);
 
     pub(super) fn new(score: Score, units_per_pawn: i32) -> Self {
@@ -52,7 +52,7 @@ impl Assessment {
     }
 
     /// Centipawns, with mates beyond every other score and quicker ones further out.
-    pub fn ordinal(self) -> i32 {
+    pub fn as_centipawns(self) -> i32 {
         match self {
             Self::Centipawns(centipawns) => centipawns,
             Self::Mates(moves) => 20_000 - moves as i32,
@@ -104,19 +104,19 @@ impl Assessment {
         let wins = |centipawns: i32| {
             (1000.0 / (1.0 + (f64::from(100 - centipawns) / WIN_SPREAD).exp())).round() as u32
         };
-        let (win, loss) = (wins(self.ordinal()), wins(-self.ordinal()));
+        let (win, loss) = (wins(self.as_centipawns()), wins(-self.as_centipawns()));
         [win, 1000 - win - loss, loss]
     }
 
     /// Whether a player who stands so in `position` should take a draw.
     pub fn welcomes_draw(self, position: &Position) -> bool {
         let is_played_out = position.occupied().len() <= 12 || position.move_number() >= 40;
-        self.ordinal() <= if is_played_out { LEVEL } else { CLEARLY_WORSE }
+        self.as_centipawns() <= if is_played_out { LEVEL } else { CLEARLY_WORSE }
     }
 }
 
 /// The same state of affairs, as the other side sees it.
-impl Neg for Assessment {
+impl Neg for ReportedScore {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -131,9 +131,9 @@ impl Neg for Assessment {
 }
 
 /// As `[%eval]` has it: pawns such as `-0.35`, or mates such as `#3` and `#-3`.
-impl fmt::Display for Assessment {
+impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pawns = f64::from(self.ordinal()) / 100.0;
+        let pawns = f64::from(self.as_centipawns()) / 100.0;
         match *self {
             Self::Mates(moves) => write!(f, "#{moves}"),
             Self::Mated(moves) => write!(f, "#-{moves}"),

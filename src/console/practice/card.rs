@@ -63,13 +63,17 @@ pub enum Grade {
 
 /// How well a card was known when it was last seen.
 #[derive(Clone, Copy)]
-pub struct Recall {
+pub struct Progress {
     pub seen: i64,
     pub memory: MemoryState,
 }
 
 /// The new recall, and the second at which the card is due. `None` if `last` is impossible.
-pub fn schedule(last: Option<Recall>, grade: Grade, now: &ZonedDateTime) -> Option<(Recall, i64)> {
+pub fn schedule(
+    last: Option<Progress>,
+    grade: Grade,
+    now: &ZonedDateTime,
+) -> Option<(Progress, i64)> {
     let seen = now.timestamp().as_second();
     // A wrong clock has also inflated the memory, by the years that seemed to have passed.
     let last = last.filter(|last| last.seen <= seen + CLOCK_SLACK);
@@ -82,7 +86,7 @@ pub fn schedule(last: Option<Recall>, grade: Grade, now: &ZonedDateTime) -> Opti
         Grade::Solved => (next.good, DAYS_AFTER_SUCCESS),
     };
     let wait = state.interval.clamp(*allowed_days.start(), *allowed_days.end()) * DAY as f32;
-    Some((Recall { seen, memory: state.memory }, seen + wait as i64))
+    Some((Progress { seen, memory: state.memory }, seen + wait as i64))
 }
 
 /// FSRS counts calendar days. Both dates are taken in today's time zone, so travel changes nothing.
@@ -102,7 +106,7 @@ mod tests {
 
     const START: i64 = 1_800_000_000;
 
-    fn graded(last: Option<Recall>, grade: Grade, second: i64, zone: &str) -> (Recall, i64) {
+    fn graded(last: Option<Progress>, grade: Grade, second: i64, zone: &str) -> (Progress, i64) {
         let zone = TimeZone::posix(zone).unwrap();
         let now = Timestamp::from_second(second).unwrap().to_zoned_datetime(zone);
         schedule(last, grade, &now).unwrap()

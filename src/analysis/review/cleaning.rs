@@ -6,15 +6,14 @@
 
 use std::collections::HashSet;
 
-use super::judgement::Judgement;
+use crate::analysis::judging::judgement::Judgement;
+use crate::analysis::judging::scored_line::LINE_PLIES;
 use crate::formats::pgn::{Game, Movetext, Note, UNREAD};
 
 pub const SIGNATURE: &str = "Rocada:";
 pub const BETTER_LINE: &str = "Rocada: the better line.";
 pub const REFUTATION: &str = "Rocada: the refutation.";
 pub const GOOD_MOVE_NAG: u8 = 1;
-/// The most of a better line that is shown, unless it takes longer to win something.
-pub const LINE_PLIES: usize = 8;
 
 /// A sentence without a checksum is ours if it has only these words, moves and numbers.
 const WORDS: &str = "accuracy allows best better Black blunder blunders in inaccuracies \

@@ -1,6 +1,6 @@
 //! A line of play, and the material that it wins.
 
-use crate::board::{Color, Kind, Move, Position, Square};
+use crate::board::{Color, Move, PieceKind, Position, Square};
 
 /// What is won further ahead explains nothing to a person.
 const HORIZON: usize = 11;
@@ -8,12 +8,12 @@ const HORIZON: usize = 11;
 const SMALL_GAIN_HORIZON: usize = 7;
 
 /// A piece's worth as players count it. Nothing is worth more than the king.
-pub fn worth(kind: Kind) -> i32 {
+pub fn worth(kind: PieceKind) -> i32 {
     [1, 3, 3, 5, 9, 100][kind.index()]
 }
 
 #[derive(Clone)]
-pub struct Sequel {
+pub struct Variation {
     /// Gains are counted from here, so that taking back is none.
     pub base: Position,
     pub moves: Vec<Move>,
@@ -21,7 +21,7 @@ pub struct Sequel {
     pub positions: Vec<Position>,
 }
 
-impl Sequel {
+impl Variation {
     pub fn new(base: &Position, start: &Position, moves: &[Move]) -> Self {
         let mut positions = vec![start.clone()];
         for &mv in moves {
@@ -53,7 +53,7 @@ impl Sequel {
     }
 
     /// How many more of this kind the side has, against the other, after so many plies.
-    pub fn surplus(&self, kind: Kind, plies: usize) -> i32 {
+    pub fn surplus(&self, kind: PieceKind, plies: usize) -> i32 {
         let lead = |position: &Position| {
             let count = |color| position.pieces(color, kind).len() as i32;
             count(self.side()) - count(!self.side())
@@ -62,7 +62,7 @@ impl Sequel {
     }
 
     pub fn gain(&self, plies: usize) -> i32 {
-        Kind::ALL.into_iter().map(|kind| worth(kind) * self.surplus(kind, plies)).sum()
+        PieceKind::ALL.into_iter().map(|kind| worth(kind) * self.surplus(kind, plies)).sum()
     }
 
     /// The lengths at which the line is not in the middle of an exchange.
@@ -72,7 +72,7 @@ impl Sequel {
             match self.moves.get(plies) {
                 // A pawn that is picked up elsewhere is no answer to the loss of a piece.
                 Some(&next)
-                    if position.victim(next) == Some(Kind::Pawn)
+                    if position.captured(next) == Some(PieceKind::Pawn)
                         && plies % 2 == 1
                         && self.gain(plies) >= 3 =>
                 {
@@ -101,7 +101,7 @@ impl Sequel {
         // Such as two rooks for the queen.
         let is_trade = |plies| {
             let [_, knights, bishops, rooks, queens, _] =
-                Kind::ALL.map(|it| self.surplus(it, plies));
+                PieceKind::ALL.map(|it| self.surplus(it, plies));
             match self.gain(plies) {
                 ..2 => rooks != 0 || queens != 0,
                 2 => knights + bishops < -1,

@@ -1,8 +1,8 @@
 //! A player's accuracy, as Lichess defines it.
 
-use super::judgement::winning_chances;
+use crate::analysis::judging::judgement::winning_chances;
 use crate::board::Color;
-use crate::game::Assessment;
+use crate::game::ReportedScore;
 
 /// For accuracy, unlike for marks, a greater lead or a mate counts as so many centipawns.
 const LIMIT: i32 = 1000;
@@ -10,8 +10,8 @@ const LIMIT: i32 = 1000;
 /// The scores on both sides of a move, for White.
 #[derive(Clone, Copy)]
 pub struct ScoreChange {
-    pub before: Assessment,
-    pub after: Assessment,
+    pub before: ReportedScore,
+    pub after: ReportedScore,
 }
 
 /// What one move adds to its player's figures.
@@ -23,12 +23,12 @@ pub struct MoveFigures {
     centipawn_loss: f64,
 }
 
-fn limited_centipawns(assessment: Assessment) -> i32 {
-    assessment.ordinal().clamp(-LIMIT, LIMIT)
+fn limited_centipawns(score: ReportedScore) -> i32 {
+    score.as_centipawns().clamp(-LIMIT, LIMIT)
 }
 
-fn limited_chances(assessment: Assessment) -> f64 {
-    winning_chances(Assessment::Centipawns(limited_centipawns(assessment)))
+fn limited_chances(score: ReportedScore) -> f64 {
+    winning_chances(ReportedScore::Centipawns(limited_centipawns(score)))
 }
 
 /// The figures of each move of a game, in which `first` makes the first move.
@@ -79,8 +79,8 @@ mod tests {
 
     #[test]
     fn a_short_game_has_the_figures_of_the_formulas() {
-        let evals = [0, 0, 0, -300, -300, -2000].map(Assessment::Centipawns);
-        let change = |pair: &[Assessment]| ScoreChange { before: pair[0], after: pair[1] };
+        let evals = [0, 0, 0, -300, -300, -2000].map(ReportedScore::Centipawns);
+        let change = |pair: &[ReportedScore]| ScoreChange { before: pair[0], after: pair[1] };
         let all = figures(&Vec::from_iter(evals.windows(2).map(change)), Color::White);
         let [white, black] =
             [0, 1].map(|side| Vec::from_iter(all[side..].iter().copied().step_by(2)));

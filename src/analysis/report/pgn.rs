@@ -1,30 +1,32 @@
 //! Adding our notes to a PGN game. `cleaning` has to recognise whatever is written here.
 
-use super::cleaning::{BETTER_LINE, REFUTATION, claim_of_line, claim_of_nag, signed};
-use super::judgement::Judgement;
-use super::review::{MoveReview, Review};
+use crate::analysis::judging::judgement::Judgement;
+use crate::analysis::review::cleaning::{
+    BETTER_LINE, REFUTATION, claim_of_line, claim_of_nag, signed,
+};
+use crate::analysis::review::{GameReview, MoveReview};
 use crate::board::{Color, Move};
 use crate::formats::pgn::{Game, Movetext, Note, Turn};
 use crate::formats::text::counted;
-use crate::game::Assessment;
+use crate::game::ReportedScore;
 
 /// The game with our notes in it.
-pub fn added(review: &Review) -> Game {
+pub fn annotated(review: &GameReview) -> Game {
     let mut game = review.game.clone();
     for (turn, review) in game.main.turns.iter_mut().zip(&review.moves) {
         add_to_turn(turn, review);
     }
     let players: Vec<_> =
-        Color::ALL.into_iter().filter_map(|color| summary(review, color)).collect();
+        Color::ALL.into_iter().filter_map(|color| summary_in_words(review, color)).collect();
     if !players.is_empty() {
         let text = format!("accuracy of {}.", players.join("; of "));
-        game.main.preface.push(Note::Remark(signed(&text)));
+        game.main.preface.push(Note::OwnComment(signed(&text)));
     }
     game
 }
 
 /// Such as `White 81.5% (1 inaccuracy, 0 mistakes, 1 blunder, mean centipawn loss 43)`.
-pub fn summary(review: &Review, color: Color) -> Option<String> {
+pub fn summary_in_words(review: &GameReview, color: Color) -> Option<String> {
     let summary = review.summary(color);
     let counts = Judgement::ALL
         .map(|fault| counted(summary.faults[fault as usize], fault.name(), fault.plural()));
@@ -33,7 +35,7 @@ pub fn summary(review: &Review, color: Color) -> Option<String> {
 }
 
 /// `[%eval]` has to be a number, so a tablebase win is named after it.
-fn eval_comment(eval: Assessment) -> String {
+fn eval_comment(eval: ReportedScore) -> String {
     match eval.is_from_tablebase() {
         true => format!("[%eval {eval}] {}", signed(&format!("{}.", eval.in_words()))),
         false => format!("[%eval {eval}]"),
@@ -58,12 +60,12 @@ fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
         turn.notes.push(variation(&[&[mv], review.refutation()].concat(), review.eval, REFUTATION));
     }
     let after_nags = turn.notes.iter().take_while(|note| matches!(note, Note::Nag(_))).count();
-    turn.notes.insert(after_nags, Note::Remark(comment));
+    turn.notes.insert(after_nags, Note::OwnComment(comment));
 }
 
-fn variation(moves: &[Move], eval: Assessment, heading: &str) -> Note {
+fn variation(moves: &[Move], eval: ReportedScore, heading: &str) -> Note {
     let mut line = Movetext::of(moves.iter().copied());
     let heading = format!("{} {} {heading}", eval_comment(eval), claim_of_line(&line));
-    line.turns[0].notes.push(Note::Remark(heading));
+    line.turns[0].notes.push(Note::OwnComment(heading));
     Note::Variation(line)
 }

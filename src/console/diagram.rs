@@ -2,10 +2,10 @@
 
 use anstyle::{Ansi256Color, Style};
 
-use crate::board::{Bitboard, Color, Kind, Piece, Position, Record, Square};
+use crate::board::{Bitboard, Color, GameRecord, Piece, PieceKind, Position, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Look {
+pub enum BoardStyle {
     /// Letters only, for scripts and screen readers.
     Plain,
     /// Unicode pieces, for a terminal with `NO_COLOR`.
@@ -27,14 +27,14 @@ enum Mark {
 }
 
 /// The board with `bottom`'s side nearest, without a final line break.
-pub fn draw(record: &Record, look: Look, bottom: Color) -> String {
+pub fn draw(record: &GameRecord, style: BoardStyle, bottom: Color) -> String {
     let position = record.position();
     let last_move: Bitboard = record.history().last().map_or(Bitboard::EMPTY, |(before, mv)| {
         let changes = before.changes(*mv);
         changes.left.1.bit() | changes.arrived.1.bit()
     });
     let mark = |square| match position.piece_at(square) {
-        Some(piece) if piece.kind() == Kind::King && is_in_check(position, piece.color()) => {
+        Some(piece) if piece.kind() == PieceKind::King && is_in_check(position, piece.color()) => {
             Mark::Check
         }
         _ if last_move.has(square) => Mark::LastMove,
@@ -47,18 +47,18 @@ pub fn draw(record: &Record, look: Look, bottom: Color) -> String {
     for row in 0..8 {
         let squares = (0..8).map(|column| seen(row, column));
         let cells: String = squares
-            .map(|square| cell(position.piece_at(square), square, mark(square), look))
+            .map(|square| cell(position.piece_at(square), square, mark(square), style))
             .collect();
         let rank = seen(row, 0).rank_digit();
-        lines.push(if look == Look::Plain {
+        lines.push(if style == BoardStyle::Plain {
             format!("{cells} {rank}")
         } else {
             format!(" {rank} {cells}")
         });
     }
     let files = (0..8).map(|column| seen(0, column).file_letter());
-    lines.push(match look {
-        Look::Plain => files.collect(),
+    lines.push(match style {
+        BoardStyle::Plain => files.collect(),
         _ => files.fold("  ".to_owned(), |line, file| format!("{line}  {file}")),
     });
     lines.join("\n")
@@ -66,17 +66,20 @@ pub fn draw(record: &Record, look: Look, bottom: Color) -> String {
 
 /// Unlike `Position::in_check`, this holds for either side, and counts a neighbouring king.
 pub fn is_in_check(position: &Position, color: Color) -> bool {
-    position.pieces(color, Kind::King).into_iter().any(|king| position.is_attacked_by(!color, king))
+    position
+        .pieces(color, PieceKind::King)
+        .into_iter()
+        .any(|king| position.is_attacked_by(!color, king))
 }
 
-fn cell(piece: Option<Piece>, square: Square, mark: Mark, look: Look) -> String {
+fn cell(piece: Option<Piece>, square: Square, mark: Mark, style: BoardStyle) -> String {
     let shade = usize::from(Bitboard::LIGHT_SQUARES.has(square));
-    match look {
+    match style {
         // Black is in capitals here, the opposite of FEN.
-        Look::Plain => {
+        BoardStyle::Plain => {
             piece.map_or('.', |piece| Piece::new(!piece.color(), piece.kind()).letter()).to_string()
         }
-        Look::Monochrome => {
+        BoardStyle::Monochrome => {
             let figure =
                 piece.map_or(["·", " "][shade], |piece| figure(piece.color(), piece.kind()));
             match mark {
@@ -85,7 +88,7 @@ fn cell(piece: Option<Piece>, square: Square, mark: Mark, look: Look) -> String 
                 Mark::Check => format!("!{figure}!"),
             }
         }
-        Look::Colour => {
+        BoardStyle::Colour => {
             let ground = match mark {
                 Mark::None => SQUARES[shade],
                 Mark::LastMove => LAST_MOVE[shade],
@@ -103,7 +106,7 @@ fn cell(piece: Option<Piece>, square: Square, mark: Mark, look: Look) -> String 
 }
 
 /// The selector after the solid pawn keeps terminals from drawing it as an emoji.
-fn figure(color: Color, kind: Kind) -> &'static str {
+fn figure(color: Color, kind: PieceKind) -> &'static str {
     [["♙", "♘", "♗", "♖", "♕", "♔"], ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"]][color.index()]
         [kind.index()]
 }

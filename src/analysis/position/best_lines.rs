@@ -5,14 +5,16 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::judgement::{Judgement, winning_chances};
-use super::opinion::{Opinion, share};
-use super::reason;
-use super::report::{san_json, score_json};
-use super::scale::on_lichess_scale;
-use crate::board::{Move, Position, Record};
+use crate::analysis::judging::judgement::{Judgement, winning_chances};
+use crate::analysis::judging::scale::on_lichess_scale;
+use crate::analysis::judging::scored_line::{ScoredLine, share};
+use crate::analysis::reason;
+use crate::analysis::report::{san_json, score_json};
+use crate::board::{GameRecord, Move, Position};
 use crate::formats::pgn::Movetext;
-use crate::game::{Assessment, Control, Engine, Limits, Line, Purpose, Request};
+use crate::game::{
+    Engine, Limits, Purpose, ReportedScore, SearchControl, SearchLine, SearchRequest,
+};
 
 /// The threat gets one of so many parts of the effort.
 const THREAT_PARTS: u32 = 4;
@@ -20,27 +22,28 @@ const THREAT_PARTS: u32 = 4;
 const PRINTED_PLIES: usize = 10;
 
 /// What the other side would do with a free move.
-struct Menace {
+struct Threat {
     moves: Vec<Move>,
-    eval: Assessment,
+    eval: ReportedScore,
     words: String,
 }
 
-pub struct Survey {
+pub struct PositionAnalysis {
     position: Position,
     /// With assessments for White.
-    lines: Vec<Line>,
-    threat: Option<Menace>,
+    lines: Vec<SearchLine>,
+    threat: Option<Threat>,
 }
 
-impl Survey {
+impl PositionAnalysis {
     /// With as many lines as the engine is set to search.
     pub fn lines(engine: &mut Engine, position: Position, limits: &Limits) -> Self {
-        let request = Request::new(Record::new(position.clone()), limits.clone(), Purpose::Analyse);
+        let request =
+            SearchRequest::new(GameRecord::new(position.clone()), limits.clone(), Purpose::Analyse);
         let mut lines = Vec::new();
-        engine.decide(&request, &Control::new(Instant::now()), |report| lines = report.lines);
+        engine.decide(&request, &SearchControl::new(Instant::now()), |report| lines = report.lines);
         for line in &mut lines {
-            line.assessment = on_lichess_scale(line.assessment).for_white(position.side_to_move());
+            line.score = on_lichess_scale(line.score).for_white(position.side_to_move());
         }
         Self { position, lines, threat: None }
     }
@@ -50,21 +53,21 @@ impl Survey {
         let Some(best) = self.lines.first().filter(|_| !self.position.in_check()) else { return };
         let passed = self.position.after_null_move();
         let (other, limits) = (passed.side_to_move(), share(limits, THREAT_PARTS));
-        let Opinion { assessment, line } =
-            Opinion::of_position(engine, &Record::new(passed.clone()), &limits);
-        let gain = winning_chances(assessment) - winning_chances(best.assessment.for_white(other));
-        let is_real = Judgement::of(gain).is_some() || matches!(assessment, Assessment::Mates(_));
+        let ScoredLine { score, line } =
+            ScoredLine::of_position(engine, &GameRecord::new(passed.clone()), &limits);
+        let gain = winning_chances(score) - winning_chances(best.score.for_white(other));
+        let is_real = Judgement::of(gain).is_some() || matches!(score, ReportedScore::Mates(_));
         self.threat = reason::winning_part(&passed, &line)
             .filter(|_| is_real)
-            .map(|(moves, words)| Menace { moves, eval: assessment.for_white(other), words });
+            .map(|(moves, words)| Threat { moves, eval: score.for_white(other), words });
     }
 
     pub fn to_json(&self) -> Value {
-        let line = |line: &Line| {
+        let line = |line: &SearchLine| {
             let moves = san_json(&self.position, &line.moves);
-            json!({ "eval": score_json(line.assessment), "depth": line.depth, "moves": moves })
+            json!({ "eval": score_json(line.score), "depth": line.depth, "moves": moves })
         };
-        let threat = |threat: &Menace| {
+        let threat = |threat: &Threat| {
             let moves = san_json(&self.position.after_null_move(), &threat.moves);
             json!({ "eval": score_json(threat.eval), "moves": moves, "text": threat.words })
         };
@@ -77,7 +80,7 @@ impl Survey {
     }
 }
 
-impl fmt::Display for Survey {
+impl fmt::Display for PositionAnalysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (position, mover) = (&self.position, self.position.side_to_move());
         match (position.outcome(), self.lines.first()) {
@@ -89,12 +92,12 @@ impl fmt::Display for Survey {
                 writeln!(f, "{mover} to move. Scores are for White, at depth {}.", best.depth)?;
             }
         }
-        for Line { moves, assessment, .. } in &self.lines {
-            let plies = if assessment.is_mate() { moves.len() } else { PRINTED_PLIES };
+        for SearchLine { moves, score, .. } in &self.lines {
+            let plies = if score.is_mate() { moves.len() } else { PRINTED_PLIES };
             let shown = Movetext::of(moves.iter().copied().take(plies));
-            writeln!(f, "{:>7}  {}", assessment.in_words(), shown.to_text(position))?;
+            writeln!(f, "{:>7}  {}", score.in_words(), shown.to_text(position))?;
         }
-        if self.lines.iter().any(|line| line.assessment.dtz().is_some()) {
+        if self.lines.iter().any(|line| line.score.dtz().is_some()) {
             writeln!(f, "DTZ is the number of half-moves to a capture, pawn move or mate.")?;
         }
         if let Some(outcome) = position.outcome() {

@@ -28,23 +28,24 @@ fn embed(path: &Path) -> io::Result<()> {
     fs::write(folder.join("network.unpacked"), unpacked)
 }
 
-/// The same file with plain bytes in place of each zlib stream. The engine checks the rest.
+/// Returns the same file with plain bytes in place of each zlib stream, or `None` if it is damaged.
+/// The engine checks the contents when it loads them.
 fn unpack(file: &[u8]) -> Option<Vec<u8>> {
     let mut rest = file.strip_prefix(b"ROCADANN")?;
-    let version = next_word(&mut rest)?;
-    let _width = next_word(&mut rest)?;
-    if next_word(&mut rest)? != crc32fast::hash(rest) {
+    let version = read_u32(&mut rest)?;
+    let _width = read_u32(&mut rest)?;
+    if read_u32(&mut rest)? != crc32fast::hash(rest) {
         return None;
     }
     if version > 4 {
-        let _second_layer = next_word(&mut rest)?;
+        let _second_layer = read_u32(&mut rest)?;
     }
     let mut unpacked = file[..file.len() - rest.len()].to_vec();
-    let mut room = vec![0; MAX_SECTION_BYTES];
-    while let Some(length) = next_word(&mut rest) {
+    let mut buffer = vec![0; MAX_SECTION_BYTES];
+    while let Some(length) = read_u32(&mut rest) {
         let packed = rest.split_off(..length as usize)?;
         let (section, ReturnCode::Ok) =
-            zlib_rs::decompress_slice(&mut room, packed, InflateConfig::default())
+            zlib_rs::decompress_slice(&mut buffer, packed, InflateConfig::default())
         else {
             return None;
         };
@@ -54,6 +55,6 @@ fn unpack(file: &[u8]) -> Option<Vec<u8>> {
     Some(unpacked)
 }
 
-fn next_word(bytes: &mut &[u8]) -> Option<u32> {
+fn read_u32(bytes: &mut &[u8]) -> Option<u32> {
     Some(u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?))
 }

@@ -1,7 +1,7 @@
 //! Rocada, a chess engine that speaks XBoard and UCI.
 //!
-//! The product is the `engine` binary, and this library is only its body. `docs/architecture.md`
-//! is the map.
+//! The product is the `engine` binary, and this library only holds its code. `docs/architecture.md`
+//! describes the modules.
 
 mod analysis;
 mod board;
@@ -19,7 +19,7 @@ pub use cli::main as engine_main;
 #[cfg(feature = "lab")]
 pub use lab::main as lab_main;
 
-/// What this package's own tests and benchmarks reach into. It is no API, and changes freely.
+/// What this package's own tests and benchmarks use. It is not a public API, and changes freely.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {

@@ -4,13 +4,13 @@ use multiversion::multiversion;
 
 use super::{Bitboard, Color, PieceKind, Position, Square, attacks};
 
-/// One side's.
+/// Where one side's pieces stand, and which squares they attack.
 #[derive(Clone, Copy)]
 pub struct AttackMap {
-    /// By kind.
+    /// The pieces, indexed by kind.
     pub pieces: [Bitboard; 6],
     pub occupied: Bitboard,
-    /// By kind.
+    /// The attacked squares, indexed by the attacker's kind.
     pub attacks: [Bitboard; 6],
     pub attacked: Bitboard,
     pub attacked_twice: Bitboard,
@@ -20,20 +20,20 @@ pub struct AttackMap {
 }
 
 impl Position {
-    /// White's and Black's.
+    /// The attack maps of White and Black, in that order.
     #[inline(always)]
     pub fn attack_maps(&self) -> [AttackMap; 2] {
-        influence_in(self)
+        compute_attack_maps(self)
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn influence_in(position: &Position) -> [AttackMap; 2] {
+fn compute_attack_maps(position: &Position) -> [AttackMap; 2] {
     AttackMap::both([position.maps[0].by_kind, position.maps[1].by_kind])
 }
 
 impl AttackMap {
-    /// That of no pieces.
+    /// The map of a side without pieces.
     pub const NONE: Self = {
         let none = Bitboard::EMPTY;
         Self {
@@ -47,25 +47,25 @@ impl AttackMap {
         }
     };
 
-    /// White's and Black's, from their pieces by kind.
+    /// Builds White's and Black's maps from their pieces, which are indexed by kind.
     #[inline(always)]
     pub fn both([white, black]: [[Bitboard; 6]; 2]) -> [Self; 2] {
-        let everything = union(white) | union(black);
-        [Self::of(Color::White, white, everything), Self::of(Color::Black, black, everything)]
+        let all_pieces = union(white) | union(black);
+        [Self::of(Color::White, white, all_pieces), Self::of(Color::Black, black, all_pieces)]
     }
 
     #[inline(always)]
-    fn of(us: Color, pieces: [Bitboard; 6], everything: Bitboard) -> Self {
+    fn of(us: Color, pieces: [Bitboard; 6], all_pieces: Bitboard) -> Self {
         let mut side = Self { pieces, occupied: union(pieces), ..Self::NONE };
         let pawns = side.pieces[PieceKind::Pawn.index()];
         side.front_spans = pawns.forward(us).fill_forward(us);
         side.pawn_files = side.front_spans.fill_forward(!us);
-        side.note(PieceKind::Pawn, attacks::pawns(us, pawns));
-        side.note(PieceKind::King, attacks::king(side.king()));
+        side.add_attacks(PieceKind::Pawn, attacks::pawns(us, pawns));
+        side.add_attacks(PieceKind::King, attacks::king(side.king()));
         macro_rules! attack_with {
             ($($kind:ident),*) => {$(
                 for from in side.pieces[PieceKind::$kind.index()] {
-                    side.note(PieceKind::$kind, attacks::of(us, PieceKind::$kind, from, everything));
+                    side.add_attacks(PieceKind::$kind, attacks::of(us, PieceKind::$kind, from, all_pieces));
                 }
             )*};
         }
@@ -74,7 +74,7 @@ impl AttackMap {
     }
 
     #[inline(always)]
-    fn note(&mut self, kind: PieceKind, attacks: Bitboard) {
+    fn add_attacks(&mut self, kind: PieceKind, attacks: Bitboard) {
         self.attacks[kind.index()] |= attacks;
         self.attacked_twice |= self.attacked & attacks;
         self.attacked |= attacks;

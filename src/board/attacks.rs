@@ -17,7 +17,7 @@ const KNIGHT_STEPS: [Direction; 8] =
 const FILE_A: u64 = Bitboard::file(0).0;
 /// Multiplying by this gathers files b to g of a rank or diagonal in the top six bits.
 const GATHER_FILES: u64 = Bitboard::file(1).0;
-/// The diagonal c2-h7, which does the same for ranks 2 to 7 of the a-file.
+/// Multiplying by this, the diagonal c2-h7, does the same for ranks 2 to 7 of the a-file.
 const GATHER_RANKS: u64 = 0x0080_4020_1008_0400;
 
 /// Builds an array in a constant, where iterators are not available.
@@ -35,34 +35,40 @@ macro_rules! table {
 
 /// The squares from `from` along `step`, up to and including the first occupied one.
 const fn ray(from: usize, step: Direction, occupied: u64) -> u64 {
-    let (mut file, mut rank) = ((from % 8) as i8 + step.0, (from / 8) as i8 + step.1);
+    let (file_step, rank_step) = step;
+    let mut file = (from % 8) as i8 + file_step;
+    let mut rank = (from / 8) as i8 + rank_step;
     let mut squares = 0;
     while 0 <= file && file < 8 && 0 <= rank && rank < 8 && squares & occupied == 0 {
         squares |= 1 << (rank * 8 + file);
-        file += step.0;
-        rank += step.1;
+        file += file_step;
+        rank += rank_step;
     }
     squares
 }
 
 const fn both_ways(from: usize, step: Direction, occupied: u64) -> u64 {
-    ray(from, step, occupied) | ray(from, (-step.0, -step.1), occupied)
+    let (file_step, rank_step) = step;
+    ray(from, step, occupied) | ray(from, (-file_step, -rank_step), occupied)
 }
 
-const fn leaps(from: usize, steps: &[Direction]) -> u64 {
+/// The squares that are exactly one of the `steps` away from `from`.
+const fn leaper_attacks(from: usize, steps: &[Direction]) -> u64 {
     match steps {
         [] => 0,
-        [step, rest @ ..] => ray(from, *step, u64::MAX) | leaps(from, rest),
+        [step, rest @ ..] => ray(from, *step, u64::MAX) | leaper_attacks(from, rest),
     }
 }
 
 /// The step that leads from one square to another on its rank, file or diagonal.
 const fn direction(from: usize, to: usize) -> Option<Direction> {
-    let (files, ranks) = ((to % 8) as i8 - (from % 8) as i8, (to / 8) as i8 - (from / 8) as i8);
+    let files = (to % 8) as i8 - (from % 8) as i8;
+    let ranks = (to / 8) as i8 - (from / 8) as i8;
     let aligned = from != to && (files == 0 || ranks == 0 || files.abs() == ranks.abs());
     if aligned { Some((files.signum(), ranks.signum())) } else { None }
 }
 
+/// Packs the occupancy of a line's six inner squares into a table index.
 const fn gather(line: u64, multiplier: u64) -> usize {
     (line.wrapping_mul(multiplier) >> 58) as usize
 }
@@ -84,13 +90,13 @@ const fn file_attacks(rank: usize) -> [u64; 64] {
     attacks
 }
 
-static KNIGHT: [u64; 64] = table!(64, 0, |from| leaps(from, &KNIGHT_STEPS));
-static KING: [u64; 64] = table!(64, 0, |from| leaps(from, &KING_STEPS));
+static KNIGHT: [u64; 64] = table!(64, 0, |from| leaper_attacks(from, &KNIGHT_STEPS));
+static KING: [u64; 64] = table!(64, 0, |from| leaper_attacks(from, &KING_STEPS));
 static PAWN: [[u64; 64]; 2] = [
-    table!(64, 0, |from| leaps(from, &[(-1, 1), (1, 1)])),
-    table!(64, 0, |from| leaps(from, &[(-1, -1), (1, -1)])),
+    table!(64, 0, |from| leaper_attacks(from, &[(-1, 1), (1, 1)])),
+    table!(64, 0, |from| leaper_attacks(from, &[(-1, -1), (1, -1)])),
 ];
-/// The diagonal, the anti-diagonal and the rank through each square, without it.
+/// The diagonal, the anti-diagonal and the rank through each square, without the square itself.
 static LINES: [[u64; 3]; 64] = table!(64, [0; 3], |from| table!(3, 0, |line| {
     both_ways(from, [(1, 1), (1, -1), (1, 0)][line], 0)
 }));
@@ -102,6 +108,7 @@ static ORTHOGONALS: [u64; 64] =
 static REACHED_FILES: [[u64; 64]; 8] = table!(8, [0; 64], |file| table!(64, 0, |inner| {
     both_ways(file, (1, 0), (inner as u64) << 1) * FILE_A
 }));
+/// The squares of the a-file that a slider reaches, by its own rank and the gathered occupancy.
 static REACHED_RANKS: [[u64; 64]; 8] = table!(8, [0; 64], |rank| file_attacks(rank));
 static BETWEEN: [[u64; 64]; 64] = table!(64, [0; 64], |from| table!(64, 0, |to| {
     match direction(from, to) {
@@ -132,22 +139,24 @@ pub fn king(from: Square) -> Bitboard {
     Bitboard(KING[from.index()])
 }
 
+/// A slider's attacks along `line`, which is a rank or a diagonal.
 #[inline]
-fn across_files(from: Square, line: u64, occupied: Bitboard) -> u64 {
+fn line_attacks(from: Square, line: u64, occupied: Bitboard) -> u64 {
     REACHED_FILES[usize::from(from.file())][gather(occupied.0 & line, GATHER_FILES)] & line
 }
 
 #[inline]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
     let [rising, falling, ..] = LINES[from.index()];
-    Bitboard(across_files(from, rising, occupied) | across_files(from, falling, occupied))
+    Bitboard(line_attacks(from, rising, occupied) | line_attacks(from, falling, occupied))
 }
 
 #[inline]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
     let blockers = gather((occupied.0 >> from.file()) & FILE_A, GATHER_RANKS);
     let along_file = REACHED_RANKS[usize::from(from.rank())][blockers] << from.file();
-    Bitboard(along_file | across_files(from, LINES[from.index()][2], occupied))
+    let [_, _, rank] = LINES[from.index()];
+    Bitboard(along_file | line_attacks(from, rank, occupied))
 }
 
 /// What a bishop attacks on an empty board.

@@ -110,8 +110,9 @@ impl Iterator for Squares {
     type Item = Square;
 
     fn next(&mut self) -> Option<Square> {
-        let square = self.0.lowest()?;
-        self.0.0 &= self.0.0 - 1;
+        let Self(remaining) = self;
+        let square = remaining.lowest()?;
+        remaining.0 &= remaining.0 - 1;
         Some(square)
     }
 }

@@ -32,7 +32,7 @@ impl CastlingSide {
         attacks::through(king, king.with_file(if self == Self::King { 7 } else { 0 }))
     }
 
-    /// The square of `squares` that lies furthest out on this wing.
+    /// The square of `squares` that lies nearest to this side's edge of the board.
     pub(super) fn outermost(self, squares: Bitboard) -> Option<Square> {
         if self == Self::King { squares.highest() } else { squares.lowest() }
     }
@@ -42,7 +42,7 @@ impl CastlingSide {
     }
 }
 
-/// Where the king and the rook end up.
+/// The squares on which the king and the rook end up, in that order.
 pub fn castling_targets(castling: Move) -> (Square, Square) {
     let (king_file, rook_file) =
         if CastlingSide::of(castling) == CastlingSide::King { (6, 5) } else { (2, 3) };
@@ -50,14 +50,15 @@ pub fn castling_targets(castling: Move) -> (Square, Square) {
 }
 
 impl Position {
-    /// The rook with which `color` may still castle on `wing`.
-    pub fn castling_rook(&self, color: Color, wing: CastlingSide) -> Option<Square> {
-        (self.castling_rooks & self.of_color(color) & wing.beside(self.king(color))).lowest()
+    /// The rook with which `color` may still castle on `side`.
+    pub fn castling_rook(&self, color: Color, side: CastlingSide) -> Option<Square> {
+        (self.castling_rooks & self.of_color(color) & side.beside(self.king(color))).lowest()
     }
 
     #[inline]
     pub(super) fn castling_path_is_clear(&self, castling: Move) -> bool {
-        let (king, rook) = (castling.from(), castling.to());
+        let king = castling.from();
+        let rook = castling.to();
         let (king_target, rook_target) = castling_targets(castling);
         let crossed = attacks::between(king, king_target)
             | attacks::between(rook, rook_target)
@@ -67,7 +68,8 @@ impl Position {
     }
 
     pub(super) fn castling_is_safe(&self, castling: Move) -> bool {
-        let (king, (king_target, _)) = (castling.from(), castling_targets(castling));
+        let king = castling.from();
+        let (king_target, _) = castling_targets(castling);
         // In Chess960 the rook may be all that shields the king's target.
         let occupied = self.occupied() ^ king.bit() ^ castling.to().bit();
         let mut path = (attacks::between(king, king_target) | king_target.bit()).into_iter();

@@ -7,9 +7,8 @@ impl GameRecord {
     pub fn play_king_capture(&mut self, mv: Move) {
         let mut next = self.position().after(mv);
         if next.en_passant.is_none() {
-            next.set_en_passant(
-                next.double_step_square().filter(|&to| next.pawns_attacking(to).any()),
-            );
+            let target = next.double_step_square().filter(|&to| next.pawns_attacking(to).any());
+            next.set_en_passant(target);
         }
         self.advance(mv, next);
     }

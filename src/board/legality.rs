@@ -15,15 +15,17 @@ impl Position {
             for to in Bitboard::FULL {
                 let promotions = PieceKind::PROMOTIONS.map(|kind| Move::promoting(from, to, kind));
                 let others = [Move::new, Move::castling, Move::en_passant].map(|new| new(from, to));
-                let shapes = others.into_iter().chain(promotions);
-                moves.extend(shapes.filter(|&mv| self.is_pseudo_legal(mv)));
+                let candidates = others.into_iter().chain(promotions);
+                moves.extend(candidates.filter(|&mv| self.is_pseudo_legal(mv)));
             }
         }
         moves
     }
 
     fn is_pseudo_legal(&self, mv: Move) -> bool {
-        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let us = self.side_to_move;
+        let from = mv.from();
+        let to = mv.to();
         let Some(kind) = self.piece_at(from).filter(|p| p.color() == us).map(|p| p.kind()) else {
             return false;
         };
@@ -32,23 +34,23 @@ impl Position {
             return kind == PieceKind::King && has_right && self.castling_path_is_clear(mv);
         }
         if mv.is_en_passant() {
-            let is_offered = self.en_passant == Some(to);
-            return kind == PieceKind::Pawn && is_offered && attacks::pawn(us, from).has(to);
+            let is_available = self.en_passant == Some(to);
+            return kind == PieceKind::Pawn && is_available && attacks::pawn(us, from).has(to);
         }
         let promotes = kind == PieceKind::Pawn && Bitboard::BACK_RANKS.has(to);
-        let is_tagged_right = if promotes { mv.promotion().is_some() } else { mv.is_plain() };
-        is_tagged_right && (self.reach(kind, from, self.occupied()) & !self.of_color(us)).has(to)
+        let has_right_tag = if promotes { mv.promotion().is_some() } else { mv.is_plain() };
+        has_right_tag && (self.targets_of(kind, from, self.occupied()) & !self.of_color(us)).has(to)
     }
 
     /// Where a piece of the side to move can go, castling and en passant aside.
-    pub(super) fn reach(&self, kind: PieceKind, from: Square, occupied: Bitboard) -> Bitboard {
+    pub(super) fn targets_of(&self, kind: PieceKind, from: Square, occupied: Bitboard) -> Bitboard {
         let us = self.side_to_move;
         if kind != PieceKind::Pawn {
             return attacks::of(us, kind, from, occupied);
         }
         let push = from.bit().forward(us) & !occupied;
-        let leap = (push & Bitboard::rank(us.relative_rank(2))).forward(us) & !occupied;
-        push | leap | attacks::pawn(us, from) & self.of_color(!us)
+        let double_step = (push & Bitboard::rank(us.relative_rank(2))).forward(us) & !occupied;
+        push | double_step | attacks::pawn(us, from) & self.of_color(!us)
     }
 
     fn keeps_king_safe(&self, mv: Move) -> bool {
@@ -60,13 +62,13 @@ impl Position {
             self.king_step_is_safe(mv.to())
         } else {
             !self.checkers.has_several()
-                && (self.answers_to_check() & self.pin_ray(mv.from())).has(mv.to())
+                && (self.evasion_targets() & self.pin_ray(mv.from())).has(mv.to())
         }
     }
 
     /// Where a piece must land to capture or block a single checker; anywhere if there is none.
     #[inline(always)]
-    pub(super) fn answers_to_check(&self) -> Bitboard {
+    pub(super) fn evasion_targets(&self) -> Bitboard {
         self.checkers.lowest().map_or(Bitboard::FULL, |checker| {
             attacks::between(self.king(self.side_to_move), checker) | checker.bit()
         })
@@ -88,7 +90,8 @@ impl Position {
         !self.is_attacked_through(!self.side_to_move, to, without_king)
     }
 
-    /// Two pawns leave their squares at once, which no pin describes, so the capture is tried.
+    /// Two pawns leave their squares at once, which the pin masks do not cover. So this works out
+    /// the occupancy after the capture, and looks for attacks on the king.
     pub(super) fn en_passant_is_safe(&self, from: Square, to: Square) -> bool {
         let us = self.side_to_move;
         let victim = from.with_file(to.file()).bit();

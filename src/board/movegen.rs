@@ -1,7 +1,7 @@
 //! Legal move generation.
 //!
 //! The generator hands whole sets of targets to a [`MoveSink`], so counting moves needs no list.
-//! It is inlined into its callers, where the selection and the sink fold away.
+//! It is inlined into its callers, where the filter and the sink are optimised away.
 
 use super::{Bitboard, Color, Move, MoveList, PieceKind, Position, Square, attacks};
 
@@ -25,7 +25,7 @@ pub trait MoveSink {
         }
     }
 
-    /// Each target is reached by the pawn that stands `step` before it.
+    /// Each of the `targets` is reached by the pawn whose square number is `step` lower.
     #[inline(always)]
     fn pawn_moves(&mut self, step: i8, targets: Bitboard) {
         for to in targets {
@@ -53,23 +53,23 @@ impl Position {
     }
 
     #[inline(always)]
-    pub fn generate(&self, selection: MoveFilter, sink: &mut impl MoveSink) {
+    pub fn generate(&self, filter: MoveFilter, sink: &mut impl MoveSink) {
         let us = self.side_to_move;
-        let wanted = match selection {
+        let wanted = match filter {
             MoveFilter::All => !self.of_color(us),
             MoveFilter::Noisy => self.of_color(!us),
             MoveFilter::Quiet => !self.occupied(),
         };
         if !self.checkers.has_several() {
-            let answers = self.answers_to_check();
+            let evasions = self.evasion_targets();
             match us {
-                Color::White => self.generate_pawn_moves(Color::White, selection, answers, sink),
-                Color::Black => self.generate_pawn_moves(Color::Black, selection, answers, sink),
+                Color::White => self.generate_pawn_moves(Color::White, filter, evasions, sink),
+                Color::Black => self.generate_pawn_moves(Color::Black, filter, evasions, sink),
             }
-            self.generate_officer_moves(wanted & answers, sink);
+            self.generate_piece_moves(wanted & evasions, sink);
         }
         self.generate_king_moves(wanted, sink);
-        if selection != MoveFilter::Noisy {
+        if filter != MoveFilter::Noisy {
             for rook in self.castling_rooks & self.of_color(us) {
                 let castling = Move::castling(self.king(us), rook);
                 if self.castling_path_is_clear(castling) && self.castling_is_safe(castling) {
@@ -79,9 +79,11 @@ impl Position {
         }
     }
 
+    /// The moves of knights, bishops, rooks and queens that land on `targets`.
     #[inline(always)]
-    fn generate_officer_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
-        let (us, occupied) = (self.side_to_move, self.occupied());
+    fn generate_piece_moves(&self, targets: Bitboard, sink: &mut impl MoveSink) {
+        let us = self.side_to_move;
+        let occupied = self.occupied();
         for from in self.pieces(us, PieceKind::Knight) & !self.pinned {
             sink.piece_moves(from, attacks::knight(from) & targets);
         }
@@ -109,16 +111,16 @@ impl Position {
     fn generate_pawn_moves(
         &self,
         us: Color,
-        selection: MoveFilter,
-        answers: Bitboard,
+        filter: MoveFilter,
+        evasions: Bitboard,
         sink: &mut impl MoveSink,
     ) {
         let pawns = self.pieces(us, PieceKind::Pawn);
-        self.advance_pawns(us, pawns & !self.pinned, selection, answers, sink);
+        self.advance_pawns(us, pawns & !self.pinned, filter, evasions, sink);
         for from in pawns & self.pinned {
-            self.advance_pawns(us, from.bit(), selection, answers & self.pin_ray(from), sink);
+            self.advance_pawns(us, from.bit(), filter, evasions & self.pin_ray(from), sink);
         }
-        if let Some(target) = self.en_passant.filter(|_| selection != MoveFilter::Quiet) {
+        if let Some(target) = self.en_passant.filter(|_| filter != MoveFilter::Quiet) {
             for from in self.pawns_attacking(target) {
                 if self.en_passant_is_safe(from, target) {
                     sink.one(Move::en_passant(from, target));
@@ -133,24 +135,25 @@ impl Position {
         &self,
         us: Color,
         pawns: Bitboard,
-        selection: MoveFilter,
+        filter: MoveFilter,
         allowed: Bitboard,
         sink: &mut impl MoveSink,
     ) {
         let up = if us == Color::White { 8 } else { -8 };
-        let (empty, enemies) = (!self.occupied(), self.of_color(!us));
+        let empty = !self.occupied();
+        let enemies = self.of_color(!us);
         let ahead = pawns.forward(us);
         let pushes = ahead & empty & allowed;
         let west = ahead.west() & enemies & allowed;
         let east = ahead.east() & enemies & allowed;
-        if selection != MoveFilter::Quiet {
+        if filter != MoveFilter::Quiet {
             sink.pawn_moves(up - 1, west & !Bitboard::BACK_RANKS);
             sink.pawn_moves(up + 1, east & !Bitboard::BACK_RANKS);
         }
-        if selection != MoveFilter::Noisy {
-            let leaps = (ahead & empty & Bitboard::rank(us.relative_rank(2))).forward(us);
+        if filter != MoveFilter::Noisy {
+            let double_steps = (ahead & empty & Bitboard::rank(us.relative_rank(2))).forward(us);
             sink.pawn_moves(up, pushes & !Bitboard::BACK_RANKS);
-            sink.pawn_moves(2 * up, leaps & empty & allowed);
+            sink.pawn_moves(2 * up, double_steps & empty & allowed);
         }
         if (ahead & Bitboard::BACK_RANKS).is_empty() {
             return;
@@ -159,8 +162,7 @@ impl Position {
             for to in targets & Bitboard::BACK_RANKS {
                 for kind in PieceKind::PROMOTIONS {
                     let is_noisy = step != up || kind == PieceKind::Queen;
-                    if selection == MoveFilter::All || is_noisy == (selection == MoveFilter::Noisy)
-                    {
+                    if filter == MoveFilter::All || is_noisy == (filter == MoveFilter::Noisy) {
                         sink.one(Move::promoting(to.offset(-step), to, kind));
                     }
                 }

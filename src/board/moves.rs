@@ -7,14 +7,14 @@ use arrayvec::ArrayVec;
 
 use super::{PieceKind, Square};
 
-/// No accepted position has more: fifteen queens of 27 moves each, and ten for the king.
+/// No position that we accept has more moves: fifteen queens with 27 each, and ten for the king.
 pub const MAX_MOVES: usize = 15 * 27 + 10;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
 const CASTLING: u16 = 1;
 const EN_PASSANT: u16 = 2;
-/// Added to the index of the new piece's kind.
+/// A promotion's tag is this plus the index of the new piece's kind.
 const PROMOTION: u16 = 3;
 
 /// Origin, target and a tag. Castling is stored as "king takes rook", which also covers Chess960.
@@ -46,7 +46,7 @@ impl Move {
         Self::tagged(from, to, PROMOTION + kind as u16)
     }
 
-    /// The result may be any nonsense: check it with `Position::is_legal`.
+    /// The result may not be a possible move at all, so check it with `Position::is_legal`.
     pub fn from_bits(bits: u16) -> Option<Self> {
         (bits & Self::PRESENT.get() != 0).then_some(Self(Self::PRESENT | bits))
     }
@@ -90,7 +90,10 @@ impl Move {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.from(), self.to())?;
-        self.promotion().map_or(Ok(()), |kind| write!(f, "{}", kind.letter().to_ascii_lowercase()))
+        if let Some(kind) = self.promotion() {
+            write!(f, "{}", kind.letter().to_ascii_lowercase())?;
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Counting the leaves of the move tree, which proves and times the generator.
+//! Perft counts the leaves of the move tree, which tests and times the move generator.
 
 use multiversion::multiversion;
 
@@ -7,9 +7,10 @@ use super::{Bitboard, Move, MoveFilter, MoveList, MoveSink, Position, Square, Va
 /// Deeper counts would take years, and overflow.
 pub const MAX_PERFT_DEPTH: u32 = 20;
 
-struct Counter(u32);
+/// A sink that only counts the moves.
+struct MoveCounter(u32);
 
-impl MoveSink for Counter {
+impl MoveSink for MoveCounter {
     fn one(&mut self, _: Move) {
         self.0 += 1;
     }
@@ -23,11 +24,11 @@ impl MoveSink for Counter {
     }
 }
 
-/// A count of this depth takes a fraction of a second.
+/// A count of this depth takes a fraction of a second, so it need not check for a stop.
 const UNINTERRUPTED_DEPTH: u32 = 4;
 
-/// The count after each first move, with that move's name, in the order of the names. `depth` is
-/// at least 1. `None` if it `is_stopped` before the end.
+/// Each first move in coordinates with its count, sorted by the coordinates. `depth` is at least 1.
+/// Returns `None` if `is_stopped` returns true before the end.
 pub fn divided_perft(
     position: &Position,
     depth: u32,
@@ -67,7 +68,7 @@ pub fn perft(position: &Position, depth: u32) -> u64 {
         let mut next = position.clone();
         next.play(mv);
         leaves += if depth == 2 {
-            let mut replies = Counter(0);
+            let mut replies = MoveCounter(0);
             next.generate(MoveFilter::All, &mut replies);
             u64::from(replies.0)
         } else {

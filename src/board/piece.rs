@@ -18,7 +18,8 @@ impl Color {
         self as usize
     }
 
-    /// The rank, from 0, that this side counts as its `rank`th.
+    /// Converts a rank counted from this side's own back rank to a rank of the board. Both count
+    /// from 0.
     pub const fn relative_rank(self, rank: u8) -> u8 {
         rank ^ (7 * self as u8)
     }
@@ -37,7 +38,10 @@ impl Not for Color {
 
 impl fmt::Display for Color {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["White", "Black"][self.index()])
+        f.pad(match self {
+            Self::White => "White",
+            Self::Black => "Black",
+        })
     }
 }
 
@@ -63,7 +67,14 @@ impl PieceKind {
 
     /// The capital letter of algebraic notation.
     pub const fn letter(self) -> char {
-        b"PNBRQK"[self.index()] as char
+        match self {
+            Self::Pawn => 'P',
+            Self::Knight => 'N',
+            Self::Bishop => 'B',
+            Self::Rook => 'R',
+            Self::Queen => 'Q',
+            Self::King => 'K',
+        }
     }
 
     /// Reads a letter of either case.
@@ -74,7 +85,14 @@ impl PieceKind {
 
 impl fmt::Display for PieceKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()])
+        f.pad(match self {
+            Self::Pawn => "pawn",
+            Self::Knight => "knight",
+            Self::Bishop => "bishop",
+            Self::Rook => "rook",
+            Self::Queen => "queen",
+            Self::King => "king",
+        })
     }
 }
 
@@ -107,7 +125,7 @@ impl Piece {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
-    /// Converting the number takes a shift, where indexing `PieceKind::ALL` would wait for memory.
+    /// Converting the number takes only a shift, while indexing `PieceKind::ALL` would need a load.
     pub fn kind(self) -> PieceKind {
         PieceKind::from_integer(self as u8 / 2).expect("every piece has a kind")
     }

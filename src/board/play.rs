@@ -9,6 +9,7 @@ pub type PlacedPiece = (Piece, Square);
 /// The pieces that a move changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveChanges {
+    /// The mover on its old square.
     pub left: PlacedPiece,
     /// The mover on its new square, or what it was promoted to.
     pub arrived: PlacedPiece,
@@ -22,7 +23,9 @@ impl Position {
     /// What the legal move `mv` would change.
     #[inline]
     pub fn changes(&self, mv: Move) -> MoveChanges {
-        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let us = self.side_to_move;
+        let from = mv.from();
+        let to = mv.to();
         let mover = self.moved_piece(mv);
         let mut changes = MoveChanges {
             left: (mover, from),
@@ -34,10 +37,10 @@ impl Position {
             return changes;
         }
         if let Some(kind) = mv.promotion() {
-            changes.arrived.0 = Piece::new(us, kind);
+            changes.arrived = (Piece::new(us, kind), to);
         } else if mv.is_castling() {
             let (king_target, rook_target) = castling_targets(mv);
-            changes.arrived.1 = king_target;
+            changes.arrived = (mover, king_target);
             changes.also_arrived = Some((Piece::new(us, PieceKind::Rook), rook_target));
         } else {
             changes.also_left = Some((Piece::new(!us, PieceKind::Pawn), from.with_file(to.file())));
@@ -57,29 +60,32 @@ impl Position {
     /// Makes the legal move `mv`.
     #[inline(always)] // so that perft's copy is compiled for the CPU that it runs on
     pub fn play(&mut self, mv: Move) {
-        let (changes, crossed) = (self.changes(mv), self.double_step_target(mv));
-        let (us, (mover, from)) = (self.side_to_move, changes.left);
-        self.lift(mover, from);
+        let changes = self.changes(mv);
+        let crossed = self.double_step_target(mv);
+        let us = self.side_to_move;
+        let (mover, from) = changes.left;
+        self.remove(mover, from);
         if let Some((piece, square)) = changes.also_left {
-            self.lift(piece, square);
+            self.remove(piece, square);
         }
-        self.put(changes.arrived.0, changes.arrived.1);
+        let (arriving, to) = changes.arrived;
+        self.put(arriving, to);
         if let Some((piece, square)) = changes.also_arrived {
             self.put(piece, square);
         }
 
-        let spoiled = match mover.kind() {
+        let lost_rights = match mover.kind() {
             PieceKind::King => Bitboard::rank(us.relative_rank(0)) | mv.to().bit(),
             _ => from.bit() | mv.to().bit(),
         };
-        self.revoke_castling(spoiled);
-        self.hand_over();
+        self.revoke_castling(lost_rights);
+        self.switch_side();
 
         if mover.kind() == PieceKind::Pawn || (changes.also_left.is_some() && !mv.is_castling()) {
             self.halfmove_clock = 0;
         }
         if let Some(target) = crossed {
-            self.offer_en_passant(target);
+            self.record_double_step(target);
         }
     }
 
@@ -88,11 +94,12 @@ impl Position {
     pub fn after_null_move(&self) -> Self {
         debug_assert!(!self.in_check());
         let mut next = self.clone();
-        next.hand_over();
+        next.switch_side();
         next
     }
 
-    /// The key after `mv` if it is plain and changes no rights: good enough to prefetch by.
+    /// The key after `mv`, which is exact if the move is plain and changes no castling or en
+    /// passant right. That is good enough for prefetching.
     pub fn likely_key_after(&self, mv: Move) -> Key {
         let mover = self.moved_piece(mv);
         let captured = self.piece_at(mv.to()).map_or(0, |piece| zobrist::piece(piece, mv.to()));
@@ -100,10 +107,11 @@ impl Position {
         self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ captured
     }
 
-    /// Whether a move that neither captures nor is a pawn's leads to the position with this `key`.
-    /// Pins and checks are ignored.
+    /// Whether a reversible move, which is neither a capture nor a pawn move, leads to the position
+    /// with this `key`. Pins and checks are ignored.
     pub fn can_return_to(&self, key: Key) -> bool {
-        let (us, occupied) = (self.side_to_move, self.occupied());
+        let us = self.side_to_move;
+        let occupied = self.occupied();
         let wanted = self.key ^ zobrist::BLACK_TO_MOVE ^ key;
         (self.of_color(us) ^ self.pieces(us, PieceKind::Pawn)).into_iter().any(|from| {
             let Some(piece) = self.piece_at(from) else { return false };
@@ -120,9 +128,11 @@ impl Position {
         self.castling_rooks &= !rooks;
     }
 
+    /// The square that `mv` crosses, if it is a pawn's double step.
     #[inline]
     fn double_step_target(&self, mv: Move) -> Option<Square> {
-        let (from, to) = (mv.from().index(), mv.to().index());
+        let from = mv.from().index();
+        let to = mv.to().index();
         (from ^ to == 16 && self.moved_piece(mv).kind() == PieceKind::Pawn)
             .then_some(Square::from_index((from + to) / 2))
     }
@@ -132,13 +142,13 @@ impl Position {
         attacks::pawn(!self.side_to_move, target) & self.pieces(self.side_to_move, PieceKind::Pawn)
     }
 
+    /// Notes that a pawn has crossed `target`, and allows en passant there if a capture is legal.
     #[inline]
-    pub(super) fn offer_en_passant(&mut self, target: Square) {
+    pub(super) fn record_double_step(&mut self, target: Square) {
         self.double_step.0 = Some(target);
         let mut capturers = self.pawns_attacking(target).into_iter();
-        self.set_en_passant(
-            capturers.any(|from| self.en_passant_is_safe(from, target)).then_some(target),
-        );
+        let can_capture = capturers.any(|from| self.en_passant_is_safe(from, target));
+        self.set_en_passant(can_capture.then_some(target));
     }
 
     pub(super) fn set_en_passant(&mut self, target: Option<Square>) {
@@ -146,8 +156,9 @@ impl Position {
         self.key ^= zobrist::en_passant(target);
     }
 
+    /// Passes the turn to the other side, and updates all that depends on it.
     #[inline(always)]
-    fn hand_over(&mut self) {
+    fn switch_side(&mut self) {
         self.key ^= zobrist::BLACK_TO_MOVE ^ zobrist::en_passant(self.en_passant.take());
         self.double_step.0 = None;
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
@@ -159,17 +170,18 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn find_checks_and_pins(&mut self) {
-        let (us, them) = (self.side_to_move, !self.side_to_move);
+        let us = self.side_to_move;
+        let them = !us;
         let king = self.king(us);
         self.checkers = attacks::pawn(us, king) & self.pieces(them, PieceKind::Pawn)
             | attacks::knight(king) & self.pieces(them, PieceKind::Knight);
         self.pinned = Bitboard::EMPTY;
-        for sniper in self.aligned_sliders(them, king) {
-            let shields = attacks::between(king, sniper) & self.occupied();
-            if shields.is_empty() {
-                self.checkers |= sniper.bit();
-            } else if !shields.has_several() {
-                self.pinned |= shields & self.of_color(us);
+        for slider in self.aligned_sliders(them, king) {
+            let blockers = attacks::between(king, slider) & self.occupied();
+            if blockers.is_empty() {
+                self.checkers |= slider.bit();
+            } else if !blockers.has_several() {
+                self.pinned |= blockers & self.of_color(us);
             }
         }
     }

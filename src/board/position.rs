@@ -1,4 +1,4 @@
-//! A position and the questions that it answers.
+//! A position, and queries about its pieces and attacks.
 
 use super::zobrist::{self, Key, StructureKeys};
 use super::{Bitboard, Color, Move, Piece, PieceKind, Square, attacks};
@@ -10,8 +10,8 @@ pub(super) struct PieceMaps {
     all: Bitboard,
 }
 
-/// The square that a pawn has just leapt over, even if no legal move can take there. That makes
-/// no difference to the rules, and so none to equality.
+/// The square that a pawn has just crossed with a double step, even if no en passant capture is
+/// legal. It makes no difference to the rules, so all values compare as equal.
 #[derive(Clone, Copy, Debug, Default, Eq)]
 pub(super) struct DoubleStep(pub Option<Square>);
 
@@ -21,7 +21,7 @@ impl PartialEq for DoubleStep {
     }
 }
 
-/// An 8x8 mailbox and each side's piece maps. Only `put` and `lift` change them, so they agree.
+/// An 8x8 mailbox and each side's piece maps. Only `put` and `remove` change them, so they agree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub(super) mailbox: [Option<Piece>; Square::COUNT],
@@ -111,7 +111,7 @@ impl Position {
         self.halfmove_clock
     }
 
-    /// The same position, with the fifty moves beginning anew.
+    /// The same position, with the half-move clock at 0.
     #[must_use]
     pub fn with_clock_reset(&self) -> Self {
         Self { halfmove_clock: 0, ..self.clone() }
@@ -164,8 +164,8 @@ impl Position {
         self.is_attacked_through(color, square, self.occupied())
     }
 
-    /// Whether `attackers` would find any. Few sliders are even aligned with a square, so this
-    /// looks at those alone.
+    /// Whether `attackers` would find any piece. It is faster, because it looks only at the few
+    /// sliders that are aligned with the square.
     #[inline(always)]
     pub(super) fn is_attacked_through(
         &self,
@@ -206,7 +206,7 @@ impl Position {
     }
 
     #[inline]
-    pub(super) fn lift(&mut self, piece: Piece, square: Square) {
+    pub(super) fn remove(&mut self, piece: Piece, square: Square) {
         debug_assert_eq!(self.piece_at(square), Some(piece));
         self.mailbox[square.index()] = None;
         self.toggle(piece, square);

@@ -27,7 +27,7 @@ impl Outcome {
         }
     }
 
-    /// Whether the draw must be claimed, so that play may also go on.
+    /// Whether it is a draw only if a player claims it, so that play may also go on.
     pub fn needs_claim(self) -> bool {
         matches!(self, Self::FiftyMoves | Self::Repetition)
     }
@@ -47,14 +47,19 @@ impl fmt::Display for Outcome {
 
 /// A finished game's result, as PGN and XBoard write it.
 pub fn result_text(winner: Option<Color>) -> &'static str {
-    winner.map_or("1/2-1/2", |color| ["1-0", "0-1"][color.index()])
+    match winner {
+        Some(Color::White) => "1-0",
+        Some(Color::Black) => "0-1",
+        None => "1/2-1/2",
+    }
 }
 
 impl Position {
     /// Bare kings, a lone knight, or bishops that all stand on one colour.
     pub fn has_insufficient_material(&self) -> bool {
         let others = self.occupied() ^ self.of_kind(PieceKind::King);
-        let (knights, bishops) = (self.of_kind(PieceKind::Knight), self.of_kind(PieceKind::Bishop));
+        let knights = self.of_kind(PieceKind::Knight);
+        let bishops = self.of_kind(PieceKind::Bishop);
         let light = bishops & Bitboard::LIGHT_SQUARES;
         (others == knights && !knights.has_several())
             || (others == bishops && (light == bishops || light.is_empty()))
@@ -103,6 +108,7 @@ impl GameRecord {
         self.past.len()
     }
 
+    /// Whether the game has reached `MAX_GAME_MOVES`.
     pub fn is_full(&self) -> bool {
         self.plies() >= 2 * MAX_GAME_MOVES
     }
@@ -112,7 +118,8 @@ impl GameRecord {
     }
 
     pub(super) fn advance(&mut self, mv: Move, next: Position) {
-        self.past.push((std::mem::replace(&mut self.current, next), mv));
+        let previous = std::mem::replace(&mut self.current, next);
+        self.past.push((previous, mv));
     }
 
     pub fn undo(&mut self) -> Option<Move> {

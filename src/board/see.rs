@@ -30,8 +30,10 @@ impl Position {
         if mv.is_castling() {
             return threshold <= 0;
         }
-        // What the side that has just captured could lose and still get its way.
+        // How much the side that has just captured can still lose without the result turning
+        // against it.
         let mut surplus = self.immediate_gain(mv) - threshold;
+        // The piece that now stands on the square, and can be captured next.
         let mut exposed = mv.promotion().unwrap_or(self.moved_piece(mv).kind());
         if surplus < 0 || surplus >= exposed.exchange_value() {
             return surplus >= 0;
@@ -46,8 +48,10 @@ impl Position {
         let orthogonal = self.of_kind(PieceKind::Rook) | self.of_kind(PieceKind::Queen);
         let mut attackers = self.attackers(Color::White, square, occupied)
             | self.attackers(Color::Black, square, occupied);
+        // The side that comes out ahead of the threshold if the exchange stops here.
         let mut winner = self.side_to_move;
-        while let Some((kind, from)) = self.cheapest(!winner, attackers & occupied) {
+        while let Some((kind, from)) = self.least_valuable(!winner, attackers & occupied) {
+            // A king cannot capture a defended piece.
             if kind == PieceKind::King && (attackers & occupied & self.of_color(winner)).any() {
                 break;
             }
@@ -58,14 +62,16 @@ impl Position {
                 break;
             }
             occupied ^= from.bit();
+            // The capturer may have uncovered a slider behind it.
             attackers |= attacks::bishop(square, occupied) & diagonal
                 | attacks::rook(square, occupied) & orthogonal;
         }
         winner == self.side_to_move
     }
 
-    fn cheapest(&self, color: Color, among: Bitboard) -> Option<(PieceKind, Square)> {
-        // A set of the kinds, since a loop that ends at the first one is hard to predict.
+    fn least_valuable(&self, color: Color, among: Bitboard) -> Option<(PieceKind, Square)> {
+        // The kinds are gathered as bits, because a loop that stops at the first one would branch
+        // unpredictably.
         let is_present = |kind: PieceKind| u32::from((among & self.pieces(color, kind)).any());
         let kinds =
             PieceKind::ALL.into_iter().fold(0, |all, kind| all | is_present(kind) << kind.index());

@@ -94,8 +94,10 @@ impl Setup {
         position.find_checks_and_pins();
         position.castling_rooks = possible_castling_rooks(&position, self.castling_rooks);
         position.key ^= zobrist::castling(position.castling_rooks);
-        if let Some(target) = self.en_passant.filter(|&target| was_leapt_over(&position, target)) {
-            position.offer_en_passant(target);
+        if let Some(target) =
+            self.en_passant.filter(|&target| follows_double_step(&position, target))
+        {
+            position.record_double_step(target);
         }
         Ok(position)
     }
@@ -131,17 +133,18 @@ fn check_pieces(position: &Position) -> Result<(), SetupError> {
     Ok(())
 }
 
+/// Of the `claimed` squares, the outermost rook on each side of a king that is on its back rank.
 fn possible_castling_rooks(position: &Position, claimed: Bitboard) -> Bitboard {
     let of_color = |color: Color| {
         let at_home = Bitboard::rank(color.relative_rank(0));
         let rooks = claimed & at_home & position.pieces(color, PieceKind::Rook);
-        CastlingSide::ALL.map(|wing| wing.outermost(rooks & wing.beside(position.king(color))))
+        CastlingSide::ALL.map(|side| side.outermost(rooks & side.beside(position.king(color))))
     };
     Color::ALL.into_iter().flat_map(of_color).flatten().collect()
 }
 
 /// Whether an enemy pawn can just have crossed `target` with a double step.
-fn was_leapt_over(position: &Position, target: Square) -> bool {
+fn follows_double_step(position: &Position, target: Square) -> bool {
     let us = position.side_to_move;
     let vacated = target.bit() | target.bit().forward(us);
     target.rank() == us.relative_rank(5)

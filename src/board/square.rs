@@ -53,7 +53,8 @@ impl Square {
 
     /// Steps along ranks and files from the four central squares: 0 to 6.
     pub fn steps_from_centre(self) -> i32 {
-        [self.file(), self.rank()].into_iter().map(|line| i32::from(line.max(7 - line)) - 4).sum()
+        let steps = |line: u8| i32::from(line.max(7 - line)) - 4;
+        steps(self.file()) + steps(self.rank())
     }
 
     pub const fn file_letter(self) -> char {

@@ -1,4 +1,5 @@
-//! Zobrist keys: a position's key is the XOR of one random number for each of its facts.
+//! Zobrist keys. A position's key is the XOR of random numbers for its pieces, its castling and en
+//! passant rights, and its side to move.
 
 use super::{Bitboard, Piece, PieceKind, Square};
 
@@ -45,7 +46,8 @@ pub fn en_passant(target: Option<Square>) -> Key {
     target.map_or(0, |square| RANDOM[EN_PASSANT_ROW][square.index()])
 }
 
-/// Short keys of parts of a position, under which the search files what it learns about them.
+/// Four 16-bit keys, each for one group of pieces. The search uses them to index what it learns
+/// about positions that share such a group.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct StructureKeys(u64);
 
@@ -57,11 +59,13 @@ impl StructureKeys {
         let mut fields = [0; Piece::COUNT];
         let mut index = 0;
         while index < Piece::COUNT {
+            let pawns = 0xFFFF;
             let own_pieces = 0xFFFF << (16 + 16 * Piece::ALL[index].color().index());
+            let minor_pieces = 0xFFFF << 48;
             fields[index] = match PieceKind::ALL[index / 2] {
-                PieceKind::Pawn => 0xFFFF,
+                PieceKind::Pawn => pawns,
                 PieceKind::Knight | PieceKind::Bishop | PieceKind::King => {
-                    own_pieces | 0xFFFF << 48
+                    own_pieces | minor_pieces
                 }
                 PieceKind::Rook | PieceKind::Queen => own_pieces,
             };

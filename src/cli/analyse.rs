@@ -37,8 +37,9 @@ pub fn run(arguments: &AnalyseArguments) -> Result<(), Failure> {
     let mut analysis = PositionAnalysis::lines(&mut engine, arguments.position.get(), &limits);
     engine.set_option("MultiPV", "1")?;
     analysis.find_threat(&mut engine, &limits);
-    Ok(match arguments.format {
-        AnalyseFormat::Text => write!(io::stdout(), "{analysis}"),
-        AnalyseFormat::Json => writeln!(io::stdout(), "{}", analysis.to_json()),
-    }?)
+    match arguments.format {
+        AnalyseFormat::Text => write!(io::stdout(), "{analysis}")?,
+        AnalyseFormat::Json => writeln!(io::stdout(), "{}", analysis.to_json())?,
+    }
+    Ok(())
 }

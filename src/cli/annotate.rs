@@ -3,15 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::batch::BatchArguments;
 use super::destination::Destination;
 use super::failure::{CliError, Failure, FlagError};
 use super::games::{self, SelectedGames};
 use super::jobs;
-use super::messages::tell;
+use super::messages::print_message;
 use super::play::DatabaseArgument;
+use super::progress::progress_bar;
 use super::source::Source;
 use crate::analysis::{Format, GameReview, PlayerSummary, REVIEW_NODES};
 use crate::formats::pgn::{GameText, ParsedGame, PlayerName};
@@ -53,6 +52,7 @@ pub struct AnnotateArguments {
     shard: Shard,
 }
 
+/// A share of a file's games: every `stride`th game, starting with game number `first`.
 #[derive(Clone, Copy)]
 struct Shard {
     first: u64,
@@ -60,17 +60,18 @@ struct Shard {
 }
 
 fn parse_shard(text: &str) -> Result<Shard, FlagError> {
-    let numbers = text.split_once('/').and_then(|(k, n)| Some((k.parse().ok()?, n.parse().ok()?)));
-    let shard = numbers.map(|(first, stride)| Shard { first, stride });
-    shard
-        .filter(|it| (1..=it.stride).contains(&it.first))
-        .ok_or(FlagError("K/N with K from 1 to N, such as 2/8"))
+    let parse = || {
+        let (first, stride) = text.split_once('/')?;
+        let shard = Shard { first: first.parse().ok()?, stride: stride.parse().ok()? };
+        (1..=shard.stride).contains(&shard.first).then_some(shard)
+    };
+    parse().ok_or(FlagError("K/N with K from 1 to N, such as 2/8"))
 }
 
 /// One game's part of the output.
-struct Annotated {
+struct AnnotatedGame {
     report: String,
-    /// What the user should hear of.
+    /// Warnings and damage, to be reported on stderr.
     messages: Vec<String>,
     /// `None` if the game could not be read.
     review: Option<GameReview>,
@@ -87,6 +88,7 @@ struct GameCounts {
 
 pub fn run(arguments: &AnnotateArguments) -> Result<(), Failure> {
     let path = arguments.output.as_deref().filter(|path| *path != Path::new("-"));
+    // Read errors already name their file, so a bare I/O error comes from the output.
     let counts = annotate(arguments, path).map_err(|error| match (path, error.downcast()) {
         (Some(path), Ok(cause)) => Failure::from(CliError::Write(path.to_owned(), *cause)),
         (None, Ok(cause)) => cause as Failure,
@@ -103,13 +105,14 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     let format = arguments.format.or(path.map(Format::of_file)).unwrap_or(Format::Pgn);
     let limits = batch.limits(Limits::nodes(REVIEW_NODES));
     let mut destination = Destination::open(path, source)?;
-    let is_ours = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
+    let is_in_shard = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
     let SelectedGames { games, player } =
-        games::select(source, arguments.player.as_deref(), || input(arguments, path))?;
-    let games = games.filter(|game| game.as_ref().map_or(true, is_ours));
+        games::select(source, arguments.player.as_deref(), || open_games(arguments, path))?;
+    let games = games.filter(|game| game.as_ref().map_or(true, is_in_shard));
     let mut summary = player.clone().map(PlayerSummary::new);
 
-    let (engines, out) = (batch.engines()?, destination.writer());
+    let engines = batch.engines()?;
+    let out = destination.writer();
     let progress = progress_bar(source, *stride);
     let mut counts = GameCounts::default();
     let opening = printable(&format.opening(&source.name()));
@@ -119,14 +122,20 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     jobs::in_order(games, engines, work, |game| {
         let game = game?;
         progress.suspend(|| -> io::Result<()> {
-            game.messages.iter().for_each(|message| source.report(message));
+            for message in &game.messages {
+                source.report(message);
+            }
             let before = if counts.all == 0 { &opening } else { format.separator() };
             write!(out, "{before}{}", game.report)?;
             out.flush()
         })?;
         counts.all += 1;
         counts.read += usize::from(game.review.is_some());
-        summary.iter_mut().zip(&game.review).for_each(|(summary, review)| summary.add(review));
+        if let Some(summary) = &mut summary
+            && let Some(review) = &game.review
+        {
+            summary.add(review);
+        }
         counts.damaged += usize::from(game.is_damaged);
         progress.set_message(counted(counts.all, "game", "games"));
         progress.inc(game.input_bytes as u64);
@@ -137,13 +146,14 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
         source.report("no game falls to this shard");
         out.write_all(opening.as_bytes())?;
     }
-    match summary.map(|summary| (summary.games(), format.summary(&summary), summary)) {
-        None => {}
-        Some((0, _, summary)) => {
+    if let Some(summary) = summary {
+        if summary.games() == 0 {
             source.report(format!("warning: no game has one player called {}", summary.name));
+        } else if let Some(part) = format.summary(&summary) {
+            write!(out, "{}{}", format.separator(), printable(&part))?;
+        } else {
+            print_message(summary);
         }
-        Some((_, Some(part), _)) => write!(out, "{}{}", format.separator(), printable(&part))?,
-        Some((_, None, summary)) => tell(summary),
     }
     out.write_all(format.closing().as_bytes())?;
     if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
@@ -153,7 +163,7 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     Ok(counts)
 }
 
-fn input<'a>(
+fn open_games<'a>(
     arguments: &'a AnnotateArguments,
     output: Option<&Path>,
 ) -> Result<games::GameStream<'a>, Failure> {
@@ -174,31 +184,22 @@ fn annotate_game(
     player: Option<&PlayerName>,
     limits: &Limits,
     format: Format,
-) -> Annotated {
+) -> AnnotatedGame {
     let number = text.number;
-    let reading = games::read(text, source.letters());
-    let mut messages = games::problems(text, &reading);
-    let is_damaged = !games::damage(&reading).is_empty();
-    let (report, review) = match reading {
+    let parsed = games::read(text, source.letters());
+    let mut messages = games::problems(text, &parsed);
+    let is_damaged = !games::damage(&parsed).is_empty();
+    let (report, review) = match parsed {
         Ok(ParsedGame { game, damage, result_mismatch }) => {
-            messages.extend(result_mismatch.map(|it| format!("game {number}: warning: {it}")));
-            let reader = player.and_then(|player| player.side_in(&game));
+            if let Some(mismatch) = result_mismatch {
+                messages.push(format!("game {number}: warning: {mismatch}"));
+            }
+            let player_side = player.and_then(|player| player.side_in(&game));
             let review = format.review(engine, game, limits);
-            (format.game(number, &review, &damage, reader), Some(review))
+            (format.game(number, &review, &damage, player_side), Some(review))
         }
         Err(damage) => (format.unread_game(text, &damage), None),
     };
     let report = printable(&report);
-    Annotated { report, messages, review, is_damaged, input_bytes: text.text.len() }
-}
-
-/// It is drawn on stderr, and only if that is a terminal.
-pub(super) fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
-    let (bar, template) = match source.size() {
-        Some(size) => (ProgressBar::new(size / shards), "{bar:30} {msg}, {eta} left"),
-        None => (ProgressBar::no_length(), "{spinner} {msg}"),
-    };
-    bar.set_style(ProgressStyle::with_template(template).expect("the template is well formed"));
-    bar.set_message("0 games");
-    bar
+    AnnotatedGame { report, messages, review, is_damaged, input_bytes: text.text.len() }
 }

@@ -1,4 +1,4 @@
-//! What the commands that analyse share: their limits and their jobs.
+//! The flags of the commands that analyse: search limits, and the number of parallel jobs.
 
 use std::num::NonZeroUsize;
 use std::thread;
@@ -41,7 +41,7 @@ impl EffortArguments {
 
     pub fn engine(&self) -> Result<Engine, Failure> {
         let mut engine = self.options.engine()?;
-        // No GUI's clock is running.
+        // No GUI's clock is running, so no time has to be kept in reserve.
         engine.set_option("Move Overhead", "0")?;
         Ok(engine)
     }
@@ -52,7 +52,7 @@ impl BatchArguments {
         self.effort.limits(default)
     }
 
-    /// One for each job.
+    /// Makes one engine for each job.
     pub fn engines(&self) -> Result<Vec<Engine>, Failure> {
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         (0..self.jobs.map_or(cores, usize::from)).map(|_| self.effort.engine()).collect()

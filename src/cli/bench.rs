@@ -22,15 +22,13 @@ pub struct BenchArguments {
 
 pub fn run(arguments: &BenchArguments) -> Result<(), Failure> {
     let mut engine = arguments.options.engine()?;
-    let (mut nodes, started) = (0, Instant::now());
+    let mut nodes = 0;
+    let started = Instant::now();
     for fen in POSITIONS.lines() {
         let record = GameRecord::new(Position::from_fen(fen)?);
+        let request = SearchRequest::new(record, Limits::depth(arguments.depth), Purpose::Analyse);
         let control = SearchControl::new(Instant::now());
-        engine.decide(
-            &SearchRequest::new(record, Limits::depth(arguments.depth), Purpose::Analyse),
-            &control,
-            drop,
-        );
+        engine.decide(&request, &control, drop);
         writeln!(io::stdout(), "{:>9}  {fen}", control.nodes())?;
         nodes += control.nodes();
     }

@@ -85,35 +85,44 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
         Terminal::open(coach.plain)?,
     );
     match file {
-        Some(file) => set_from_file(&mut practice, file, source)?,
+        Some(file) => practise_file(&mut practice, file, source)?,
         None => practice.set_stored_games()?,
     }
     Ok(practice.finish()?)
 }
 
-fn set_from_file(
+/// Sets the user the mistakes of each game in the `file`, until they stop.
+fn practise_file(
     practice: &mut Practice,
     file: SelectedGames,
     source: &Source,
 ) -> Result<(), Failure> {
-    let mut lack = Some(CliError::NothingReadable);
+    // This is reported if no game turns out to be usable.
+    let mut error = Some(CliError::NothingReadable);
     for text in file.games {
         let text = text?;
-        let reading = games::read(&text, source.letters());
-        games::problems(&text, &reading).iter().for_each(|problem| source.report(problem));
-        let Ok(ParsedGame { game, .. }) = reading else { continue };
-        let sides = match file.player.as_ref().map(|name| (name, name.side_in(&game))) {
-            None => Color::ALL.to_vec(),
-            Some((_, Some(side))) => vec![side],
-            Some((name, None)) => {
-                lack = lack.map(|_| CliError::NoSuchPlayer(name.to_string()));
+        let parsed = games::read(&text, source.letters());
+        for problem in games::problems(&text, &parsed) {
+            source.report(problem);
+        }
+        let Ok(ParsedGame { game, .. }) = parsed else { continue };
+        let mut sides = Color::ALL.to_vec();
+        if let Some(name) = &file.player {
+            let Some(side) = name.side_in(&game) else {
+                if error.is_some() {
+                    error = Some(CliError::NoSuchPlayer(name.to_string()));
+                }
                 continue;
-            }
-        };
-        lack = None;
+            };
+            sides = vec![side];
+        }
+        error = None;
         if practice.set_game(game, &sides)?.is_break() {
             break;
         }
     }
-    lack.map_or(Ok(()), |lack| Err(source.unreadable(lack)))
+    match error {
+        Some(error) => Err(source.unreadable(error)),
+        None => Ok(()),
+    }
 }

@@ -13,13 +13,14 @@ pub enum Destination {
     /// Stdout, a device or a pipe, which cannot be replaced and holds nothing to lose.
     Stream(BufWriter<Box<dyn Write>>),
     File {
-        draft: AtomicFile,
+        file: AtomicFile,
         exists: bool,
     },
 }
 
 impl Destination {
-    /// Without a `path` it is stdout.
+    /// Opens the file at `path`, or stdout if there is no path. It refuses to overwrite the
+    /// `source`.
     pub fn open(path: Option<&Path>, source: &Source) -> io::Result<Self> {
         let stream = |out: Box<dyn Write>| Ok(Self::Stream(BufWriter::new(out)));
         let Some(path) = path else { return stream(Box::new(io::stdout())) };
@@ -29,10 +30,10 @@ impl Destination {
         if Handle::from_path(path).is_ok_and(|target| source.handle() == Some(target)) {
             return Err(io::Error::other("it is the input file"));
         }
-        Ok(Self::File { draft: AtomicFile::begin(path)?, exists: path.exists() })
+        Ok(Self::File { file: AtomicFile::begin(path)?, exists: path.exists() })
     }
 
-    /// Whether `finish` would put an end to an older file.
+    /// Whether `finish` would overwrite an existing file.
     pub fn replaces_file(&self) -> bool {
         matches!(self, Self::File { exists: true, .. })
     }
@@ -40,14 +41,14 @@ impl Destination {
     pub fn writer(&mut self) -> &mut dyn Write {
         match self {
             Self::Stream(out) => out,
-            Self::File { draft, .. } => draft,
+            Self::File { file, .. } => file,
         }
     }
 
     pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Stream(mut out) => out.flush(),
-            Self::File { draft, .. } => draft.finish(),
+            Self::File { file, .. } => file.finish(),
         }
     }
 }

@@ -18,7 +18,8 @@ pub struct EvalArguments {
 }
 
 pub fn run(arguments: &EvalArguments) -> Result<(), Failure> {
-    let (position, engine) = (arguments.position.get(), arguments.options.engine()?);
+    let position = arguments.position.get();
+    let engine = arguments.options.engine()?;
     let mut out = io::stdout().lock();
     writeln!(out, "{}\n{}\n", position.diagram(), position.fen())?;
 

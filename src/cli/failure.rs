@@ -9,7 +9,7 @@ use thiserror::Error;
 use crate::formats::files::describe;
 use crate::formats::text::counted;
 
-/// The error of any part, on its way to stderr.
+/// Any error that ends a command. `main` prints it on stderr.
 pub type Failure = Box<dyn Error + Send + Sync>;
 
 #[derive(Debug, Error)]
@@ -51,7 +51,7 @@ pub enum CliError {
     EngineWithKingCapture,
 }
 
-/// A flag's value is not of the form described.
+/// A flag's value is not valid. The text describes the values that are.
 #[derive(Debug, Error)]
 #[error("it takes {0}")]
 pub struct FlagError(pub &'static str);

@@ -7,7 +7,7 @@ use super::source::{BAD_BYTES, Source};
 use crate::analysis;
 use crate::board::notation::PieceLetters;
 use crate::console::{self, Store};
-use crate::formats::pgn::{Damage, GameReader, GameText, Namesakes, ParsedGame, PlayerName};
+use crate::formats::pgn::{Damage, GameReader, GameText, NameMatches, ParsedGame, PlayerName};
 
 pub type GameStream<'a> = Box<dyn Iterator<Item = Result<GameText, Failure>> + Send + 'a>;
 
@@ -16,7 +16,8 @@ pub fn of_file<'a>(source: &'a Source, command: &'static str) -> Result<GameStre
     Ok(Box::new(games.map(|game| game.map_err(|error| source.unreadable(error)))))
 }
 
-/// One game or all, as `export` writes them, each with its number in the log.
+/// The stored game with this `id`, or all stored games, in the PGN that `export` writes. Each keeps
+/// its number in the log.
 pub fn of_database(path: &Path, id: Option<i64>) -> Result<GameStream<'static>, Failure> {
     let store = Store::open_to_read(path)?;
     let ids = id.map_or_else(|| store.ids(), |id| Ok(vec![id]))?;
@@ -39,8 +40,9 @@ pub struct SelectedGames<'a> {
     pub player: Option<PlayerName>,
 }
 
-/// Opens the games of the `source`, and refuses a `name` that fits two people in them. That is
-/// found out before any work is done, unless the games can be read only once.
+/// Opens the games of the `source`, and refuses a `name` that matches two people in them. The names
+/// are checked in a first pass, before any work is done. A pipe can be read only once, so there
+/// they are checked as the games arrive.
 pub fn select<'a>(
     source: &'a Source,
     name: Option<&str>,
@@ -49,39 +51,43 @@ pub fn select<'a>(
     let Some(player) = name.map(PlayerName::new) else {
         return Ok(SelectedGames { games: open()?, player: None });
     };
-    let mut namesakes = Namesakes::new(player.clone());
+    let mut matches = NameMatches::new(player.clone());
     if source.is_given() && source.size().is_none() {
         let checked = open()?.map(move |game| {
             let game = game?;
-            namesakes.add(&game);
-            namesakes.check()?;
+            matches.add(&game);
+            matches.check()?;
             Ok(game)
         });
         return Ok(SelectedGames { games: Box::new(checked), player: Some(player) });
     }
     for game in open()? {
-        namesakes.add(&game?);
+        matches.add(&game?);
     }
-    Ok(SelectedGames { player: Some(namesakes.resolve()?), games: open()? })
+    Ok(SelectedGames { player: Some(matches.resolve()?), games: open()? })
 }
 
-/// What the user should hear of a game: its bad bytes, and the damage that its `reading` met.
-pub fn problems(text: &GameText, reading: &Result<ParsedGame, Damage>) -> Vec<String> {
+/// The messages to report for a game: its lines with bad bytes, and the damage found in parsing it.
+pub fn problems(text: &GameText, parsed: &Result<ParsedGame, Damage>) -> Vec<String> {
     let bad_bytes = text.lines_with_bad_bytes().into_iter();
     let warnings = bad_bytes.map(|line| format!("line {line}: {BAD_BYTES}"));
-    let problems = warnings.chain(damage(reading).iter().map(Damage::to_string));
+    let problems = warnings.chain(damage(parsed).iter().map(Damage::to_string));
     problems.map(|problem| format!("game {}, {problem}", text.number)).collect()
 }
 
-pub fn damage(reading: &Result<ParsedGame, Damage>) -> &[Damage] {
-    reading.as_ref().map_or_else(std::slice::from_ref, |reading| &reading.damage)
+pub fn damage(parsed: &Result<ParsedGame, Damage>) -> &[Damage] {
+    match parsed {
+        Ok(game) => &game.damage,
+        Err(damage) => std::slice::from_ref(damage),
+    }
 }
 
-/// What we wrote is in English, whatever it was made from, unless the user has translated it.
+/// Parses a game in the language of `letters`. A game that we annotated is tried in English first,
+/// because we write English whatever the input was. The user may have translated it since.
 pub fn read(text: &GameText, letters: &PieceLetters) -> Result<ParsedGame, Damage> {
     let english = analysis::is_annotated(&text.text).then(|| text.parse(&PieceLetters::ENGLISH));
     match english {
-        Some(Ok(reading)) if !reading.damage.iter().any(Damage::is_foreign_letter) => Ok(reading),
+        Some(Ok(parsed)) if !parsed.damage.iter().any(Damage::is_foreign_letter) => Ok(parsed),
         _ => text.parse(letters),
     }
 }

@@ -13,18 +13,18 @@ use simplelog::{CombinedLogger, Config, ConfigBuilder, SharedLogger, WriteLogger
 use super::failure::{CliError, Failure};
 use crate::formats::text::printable;
 
-/// Only our own records are logged, and none of a library's.
+/// Only log records from this crate are written, not those of libraries.
 const OUR_TARGET: &str = "rocada";
 
-/// Writes a line to stderr. If nobody reads that, the work goes on without it.
-pub fn tell(message: impl Display) {
+/// Writes a line to stderr. A failure is ignored, so that a closed stderr does not end the work.
+pub fn print_message(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(message.to_string().trim_end()));
 }
 
-/// Sends the engine's records to the log `file`, and its warnings to stderr if it `tells_warnings`.
-pub fn start_logging(file: Option<&Path>, tells_warnings: bool) -> Result<(), Failure> {
+/// Sends the engine's log records to `file`. With `prints_warnings`, warnings also go to stderr.
+pub fn start_logging(file: Option<&Path>, prints_warnings: bool) -> Result<(), Failure> {
     let mut loggers: Vec<Box<dyn SharedLogger>> = Vec::new();
-    if tells_warnings {
+    if prints_warnings {
         loggers.push(Box::new(WarningLogger::default()));
     }
     if let Some(path) = file {
@@ -41,10 +41,10 @@ pub fn start_logging(file: Option<&Path>, tells_warnings: bool) -> Result<(), Fa
     Ok(CombinedLogger::init(loggers)?)
 }
 
-/// Tells each warning once, though every search of every job may meet its cause again.
+/// Prints each warning only once, since every search of every job may log it again.
 #[derive(Default)]
 struct WarningLogger {
-    told: Mutex<HashSet<String>>,
+    printed: Mutex<HashSet<String>>,
 }
 
 impl Log for WarningLogger {
@@ -57,8 +57,11 @@ impl Log for WarningLogger {
             return;
         }
         let warning = record.args().to_string();
-        if self.told.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.clone()) {
-            tell(format_args!("engine: warning: {warning}"));
+        let mut printed = self.printed.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = printed.insert(warning.clone());
+        drop(printed);
+        if is_new {
+            print_message(format_args!("engine: warning: {warning}"));
         }
     }
 

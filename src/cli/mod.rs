@@ -17,6 +17,7 @@ mod messages;
 mod options;
 mod perft;
 mod play;
+mod progress;
 mod solve;
 mod source;
 #[cfg(feature = "tune")]
@@ -93,19 +94,22 @@ pub fn main() -> ExitCode {
     let arguments = CommandLine::parse_from(command_line());
     // The main thread's stack is too small for a search on some systems.
     let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
-    let joined =
-        thread.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-    match joined.unwrap_or_else(|error| Err(CliError::Thread(error).into())) {
+    let outcome = match thread {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(CliError::Thread(error).into()),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&*error) => ExitCode::from(CLOSED_PIPE_STATUS),
         Err(error) => {
-            messages::tell(format_args!("engine: {error}"));
+            messages::print_message(format_args!("engine: {error}"));
             ExitCode::FAILURE
         }
     }
 }
 
-/// OpenBench passes `genfens` and its words as one argument.
+/// The arguments of the process. OpenBench passes `genfens` and its words as one argument, which is
+/// split here.
 fn command_line() -> Vec<OsString> {
     let mut words: Vec<_> = std::env::args_os().collect();
     if let Some(rest) = words.get(1).and_then(|word| word.to_str()?.strip_prefix("genfens ")) {
@@ -116,7 +120,7 @@ fn command_line() -> Vec<OsString> {
 }
 
 fn run(arguments: CommandLine) -> Result<(), Failure> {
-    // XBoard reads stderr as protocol, so the protocols tell their warnings themselves.
+    // XBoard reads stderr as part of the protocol, so the protocols send their warnings themselves.
     messages::start_logging(arguments.log.as_deref(), arguments.command.is_some())?;
     match arguments.command {
         None => Ok(facade::serve(Engine::new(DEFAULT_HASH_MEGABYTES)?)?),
@@ -141,7 +145,7 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
     }
 }
 
-/// A reader such as `head` that has seen enough needs no message.
+/// Whether the reader of stdout has gone, as `head` does when it has enough. That needs no message.
 fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
     let is_closed =
         error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == ErrorKind::BrokenPipe);

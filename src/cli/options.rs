@@ -1,4 +1,4 @@
-//! `engine options`: the option table as Markdown, which is also how the manual gets it.
+//! `engine options` prints the table of options in Markdown. The manual holds a copy of it.
 
 use std::io::{self, Write};
 
@@ -9,11 +9,11 @@ pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     writeln!(out, "| UCI | XBoard | Values | Default | Meaning |\n|---|---|---|---|---|")?;
     for spec in OptionSpec::all() {
-        let name = |name: &str, unless| {
-            if spec.offered == unless { String::new() } else { format!("`{name}`") }
+        let name = |name: &str, is_offered: bool| {
+            if is_offered { format!("`{name}`") } else { String::new() }
         };
-        let (uci, xboard) =
-            (name(spec.name, OfferedIn::Xboard), name(&spec.compact_name(), OfferedIn::Uci));
+        let uci = name(spec.name, spec.offered != OfferedIn::Xboard);
+        let xboard = name(&spec.compact_name(), spec.offered != OfferedIn::Uci);
         let (values, default) = match spec.kind {
             OptionKind::Check { default, .. } => {
                 ("on or off".to_owned(), if default { "on" } else { "off" }.to_owned())

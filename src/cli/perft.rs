@@ -21,7 +21,8 @@ pub struct PerftArguments {
 }
 
 pub fn run(arguments: &PerftArguments) -> Result<(), Failure> {
-    let (position, started) = (arguments.position.get(), Instant::now());
+    let position = arguments.position.get();
+    let started = Instant::now();
     if !arguments.divide || arguments.depth == 0 {
         return Ok(print_speed(perft(&position, arguments.depth), started)?);
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::arguments::{LettersArgument, OptionArguments, PositionArgument};
 use super::failure::{CliError, Failure};
-use super::messages::tell;
+use super::messages::print_message;
 use crate::console::{self, GameSetup, Player, Rules, Session, Store, Terminal};
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, Level};
@@ -21,13 +21,19 @@ pub struct DatabaseArgument {
 
 impl DatabaseArgument {
     pub fn path(&self) -> Result<PathBuf, Failure> {
-        Ok(self.db.clone().map_or_else(Store::default_path, Ok)?)
+        match &self.db {
+            Some(path) => Ok(path.clone()),
+            None => Ok(Store::default_path()?),
+        }
     }
 
     fn open_to_read(&self) -> Result<Store, Failure> {
         let path = self.path()?;
         if !path.exists() {
-            tell(format_args!("engine: no games have been saved in {} yet", path.display()));
+            print_message(format_args!(
+                "engine: no games have been saved in {} yet",
+                path.display()
+            ));
         }
         Ok(Store::open_to_read(&path)?)
     }
@@ -77,18 +83,12 @@ pub fn run(arguments: &PlayArguments) -> Result<(), Failure> {
         return Err(CliError::EngineWithKingCapture.into());
     }
     let store = Store::open_to_write(&arguments.database.path()?)?;
-    Ok(Session::new(
-        Terminal::open(arguments.plain)?,
-        store,
-        engine,
-        setup,
-        arguments.position.get(),
-        arguments.letters.piece_letters.clone(),
-    )
-    .run()?)
+    let terminal = Terminal::open(arguments.plain)?;
+    let letters = arguments.letters.piece_letters.clone();
+    Ok(Session::new(terminal, store, engine, setup, arguments.position.get(), letters).run()?)
 }
 
-/// `--level` outranks the options that set a level.
+/// Sets up the engine and finds the level to play at. `--level` overrides any option that sets one.
 fn engine_and_level(arguments: &PlayArguments) -> Result<(Engine, Level), Failure> {
     let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
     engine.set_option("Level", DEFAULT_LEVEL)?;
@@ -105,9 +105,6 @@ pub fn logs(database: &DatabaseArgument) -> Result<(), Failure> {
 }
 
 pub fn export(arguments: &ExportArguments) -> Result<(), Failure> {
-    Ok(console::export(
-        &arguments.database.open_to_read()?,
-        arguments.id,
-        &mut BufWriter::new(io::stdout()),
-    )?)
+    let store = arguments.database.open_to_read()?;
+    Ok(console::export(&store, arguments.id, &mut BufWriter::new(io::stdout()))?)
 }

@@ -46,17 +46,18 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
     }
     let limits = batch.limits(Limits::time(Duration::from_secs(1)));
     let work = |engine: &mut Engine, (number, line): (u64, Result<String, LineError>)| {
-        let problem = line.map(|line| Problem::parse(text::trim(&line), source.letters()));
-        (
-            number,
-            problem.map(|problem| {
-                problem.map(|problem| SolveResult::new(engine, problem, number, &limits))
-            }),
-        )
+        let outcome = line.map(|line| {
+            let problem = Problem::parse(text::trim(&line), source.letters());
+            problem.map(|problem| SolveResult::new(engine, problem, number, &limits))
+        });
+        (number, outcome)
     };
 
-    let (engines, mut out) = (batch.engines()?, io::stdout().lock());
-    let (mut solved, mut total, mut unreadable) = (0, 0, 0);
+    let engines = batch.engines()?;
+    let mut out = io::stdout().lock();
+    let mut solved = 0;
+    let mut total = 0;
+    let mut unreadable = 0;
     write!(out, "{}", if is_json { "{\"positions\":[" } else { "" })?;
     jobs::in_order(lines, engines, work, |(number, outcome)| {
         match outcome.map_err(|error| source.unreadable(error))? {
@@ -68,7 +69,8 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
                         write!(out, "{}\n{json}", if total > 0 { "," } else { "" })?;
                     }
                 }
-                (solved, total) = (solved + usize::from(attempt.is_solved()), total + 1);
+                solved += usize::from(attempt.is_solved());
+                total += 1;
             }
             Err(error) => {
                 unreadable += 1;

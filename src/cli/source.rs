@@ -1,4 +1,4 @@
-//! The file that a command reads, and how it is written.
+//! The file that a command reads, with its encoding and the language of its moves.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -10,7 +10,7 @@ use same_file::Handle;
 
 use super::arguments::LettersArgument;
 use super::failure::{CliError, Failure, FlagError};
-use super::messages::tell;
+use super::messages::print_message;
 use crate::board::notation::PieceLetters;
 use crate::formats::text::{self, DecodeError, one_line};
 
@@ -37,7 +37,7 @@ fn parse_encoding(name: &str) -> Result<&'static Encoding, FlagError> {
 }
 
 impl Source {
-    /// Only a command that can do without a file lets it be missing.
+    /// Whether a file was named. Only the commands that can use the stored games allow none.
     pub fn is_given(&self) -> bool {
         self.file.is_some()
     }
@@ -62,21 +62,24 @@ impl Source {
         }
     }
 
-    /// `None` unless it is a regular file.
+    /// The size in bytes, or `None` unless it is a regular file.
     pub fn size(&self) -> Option<u64> {
         let file = fs::metadata(self.path()).ok().filter(|file| file.is_file() && !self.is_stdin());
         file.map(|file| file.len())
     }
 
-    /// A named pipe has none, since opening it a second time could block.
+    /// The file's identity, to compare with the output's. A named pipe gets `None`, since opening
+    /// it a second time could block.
     pub fn handle(&self) -> Option<Handle> {
-        match self.is_stdin() {
-            true => Handle::stdin().ok(),
-            false => self.size().and_then(|_| Handle::from_path(self.path()).ok()),
+        if self.is_stdin() {
+            Handle::stdin().ok()
+        } else {
+            self.size().and_then(|_| Handle::from_path(self.path()).ok())
         }
     }
 
-    /// The text as UTF-8, for the subcommand called `command`.
+    /// Opens the text as UTF-8. `command` is the subcommand to name in the advice for a compressed
+    /// file.
     pub fn open(&self, command: &'static str) -> Result<Box<dyn Read + Send>, Failure> {
         let name = self.name();
         let on_guess = move |guess: &'static Encoding| {
@@ -85,11 +88,12 @@ impl Source {
                 "{name} is not UTF-8 and is read as {guess}; if that is wrong, give --encoding"
             );
         };
-        let decoded = match self.is_stdin() {
-            true => text::decode(io::stdin(), self.encoding, on_guess),
-            false => File::open(self.path())
+        let decoded = if self.is_stdin() {
+            text::decode(io::stdin(), self.encoding, on_guess)
+        } else {
+            File::open(self.path())
                 .map_err(DecodeError::Io)
-                .and_then(|file| text::decode(file, self.encoding, on_guess)),
+                .and_then(|file| text::decode(file, self.encoding, on_guess))
         };
         decoded.map_err(|error| match error {
             DecodeError::Compressed { unpacker } => {
@@ -100,13 +104,14 @@ impl Source {
         })
     }
 
+    /// The error that says that this file cannot be read, and why.
     pub fn unreadable(&self, reason: impl Into<Failure>) -> Failure {
         CliError::Read { name: self.name(), reason: reason.into() }.into()
     }
 
     /// Tells the user of a fault in the file that does not end the run.
     pub fn report(&self, fault: impl Display) {
-        tell(format_args!("{}: {}", self.name(), one_line(&fault.to_string())));
+        print_message(format_args!("{}: {}", self.name(), one_line(&fault.to_string())));
     }
 }
 

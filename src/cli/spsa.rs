@@ -5,18 +5,21 @@ use std::io::{self, Write};
 use super::failure::Failure;
 use crate::game::TUNABLES;
 
-/// The last perturbation is this part of a parameter's range.
+/// The final perturbation is a parameter's range divided by this.
 const STEPS_IN_RANGE: f64 = 20.0;
-/// A smaller perturbation would round to none.
+/// A smaller perturbation would round to zero.
 const SMALLEST_STEP: f64 = 0.5;
-const LAST_RATE: f64 = 0.002;
+const FINAL_LEARNING_RATE: f64 = 0.002;
 
 pub fn run() -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     for tunable in TUNABLES {
-        let (name, default, min, max) = (tunable.name, tunable.default, tunable.min, tunable.max);
+        let name = tunable.name;
+        let default = tunable.default;
+        let min = tunable.min;
+        let max = tunable.max;
         let step = (f64::from(max - min) / STEPS_IN_RANGE).max(SMALLEST_STEP);
-        writeln!(out, "{name}, int, {default}, {min}, {max}, {step}, {LAST_RATE}")?;
+        writeln!(out, "{name}, int, {default}, {min}, {max}, {step}, {FINAL_LEARNING_RATE}")?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use super::pgn::{self, Token};
 use super::text::{self, split_word};
-use crate::board::notation::{FenError, MoveError, PieceLetters, plain};
+use crate::board::notation::{FenError, MoveError, PieceLetters, normalise_char};
 use crate::board::{Move, Position};
 
 pub const MAX_LINE_BYTES: usize = 1 << 16;
@@ -25,28 +25,31 @@ pub enum EpdError {
     NoGoal,
 }
 
+/// A test position, with what counts as solving it.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub position: Position,
     pub id: Option<String>,
     /// `bm`: any of these moves solves it.
     pub best: Vec<Move>,
-    /// `am`: none of these does.
+    /// `am`: a solution has to avoid all these moves.
     pub avoid: Vec<Move>,
     /// `dm` or `bm #N`: a mate in at most so many moves has to be found. It is negative if the
     /// side to move is mated.
     pub mate: Option<i32>,
 }
 
+/// One operation of a line, such as `bm Nf3`.
 struct Operation<'a> {
-    /// In small letters.
+    /// The opcode in lower case.
     opcode: String,
     operands: &'a str,
 }
 
 impl Problem {
     pub fn parse(line: &str, letters: &PieceLetters) -> Result<Self, EpdError> {
-        let (position, rest) = (position(line)?, split_fields(line).1);
+        let position = position(line)?;
+        let (_, rest) = split_fields(line);
         let mut problem =
             Self { position, id: None, best: Vec::new(), avoid: Vec::new(), mate: None };
         if rest.replace("\\\"", "").matches(QUOTES).count() % 2 == 1 {
@@ -94,13 +97,14 @@ impl Problem {
         let refused =
             |reason| EpdError::Move { opcode: opcode.to_owned(), text: text.to_owned(), reason };
         let mv = self.position.parse_move_in(text, letters).map_err(refused)?;
-        if opcode == "bm" { &mut self.best } else { &mut self.avoid }.push(mv);
+        let moves = if opcode == "bm" { &mut self.best } else { &mut self.avoid };
+        moves.push(mv);
         Ok(())
     }
 }
 
 fn mate_length(text: &str, opcode: &'static str) -> Result<i32, EpdError> {
-    let moves = text.chars().map(plain).collect::<String>().parse::<i32>().ok();
+    let moves = text.chars().map(normalise_char).collect::<String>().parse::<i32>().ok();
     let is_in_range = |moves: &i32| (1..=MAX_MATE_MOVES).contains(&moves.unsigned_abs());
     moves.filter(is_in_range).ok_or(EpdError::MateLength(opcode))
 }
@@ -115,17 +119,21 @@ pub fn is_blank(line: &str) -> bool {
 pub fn position(line: &str) -> Result<Position, FenError> {
     let (mut fields, rest) = split_fields(line);
     for Operation { opcode, operands } in operations(rest) {
-        if let Some(counter) = ["hmvc", "fmvn"].iter().position(|name| *name == opcode) {
-            fields.resize(6, "-");
-            fields[4 + counter] = if operands.is_empty() { "-" } else { operands };
-        }
+        let field = match opcode.as_str() {
+            "hmvc" => 4,
+            "fmvn" => 5,
+            _ => continue,
+        };
+        fields.resize(6, "-");
+        fields[field] = if operands.is_empty() { "-" } else { operands };
     }
     Position::from_fen(&fields.join(" "))
 }
 
-/// The four fields of FEN and optionally its two counters, and then the operations.
+/// Splits a line into its FEN fields, of which the two counters may be missing, and its operations.
 fn split_fields(line: &str) -> (Vec<&str>, &str) {
-    let (mut fields, mut rest) = (Vec::new(), line.trim_start());
+    let mut fields = Vec::new();
+    let mut rest = line.trim_start();
     while fields.len() < 6 {
         let word =
             rest.split(|letter: char| letter.is_whitespace() || letter == ';').next().unwrap_or("");
@@ -140,9 +148,13 @@ fn split_fields(line: &str) -> (Vec<&str>, &str) {
 
 /// Splits at the semicolons that stand outside quotation marks.
 fn operations(text: &str) -> impl Iterator<Item = Operation<'_>> {
-    let (mut is_quoted, mut previous) = (false, ' ');
+    let mut is_quoted = false;
+    let mut previous = ' ';
     let parts = text.split(move |letter| {
-        is_quoted ^= std::mem::replace(&mut previous, letter) != '\\' && QUOTES.contains(&letter);
+        if QUOTES.contains(&letter) && previous != '\\' {
+            is_quoted = !is_quoted;
+        }
+        previous = letter;
         letter == ';' && !is_quoted
     });
     parts.map(|part| {

@@ -20,7 +20,7 @@ pub fn describe(error: &io::Error) -> String {
 
 /// Reads a whole regular file of at most `max_bytes`.
 pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    // Asked before opening, because opening a named pipe can block for ever.
+    // The metadata is checked before opening, because opening a named pipe can block for ever.
     let metadata = fs::metadata(path)?;
     if metadata.is_dir() {
         return Err(ErrorKind::IsADirectory.into());
@@ -38,14 +38,15 @@ pub fn read_limited(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
 
 /// A file that takes the place of its target only once it is complete.
 pub struct AtomicFile {
-    /// It has no name, so nothing is left behind if the process is killed.
+    /// The content so far. This file has no name, so nothing is left behind if the process is
+    /// killed.
     draft: BufWriter<File>,
     target: PathBuf,
     may_overwrite: bool,
 }
 
 impl AtomicFile {
-    /// For a `target` that must not exist, neither now nor once the file is complete.
+    /// Like `begin`, but the `target` must not exist, either now or when the file is complete.
     pub fn begin_new(target: &Path) -> io::Result<Self> {
         if target.exists() {
             return Err(ErrorKind::AlreadyExists.into());
@@ -71,7 +72,8 @@ impl AtomicFile {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        // The copy needs a name to be renamed from, which Ctrl-C must not leave behind.
+        // Renaming needs a file with a name, so the draft is copied to one. Ctrl-C is held off
+        // meanwhile, so that it cannot leave that copy behind.
         let interrupts = HeldInterrupts::hold()?;
         let folder = self.target.parent().unwrap_or(&self.target);
         let mut named = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;

@@ -1,4 +1,4 @@
-//! Putting off Ctrl-C and other requests to end the process, while a temporary file has a name.
+//! Delays Ctrl-C and other requests to end the process while a named temporary file exists.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -25,7 +25,8 @@ static FLAGS: LazyLock<io::Result<Flags>> = LazyLock::new(|| {
     Ok(flags)
 });
 
-/// While this lives, such a signal is only noted. It ends the process when this is dropped.
+/// While this lives, a signal to end the process is only recorded. It takes effect when this is
+/// dropped.
 pub struct HeldInterrupts(&'static Flags);
 
 impl HeldInterrupts {

@@ -1,4 +1,4 @@
-//! People's files: games in PGN, positions in EPD, text in any encoding, and safe writing.
+//! Users' files: games in PGN, positions in EPD, text in any encoding, and safe writing.
 
 pub mod epd;
 pub mod files;

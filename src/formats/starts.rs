@@ -13,7 +13,7 @@ use super::text::{self, LineError, Lines, one_line};
 use crate::board::Position;
 use crate::board::notation::FenError;
 
-/// Books run to millions of positions, too many to hold for every thread of a machine.
+/// A book can have millions of positions, which is too many to keep in memory for every thread.
 const KEPT_STARTS: usize = 50_000;
 
 #[derive(Debug, Error)]
@@ -33,7 +33,7 @@ pub enum StartsFault {
     Empty,
 }
 
-/// Some of the file's positions, each as likely as any other; at least one.
+/// A uniform random sample of the file's positions. It has at least one.
 pub fn read(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsError> {
     sample(path, rng).map_err(|fault| StartsError { path: path.to_owned(), fault })
 }
@@ -41,9 +41,14 @@ pub fn read(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsErro
 fn sample(path: &Path, rng: &mut impl Rng) -> Result<Vec<Position>, StartsFault> {
     let file = File::open(path).map_err(LineError::Io)?;
     let mut fault = None;
-    let starts = positions(file)
-        .map_while(|position| position.map_err(|it| fault = Some(it)).ok())
-        .sample(rng, KEPT_STARTS);
+    let until_fault = positions(file).map_while(|position| match position {
+        Ok(position) => Some(position),
+        Err(error) => {
+            fault = Some(error);
+            None
+        }
+    });
+    let starts = until_fault.sample(rng, KEPT_STARTS);
     match fault {
         Some(fault) => Err(fault),
         None if starts.is_empty() => Err(StartsFault::Empty),

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::letters::plain;
+use super::letters::normalise_char;
 use crate::board::square::parse_file;
 use crate::board::{
     Bitboard, CastlingSide, Color, Piece, PieceKind, Position, Setup, SetupError, Square,
@@ -34,7 +34,8 @@ impl Position {
     /// Reads a FEN. The fields after the side to move may be missing, and impossible castling
     /// and en passant rights are dropped. `KQkq` mean the outermost rooks, as in X-FEN.
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
-        let text: String = text.trim_end().trim_end_matches(';').chars().map(plain).collect();
+        let text: String =
+            text.trim_end().trim_end_matches(';').chars().map(normalise_char).collect();
         let mut fields = text.split_whitespace().peekable();
         let mut setup = Setup::empty(Color::White);
         read_pieces(&mut setup, fields.next().ok_or(FenError::MissingField("pieces"))?)?;
@@ -79,21 +80,24 @@ impl Position {
             }
             text.push(if rank > 0 { '/' } else { ' ' });
         }
-        text.push_str(["w ", "b "][self.side_to_move.index()]);
+        text.push_str(match self.side_to_move {
+            Color::White => "w ",
+            Color::Black => "b ",
+        });
         for color in Color::ALL {
-            text.extend(
-                CastlingSide::ALL.into_iter().filter_map(|wing| self.castling_letter(color, wing)),
-            );
+            for side in CastlingSide::ALL {
+                text.extend(self.castling_letter(color, side));
+            }
         }
         text.push_str(if self.castling_rooks.is_empty() { "- " } else { " " });
         text + &self.en_passant.map_or("-".to_owned(), |target| target.to_string())
     }
 
-    fn castling_letter(&self, color: Color, wing: CastlingSide) -> Option<char> {
-        let rook = self.castling_rook(color, wing)?;
-        let rooks = self.pieces(color, PieceKind::Rook) & wing.beside(self.king(color));
-        let letter = match wing {
-            _ if wing.outermost(rooks) != Some(rook) => rook.file_letter(),
+    fn castling_letter(&self, color: Color, side: CastlingSide) -> Option<char> {
+        let rook = self.castling_rook(color, side)?;
+        let rooks = self.pieces(color, PieceKind::Rook) & side.beside(self.king(color));
+        let letter = match side {
+            _ if side.outermost(rooks) != Some(rook) => rook.file_letter(),
             CastlingSide::King => 'k',
             CastlingSide::Queen => 'q',
         };
@@ -127,18 +131,19 @@ fn read_pieces(setup: &mut Setup, text: &str) -> Result<(), FenError> {
     Ok(())
 }
 
-/// The rook that `letter` stands for, if it has one; `None` for a letter that is no right at all.
+/// Finds the rook that a letter of the castling field stands for. Returns `None` if the letter is
+/// not valid there, and `Some(None)` if it is valid but there is no such rook.
 fn read_castling_right(setup: &Setup, letter: char) -> Option<Option<Square>> {
     let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
     let home_rank = color.relative_rank(0);
     let at_home = |kind| setup.squares_of(Piece::new(color, kind)) & Bitboard::rank(home_rank);
-    let wing = match u8::try_from(letter).ok()?.to_ascii_lowercase() {
+    let side = match u8::try_from(letter).ok()?.to_ascii_lowercase() {
         b'k' => CastlingSide::King,
         b'q' => CastlingSide::Queen,
         file => return Some(Some(Square::new(parse_file(file)?, home_rank))),
     };
     let king = at_home(PieceKind::King).lowest();
-    Some(king.and_then(|king| wing.outermost(at_home(PieceKind::Rook) & wing.beside(king))))
+    Some(king.and_then(|king| side.outermost(at_home(PieceKind::Rook) & side.beside(king))))
 }
 
 fn read_counter(field: Option<&str>, name: &'static str) -> Result<u32, FenError> {

@@ -57,22 +57,30 @@ impl PieceLetters {
         self.0.split(' ').zip(KINDS)
     }
 
-    /// The piece whose letter, in either case, or figurine starts `text`, and the rest.
+    /// If `text` starts with a piece's figurine, or its letter in either case, returns the piece
+    /// and the rest of the text. The longest letter wins, as Russian has both `К` and `Кр`.
     pub fn strip<'a>(&self, text: &'a str) -> Option<(PieceKind, &'a str)> {
         let first = text.chars().next()?;
         let figurine = figurine(first).map(|kind| (kind, &text[first.len_utf8()..]));
         let lettered = self.pieces().filter_map(|(letter, kind)| {
             let (head, rest) = text.split_at_checked(letter.len())?;
-            let [ours, theirs] = [letter, head].map(|it| it.chars().flat_map(char::to_lowercase));
-            ours.eq(theirs).then_some((kind, rest))
+            let wanted = letter.chars().flat_map(char::to_lowercase);
+            let found = head.chars().flat_map(char::to_lowercase);
+            wanted.eq(found).then_some((kind, rest))
         });
         figurine.or_else(|| lettered.min_by_key(|(_, rest)| rest.len()))
     }
 
     /// Turns English SAN into this language.
     pub fn translate(&self, san: &str) -> String {
-        let own = |english| self.pieces().find(|(_, kind)| kind.letter() == english);
-        san.chars().map(|it| own(it).map_or(it.to_string(), |(own, _)| own.to_owned())).collect()
+        let mut translated = String::new();
+        for sign in san.chars() {
+            match self.pieces().find(|(_, kind)| kind.letter() == sign) {
+                Some((letter, _)) => translated.push_str(letter),
+                None => translated.push(sign),
+            }
+        }
+        translated
     }
 }
 
@@ -94,7 +102,7 @@ impl FromStr for PieceLetters {
                 && !letters[..index].contains(letter)
         };
         let is_valid = letters.len() == 5 && letters.iter().enumerate().all(is_usable);
-        is_valid.then(|| Self(letters.join(" ").into())).ok_or(PieceLettersError)
+        if is_valid { Ok(Self(letters.join(" ").into())) } else { Err(PieceLettersError) }
     }
 }
 
@@ -108,8 +116,9 @@ fn figurine(sign: char) -> Option<PieceKind> {
     ('♔'..='♟').contains(&sign).then(|| KINDS[(sign as usize - '♔' as usize) % KINDS.len()])
 }
 
-/// Undoes what word processors do to a sign, and Cyrillic keyboards to a file or to castling.
-pub fn plain(sign: char) -> char {
+/// Maps a look-alike to the ASCII character that is meant. Word processors replace the hyphen and
+/// the `x`, and Cyrillic keyboards have letters that look like files or the `O` of castling.
+pub fn normalise_char(sign: char) -> char {
     match sign {
         '\u{2010}'..='\u{2015}' | '−' => '-',
         '×' | 'х' => 'x',

@@ -2,13 +2,13 @@
 
 mod diagram;
 mod fen;
-mod intent;
 mod letters;
+mod move_error;
+mod pattern;
 mod read_move;
-mod refusal;
 mod write_move;
 
 pub use fen::FenError;
-pub use intent::looks_like_move;
-pub use letters::{PieceLetters, plain};
-pub use refusal::MoveError;
+pub use letters::{PieceLetters, normalise_char};
+pub use move_error::MoveError;
+pub use pattern::looks_like_move;

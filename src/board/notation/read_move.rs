@@ -1,6 +1,6 @@
 //! Finding the one move that a text means.
 
-use super::intent::{Intent, Spelling};
+use super::pattern::{MovePattern, NormalisedMove};
 use super::{MoveError, PieceLetters};
 use crate::board::{Move, Position};
 
@@ -22,38 +22,40 @@ impl Position {
         letters: &PieceLetters,
         allowed: &[Move],
     ) -> Result<Move, MoveError> {
-        let spelling = Spelling::new(text);
+        let normalised = NormalisedMove::new(text);
         let foreign = |letter| MoveError::ForeignLetter { letter, known: letters.clone() };
-        let dutch = spelling.as_dutch_knight().filter(|_| *letters == PieceLetters::ENGLISH);
-        if dutch.is_some_and(|knight| !self.fitting(knight, allowed).is_empty()) {
+        let dutch = normalised.as_dutch_knight().filter(|_| *letters == PieceLetters::ENGLISH);
+        if dutch.is_some_and(|knight| !self.matching_moves(knight, allowed).is_empty()) {
             return Err(foreign('P'));
         }
-        let mut refusal = None;
-        for intent in spelling.intents(letters) {
-            match self.resolve(intent, letters, allowed) {
+        // The likeliest meaning comes first, so its error is the one to report.
+        let mut first_error = None;
+        for pattern in normalised.patterns(letters) {
+            match self.resolve(pattern, letters, allowed) {
                 Ok(mv) => return Ok(mv),
-                Err(error) => refusal = refusal.or(Some(error)),
+                Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        let refusal = refusal.or_else(|| spelling.foreign_letter(letters).map(foreign));
-        Err(refusal.unwrap_or(MoveError::Unreadable))
+        let first_error = first_error.or_else(|| normalised.foreign_letter(letters).map(foreign));
+        Err(first_error.unwrap_or(MoveError::Unreadable))
     }
 
+    /// The only `allowed` move that matches the `pattern`.
     fn resolve(
         &self,
-        intent: Intent,
+        pattern: MovePattern,
         letters: &PieceLetters,
         allowed: &[Move],
     ) -> Result<Move, MoveError> {
-        let fitting = self.fitting(intent, allowed);
-        match *fitting {
-            [] => Err(self.why_refused(intent)),
+        let matches = self.matching_moves(pattern, allowed);
+        match *matches {
+            [] => Err(self.why_illegal(pattern)),
             [mv] => Ok(mv),
-            [first, ..] if fitting.iter().all(|mv| mv.from() == first.from()) => {
+            [first, ..] if matches.iter().all(|mv| mv.from() == first.from()) => {
                 Err(MoveError::PromotionMissing)
             }
             _ => Err(MoveError::Ambiguous(
-                fitting.iter().map(|&mv| letters.translate(&self.san_among(mv, allowed))).collect(),
+                matches.iter().map(|&mv| letters.translate(&self.san_among(mv, allowed))).collect(),
             )),
         }
     }

@@ -6,7 +6,8 @@ impl Move {
     /// Castling is `e1g1` in standard chess, and "king takes rook" in Chess960.
     pub fn coordinates(self, variant: Variant) -> String {
         if self.is_castling() && variant == Variant::Standard {
-            Self::new(self.from(), castling_targets(self).0).to_string()
+            let (king_target, _) = castling_targets(self);
+            Self::new(self.from(), king_target).to_string()
         } else {
             self.to_string()
         }
@@ -29,11 +30,14 @@ impl Position {
         if mv.is_castling() {
             return CastlingSide::of(mv).notation().to_owned();
         }
-        let (mover, from) = (self.moved_piece(mv), mv.from());
+        let mover = self.moved_piece(mv);
+        let from = mv.from();
         let captures = self.captured(mv).is_some();
         let mut text = String::new();
         if mover.kind() == PieceKind::Pawn {
-            text.extend(captures.then_some(from.file_letter()));
+            if captures {
+                text.push(from.file_letter());
+            }
         } else {
             let rivals = || {
                 let others = allowed.iter().filter(|rival| rival.to() == mv.to());
@@ -45,12 +49,20 @@ impl Position {
             let shares_rank = rivals().any(|square| square.rank() == from.rank());
             let needs_file = if shares_file { shares_rank } else { rivals().next().is_some() };
             text.push(mover.kind().letter());
-            text.extend(needs_file.then_some(from.file_letter()));
-            text.extend(shares_file.then_some(from.rank_digit()));
+            if needs_file {
+                text.push(from.file_letter());
+            }
+            if shares_file {
+                text.push(from.rank_digit());
+            }
         }
-        text.extend(captures.then_some('x'));
+        if captures {
+            text.push('x');
+        }
         text += &mv.to().to_string();
-        text.extend(mv.promotion().into_iter().flat_map(|kind| ['=', kind.letter()]));
+        if let Some(kind) = mv.promotion() {
+            text.extend(['=', kind.letter()]);
+        }
         text
     }
 

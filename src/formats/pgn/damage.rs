@@ -6,9 +6,10 @@ use crate::board::Color;
 use crate::board::notation::{FenError, MoveError};
 use crate::formats::text::LineError;
 
-/// A longer game or line cannot even be copied through, so it ends the reading.
+/// A longer game or line cannot even be copied to the output, so the reading of the file ends
+/// there.
 pub const MAX_GAME_BYTES: usize = 16 << 20;
-/// For one tag or comment.
+/// The limit for one tag or comment.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;
 pub const MAX_WORD_BYTES: usize = 255;
 pub const MAX_TOKENS: usize = 500_000;

@@ -23,14 +23,15 @@ pub struct Tag {
 /// The main line or a variation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Movetext {
-    /// What stands before the first move.
+    /// The notes before the first move.
     pub preface: Vec<Note>,
     pub turns: Vec<Turn>,
 }
 
+/// One half-move, with the notes that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
-    /// `None` is a null move.
+    /// The move, or `None` for a null move.
     pub mv: Option<Move>,
     pub notes: Vec<Note>,
 }
@@ -39,12 +40,12 @@ pub struct Turn {
 pub enum Note {
     /// A numeric annotation glyph.
     Nag(u8),
-    /// It keeps its own line breaks, and gets no others.
+    /// A comment from the input. It keeps its own line breaks, and is not wrapped.
     Comment(String),
     /// A comment that we made, which is wrapped anywhere. It shares its braces with a `Comment`
     /// right after it, since some programs show only one for a move.
     OwnComment(String),
-    /// Play instead of the move that it follows.
+    /// An alternative to the move that it follows.
     Variation(Movetext),
 }
 
@@ -75,18 +76,22 @@ impl Movetext {
 
     /// Each turn with the position in which it is played.
     pub fn walk(&self, start: &Position) -> impl Iterator<Item = (Position, &Turn)> {
-        self.turns.iter().scan(start.clone(), |position, turn| {
-            Some((std::mem::replace(position, turn.played_in(position)), turn))
+        let mut position = start.clone();
+        self.turns.iter().map(move |turn| {
+            let next = turn.played_in(&position);
+            let before = std::mem::replace(&mut position, next);
+            (before, turn)
         })
     }
 
-    /// Where a note at the end belongs.
+    /// The notes of the last move, or the preface if there is no move.
     pub fn last_notes(&mut self) -> &mut Vec<Note> {
         self.turns.last_mut().map_or(&mut self.preface, |turn| &mut turn.notes)
     }
 }
 
 impl Turn {
+    /// The position after this turn is played in `position`.
     pub fn played_in(&self, position: &Position) -> Position {
         self.mv.map_or_else(|| position.after_null_move(), |mv| position.after(mv))
     }
@@ -98,7 +103,12 @@ impl Turn {
     /// The sign of the move's own mark, such as `!?`.
     pub fn mark(&self) -> Option<&'static str> {
         self.notes.iter().find_map(|note| match note {
-            Note::Nag(nag @ 1..=6) => Some(["!", "?", "!!", "??", "!?", "?!"][*nag as usize - 1]),
+            Note::Nag(1) => Some("!"),
+            Note::Nag(2) => Some("?"),
+            Note::Nag(3) => Some("!!"),
+            Note::Nag(4) => Some("??"),
+            Note::Nag(5) => Some("!?"),
+            Note::Nag(6) => Some("?!"),
             _ => None,
         })
     }

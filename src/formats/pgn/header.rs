@@ -7,7 +7,7 @@ use super::result;
 use super::token::{self, Token};
 use crate::board::{Position, Variant, result_text};
 
-/// The tags that every game has, with their values for "unknown".
+/// PGN's Seven Tag Roster, which every game has, with each tag's value for "unknown".
 pub const ROSTER: [(&str, &str); 7] = [
     ("Event", "?"),
     ("Site", "?"),
@@ -20,7 +20,9 @@ pub const ROSTER: [(&str, &str); 7] = [
 
 /// A game with its tags and its start, but no moves yet.
 pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
-    let (mut game, mut mirrored) = (Game::default(), None);
+    let mut game = Game::default();
+    // The damage to report if the game needs the special castling of wild/0 or wild/1.
+    let mut wild_castling_damage = None;
     for lexeme in lexemes {
         let unplayable = |cause: DamageKind| cause.at(lexeme.line);
         match &lexeme.token {
@@ -33,7 +35,7 @@ pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
                 } else if name == "Variant" {
                     let unsupported = unplayable(DamageKind::Variant(value.to_owned()));
                     if ["wild/0", "wild/1"].contains(&value) {
-                        mirrored = Some(unsupported.clone());
+                        wild_castling_damage = Some(unsupported.clone());
                     }
                     value = usual_variant_name(value).ok_or(unsupported)?;
                 }
@@ -43,18 +45,21 @@ pub fn read(lexemes: &[Lexeme]) -> Result<Game, Damage> {
                 return Err(unplayable(DamageKind::BadTag));
             }
             Token::Escape => game.escapes.push(token::tidy(lexeme.text(), 0)),
-            Token::Excess(cause) => return Err(unplayable(cause.clone())),
+            Token::OverLimit(cause) => return Err(unplayable(cause.clone())),
             _ => {}
         }
     }
-    // In those two variants a king on the d-file castles in a way that we do not know.
-    mirrored.filter(|_| game.start.implied_variant() == Variant::Chess960).map_or(Ok(game), Err)
+    match wild_castling_damage {
+        // In those two variants a king on the d-file castles in a way that we do not support.
+        Some(damage) if game.start.implied_variant() == Variant::Chess960 => Err(damage),
+        _ => Ok(game),
+    }
 }
 
 /// The spelling that other programs know, for the variants that we play.
 fn usual_variant_name(name: &str) -> Option<&str> {
-    let squeezed = name.to_lowercase().replace([' ', '-', '_'], "");
-    match squeezed.as_str() {
+    let compact = name.to_lowercase().replace([' ', '-', '_'], "");
+    match compact.as_str() {
         "fromposition" => Some("From Position"),
         "" | "?" | "standard" | "normal" | "regular" | "chess" | "classical" | "rapid"
         | "blitz" | "odds" | "oddschess" => Some("Standard"),
@@ -92,9 +97,11 @@ fn put_in_export_format(game: &mut Game) {
     game.set_tag("SetUp", "1");
 }
 
-/// Such a FEN stays as it is written, since we would spell castling and en passant our own way.
+/// Whether a FEN has six well-formed fields. If so it is kept as written, because we might spell
+/// its castling and en passant fields differently.
 fn is_complete_fen(fen: &str) -> bool {
-    let [_, side, _, _, clock, number] = Vec::from_iter(fen.split(' '))[..] else { return false };
+    let fields: Vec<_> = fen.split(' ').collect();
+    let [_, side, _, _, clock, number] = fields[..] else { return false };
     let has_counters = clock.parse::<u32>().is_ok() && number.parse().is_ok_and(|it: u32| it > 0);
     fen.is_ascii() && ["w", "b"].contains(&side) && has_counters
 }
@@ -107,12 +114,12 @@ pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch>
         game.set_tag("Result", marker.unwrap_or(result::UNKNOWN));
     }
     let tag = game.result();
-    // A result that the standard lacks has to be followed by `*`.
+    // A non-standard result in the tag, such as a forfeit, has `*` as its marker.
     let agrees = |marker: &&str| {
         *marker == tag || (*marker == result::UNKNOWN && !result::is_standard(&tag))
     };
     let Some(marker) = marker.filter(|marker| !agrees(marker)) else {
-        let ending = other_ending_on_the_board(game, &tag)?;
+        let ending = contradicting_ending(game, &tag)?;
         return Some(ResultMismatch { tag, ending });
     };
     if result::is_standard(marker) {
@@ -123,11 +130,12 @@ pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch>
     Some(ResultMismatch { tag, ending: marker.to_owned() })
 }
 
-fn other_ending_on_the_board(game: &Game, tag: &str) -> Option<String> {
+/// Describes the final checkmate or stalemate, if it contradicts the result in the `tag`.
+fn contradicting_ending(game: &Game, tag: &str) -> Option<String> {
     let (position, turn) = game.main.walk(&game.start).last()?;
     let end = turn.played_in(&position);
     let outcome = end.outcome().filter(|_| !end.has_legal_move())?;
-    let (is_decided, due) =
-        (result::is_standard(tag) && tag != result::UNKNOWN, result_text(outcome.winner()));
-    (is_decided && tag != due).then(|| format!("{outcome}, {due}"))
+    let is_decided = result::is_standard(tag) && tag != result::UNKNOWN;
+    let actual = result_text(outcome.winner());
+    (is_decided && tag != actual).then(|| format!("{outcome}, {actual}"))
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::damage::{MAX_GAME_BYTES, MAX_TEXT_BYTES, ReadError};
-use super::prose::{self, Setting};
+use super::prose::{self, LineContext};
 use super::token::{self, Token};
 use crate::formats::text::{self, Lines};
 
@@ -16,7 +16,7 @@ pub enum Gap {
     BlankLine,
 }
 
-/// What the reader is in the middle of.
+/// The part of a game that the reader is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Section {
     #[default]
@@ -27,24 +27,24 @@ pub enum Section {
 }
 
 impl Section {
-    /// `None` where prose cannot start.
-    fn setting(self, gap: Gap) -> Option<Setting> {
+    /// The context for a line that follows this `gap`, or `None` if prose cannot start there.
+    fn context(self, gap: Gap) -> Option<LineContext> {
         match (self, gap) {
-            (Self::Introduction | Self::AfterResult, _) => Some(Setting::BetweenGames),
-            (_, Gap::BlankLine) => Some(Setting::NewParagraph),
-            (_, Gap::LineBreak) => Some(Setting::InParagraph),
+            (Self::Introduction | Self::AfterResult, _) => Some(LineContext::BetweenGames),
+            (_, Gap::BlankLine) => Some(LineContext::NewParagraph),
+            (_, Gap::LineBreak) => Some(LineContext::InParagraph),
             (_, Gap::Space) => None,
         }
     }
 }
 
-/// A token in its place.
+/// A token with its line number, its source text and the gap before it.
 #[derive(Clone, Debug)]
 pub struct Lexeme {
     pub token: Token,
     pub gap: Gap,
     pub line: u64,
-    /// As it stood in the file, with the gap before it.
+    /// The text as it stood in the file, including the gap before it.
     pub source: String,
 }
 
@@ -57,67 +57,80 @@ impl Lexeme {
 pub struct Lexer<R> {
     lines: Lines<R>,
     /// Lines that were read in search of a comment's end.
-    ahead: VecDeque<String>,
+    lookahead: VecDeque<String>,
     line: String,
     /// How much of `line` has been read.
-    at: usize,
-    is_fresh: bool,
+    offset: usize,
+    /// Whether no token has been read from `line` yet.
+    is_at_line_start: bool,
 }
 
 impl<R: Read> Lexer<R> {
     pub fn new(input: R) -> Self {
         let lines = Lines::new(input, MAX_GAME_BYTES);
-        Self { lines, ahead: VecDeque::new(), line: String::new(), at: 0, is_fresh: true }
+        Self {
+            lines,
+            lookahead: VecDeque::new(),
+            line: String::new(),
+            offset: 0,
+            is_at_line_start: true,
+        }
     }
 
     fn line_number(&self) -> u64 {
-        self.lines.number() - self.ahead.len() as u64
+        self.lines.number() - self.lookahead.len() as u64
     }
 
-    /// Moves on to the next line, if there is one. `source` is the lexeme so far.
+    /// Moves on to the next line, and returns whether there is one. `source` is the lexeme so far.
     fn advance(&mut self, source: &str) -> Result<bool, ReadError> {
         if source.len() > MAX_GAME_BYTES {
             return Err(ReadError::GameTooLong(self.line_number()));
         }
-        let next = self.ahead.pop_front().map(Ok).or_else(|| self.lines.next()).transpose()?;
-        (self.line, self.at, self.is_fresh) = (next.unwrap_or_default(), 0, true);
+        let next = self.lookahead.pop_front().map(Ok).or_else(|| self.lines.next()).transpose()?;
+        self.line = next.unwrap_or_default();
+        self.offset = 0;
+        self.is_at_line_start = true;
         Ok(!self.line.is_empty())
     }
 
+    /// Moves the next `length` bytes of the line to `source`.
     fn take(&mut self, length: usize, source: &mut String) {
-        source.push_str(&self.line[self.at..self.at + length]);
-        self.at += length;
+        source.push_str(&self.line[self.offset..self.offset + length]);
+        self.offset += length;
     }
 
     pub fn next(&mut self, section: Section) -> Result<Option<Lexeme>, ReadError> {
-        let (mut source, mut gap) = (String::new(), Gap::Space);
+        let mut source = String::new();
+        let mut gap = Gap::Space;
         loop {
-            let rest = &self.line[self.at..];
+            let rest = &self.line[self.offset..];
             self.take(rest.len() - rest.trim_start_matches(token::is_gap).len(), &mut source);
-            if self.at < self.line.len() {
+            if self.offset < self.line.len() {
                 break;
             }
-            if self.is_fresh {
+            if self.is_at_line_start {
                 gap = Gap::BlankLine;
             }
             if !self.advance(&source)? {
                 return Ok(None);
             }
         }
-        if std::mem::take(&mut self.is_fresh) {
+        if self.is_at_line_start {
+            self.is_at_line_start = false;
             gap = gap.max(Gap::LineBreak);
         }
-        let (rest, line) = (&self.line[self.at..], self.line_number());
+        let rest = &self.line[self.offset..];
+        let line = self.line_number();
         let is_escape = rest.starts_with('%')
             && gap > Gap::Space
-            && self.line[..self.at].trim_start_matches('\u{feff}').is_empty();
+            && self.line[..self.offset].trim_start_matches('\u{feff}').is_empty();
         let (mut token, length) = if is_escape {
             (Token::Escape, rest.trim_end().len())
-        } else if section.setting(gap).is_some_and(|setting| prose::is_prose(rest, setting)) {
+        } else if section.context(gap).is_some_and(|context| prose::is_prose(rest, context)) {
             (Token::Prose, prose::length(rest))
         } else {
             match token::scan(rest) {
-                // A remark in brackets among the moves begins no game.
+                // Among the moves, a remark in brackets does not begin a new game.
                 (Token::BadTag(name), length)
                     if section == Section::Moves
                         && !prose::is_meant_as_tag(&name, &rest[..length]) =>
@@ -135,7 +148,8 @@ impl<R: Read> Lexer<R> {
         Ok(Some(Lexeme { token, gap, line, source }))
     }
 
-    /// A comment that is never closed ends where the next game starts, so that it spoils only its own game.
+    /// Reads the remaining lines of a comment whose text begins at `start` in `source`. A comment
+    /// that is never closed ends where the next game starts, so that it damages only its own game.
     fn finish_comment(&mut self, source: &mut String, start: usize) -> Result<Token, ReadError> {
         let indent = self.line.len() - self.line.trim_start_matches([' ', '\t']).len();
         let mut is_known_to_close = false;
@@ -148,7 +162,7 @@ impl<R: Read> Lexer<R> {
             }
             if let Some(end) = token::comment_end(&self.line) {
                 self.take(end + 1, source);
-                self.is_fresh = false;
+                self.is_at_line_start = false;
                 return Ok(token::comment(&source[start..source.len() - 1], indent));
             }
             self.take(self.line.len(), source);
@@ -156,19 +170,22 @@ impl<R: Read> Lexer<R> {
         Ok(Token::OpenComment)
     }
 
-    /// Looks as far ahead as a comment may be long.
+    /// Finds the next brace without consuming any input. It looks only as far as a comment may be
+    /// long.
     fn next_brace(&mut self) -> Result<Option<char>, ReadError> {
         let brace = |line: &str| line.chars().find(|letter| "{}".contains(*letter));
-        let (mut found, mut length) = (brace(&self.line), 0);
+        let mut found = brace(&self.line);
+        let mut length = 0;
         for index in 0.. {
             if found.is_some() || length > MAX_TEXT_BYTES {
                 break;
             }
-            if index == self.ahead.len() {
-                self.ahead.extend(self.lines.next().transpose()?);
+            if index == self.lookahead.len() {
+                self.lookahead.extend(self.lines.next().transpose()?);
             }
-            let Some(line) = self.ahead.get(index) else { break };
-            (found, length) = (brace(line), length + line.len());
+            let Some(line) = self.lookahead.get(index) else { break };
+            found = brace(line);
+            length += line.len();
         }
         Ok(found)
     }

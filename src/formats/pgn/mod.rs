@@ -1,8 +1,9 @@
 //! Portable Game Notation.
 //!
-//! The reader is ours because `pgn-reader` skips what it cannot read, while we must keep it and
-//! say where it is. `token` knows the words, `lexer` finds them in a stream, `splitter` cuts that
-//! into games, `parser` plays a game out, and `writer` turns it back into text.
+//! We have our own reader because `pgn-reader` skips what it cannot read, while we must keep that
+//! text and say where it is. `token` recognises single tokens, `lexer` finds them in a stream,
+//! `splitter` cuts the stream into games, `parser` plays a game's moves, and `writer` turns a game
+//! back into text.
 
 mod damage;
 mod game;
@@ -22,7 +23,7 @@ pub use damage::Damage;
 pub use damage::ReadError;
 pub use game::{Game, Movetext, Note, Turn};
 pub use parser::ParsedGame;
-pub use player::{Namesakes, PlayerName};
+pub use player::{NameMatches, PlayerName};
 pub use recovery::UNREAD;
 pub use splitter::{GameReader, GameText};
 pub(super) use token::{Token, tokens};

@@ -1,5 +1,5 @@
-//! Plays a game's tokens out into a tree of legal moves. From the first place in a line of play
-//! that cannot be read, the rest of that line is kept as a comment.
+//! Parses a game's tokens into a tree of legal moves. If something in the main line or a variation
+//! cannot be read, the rest of that line is kept as a comment.
 
 use super::damage::{Damage, DamageKind, MAX_PLIES, ResultMismatch};
 use super::game::{Game, Movetext, Note, Turn};
@@ -22,9 +22,9 @@ impl GameText {
     /// Fails if the game is past a limit, or damaged before its first move is made.
     pub fn parse(&self, letters: &PieceLetters) -> Result<ParsedGame, Damage> {
         let mut game = header::read(&self.lexemes)?;
-        let is_played = |lexeme: &Lexeme| !lexeme.token.is_text();
-        let last = self.lexemes.iter().rposition(is_played).unwrap_or(0);
-        let (moves, marker, epilogue) = match &self.lexemes[last].token {
+        let is_not_text = |lexeme: &Lexeme| !lexeme.token.is_text();
+        let last = self.lexemes.iter().rposition(is_not_text).unwrap_or(0);
+        let (moves, marker, trailing_text) = match &self.lexemes[last].token {
             Token::Result(marker) => {
                 (&self.lexemes[..last], Some(marker.as_str()), &self.lexemes[last + 1..])
             }
@@ -35,7 +35,7 @@ impl GameText {
         if let Some(damage) = parser.damage.last().filter(|_| game.main.turns.is_empty()) {
             return Err(damage.clone());
         }
-        for lexeme in epilogue {
+        for lexeme in trailing_text {
             add_text(game.main.last_notes(), lexeme, None);
         }
         let result_mismatch = header::complete(&mut game, parser.marker);
@@ -46,14 +46,20 @@ impl GameText {
 /// The length of the variation that `lexemes` start with, both parentheses included.
 fn variation_length(lexemes: &[Lexeme]) -> Option<usize> {
     let mut depth = 0;
-    let close = lexemes.iter().position(|lexeme| {
-        depth += i32::from(lexeme.token == Token::Open) - i32::from(lexeme.token == Token::Close);
-        depth == 0
-    });
-    close.map(|close| close + 1)
+    for (index, lexeme) in lexemes.iter().enumerate() {
+        match lexeme.token {
+            Token::OpenParen => depth += 1,
+            Token::CloseParen => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            return Some(index + 1);
+        }
+    }
+    None
 }
 
-/// Whether parentheses hold no play, but a remark such as `(see the diagram)` or `(=)`.
+/// Whether parentheses hold a remark, such as `(see the diagram)` or `(=)`, rather than moves.
 fn is_remark(inner: &[Lexeme]) -> bool {
     !inner.iter().any(|lexeme| match lexeme.token {
         Token::Number { dots, .. } => dots > 0,
@@ -62,19 +68,19 @@ fn is_remark(inner: &[Lexeme]) -> bool {
     })
 }
 
-/// A line of play, as far as it has been read.
-struct Play {
+/// The main line or a variation, as far as it has been read.
+struct LineBuilder {
     line: Movetext,
     position: Position,
-    /// Where a variation would start.
+    /// The position before the last move, from which a variation would start.
     before_last: Option<Position>,
-    /// It is not yet known whether text after the last move hides another.
-    doubts_prose: bool,
+    /// Whether prose after the last move still has to be checked, since it might hide a move.
+    must_check_prose: bool,
 }
 
-impl Play {
+impl LineBuilder {
     fn new(position: Position) -> Self {
-        Self { line: Movetext::default(), position, before_last: None, doubts_prose: false }
+        Self { line: Movetext::default(), position, before_last: None, must_check_prose: false }
     }
 
     fn push(&mut self, mut turn: Turn) {
@@ -85,14 +91,16 @@ impl Play {
         let next = turn.played_in(&self.position);
         self.before_last = Some(std::mem::replace(&mut self.position, next));
         self.line.turns.push(turn);
-        self.doubts_prose = true;
+        self.must_check_prose = true;
     }
 
-    /// Prose between two moves is harmless if the number of the second shows that none is missing.
-    fn admits_prose(&mut self, rest: &[Lexeme]) -> bool {
-        if !std::mem::take(&mut self.doubts_prose) {
+    /// Whether prose may stand before `rest`. Between two moves it may only if the number of the
+    /// second shows that no move is missing.
+    fn allows_prose(&mut self, rest: &[Lexeme]) -> bool {
+        if !self.must_check_prose {
             return true;
         }
+        self.must_check_prose = false;
         match rest.iter().map(|lexeme| &lexeme.token).find(|token| !token.is_text()) {
             Some(&Token::Number { value, dots }) => {
                 let is_blacks = self.position.side_to_move() == Color::Black;
@@ -117,65 +125,73 @@ impl MoveParser<'_> {
         start: Position,
         is_main: bool,
     ) -> Result<Movetext, Damage> {
-        let mut play = Play::new(start);
-        let last_played = lexemes.iter().rposition(|lexeme| !lexeme.token.is_text());
-        let (mut at, mut has_numbers) = (0, false);
+        let mut builder = LineBuilder::new(start);
+        let last_non_text = lexemes.iter().rposition(|lexeme| !lexeme.token.is_text());
+        let mut at = 0;
+        let mut has_numbers = false;
         while let Some((lexeme, rest)) = lexemes[at..].split_first() {
             let previous = lexemes[..at].last();
             let number = previous.filter(|it| matches!(it.token, Token::Number { .. }));
             has_numbers |= number.is_some();
-            let step = match &lexeme.token {
-                Token::Word | Token::NullMove if play.line.turns.len() == MAX_PLIES => {
+            // Each arm gives the number of lexemes that it has read.
+            let consumed = match &lexeme.token {
+                Token::Word | Token::NullMove if builder.line.turns.len() == MAX_PLIES => {
                     return Err(DamageKind::TooManyPlies.at(lexeme.line));
                 }
                 Token::Word | Token::NullMove => {
-                    let turn = self.read_turn(&play.position, lexeme, number);
+                    let turn = self.read_turn(&builder.position, lexeme, number);
                     // A last `0-0` is a double forfeit if it lacks White's number, or is no move.
-                    let is_whites = play.position.side_to_move() == Color::White;
+                    let is_whites = builder.position.side_to_move() == Color::White;
                     let is_doubtful =
                         number.is_none() && (turn.is_err() || has_numbers && is_whites);
-                    let is_last = is_main && Some(at) == last_played && self.marker.is_none();
+                    let is_last = is_main && Some(at) == last_non_text && self.marker.is_none();
                     if is_last && is_doubtful && result::is_double_forfeit(lexeme.text()) {
                         self.marker = Some(result::DOUBLE_FORFEIT);
                         Ok(1)
                     } else {
-                        turn.map(|turn| play.push(turn)).map(|()| 1)
+                        match turn {
+                            Ok(turn) => {
+                                builder.push(turn);
+                                Ok(1)
+                            }
+                            Err(cause) => Err(cause),
+                        }
                     }
                 }
-                Token::Open => match variation_length(&lexemes[at..]) {
+                Token::OpenParen => match variation_length(&lexemes[at..]) {
                     Some(length) => {
                         let notes =
-                            self.read_variation(&lexemes[at..at + length], &play.before_last)?;
-                        play.line.last_notes().extend(notes);
+                            self.read_variation(&lexemes[at..at + length], &builder.before_last)?;
+                        builder.line.last_notes().extend(notes);
                         Ok(length)
                     }
                     None => Err(DamageKind::OpenVariation),
                 },
-                Token::Close => Err(DamageKind::StrayClose),
+                Token::CloseParen => Err(DamageKind::StrayClose),
                 Token::OpenComment => Err(DamageKind::OpenComment),
-                Token::Prose if !play.admits_prose(rest) => {
-                    let text = format!("{}{}", play.position.move_label(), lexeme.text());
+                Token::Prose if !builder.allows_prose(rest) => {
+                    let text = format!("{}{}", builder.position.move_label(), lexeme.text());
                     Err(DamageKind::Move { text, reason: MoveError::Unreadable })
                 }
                 _ => {
-                    self.add_note(play.line.last_notes(), lexeme, previous, rest.first());
+                    self.add_note(builder.line.last_notes(), lexeme, previous, rest.first());
                     Ok(1)
                 }
             };
-            match step {
+            match consumed {
                 Ok(length) => at += length,
                 Err(cause) => {
                     let unread = &lexemes[at - usize::from(number.is_some())..];
-                    play.line.last_notes().push(as_comment(UNREAD, unread)?);
+                    builder.line.last_notes().push(as_comment(UNREAD, unread)?);
                     self.damage.push(cause.at(lexeme.line));
                     break;
                 }
             }
         }
-        Ok(play.line)
+        Ok(builder.line)
     }
 
-    /// Deals with a token that leaves the play as it is.
+    /// Deals with a token that is not a move or a variation.
     fn add_note(
         &mut self,
         notes: &mut Vec<Note>,
@@ -199,7 +215,8 @@ impl MoveParser<'_> {
         }
     }
 
-    /// The notes for `whole`, which is in parentheses and replaces a move made in `start`.
+    /// Turns `whole`, which includes its parentheses, into notes. `start` is the position before
+    /// the move that it follows, if there is such a move.
     fn read_variation(
         &mut self,
         whole: &[Lexeme],
@@ -208,7 +225,9 @@ impl MoveParser<'_> {
         let inner = &whole[1..whole.len() - 1];
         if inner.iter().all(|lexeme| lexeme.token.is_text()) {
             let mut notes = Vec::new();
-            inner.iter().for_each(|lexeme| add_text(&mut notes, lexeme, None));
+            for lexeme in inner {
+                add_text(&mut notes, lexeme, None);
+            }
             return Ok(notes);
         }
         match start {
@@ -235,8 +254,9 @@ impl MoveParser<'_> {
         lexeme: &Lexeme,
         number: Option<&Lexeme>,
     ) -> Result<Turn, DamageKind> {
-        let (mover, word) = (position.side_to_move(), lexeme.text());
-        if let Some(number) = number.filter(|number| is_other_sides(&number.token, position)) {
+        let mover = position.side_to_move();
+        let word = lexeme.text();
+        if let Some(number) = number.filter(|number| is_for_other_side(&number.token, position)) {
             return Err(DamageKind::WrongSide { text: format!("{}{word}", number.text()), mover });
         }
         let mv = match lexeme.token {
@@ -252,8 +272,9 @@ impl MoveParser<'_> {
     }
 }
 
-/// After a missing move, the next one may happen to be legal for the wrong side.
-fn is_other_sides(number: &Token, position: &Position) -> bool {
+/// Whether a move `number` is for the side that is not on move. That shows a missing move, even if
+/// the next one happens to be legal for the wrong side.
+fn is_for_other_side(number: &Token, position: &Position) -> bool {
     let &Token::Number { value, dots } = number else { return false };
     match position.side_to_move() {
         Color::White => dots > 1,

@@ -5,7 +5,7 @@ use super::game::Note;
 use super::lexer::{Gap, Lexeme};
 use super::token::{self, Token};
 
-/// How a comment starts that holds what could not be read.
+/// The first words of a comment that holds text which could not be read.
 pub const UNREAD: &str = "Not read:";
 
 /// Adds a comment or prose. Prose that follows prose goes on in the same comment.
@@ -15,20 +15,21 @@ pub fn add_text(notes: &mut Vec<Note>, lexeme: &Lexeme, previous: Option<&Lexeme
         Token::Escape => return,
         _ => token::tidy(lexeme.text(), 0),
     };
-    let goes_on =
-        [previous, Some(lexeme)].map(|it| it.map(|it| &it.token)) == [Some(&Token::Prose); 2];
+    let continues_prose =
+        lexeme.token == Token::Prose && previous.is_some_and(|it| it.token == Token::Prose);
     match notes.last_mut() {
         _ if text.is_empty() => {}
         Some(Note::Comment(earlier))
-            if goes_on && earlier.len() + text.len() < MAX_TEXT_BYTES / 2 =>
+            if continues_prose && earlier.len() + text.len() < MAX_TEXT_BYTES / 2 =>
         {
-            earlier.extend([if lexeme.gap == Gap::BlankLine { "\n\n" } else { "\n" }, &text]);
+            earlier.push_str(if lexeme.gap == Gap::BlankLine { "\n\n" } else { "\n" });
+            earlier.push_str(&text);
         }
         _ => notes.push(Note::Comment(text)),
     }
 }
 
-/// `lexemes` as a comment, in which the braces of their own comments are parentheses.
+/// Turns `lexemes` into one comment after a `heading`. Their own braces become parentheses.
 pub fn as_comment(heading: &str, lexemes: &[Lexeme]) -> Result<Note, Damage> {
     let kept = lexemes.iter().filter(|lexeme| lexeme.token != Token::Escape);
     let source: String = kept.map(|lexeme| lexeme.source.as_str()).collect();

@@ -1,20 +1,21 @@
 //! Results: the standard's four, and those of forfeits and penalties, such as `+/-` and `1/2-0`.
 
-use crate::board::notation::plain;
+use crate::board::notation::normalise_char;
 
 pub const UNKNOWN: &str = "*";
 pub const DOUBLE_FORFEIT: &str = "0-0";
 const STANDARD: [&str; 4] = ["1-0", "0-1", "1/2-1/2", UNKNOWN];
 
-/// One side's score, and its usual spelling. Where one starts with another, the longer is first.
+/// The ways to write one side's score, each with its usual spelling. If one is a prefix of another,
+/// the longer comes first.
 const SCORES: [(&str, &str); 6] =
     [("1/2", "1/2"), ("½", "1/2"), ("0.5", "1/2"), ("0,5", "1/2"), ("1", "1"), ("0", "0")];
 const FORFEITS: [&str; 7] = ["-/-", "+/+", "+:-", "-:+", "-:-", "=-=", "=:="];
-/// These are also castling, a verdict on the position, or a null move.
+/// Results that can also be read as castling, a verdict on the position, or a null move.
 const AMBIGUOUS: [&str; 6] = [DOUBLE_FORFEIT, "+/-", "-/+", "+-", "-+", "--"];
 
-fn squeezed(text: &str) -> String {
-    text.chars().filter(|letter| !letter.is_whitespace()).map(plain).collect()
+fn without_spaces(text: &str) -> String {
+    text.chars().filter(|letter| !letter.is_whitespace()).map(normalise_char).collect()
 }
 
 fn score(text: &str) -> Option<(&'static str, &str)> {
@@ -23,39 +24,50 @@ fn score(text: &str) -> Option<(&'static str, &str)> {
 
 /// The result that `text` starts with, in its usual spelling, and its length.
 pub fn scan(text: &str) -> Option<(String, usize)> {
-    let is_space = |letter| " \t\u{a0}".contains(letter);
-    let scores = score(text).and_then(|(white, rest)| {
-        let dash = rest.trim_start_matches(is_space).strip_prefix(|it| "-:".contains(plain(it)));
-        match dash.and_then(|rest| score(rest.trim_start_matches(is_space))) {
-            Some((black, rest)) => Some((format!("{white}-{black}"), rest)),
-            None => (white == "1/2").then(|| ("1/2-1/2".to_owned(), rest)),
-        }
-    });
-    let signs = || {
-        let is_sign = |(_, letter): &(usize, char)| "+-=/: ".contains(plain(*letter));
-        let ends =
-            text.char_indices().take(5).take_while(is_sign).map(|(at, it)| at + it.len_utf8());
-        let forfeits = ends.filter_map(|end| {
-            let (written, rest) = text.split_at(end);
-            let signs = squeezed(written);
-            // Without spaces, an ambiguous one is read as what else it could be.
-            let is_spaced = written.contains(' ') && is_ambiguous(&signs);
-            let is_result = !written.ends_with(' ') && (FORFEITS.contains(&&*signs) || is_spaced);
-            is_result.then_some((signs, rest))
-        });
-        forfeits.last()
-    };
     let star = || Some((UNKNOWN.to_owned(), text.strip_prefix('*')?));
-    let (result, rest) = scores.or_else(signs).or_else(star)?;
-    let goes_on = |next: char| next.is_alphanumeric() || "-/*".contains(plain(next));
-    (!rest.starts_with(goes_on)).then_some((result, text.len() - rest.len()))
+    let (result, rest) = scan_scores(text).or_else(|| scan_forfeit(text)).or_else(star)?;
+    let continues_word =
+        |next: char| next.is_alphanumeric() || "-/*".contains(normalise_char(next));
+    (!rest.starts_with(continues_word)).then_some((result, text.len() - rest.len()))
+}
+
+/// A result in numbers, such as `1-0` or a lone `½`, and the text after it.
+fn scan_scores(text: &str) -> Option<(String, &str)> {
+    let is_space = |letter| " \t\u{a0}".contains(letter);
+    let (white, rest) = score(text)?;
+    let after_dash =
+        rest.trim_start_matches(is_space).strip_prefix(|it| "-:".contains(normalise_char(it)));
+    match after_dash.and_then(|rest| score(rest.trim_start_matches(is_space))) {
+        Some((black, rest)) => Some((format!("{white}-{black}"), rest)),
+        None => (white == "1/2").then(|| ("1/2-1/2".to_owned(), rest)),
+    }
+}
+
+/// The longest result in signs, such as `-/-` or `+ : -`, and the text after it.
+fn scan_forfeit(text: &str) -> Option<(String, &str)> {
+    let mut longest = None;
+    for (at, letter) in text.char_indices().take(5) {
+        if !"+-=/: ".contains(normalise_char(letter)) {
+            break;
+        }
+        let (written, rest) = text.split_at(at + letter.len_utf8());
+        let signs = without_spaces(written);
+        // An ambiguous result counts here only if it is written with spaces.
+        let is_spaced = written.contains(' ') && is_ambiguous(&signs);
+        if !written.ends_with(' ') && (FORFEITS.contains(&signs.as_str()) || is_spaced) {
+            longest = Some((signs, rest));
+        }
+    }
+    longest
 }
 
 /// The usual spelling, if all of `text` is a result.
 pub fn read(text: &str) -> Option<String> {
-    let squeezed = squeezed(text);
-    let whole = scan(&squeezed).filter(|&(_, length)| length == squeezed.len());
-    whole.map(|(result, _)| result).or_else(|| is_ambiguous(&squeezed).then_some(squeezed))
+    let compact = without_spaces(text);
+    match scan(&compact) {
+        Some((result, length)) if length == compact.len() => Some(result),
+        _ => is_ambiguous(&compact).then_some(compact),
+    }
 }
 
 pub fn is_double_forfeit(text: &str) -> bool {
@@ -66,7 +78,8 @@ pub fn is_ambiguous(result: &str) -> bool {
     AMBIGUOUS.contains(&result)
 }
 
-/// Only these may end the moves: other programs would take `0-0` there for castling.
+/// Whether it is one of PGN's four results. Only those may be written after the moves, where other
+/// programs would take `0-0` for castling.
 pub fn is_standard(result: &str) -> bool {
     STANDARD.contains(&result)
 }

@@ -1,7 +1,8 @@
 //! Cuts a stream into games, holding one game at a time.
 //!
-//! A game ends where the next one's tags or moves begin. Blank lines end nothing, since people
-//! put them anywhere, but they tell whose the text between two games is.
+//! A game ends where the next one's tags or moves begin. A blank line does not end a game, since
+//! people put them anywhere. But blank lines do decide which game the text between two games
+//! belongs to.
 
 use std::io::Read;
 
@@ -11,17 +12,18 @@ use super::token::{self, Token};
 use super::{header, result};
 use crate::formats::text;
 
-/// A game has each of these once, so a second one belongs to the next game. The first three say
-/// so even without a blank line before them.
+/// A game has each of these tags once, so a second one belongs to the next game.
 const UNIQUE_TAGS: [&str; 8] =
     ["Event", "White", "Black", "Site", "Date", "Round", "Result", "FEN"];
-const TELLING_TAGS: usize = 3;
+/// A repeat of one of the first so many `UNIQUE_TAGS` starts a game even in the middle of a block
+/// of tags.
+const DECISIVE_TAGS: usize = 3;
 
-/// One game, not yet played out.
+/// One game's text and tokens, before its moves are parsed.
 pub struct GameText {
     /// Its place in the file, from 1.
     pub number: u64,
-    /// As it stood in the file.
+    /// The text as it stood in the file.
     pub text: String,
     pub(super) lexemes: Vec<Lexeme>,
 }
@@ -47,8 +49,9 @@ impl GameText {
         numbers
     }
 
-    /// The game as it was, followed by one empty line in its own kind of line ending. If it has no
-    /// tags it gets some, since a later reading could otherwise take it for its neighbour's text.
+    /// The game's text for copying to the output, followed by one empty line in its own style of
+    /// line ending. A game without tags gets some, or a later reading could take it for part of its
+    /// neighbour.
     pub fn copied(&self) -> String {
         let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut copy = self.text.clone();
@@ -67,61 +70,66 @@ impl GameText {
 
 /// The game that is being read.
 #[derive(Default)]
-struct Draft {
+struct PendingGame {
     lexemes: Vec<Lexeme>,
     bytes: usize,
     section: Section,
+    /// How many variations are open.
     depth: usize,
+    /// The number of half-moves in the main line.
     main_moves: usize,
-    /// Where each of `UNIQUE_TAGS` stands.
+    /// The index in `lexemes` of each of the `UNIQUE_TAGS`.
     tags: [Option<usize>; UNIQUE_TAGS.len()],
-    /// Where the latest run of tags begins.
-    block: usize,
+    /// The index in `lexemes` at which the latest block of tags begins.
+    block_start: usize,
 }
 
+/// The token's index in `UNIQUE_TAGS`, if it is one of them.
 fn unique_tag(token: &Token) -> Option<usize> {
     let Token::Tag(tag) = token else { return None };
     UNIQUE_TAGS.iter().position(|name| *name == tag.name)
 }
 
-/// A comment that is never closed may have taken in a whole game.
-fn swallows_result(comment: &Lexeme) -> bool {
+/// Whether an unclosed comment holds a result, which suggests that a whole game is inside it.
+fn contains_result(comment: &Lexeme) -> bool {
     let mut words = comment.text().split_whitespace().flat_map(token::tokens);
     words.any(|(token, _)| matches!(token, Token::Result(_)))
 }
 
-impl Draft {
+impl PendingGame {
     fn push(&mut self, mut lexeme: Lexeme) {
         let index = self.lexemes.len();
         match lexeme.token {
             Token::Tag(_) | Token::BadTag(_) => {
-                self.block = if self.opens_block(&lexeme) { index } else { self.block };
+                if self.opens_block(&lexeme) {
+                    self.block_start = index;
+                }
                 self.section = Section::Tags;
                 if let Some(unique) = unique_tag(&lexeme.token) {
                     self.tags[unique].get_or_insert(index);
                 }
             }
             Token::Comment(_) | Token::Prose | Token::Escape => {}
-            Token::OpenComment if self.is_between_games() && !swallows_result(&lexeme) => {
+            Token::OpenComment if self.is_between_games() && !contains_result(&lexeme) => {
                 lexeme.token = Token::Prose;
             }
-            Token::Excess(_) if self.section != Section::Introduction => {}
+            Token::OverLimit(_) if self.section != Section::Introduction => {}
             Token::Result(_) if self.depth == 0 => self.section = Section::AfterResult,
             _ => self.section = Section::Moves,
         }
         match lexeme.token {
-            Token::Open => self.depth += 1,
-            Token::Close => self.depth = self.depth.saturating_sub(1),
+            Token::OpenParen => self.depth += 1,
+            Token::CloseParen => self.depth = self.depth.saturating_sub(1),
             Token::Word | Token::NullMove if self.depth == 0 => self.main_moves += 1,
             _ => {}
         }
         if self.depth > MAX_NESTING {
-            lexeme.token = Token::Excess(DamageKind::TooDeep);
+            lexeme.token = Token::OverLimit(DamageKind::TooDeep);
         }
         self.bytes += lexeme.source.len();
         match self.lexemes.last_mut() {
             Some(last) if index >= MAX_TOKENS => {
-                last.token = Token::Excess(DamageKind::TooManyTokens);
+                last.token = Token::OverLimit(DamageKind::TooManyTokens);
                 last.source += &lexeme.source;
             }
             _ => self.lexemes.push(lexeme),
@@ -136,13 +144,16 @@ impl Draft {
         tag.gap == Gap::BlankLine || self.lexemes.last().is_none_or(|last| last.token.is_text())
     }
 
-    /// If `next` shows that another game has begun, the place of that game's first tag or move.
-    fn next_game(&self, next: &Lexeme) -> Option<usize> {
+    /// If `next` shows that another game has begun, returns the index of that game's first tag or
+    /// move.
+    fn next_game_start(&self, next: &Lexeme) -> Option<usize> {
         let has_begun = match (&next.token, self.section) {
             (_, Section::Introduction) => false,
-            (Token::Tag(_) | Token::BadTag(_), Section::Tags) => return self.next_header(next),
+            (Token::Tag(_) | Token::BadTag(_), Section::Tags) => {
+                return self.next_header_start(next);
+            }
             (Token::Tag(_) | Token::BadTag(_), _) => true,
-            (Token::OpenComment | Token::Excess(_), _) => false,
+            (Token::OpenComment | Token::OverLimit(_), _) => false,
             (token, Section::AfterResult) => !token.is_text(),
             (Token::Number { value: 1, dots: 1 }, Section::Moves) => {
                 let last = self.lexemes.last().map(|last| &last.token);
@@ -157,25 +168,28 @@ impl Draft {
         has_begun.then_some(self.lexemes.len())
     }
 
-    /// After a game that has only tags, the next one shows by repeating one of them.
-    fn next_header(&self, tag: &Lexeme) -> Option<usize> {
-        let (unique, end) = (unique_tag(&tag.token)?, self.lexemes.len());
+    /// Like `next_game_start`, while there are only tags so far. A repeated tag then shows a new
+    /// game.
+    fn next_header_start(&self, tag: &Lexeme) -> Option<usize> {
+        let unique = unique_tag(&tag.token)?;
+        let end = self.lexemes.len();
         let earlier = self.tags[unique]?;
         if self.opens_block(tag) {
             Some(end)
-        } else if earlier < self.block {
-            Some(self.block)
+        } else if earlier < self.block_start {
+            Some(self.block_start)
         } else {
-            let is_stutter = self.lexemes.last().is_some_and(|last| last.token == tag.token);
-            (unique < TELLING_TAGS && !is_stutter).then_some(end)
+            let is_duplicate = self.lexemes.last().is_some_and(|last| last.token == tag.token);
+            (unique < DECISIVE_TAGS && !is_duplicate).then_some(end)
         }
     }
 
-    /// The place of the game's last token before `end`. It is a result if it repeats the tag,
-    /// even if it could be something else, as `0-0` could.
-    fn settle_last(&mut self, end: usize) -> Option<usize> {
+    /// Returns the index of the last token before `end` that is not text. If that is an ambiguous
+    /// result such as `0-0`, and it repeats the `Result` tag, it is marked as the result.
+    fn mark_final_result(&mut self, end: usize) -> Option<usize> {
         let last = self.lexemes[..end].iter().rposition(|lexeme| !lexeme.token.is_text())?;
-        let (earlier, lexeme) = (&self.lexemes[..last], &self.lexemes[last]);
+        let earlier = &self.lexemes[..last];
+        let lexeme = &self.lexemes[last];
         let tagged = earlier.iter().find_map(|lexeme| match &lexeme.token {
             Token::Tag(tag) if tag.name == "Result" => result::read(&tag.value),
             _ => None,
@@ -193,16 +207,17 @@ impl Draft {
         Some(last)
     }
 
-    /// Where the introduction starts to the game whose first tag or move is at `first`.
-    fn introduction(&mut self, first: usize, first_gap: Gap) -> usize {
-        let Some(last) = self.settle_last(first) else { return first };
+    /// Finds the index at which to cut between two games. The next game's first tag or move is at
+    /// `first`, and the text before that is divided at its widest gap.
+    fn find_cut(&mut self, first: usize, first_gap: Gap) -> usize {
+        let Some(last) = self.mark_final_result(first) else { return first };
         let gap = |index: usize| self.lexemes.get(index).map_or(first_gap, |lexeme| lexeme.gap);
-        let places = last + 1..=first;
-        let widest = places.clone().map(gap).max().unwrap_or(first_gap);
-        let mut candidates = places.filter(|&index| gap(index) == widest);
+        let indices = last + 1..=first;
+        let widest = indices.clone().map(gap).max().unwrap_or(first_gap);
+        let mut candidates = indices.filter(|&index| gap(index) == widest);
         let start = match self.lexemes[last].token {
             Token::Result(_) if widest > Gap::Space => candidates.next(),
-            // Without a result, a comment on its own may be the last word on the game.
+            // Without a result, a comment on its own may still belong to the game before it.
             _ => {
                 let title = (last + 1..first).find(|&at| self.lexemes[at].token == Token::Prose);
                 title.into_iter().chain(candidates.next_back()).min()
@@ -212,39 +227,42 @@ impl Draft {
     }
 }
 
-/// The games of a stream. One without any is an error.
+/// Iterates over the games of a stream. A stream without any game gives an error.
 pub struct GameReader<R> {
     /// `None` once the reading has ended.
     lexer: Option<Lexer<R>>,
-    draft: Draft,
+    pending: PendingGame,
     count: u64,
 }
 
 impl<R: Read> GameReader<R> {
     pub fn new(input: R) -> Self {
-        Self { lexer: Some(Lexer::new(input)), draft: Draft::default(), count: 0 }
+        Self { lexer: Some(Lexer::new(input)), pending: PendingGame::default(), count: 0 }
     }
 
     fn read_game(&mut self, mut lexer: Lexer<R>) -> Result<Vec<Lexeme>, ReadError> {
-        while let Some(lexeme) = lexer.next(self.draft.section)? {
-            if let Some(first) = self.draft.next_game(&lexeme) {
-                let start = self.draft.introduction(first, lexeme.gap);
-                let mut game = std::mem::take(&mut self.draft).lexemes;
-                game.drain(start..).chain([lexeme]).for_each(|lexeme| self.draft.push(lexeme));
+        while let Some(lexeme) = lexer.next(self.pending.section)? {
+            if let Some(first) = self.pending.next_game_start(&lexeme) {
+                let start = self.pending.find_cut(first, lexeme.gap);
+                let mut game = std::mem::take(&mut self.pending).lexemes;
+                for introduction in game.drain(start..) {
+                    self.pending.push(introduction);
+                }
+                self.pending.push(lexeme);
                 self.lexer = Some(lexer);
                 return Ok(game);
             }
-            self.draft.push(lexeme);
-            if self.draft.bytes > MAX_GAME_BYTES {
-                return Err(ReadError::GameTooLong(self.draft.lexemes[0].line));
+            self.pending.push(lexeme);
+            if self.pending.bytes > MAX_GAME_BYTES {
+                return Err(ReadError::GameTooLong(self.pending.lexemes[0].line));
             }
         }
-        let mut draft = std::mem::take(&mut self.draft);
-        draft.settle_last(draft.lexemes.len());
-        match draft.section {
-            Section::Introduction if draft.lexemes.is_empty() => Err(ReadError::Empty),
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.mark_final_result(pending.lexemes.len());
+        match pending.section {
+            Section::Introduction if pending.lexemes.is_empty() => Err(ReadError::Empty),
             Section::Introduction => Err(ReadError::NoGame),
-            _ => Ok(draft.lexemes),
+            _ => Ok(pending.lexemes),
         }
     }
 }

@@ -1,23 +1,24 @@
-//! The words of PGN, in all the spellings that people use.
+//! The tokens of PGN, in all the spellings that people use.
 
 use super::damage::{DamageKind, MAX_TEXT_BYTES, MAX_WORD_BYTES};
 use super::game::Tag;
 use super::result;
-use crate::board::notation::plain;
+use crate::board::notation::normalise_char;
 use crate::formats::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
     Tag(Tag),
-    /// A line that starts like a tag, but is none. The name is in small letters.
+    /// A line that starts like a tag but is malformed. It holds the name in lower case.
     BadTag(String),
+    /// A line that starts with `%`, which PGN leaves to other programs.
     Escape,
     Comment(String),
     /// A `{` without its `}`.
     OpenComment,
     /// A line of text outside any comment, such as a title.
     Prose,
-    /// `12.` has one dot, and `12...` three.
+    /// A move number. `12.` has one dot, and `12...` three.
     Number {
         value: u32,
         dots: usize,
@@ -26,14 +27,14 @@ pub enum Token {
     Word,
     NullMove,
     Nag(u8),
-    /// It only repeats what the move says, as `e.p.` does.
+    /// Text that adds nothing to the move, such as `e.p.` or a lone `+`.
     Filler,
-    Open,
-    Close,
-    /// In its usual spelling.
+    OpenParen,
+    CloseParen,
+    /// A result, in its usual spelling.
     Result(String),
-    /// Something past one of the limits.
-    Excess(DamageKind),
+    /// Something that exceeds one of the limits on size.
+    OverLimit(DamageKind),
 }
 
 impl Token {
@@ -70,9 +71,12 @@ pub fn is_gap(letter: char) -> bool {
 pub fn tokens(mut line: &str) -> impl Iterator<Item = (Token, &str)> {
     std::iter::from_fn(move || {
         line = line.trim_start_matches(is_gap);
-        let (token, length) = (!line.is_empty()).then(|| scan(line))?;
-        let source;
-        (source, line) = line.split_at(length);
+        if line.is_empty() {
+            return None;
+        }
+        let (token, length) = scan(line);
+        let (source, rest) = line.split_at(length);
+        line = rest;
         Some((token, source))
     })
 }
@@ -85,8 +89,8 @@ pub fn scan(line: &str) -> (Token, usize) {
             Some(end) => (comment(&line[1..end], 0), end + 1),
             None => (Token::OpenComment, line.len()),
         },
-        b'(' => (Token::Open, 1),
-        b')' => (Token::Close, 1),
+        b'(' => (Token::OpenParen, 1),
+        b')' => (Token::CloseParen, 1),
         b'[' => scan_bracket(line).unwrap_or_else(|| scan_word(line)),
         _ => match result::scan(line) {
             Some((result, length)) if !result::is_ambiguous(&result) => {
@@ -99,13 +103,14 @@ pub fn scan(line: &str) -> (Token, usize) {
 }
 
 pub fn starts_with_tag(line: &str) -> bool {
-    line.starts_with('[') && matches!(scan(line).0, Token::Tag(_))
+    line.starts_with('[') && matches!(scan(line), (Token::Tag(_), _))
 }
 
 fn digits(text: &str) -> &str {
     &text[..text.bytes().take_while(u8::is_ascii_digit).count()]
 }
 
+/// Scans a move number, a `$` NAG, or dots on their own.
 fn scan_number(text: &str) -> Option<(Token, usize)> {
     let is_dot = |letter| ".…".contains(letter);
     if let Some(rest) = text.strip_prefix('$') {
@@ -119,7 +124,9 @@ fn scan_number(text: &str) -> Option<(Token, usize)> {
         return (!dots.is_empty()).then_some((Token::Filler, dots.len()));
     }
     // Castling and the null move can be written in zeros.
-    if dots.is_empty() && (number.starts_with('0') || rest.starts_with(|it| plain(it) == '-')) {
+    if dots.is_empty()
+        && (number.starts_with('0') || rest.starts_with(|it| normalise_char(it) == '-'))
+    {
         return None;
     }
     let count = dots.matches('.').count() + 3 * dots.matches('…').count();
@@ -132,10 +139,13 @@ fn scan_sign(text: &str) -> Option<(u8, usize)> {
     if text.strip_prefix('=').is_some_and(|rest| rest.starts_with(is_piece)) {
         return None;
     }
-    let first = plain(text.chars().next().filter(|first| !first.is_ascii_alphanumeric())?);
+    let first = normalise_char(text.chars().next().filter(|first| !first.is_ascii_alphanumeric())?);
     SIGNS.iter().filter(|(sign, _)| sign.starts_with(first)).find_map(|&(sign, nag)| {
         let letters = || text.chars().take(sign.chars().count());
-        letters().map(plain).eq(sign.chars()).then(|| (nag, letters().map(char::len_utf8).sum()))
+        letters()
+            .map(normalise_char)
+            .eq(sign.chars())
+            .then(|| (nag, letters().map(char::len_utf8).sum()))
     })
 }
 
@@ -153,7 +163,7 @@ fn is_bracketed_promotion(head: &str, rest: &str) -> bool {
 }
 
 fn scan_word(text: &str) -> (Token, usize) {
-    // A rule such as `=====` is no row of signs.
+    // A separator such as `=====` is one word, not a row of NAG signs.
     let first = text.as_bytes()[0];
     let run = text.bytes().take_while(|&byte| byte == first).count();
     if run >= 3 && b"=-*~".contains(&first) {
@@ -162,19 +172,11 @@ fn scan_word(text: &str) -> (Token, usize) {
     if let Some((nag, length)) = scan_sign(text) {
         return (Token::Nag(nag), length);
     }
-    let mut promotion_end = 0;
-    let end = text.char_indices().skip(1).find(|&(at, letter)| {
-        if is_bracketed_promotion(&text[..at], &text[at..]) {
-            promotion_end = at + text[at..].find(')').unwrap_or(0);
-        }
-        at > promotion_end
-            && (is_gap(letter) || "{()[;*$".contains(letter) || scan_sign(&text[at..]).is_some())
-    });
-    let word = &text[..end.map_or(text.len(), |(at, _)| at)];
+    let word = &text[..word_length(text)];
     if word.len() > MAX_WORD_BYTES {
         return (too_long("word", MAX_WORD_BYTES), word.len());
     }
-    let token = match word.chars().map(plain).collect::<String>().as_str() {
+    let token = match word.chars().map(normalise_char).collect::<String>().as_str() {
         "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" => Token::Filler,
         "--" | "Z0" | "@@@@" | "0000" | "null" => Token::NullMove,
         _ => WORD_SIGNS
@@ -185,8 +187,25 @@ fn scan_word(text: &str) -> (Token, usize) {
     (token, word.len())
 }
 
+/// A word ends at a gap, a delimiter or a NAG sign, but the `(Q)` of a promotion is part of it.
+fn word_length(text: &str) -> usize {
+    let mut promotion_end = 0;
+    for (at, letter) in text.char_indices().skip(1) {
+        let (head, rest) = text.split_at(at);
+        if is_bracketed_promotion(head, rest) {
+            promotion_end = at + rest.find(')').unwrap_or(0);
+        }
+        if at > promotion_end
+            && (is_gap(letter) || "{()[;*$".contains(letter) || scan_sign(rest).is_some())
+        {
+            return at;
+        }
+    }
+    text.len()
+}
+
 fn too_long(what: &'static str, limit: usize) -> Token {
-    Token::Excess(DamageKind::TooLong { what, limit })
+    Token::OverLimit(DamageKind::TooLong { what, limit })
 }
 
 /// A tag, a command such as `[%clk 0:05:00]` that has lost its braces, or an attempt at a tag.
@@ -201,9 +220,10 @@ fn scan_bracket(text: &str) -> Option<(Token, usize)> {
     let (name, rest) = inner.split_at(name_length);
     match read_value(rest).filter(|_| !name.is_empty()) {
         Some((value, after)) => {
-            let token = match value.len() > MAX_TEXT_BYTES {
-                true => too_long("tag", MAX_TEXT_BYTES),
-                false => Token::Tag(Tag { name: name.to_owned(), value }),
+            let token = if value.len() > MAX_TEXT_BYTES {
+                too_long("tag", MAX_TEXT_BYTES)
+            } else {
+                Token::Tag(Tag { name: name.to_owned(), value })
             };
             Some((token, text.len() - after.len()))
         }
@@ -228,10 +248,12 @@ fn read_value(text: &str) -> Option<(String, &str)> {
     let is_unescaped = |(value, _): &(&str, &str)| {
         !(ends_with_escape(value) && body[value.len()..].starts_with('"'))
     };
-    let (value, after) = Some(first)
-        .filter(is_unescaped)
-        .or_else(|| ends.take(MAX_ESCAPED_ENDS).find(is_unescaped))
-        .unwrap_or(first);
+    // If every possible end is escaped, the backslash before the first was meant literally.
+    let (value, after) = if is_unescaped(&first) {
+        first
+    } else {
+        ends.take(MAX_ESCAPED_ENDS).find(is_unescaped).unwrap_or(first)
+    };
     let parts: Vec<_> = value.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
     Some((parts.join("\\").replace(char::is_control, " "), after))
 }
@@ -240,8 +262,8 @@ fn ends_with_escape(text: &str) -> bool {
     text.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
 }
 
-/// Where a comment ends in `line`. Some programs write `\}` for a brace inside a comment, which
-/// is believed if the line's next brace closes too.
+/// Where a comment ends in `line`. Some programs write `\}` for a brace inside a comment. It is
+/// read that way only if the line's next brace is also a closing one.
 pub fn comment_end(line: &str) -> Option<usize> {
     line.match_indices('}').map(|(at, _)| at).find(|&at| {
         let next_brace = || line[at + 1..].chars().find(|letter| "{}".contains(*letter));
@@ -249,7 +271,8 @@ pub fn comment_end(line: &str) -> Option<usize> {
     })
 }
 
-/// A comment that opens on a line with so much `indent`, which its other lines lose too.
+/// The token for a comment's `text`. `indent` is that of the line on which it opens, and is taken
+/// off its other lines.
 pub fn comment(text: &str, indent: usize) -> Token {
     if text.len() > MAX_TEXT_BYTES {
         return too_long("comment", MAX_TEXT_BYTES);
@@ -257,7 +280,8 @@ pub fn comment(text: &str, indent: usize) -> Token {
     Token::Comment(tidy(&text.replace("\\}", "}"), indent))
 }
 
-/// Text with LF between its lines, no control characters or hard spaces, and no padding at their ends.
+/// Normalises text. Lines end in LF, lose up to `indent` leading blanks, and lose their trailing
+/// padding. Control characters and non-breaking spaces become spaces.
 pub fn tidy(text: &str, indent: usize) -> String {
     let tidy_line = |line: &str| {
         let margin = line.bytes().take(indent).take_while(|byte| b" \t".contains(byte)).count();

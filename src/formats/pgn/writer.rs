@@ -24,13 +24,14 @@ impl fmt::Display for Game {
         self.main.add_chunks(&self.start, &mut chunks);
         let marker = self.other_result.clone().unwrap_or_else(|| self.result());
         chunks.push(if result::is_standard(&marker) { marker } else { result::UNKNOWN.to_owned() });
-        write!(f, "\n{}\n\n", fill(chunks))
+        write!(f, "\n{}\n\n", wrap_lines(chunks))
     }
 }
 
-/// Joins `chunks` into lines. One that has several lines gets them to itself.
-fn fill(chunks: Vec<String>) -> String {
-    let (mut text, mut column) = (String::new(), 0);
+/// Joins `chunks` into lines of at most `WIDTH`. A chunk of several lines shares none with another.
+fn wrap_lines(chunks: Vec<String>) -> String {
+    let mut text = String::new();
+    let mut column = 0;
     for chunk in chunks {
         let length = if chunk.contains('\n') { WIDTH } else { chunk.chars().count() };
         let fits = column + 1 + length <= WIDTH;
@@ -86,26 +87,28 @@ fn add_notes(notes: &[Note], position: &Position, chunks: &mut Vec<String>) {
     }
 }
 
-/// The words of a `remark` and then a whole `comment`, in one pair of braces.
+/// Adds our own `remark`, word by word, and then the user's whole `comment`, in one pair of braces.
 fn add_comment(remark: &str, comment: Option<&str>, chunks: &mut Vec<String>) {
-    let (mut chunk, mut is_in_command) = ("{".to_owned(), false);
-    for piece in remark.split_whitespace().chain(comment).map(made_safe) {
+    let mut chunk = "{".to_owned();
+    let mut is_in_command = false;
+    for piece in remark.split_whitespace().chain(comment).map(sanitised) {
         // A command such as `[%eval 0.35]` stays whole, and no line may start like a tag.
         if is_in_command || piece.starts_with(['[', '%']) || chunk == "{" {
             chunk.extend([" ", &piece]);
         } else {
-            chunks.push(std::mem::replace(&mut chunk, piece.clone()));
+            chunks.push(chunk);
+            chunk = piece.clone();
         }
         is_in_command = (is_in_command || piece.starts_with("[%")) && !piece.contains(']');
     }
     chunks.push(chunk + " }");
 }
 
-fn made_safe(comment: &str) -> String {
+fn sanitised(comment: &str) -> String {
     // PGN cannot hold a closing brace in a comment, and a line that starts with `%` is skipped.
     let text = comment.replace('}', ")").replace("\n%", "\n %");
-    // After a line that could start a game, an opening brace would show the comment to have been
-    // left open.
+    // If a line looks like the start of a game and an opening brace follows, our reader takes the
+    // comment for an unclosed one. So such a comment must have no opening brace.
     let is_like_tag = |line: &str| line.contains('[') && line.contains(OPENING_QUOTES);
     let quotes_game =
         text.lines().skip(1).any(|line| is_like_tag(line) || prose::starts_game(line));

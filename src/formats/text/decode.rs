@@ -10,10 +10,10 @@ use thiserror::Error;
 use crate::formats::files;
 
 const CHUNK_BYTES: u64 = 1 << 16;
-/// The guess rests on so many bytes, from the first line that is not ASCII.
+/// The encoding is guessed from this many bytes, starting at the first line that is not ASCII.
 const SAMPLE_BYTES: usize = 16 << 20;
-/// Of those, it needs no more than so many words that are not ASCII.
-const MAX_TELLING_WORDS: usize = 100_000;
+/// The guess uses at most this many of the sample's words that are not ASCII.
+const MAX_SAMPLE_WORDS: usize = 100_000;
 
 /// How an archive starts, and the command that unpacks it to a pipe.
 const ARCHIVES: [(&[u8], &str); 8] = [
@@ -39,8 +39,8 @@ pub enum DecodeError {
 
 type Stream = Box<dyn Read + Send>;
 
-/// `input` as UTF-8, in which bytes that are no text have become U+FFFD. Without an `encoding` or
-/// a byte order mark, the encoding is guessed. `on_guess` hears of any guess but UTF-8.
+/// Decodes `input` to UTF-8, with U+FFFD for invalid bytes. Without an `encoding` or a byte order
+/// mark, the encoding is guessed. `on_guess` is called for any guess other than UTF-8.
 pub fn decode(
     input: impl Read + Send + 'static,
     encoding: Option<&'static Encoding>,
@@ -69,7 +69,7 @@ pub fn decode(
         Some(encoding) => Ok(decoder(input, encoding)),
         None => {
             let undecided = Some((input, on_guess));
-            Ok(Box::new(Guessing { undecided, ready: Box::new(io::empty()) }))
+            Ok(Box::new(AutoDecoder { undecided, ready: Box::new(io::empty()) }))
         }
     }
 }
@@ -83,14 +83,15 @@ fn decoder(input: impl Read + Send + 'static, encoding: &'static Encoding) -> St
     Box::new(builder.encoding(Some(encoding)).bom_sniffing(false).build(input))
 }
 
-/// Puts off the guess while the lines are ASCII, which says nothing and needs no decoding.
-struct Guessing<F> {
-    /// The rest of the input, and who is to hear of the guess.
+/// Passes ASCII lines through, and guesses the encoding only at the first line that is not ASCII.
+struct AutoDecoder<F> {
+    /// The rest of the input and the `on_guess` callback, until the guess is made.
     undecided: Option<(BufReader<Stream>, F)>,
+    /// The text that can be read now.
     ready: Stream,
 }
 
-impl<F: FnOnce(&'static Encoding)> Read for Guessing<F> {
+impl<F: FnOnce(&'static Encoding)> Read for AutoDecoder<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.ready.read(buffer)?;
         let needs_more = count == 0 && !buffer.is_empty();
@@ -115,15 +116,17 @@ impl<F: FnOnce(&'static Encoding)> Read for Guessing<F> {
     }
 }
 
-/// One bad byte makes `chardetng` rule out UTF-8. Text in another encoding hardly ever has a word
-/// that is valid UTF-8, so where a fair part of the words are, it is fed only those.
+/// Guesses the encoding. One bad byte makes `chardetng` rule out UTF-8, while text in another
+/// encoding hardly ever has a word that is valid UTF-8. So if a quarter of the words are valid, the
+/// detector is given only those.
 fn guess(sample: &[u8]) -> &'static Encoding {
     let words = sample.split_inclusive(u8::is_ascii_whitespace).filter(|word| !word.is_ascii());
-    let words: Vec<_> = words.take(MAX_TELLING_WORDS).collect();
+    let words: Vec<_> = words.take(MAX_SAMPLE_WORDS).collect();
     let valid: Vec<_> = words.iter().copied().filter(|word| str::from_utf8(word).is_ok()).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     for word in if 4 * valid.len() >= words.len() { valid } else { words } {
-        // No word is called the last, since the sample or the file may be cut inside a letter.
+        // No word is marked as the last, since the sample or the file may end in the middle of a
+        // letter.
         detector.feed(word, false);
     }
     detector.guess(None, Utf8Detection::Allow)

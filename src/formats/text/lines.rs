@@ -23,8 +23,10 @@ pub struct Lines<R> {
     limit: usize,
     /// The number of the last line read, from 1.
     number: u64,
-    /// The last line ended in a CR whose LF, if it has one, had not arrived.
+    /// Whether the last line ended in a CR, so that an LF at the start of the next read belongs to
+    /// it.
     awaits_line_feed: bool,
+    /// Whether the rest of a line that was too long still has to be skipped.
     is_in_long_line: bool,
 }
 
@@ -54,8 +56,8 @@ impl<R: Read> Lines<R> {
                 Ok([]) => break,
                 other => other?,
             };
-            let start =
-                usize::from(std::mem::take(&mut self.awaits_line_feed) && available[0] == b'\n');
+            let start = usize::from(self.awaits_line_feed && available[0] == b'\n');
+            self.awaits_line_feed = false;
             let end = match available[start..].iter().position(|byte| b"\r\n".contains(byte)) {
                 Some(at) if available[start + at..].starts_with(b"\r\n") => start + at + 2,
                 Some(at) => start + at + 1,

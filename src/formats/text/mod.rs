@@ -6,10 +6,11 @@ mod lines;
 pub use decode::{DecodeError, decode};
 pub use lines::{LineError, Lines};
 
-/// The most of a user's text that a message repeats.
+/// The most characters of a user's text that a message repeats.
 const MAX_ECHO: usize = 400;
 
-/// White space, a byte order mark where files were joined, or the Ctrl-Z or NULs that end old files.
+/// Whether it is white space, a byte order mark where files were joined, or the Ctrl-Z or NUL that
+/// ends an old file.
 pub fn is_padding(letter: char) -> bool {
     letter.is_whitespace() || "\u{feff}\u{200b}\u{1a}\0".contains(letter)
 }
@@ -32,10 +33,11 @@ pub fn one_line(text: &str) -> String {
     match letters.len().checked_sub(MAX_ECHO) {
         // A message ends with its reason, so it is the middle that goes.
         Some(excess @ 1..) => {
-            let (head, tail) = (&letters[..MAX_ECHO / 2], &letters[MAX_ECHO / 2 + excess..]);
-            format!("{}[..]{}", String::from_iter(head), String::from_iter(tail))
+            let head: String = letters[..MAX_ECHO / 2].iter().collect();
+            let tail: String = letters[MAX_ECHO / 2 + excess..].iter().collect();
+            format!("{head}[..]{tail}")
         }
-        _ => String::from_iter(letters),
+        _ => letters.into_iter().collect(),
     }
 }
 
@@ -53,7 +55,7 @@ pub fn printable(text: &str) -> String {
     printable
 }
 
-/// `1 move`, `2 moves`.
+/// A count with its noun in the right form, such as `1 move` or `2 moves`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }

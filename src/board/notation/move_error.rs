@@ -2,8 +2,8 @@
 
 use thiserror::Error;
 
-use super::intent::{Intent, Travel};
 use super::letters::PieceLetters;
+use super::pattern::{MovePattern, PieceMove};
 use crate::board::{Bitboard, CastlingSide, PieceKind, Position, Square};
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub enum MoveError {
 }
 
 impl MoveError {
-    /// What to add to the message, for someone who ran a command that has the remedy.
+    /// A hint to append to the message, in the commands that have a flag which would help.
     pub fn advice(&self) -> &'static str {
         match self {
             Self::ForeignLetter { .. } => "; name the language with --piece-letters",
@@ -60,17 +60,17 @@ fn how_it_moves(kind: PieceKind) -> &'static str {
 }
 
 impl Position {
-    /// Explains an intent that no allowed move fits.
-    pub(super) fn why_refused(&self, intent: Intent) -> MoveError {
+    /// Explains why no allowed move matches the `pattern`.
+    pub(super) fn why_illegal(&self, pattern: MovePattern) -> MoveError {
         let pseudo_legal = self.pseudo_legal_moves();
-        match (self.fitting(intent, &pseudo_legal).first(), intent) {
+        match (self.matching_moves(pattern, &pseudo_legal).first(), pattern) {
             (Some(mv), _) if mv.is_castling() => MoveError::CastlingThroughCheck,
             (Some(_), _) => MoveError::KingInCheck,
-            (None, Intent::Castle(wing)) => self.why_no_castling(wing),
-            (None, Intent::Go(travel)) => {
-                let unpromoted = Intent::Go(Travel { promotion: None, ..travel });
-                if self.fitting(unpromoted, &pseudo_legal).is_empty() {
-                    self.why_out_of_reach(travel)
+            (None, MovePattern::Castle(side)) => self.why_no_castling(side),
+            (None, MovePattern::Piece(piece_move)) => {
+                let unpromoted = MovePattern::Piece(PieceMove { promotion: None, ..piece_move });
+                if self.matching_moves(unpromoted, &pseudo_legal).is_empty() {
+                    self.why_out_of_reach(piece_move)
                 } else {
                     MoveError::BadPromotion
                 }
@@ -78,46 +78,45 @@ impl Position {
         }
     }
 
-    fn why_no_castling(&self, wing: CastlingSide) -> MoveError {
-        match self.castling_rook(self.side_to_move, wing) {
+    fn why_no_castling(&self, side: CastlingSide) -> MoveError {
+        match self.castling_rook(self.side_to_move, side) {
             Some(_) => MoveError::PathBlocked,
             None => MoveError::NoCastlingRight,
         }
     }
 
-    fn why_out_of_reach(&self, travel: Travel) -> MoveError {
+    fn why_out_of_reach(&self, piece_move: PieceMove) -> MoveError {
         let us = self.side_to_move;
-        let named = travel.origins.lowest().filter(|_| !travel.origins.has_several());
+        let named = piece_move.origins.lowest().filter(|_| !piece_move.origins.has_several());
         let kind = match named.map(|from| (from, self.piece_at(from))) {
             Some((from, None)) => return MoveError::NoPiece(from),
             Some((from, Some(piece))) if piece.color() != us => {
                 return MoveError::NotYourPiece(from);
             }
-            Some((_, Some(piece))) => travel.kind.unwrap_or(piece.kind()),
-            None => travel.kind.unwrap_or(PieceKind::Pawn),
+            Some((_, Some(piece))) => piece_move.kind.unwrap_or(piece.kind()),
+            None => piece_move.kind.unwrap_or(PieceKind::Pawn),
         };
-        let movers = self.pieces(us, kind) & travel.origins;
+        let movers = self.pieces(us, kind) & piece_move.origins;
         let home = Square::new(4, us.relative_rank(0));
-        let reaches_unblocked = |from| self.reach(kind, from, Bitboard::EMPTY).has(travel.to);
+        let reaches_unblocked =
+            |from| self.targets_of(kind, from, Bitboard::EMPTY).has(piece_move.to);
         if movers.is_empty() {
             MoveError::NoSuchPiece(kind)
         } else if kind == PieceKind::King
             && named == Some(home)
-            && [home.with_file(2), home.with_file(6)].contains(&travel.to)
+            && [home.with_file(2), home.with_file(6)].contains(&piece_move.to)
         {
-            self.why_no_castling(if travel.to > home {
-                CastlingSide::King
-            } else {
-                CastlingSide::Queen
-            })
-        } else if self.of_color(us).has(travel.to) {
-            MoveError::OwnPiece(travel.to)
+            let side = if piece_move.to > home { CastlingSide::King } else { CastlingSide::Queen };
+            self.why_no_castling(side)
+        } else if self.of_color(us).has(piece_move.to) {
+            MoveError::OwnPiece(piece_move.to)
         } else if movers.into_iter().any(reaches_unblocked) {
             MoveError::PathBlocked
         } else if kind == PieceKind::Pawn
-            && self.double_step_square() == Some(travel.to)
-            && (self.pawns_attacking(travel.to) & movers).any()
+            && self.double_step_square() == Some(piece_move.to)
+            && (self.pawns_attacking(piece_move.to) & movers).any()
         {
+            // En passant is only withheld from such a pawn if it would expose the king.
             MoveError::KingInCheck
         } else {
             MoveError::CannotMoveSo(kind)

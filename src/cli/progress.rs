@@ -1,0 +1,17 @@
+//! The progress bar of the commands that work through a file of games.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::source::Source;
+
+/// A bar that counts the bytes of one of the `shards` of the `source`, or a spinner if the size is
+/// unknown. It is drawn on stderr, and only if that is a terminal.
+pub fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
+    let (bar, template) = match source.size() {
+        Some(size) => (ProgressBar::new(size / shards), "{bar:30} {msg}, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {msg}"),
+    };
+    bar.set_style(ProgressStyle::with_template(template).expect("the template is well formed"));
+    bar.set_message("0 games");
+    bar
+}

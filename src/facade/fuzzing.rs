@@ -6,28 +6,29 @@ use std::time::Instant;
 use super::dialogue::Protocol;
 use super::event::Event;
 use super::output::Output;
-use super::thinker::Thinker;
 use super::uci::Uci;
+use super::worker::SearchWorker;
 use super::xboard::Xboard;
 use crate::game::Engine;
 
 pub fn xboard<'a>(lines: impl Iterator<Item = &'a str>) {
-    let (thinker, events) = small_thinker();
-    rehearse(Xboard::new(thinker, &Output::default()), &events, lines);
+    let (worker, events) = small_worker();
+    run_lines(Xboard::new(worker, &Output::default()), &events, lines);
 }
 
 pub fn uci<'a>(lines: impl Iterator<Item = &'a str>) {
-    let (thinker, events) = small_thinker();
-    rehearse(Uci::new(thinker, &Output::default()), &events, lines);
+    let (worker, events) = small_worker();
+    run_lines(Uci::new(worker, &Output::default()), &events, lines);
 }
 
-fn small_thinker() -> (Thinker, Receiver<Event>) {
+fn small_worker() -> (SearchWorker, Receiver<Event>) {
+    let engine = Engine::new(1).expect("a megabyte is to be had");
     let (sender, events) = mpsc::channel();
-    (Thinker::new(Engine::new(1).expect("a megabyte is to be had"), sender), events)
+    (SearchWorker::new(engine, sender), events)
 }
 
-/// Stops each search as soon as it has begun, and waits for its move.
-fn rehearse<'a>(
+/// Runs each line. It stops any search as soon as it has begun, and waits for its move.
+fn run_lines<'a>(
     mut protocol: impl Protocol,
     events: &Receiver<Event>,
     lines: impl Iterator<Item = &'a str>,
@@ -37,12 +38,12 @@ fn rehearse<'a>(
             return;
         }
         while protocol.owes_move() {
-            protocol.wind_down();
-            protocol.thinker().control().stop();
-            if let Ok(Event::Search(id, finding)) = events.recv()
-                && protocol.thinker().is_current(id)
+            protocol.end_unlimited_search();
+            protocol.worker().control().stop();
+            if let Ok(Event::Search(id, message)) = events.recv()
+                && protocol.worker().is_current(id)
             {
-                protocol.handle(finding);
+                protocol.handle(message);
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::formats::text::{self, LineError, Lines};
 
 /// Room for a game of 100,000 moves in one UCI command.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-/// How far reading may run ahead of execution, in `InputLine::units`.
+/// How far reading may run ahead of execution, in the slots that `InputLine::slots` counts.
 const MAX_BACKLOG: usize = 16_384;
 
 pub fn start_reading(events: Sender<Event>) -> io::Result<()> {
@@ -19,12 +19,13 @@ pub fn start_reading(events: Sender<Event>) -> io::Result<()> {
         forward_lines(&events);
         events.send(Event::InputEnded)
     };
-    thread::Builder::new().spawn(read).map(drop)
+    thread::Builder::new().spawn(read)?;
+    Ok(())
 }
 
-/// Returns once the input ends or nobody listens.
-fn forward_lines(events: &Sender<Event>) -> Option<()> {
-    let (places, backlog) = mpsc::sync_channel(MAX_BACKLOG);
+/// Sends each line to the main loop. Returns when the input or the main loop has ended.
+fn forward_lines(events: &Sender<Event>) {
+    let (slots, backlog) = mpsc::sync_channel(MAX_BACKLOG);
     let backlog = Arc::new(Mutex::new(backlog));
     for line in Lines::new(io::stdin(), MAX_LINE_BYTES) {
         let text = match line {
@@ -34,13 +35,20 @@ fn forward_lines(events: &Sender<Event>) -> Option<()> {
             Err(LineError::Io(_)) => break,
         };
         let line = InputLine { text, received: Instant::now(), backlog: Arc::clone(&backlog) };
-        for _ in 0..line.units() {
-            if places.try_send(()).is_err() {
-                events.send(Event::Backlog).ok()?;
-                places.send(()).ok()?;
+        for _ in 0..line.slots() {
+            if slots.try_send(()).is_ok() {
+                continue;
+            }
+            // The backlog is full. The main loop is told, and then this waits for a free slot.
+            if events.send(Event::Backlog).is_err() {
+                return;
+            }
+            if slots.send(()).is_err() {
+                return;
             }
         }
-        events.send(Event::Line(line)).ok()?;
+        if events.send(Event::Line(line)).is_err() {
+            return;
+        }
     }
-    Some(())
 }

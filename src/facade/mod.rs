@@ -6,8 +6,8 @@ mod event;
 pub mod fuzzing;
 mod input;
 mod output;
-mod thinker;
 mod uci;
+mod worker;
 mod xboard;
 
 use std::io;
@@ -17,18 +17,19 @@ use crate::game::Engine;
 use dialogue::Dialogue;
 use event::Event;
 use output::Output;
-use thinker::Thinker;
+use worker::SearchWorker;
 
 /// Speaks with a client until it quits, or until its input has ended and been dealt with.
 pub fn serve(engine: Engine) -> io::Result<()> {
     let (sender, events) = mpsc::channel();
     input::start_reading(sender.clone())?;
-    let (thinker, output) = (Thinker::new(engine, sender), Output::default());
+    let worker = SearchWorker::new(engine, sender);
+    let output = Output::default();
     let Ok(Event::Line(first)) = events.recv() else { return Ok(()) };
-    if first.text.as_deref().is_some_and(uci::opens_dialogue) {
-        Dialogue::new(uci::Uci::new(thinker, &output), &output).run(first, &events);
+    if first.text.as_deref().is_some_and(uci::is_uci_command) {
+        Dialogue::new(uci::Uci::new(worker, &output), &output).run(first, &events);
     } else {
-        Dialogue::new(xboard::Xboard::new(thinker, &output), &output).run(first, &events);
+        Dialogue::new(xboard::Xboard::new(worker, &output), &output).run(first, &events);
     }
     Ok(())
 }

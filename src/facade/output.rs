@@ -1,4 +1,4 @@
-//! The one writer of protocol lines.
+//! Writes protocol lines to stdout. Both protocols send everything through here.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -13,12 +13,13 @@ impl Output {
     pub fn send(&self, line: impl Display) {
         log::debug!("> {line}");
         let mut stdout = io::stdout().lock();
-        if stdout.write_all(format!("{line}\n").as_bytes()).and_then(|()| stdout.flush()).is_err() {
+        let text = format!("{line}\n");
+        if stdout.write_all(text.as_bytes()).is_err() || stdout.flush().is_err() {
             self.is_closed.set(true);
         }
     }
 
-    /// Whether nobody reads any more.
+    /// Whether a write has failed, which means that the client has gone.
     pub fn is_closed(&self) -> bool {
         self.is_closed.get()
     }

@@ -36,7 +36,8 @@ impl<'a> UciCommand<'a> {
                 "uci" => Self::Uci,
                 "isready" => Self::IsReady,
                 "setoption" => {
-                    let (name, value) = split_at_word(split_at_word(rest, "name").1, "value");
+                    let (_, after_name) = split_at_word(rest, "name");
+                    let (name, value) = split_at_word(after_name, "value");
                     Self::SetOption { name, value }
                 }
                 "ucinewgame" => Self::NewGame,

@@ -4,15 +4,20 @@ use crate::board::{Move, Variant};
 use crate::game::options::{OfferedIn, OptionKind, OptionSpec};
 use crate::game::{Decision, ReportedScore, SearchReport, nodes_per_second};
 
-pub fn greeting() -> impl Iterator<Item = String> {
-    let names =
-        [concat!("id name Rocada ", env!("CARGO_PKG_VERSION")), "id author the Rocada developers"];
-    let offered = OptionSpec::all().filter(|spec| spec.offered != OfferedIn::Xboard);
-    let options = offered.map(|spec| format!("option name {} type {}", spec.name, control(spec)));
-    names.map(String::from).into_iter().chain(options).chain(["uciok".to_owned()])
+/// The reply to `uci`.
+pub fn greeting() -> Vec<String> {
+    let mut lines = vec![
+        concat!("id name Rocada ", env!("CARGO_PKG_VERSION")).to_owned(),
+        "id author the Rocada developers".to_owned(),
+    ];
+    for spec in OptionSpec::all().filter(|spec| spec.offered != OfferedIn::Xboard) {
+        lines.push(format!("option name {} type {}", spec.name, option_type(spec)));
+    }
+    lines.push("uciok".to_owned());
+    lines
 }
 
-fn control(spec: &OptionSpec) -> String {
+fn option_type(spec: &OptionSpec) -> String {
     match spec.kind {
         OptionKind::Check { default, .. } => format!("check default {default}"),
         OptionKind::Spin { default, min, max, .. } => {

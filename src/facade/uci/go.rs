@@ -1,4 +1,4 @@
-//! The words after `go`.
+//! Parses the arguments of `go`.
 
 use std::time::Duration;
 
@@ -9,33 +9,38 @@ use crate::game::{Limits, MAX_DEPTH, TimeLimit};
 const MAX_MILLIS: f64 = 1e15;
 /// How much deeper than a mate's length `go mate` looks for it.
 const MATE_SLACK: u32 = 20;
-/// Stands in for a limit that cannot be read: a sound move, in a few hundredths of a second.
+/// Replaces a limit that cannot be read. It gives a sound move in a few hundredths of a second.
 const FALLBACK_NODES: u64 = 20_000;
-const NUMBERED: [&str; 9] =
+/// The keywords that are followed by a number.
+const NUMERIC_KEYWORDS: [&str; 9] =
     ["wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate"];
 
+/// A `go` command, parsed.
 #[derive(Default)]
-pub struct Go<'a> {
+pub struct GoArguments<'a> {
     pub limits: Limits,
-    /// Nothing but `stop` ends it.
+    /// Whether only `stop` ends the search.
     pub is_infinite: bool,
     /// The moves after `searchmoves`.
-    pub chosen: Vec<Move>,
+    pub search_moves: Vec<Move>,
     /// The words that were not understood.
     pub ignored: Vec<&'a str>,
 }
 
-impl<'a> Go<'a> {
+impl<'a> GoArguments<'a> {
     pub fn parse(text: &'a str, position: &Position) -> Self {
-        let (mut go, mut numbers) = (Self::default(), Vec::new());
-        let (mut lists_moves, mut seems_limited) = (false, false);
+        let mut go = Self::default();
+        let mut numbers = Vec::new();
+        let mut lists_moves = false;
+        // Whether the client seems to have meant a limit, even if it cannot be read.
+        let mut seems_limited = false;
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
             match word {
                 "infinite" => go.is_infinite = true,
                 "ponder" => go.limits.is_ponder = true,
                 "searchmoves" => lists_moves = true,
-                _ if NUMBERED.contains(&word) => {
+                _ if NUMERIC_KEYWORDS.contains(&word) => {
                     seems_limited = true;
                     match words.next_if(|next| number(next).is_some()).and_then(number) {
                         Some(value) => numbers.push((word, value)),
@@ -43,7 +48,7 @@ impl<'a> Go<'a> {
                     }
                 }
                 _ => match position.parse_move(word) {
-                    Ok(mv) => go.chosen.push(mv),
+                    Ok(mv) => go.search_moves.push(mv),
                     Err(_) => {
                         seems_limited |= !lists_moves || number(word).is_some();
                         go.ignored.push(word);
@@ -56,35 +61,40 @@ impl<'a> Go<'a> {
     }
 
     fn set_limits(&mut self, numbers: &[(&str, f64)], us: Color, seems_limited: bool) {
-        let get = |name: &str| numbers.iter().rfind(|(word, _)| *word == name).map(|it| it.1);
+        let get =
+            |name: &str| numbers.iter().rfind(|(word, _)| *word == name).map(|&(_, value)| value);
         let millis =
             |name| get(name).map(|it| Duration::from_micros((it.min(MAX_MILLIS) * 1e3) as u64));
-        let small = |name| get(name).map(|value| (value as u32).min(MAX_DEPTH));
-        let [own_time, their_time, increment] =
-            [["wtime", "btime", "winc"], ["btime", "wtime", "binc"]][us.index()];
+        let at_most_max_depth = |name| get(name).map(|value| (value as u32).min(MAX_DEPTH));
+        let (own_time, their_time, increment) = match us {
+            Color::White => ("wtime", "btime", "winc"),
+            Color::Black => ("btime", "wtime", "binc"),
+        };
 
         let limits = &mut self.limits;
         limits.depth = get("depth").map(|depth| depth as u32);
         limits.nodes = get("nodes").map(|nodes| nodes as u64);
-        limits.mate = small("mate");
+        limits.mate = at_most_max_depth("mate");
         limits.time = match millis(own_time).or(millis(their_time)) {
             Some(remaining) => Some(TimeLimit::Clock {
                 remaining,
                 increment: millis(increment).unwrap_or_default(),
-                moves_to_go: small("movestogo").filter(|&moves| moves > 0),
+                moves_to_go: at_most_max_depth("movestogo").filter(|&moves| moves > 0),
                 most: millis("movetime"),
             }),
             None => millis("movetime").map(TimeLimit::PerMove),
         };
 
-        let mut is_unlimited = (limits.depth, limits.nodes, limits.time) == (None, None, None);
+        let mut is_unlimited =
+            limits.depth.is_none() && limits.nodes.is_none() && limits.time.is_none();
         if is_unlimited && let Some(moves) = limits.mate {
-            (limits.depth, is_unlimited) = (Some((2 * moves + MATE_SLACK).min(MAX_DEPTH)), false);
+            limits.depth = Some((2 * moves + MATE_SLACK).min(MAX_DEPTH));
+            is_unlimited = false;
         }
-        // Whichever limit was lost might have been the first.
-        let has_lost_limit =
+        // A limit that could not be read might have been the tightest, so the search is kept short.
+        let has_unreadable_limit =
             [own_time, "movetime", "depth", "nodes"].iter().any(|name| self.ignored.contains(name));
-        if !self.is_infinite && (has_lost_limit || (is_unlimited && seems_limited)) {
+        if !self.is_infinite && (has_unreadable_limit || (is_unlimited && seems_limited)) {
             limits.nodes = Some(limits.nodes.map_or(FALLBACK_NODES, |it| it.min(FALLBACK_NODES)));
         } else {
             self.is_infinite |= is_unlimited;
@@ -101,14 +111,15 @@ fn number(text: &str) -> Option<f64> {
 mod tests {
     use super::*;
 
-    fn parse(text: &str) -> Go<'_> {
-        Go::parse(text, &Position::default())
+    fn parse(text: &str) -> GoArguments<'_> {
+        GoArguments::parse(text, &Position::default())
     }
 
     #[test]
     fn decimal_and_negative_times_are_read_and_every_limit_is_kept() {
         let go = parse("wtime 2500.5 btime -3 winc -0.5 movetime 7e3 depth 9.0 nodes 40");
-        let (remaining, most) = (Duration::from_micros(2_500_500), Some(Duration::from_secs(7)));
+        let remaining = Duration::from_micros(2_500_500);
+        let most = Some(Duration::from_secs(7));
         let clock =
             TimeLimit::Clock { remaining, increment: Duration::ZERO, moves_to_go: None, most };
         let limits =

@@ -9,7 +9,7 @@ use crate::game::{TimeLimit, TimeSource};
 
 #[derive(Clone, Copy)]
 enum TimeControl {
-    /// So many moves in each period, or with 0 the whole game.
+    /// Each period has this many `moves`. If that is 0, the whole game is one period.
     Periods {
         moves: u32,
         base: Duration,
@@ -20,13 +20,13 @@ enum TimeControl {
 
 pub struct Clock {
     control: TimeControl,
-    /// `None` until the client says, or a move is made.
+    /// The time left. It is `None` until the client sends it, or the engine makes a move.
     remaining: Option<Duration>,
     /// The game's length in plies when the first period began.
     first_ply: usize,
     /// When Black begins a game, XBoard counts a move for White as well. Cute Chess does not.
     counts_missing_move: bool,
-    /// The game's length after the engine's last move, until the client has sent the next time.
+    /// The game's length in plies after the engine's last move. The client's next `time` clears it.
     charged_at: Option<usize>,
     pub time_source: TimeSource,
 }
@@ -56,10 +56,11 @@ impl Clock {
                 TimeControl::Periods { moves, base, increment }
             }
             ClockCommand::PerMove(time) => TimeControl::PerMove(time),
-            ClockCommand::OwnTime(time) => return self.correct(time, game.plies()),
+            ClockCommand::OwnTime(time) => return self.synchronise(time, game.plies()),
             ClockCommand::NodesPerSecond(rate) => {
-                return self.time_source =
+                self.time_source =
                     NonZeroU64::new(rate).map_or(TimeSource::Processor, TimeSource::Nodes);
+                return;
             }
         };
         *self = Self { control, time_source: self.time_source, ..Self::default() };
@@ -67,20 +68,26 @@ impl Clock {
     }
 
     pub fn begin_period(&mut self, game: &GameRecord) {
-        (self.first_ply, self.charged_at) = (game.plies(), None);
+        self.first_ply = game.plies();
+        self.charged_at = None;
         self.counts_missing_move =
             game.plies() == 0 && game.position().side_to_move() == Color::Black;
     }
 
-    /// Takes the client's `time`. Where that jumps is the truth about the periods.
-    fn correct(&mut self, time: Duration, plies: usize) {
-        let (expected, charged_at) = (self.remaining.replace(time), self.charged_at.take());
+    /// Takes the remaining `time` from the client. If it is far from what we expected, the client
+    /// counts the periods differently, and we follow it.
+    fn synchronise(&mut self, time: Duration, plies: usize) {
+        let expected = self.remaining.replace(time);
+        let charged_at = self.charged_at.take();
         let TimeControl::Periods { moves: 1.., base, .. } = self.control else { return };
         let next_turn = charged_at.map(|at| at + 1).filter(|&turn| plies <= turn);
         let Some((expected, next_turn)) = expected.zip(next_turn) else { return };
         if time > expected + base / 2 {
-            (self.first_ply, self.counts_missing_move) = (next_turn, false);
+            // The client has begun a new period, and we had not.
+            self.first_ply = next_turn;
+            self.counts_missing_move = false;
         } else if time + base / 2 < expected {
+            // We have begun a new period, and the client has not.
             self.counts_missing_move = false;
         }
     }
@@ -89,9 +96,10 @@ impl Clock {
         *self = Self { control: self.control, ..Self::default() };
     }
 
-    /// The game has been cut back to `plies`.
+    /// Follows a take-back that has cut the game to `plies`.
     pub fn rewind(&mut self, plies: usize) {
-        (self.first_ply, self.charged_at) = (self.first_ply.min(plies), None);
+        self.first_ply = self.first_ply.min(plies);
+        self.charged_at = None;
     }
 
     /// The limit for the engine's move after `plies`.
@@ -118,7 +126,7 @@ impl Clock {
         }
     }
 
-    /// Charges the move after `plies` with the time that it `used`.
+    /// Deducts the time `used` for the move after `plies`, and adds any increment or new period.
     pub fn charge(&mut self, plies: usize, used: Duration) {
         self.charged_at = Some(plies + 1);
         self.remaining = match (self.control, self.limit(plies)) {
@@ -127,12 +135,8 @@ impl Clock {
                 TimeLimit::Clock { remaining, increment, moves_to_go, .. },
             ) => {
                 let refill = if moves_to_go == Some(1) { base } else { Duration::ZERO };
-                Some(
-                    remaining
-                        .saturating_sub(used)
-                        .saturating_add(increment + refill)
-                        .min(MAX_CLOCK),
-                )
+                let left = remaining.saturating_sub(used);
+                Some(left.saturating_add(increment + refill).min(MAX_CLOCK))
             }
             _ => None,
         };
@@ -148,7 +152,7 @@ mod tests {
 
     const SECOND: Duration = Duration::from_secs(1);
 
-    fn state(clock: &Clock, plies: usize) -> (u64, Option<u32>) {
+    fn seconds_and_moves_to_go(clock: &Clock, plies: usize) -> (u64, Option<u32>) {
         match clock.limit(plies) {
             TimeLimit::Clock { remaining, moves_to_go, .. } => (remaining.as_secs(), moves_to_go),
             TimeLimit::PerMove(time) => (time.as_secs(), None),
@@ -158,21 +162,27 @@ mod tests {
     fn game(first_mover: &str, plies: usize) -> GameRecord {
         let fen = format!("4k2r/8/8/8/8/8/8/R3K3 {first_mover}");
         let mut record = GameRecord::new(crate::board::Position::from_fen(&fen).unwrap());
-        (0..plies).for_each(|_| record.play(record.position().legal_moves()[0]));
+        for _ in 0..plies {
+            record.play(record.position().legal_moves()[0]);
+        }
         record
     }
 
-    /// Three moves in a minute, and White's time after each of its moves, which take a second.
+    /// White's moves to go after each of four moves, at three moves a minute. Each move takes a
+    /// second, and the client then sends the next of the `times`.
     fn whites_moves_to_go(first_mover: &str, times: [u32; 4]) -> [Option<u32>; 4] {
-        let (mut clock, start) = (Clock::default(), game(first_mover, 0));
-        let (base, increment) = (60 * SECOND, Duration::ZERO);
+        let mut clock = Clock::default();
+        let start = game(first_mover, 0);
+        let base = 60 * SECOND;
+        let increment = Duration::ZERO;
         clock.set(ClockCommand::Level { moves: 3, base, increment }, &start);
         let mut plies = (usize::from(first_mover == "b")..).step_by(2);
         times.map(|seconds| {
             let plies = plies.next().unwrap();
             clock.charge(plies, SECOND);
             clock.set(ClockCommand::OwnTime(seconds * SECOND), &start);
-            state(&clock, plies + 2).1
+            let (_, moves_to_go) = seconds_and_moves_to_go(&clock, plies + 2);
+            moves_to_go
         })
     }
 
@@ -185,7 +195,7 @@ mod tests {
 
     #[test]
     fn the_default_is_forty_moves_in_five_minutes() {
-        assert_eq!(state(&Clock::default(), 1), (300, Some(40)));
+        assert_eq!(seconds_and_moves_to_go(&Clock::default(), 1), (300, Some(40)));
     }
 
     #[test]
@@ -195,13 +205,14 @@ mod tests {
             ClockCommand::Level { moves: 2, base: 10 * SECOND, increment: SECOND },
             &game("w", 7),
         );
-        assert_eq!(state(&clock, 8), (10, Some(2)));
+        assert_eq!(seconds_and_moves_to_go(&clock, 8), (10, Some(2)));
         clock.charge(8, 4 * SECOND);
-        assert_eq!(state(&clock, 10), (7, Some(1)));
+        assert_eq!(seconds_and_moves_to_go(&clock, 10), (7, Some(1)));
         clock.charge(10, 5 * SECOND);
-        assert_eq!(state(&clock, 12), (13, Some(2)));
+        assert_eq!(seconds_and_moves_to_go(&clock, 12), (13, Some(2)));
         clock.rewind(4);
-        assert_eq!(state(&clock, 6).1, Some(1));
+        let (_, moves_to_go) = seconds_and_moves_to_go(&clock, 6);
+        assert_eq!(moves_to_go, Some(1));
     }
 
     #[test]
@@ -209,8 +220,8 @@ mod tests {
         let mut clock = Clock::default();
         clock.set(ClockCommand::PerMove(5 * SECOND), &game("w", 0));
         clock.set(ClockCommand::OwnTime(2 * SECOND), &game("w", 0));
-        assert_eq!(state(&clock, 0), (2, None));
+        assert_eq!(seconds_and_moves_to_go(&clock, 0), (2, None));
         clock.charge(0, SECOND);
-        assert_eq!(state(&clock, 2), (5, None));
+        assert_eq!(seconds_and_moves_to_go(&clock, 2), (5, None));
     }
 }

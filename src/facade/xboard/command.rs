@@ -72,7 +72,7 @@ impl<'a> XboardCommand<'a> {
     pub fn parse(line: &'a str) -> Result<Self, CommandError> {
         let (word, rest) = split_word(line);
         let argument =
-            || Some(rest).filter(|rest| !rest.is_empty()).ok_or(CommandError::TooFewParameters);
+            || if rest.is_empty() { Err(CommandError::TooFewParameters) } else { Ok(rest) };
         let option = |name| argument().map(|value| Self::SetOption { name, value });
         Ok(match word {
             "xboard" | "accepted" | "rejected" | "computer" | "name" | "rating" | "ics"
@@ -106,7 +106,10 @@ impl<'a> XboardCommand<'a> {
             )),
             "nps" => Self::Clock(ClockCommand::NodesPerSecond(whole_number(rest)?)),
             "time" => Self::Clock(ClockCommand::OwnTime(centiseconds(rest)?)),
-            "otim" => centiseconds(rest).map(|_| Self::Ignored)?,
+            "otim" => {
+                centiseconds(rest)?;
+                Self::Ignored
+            }
             "sd" => Self::Depth(whole_number(rest)?),
             "?" => Self::MoveNow,
             "ping" => Self::Ping(rest),
@@ -143,7 +146,7 @@ impl<'a> XboardCommand<'a> {
     pub fn timing(self) -> Timing {
         match self {
             Self::MoveNow | Self::Ignored | Self::Status => Timing::Now,
-            Self::Post(_) | Self::Ponder(_) | Self::Draw => Timing::Aside,
+            Self::Post(_) | Self::Ponder(_) | Self::Draw => Timing::NowIfLive,
             Self::Force | Self::New | Self::Result | Self::Quit => Timing::Abort,
             _ => Timing::AfterMove,
         }
@@ -174,7 +177,9 @@ fn centiseconds(text: &str) -> Result<Duration, CommandError> {
 /// `MOVES BASE INCREMENT`, where BASE is minutes or `M:SS` and may have text after it.
 fn parse_level(text: &str) -> Option<ClockCommand> {
     let mut fields = text.split_whitespace();
-    let (moves, base, increment) = (fields.next()?, fields.next()?, fields.next()?);
+    let moves = fields.next()?;
+    let base = fields.next()?;
+    let increment = fields.next()?;
     let base =
         base.split(|letter: char| !letter.is_ascii_digit() && !":.".contains(letter)).next()?;
     let (minutes, extra) = base.split_once(':').unwrap_or((base, "0"));

@@ -5,10 +5,11 @@ use crate::formats::text::one_line;
 use crate::game::options::{OfferedIn, OptionKind, OptionSpec};
 use crate::game::{ReportedScore, SearchLine, SearchReport};
 
-const MATE: i64 = 100_000;
+/// The protocol reports a mate in N moves as this plus N.
+const MATE_SCORE: i64 = 100_000;
 
-/// Phrases that make XBoard drop the engine, end the game or take a move back, wherever in a
-/// line they stand, each with a harmless spelling.
+/// Phrases that make XBoard drop the engine, end the game or take a move back, wherever they stand
+/// in a line. Each comes with a harmless replacement.
 const TRIGGERS: [(&str, &str); 11] = [
     ("not found", "not-found"),
     ("No such file", "No-such-file"),
@@ -24,13 +25,14 @@ const TRIGGERS: [(&str, &str); 11] = [
 ];
 
 /// Makes text that holds a user's words safe to send.
-pub fn defused(text: &str) -> String {
+pub fn sanitised(text: &str) -> String {
     TRIGGERS
         .iter()
         .fold(one_line(text), |text, (trigger, harmless)| text.replace(trigger, harmless))
 }
 
-pub fn features() -> impl Iterator<Item = String> {
+/// The reply to `protover`.
+pub fn features() -> Vec<String> {
     let fixed = [
         "done=0",
         concat!(
@@ -42,14 +44,15 @@ pub fn features() -> impl Iterator<Item = String> {
         "sigint=0 sigterm=0 colors=0 san=0",
         "analyze=1 exclude=1 nps=1 memory=1 smp=1 egt=\"syzygy\"",
     ];
-    let offered = OptionSpec::all().filter(|spec| spec.offered != OfferedIn::Uci);
-    let options =
-        offered.map(|spec| format!("option=\"{} {}\"", spec.compact_name(), control(spec)));
-    let features = fixed.map(String::from).into_iter().chain(options).chain(["done=1".to_owned()]);
-    features.map(|features| format!("feature {features}"))
+    let mut lines: Vec<_> = fixed.iter().map(|features| format!("feature {features}")).collect();
+    for spec in OptionSpec::all().filter(|spec| spec.offered != OfferedIn::Uci) {
+        lines.push(format!("feature option=\"{} {}\"", spec.compact_name(), option_type(spec)));
+    }
+    lines.push("feature done=1".to_owned());
+    lines
 }
 
-fn control(spec: &OptionSpec) -> String {
+fn option_type(spec: &OptionSpec) -> String {
     match spec.kind {
         OptionKind::Check { default, .. } => format!("-check {}", u8::from(default)),
         OptionKind::Spin { default, min, max, .. } => format!("-spin {default} {min} {max}"),
@@ -76,18 +79,18 @@ pub fn thinking(
     guess: Option<Move>,
 ) -> String {
     let score = match line.score {
-        ReportedScore::Mates(moves) => MATE + i64::from(moves),
-        ReportedScore::Mated(moves) => -MATE - i64::from(moves),
+        ReportedScore::Mates(moves) => MATE_SCORE + i64::from(moves),
+        ReportedScore::Mated(moves) => -MATE_SCORE - i64::from(moves),
         other => other.as_centipawns().into(),
     };
     let mut position = board.clone();
-    let play = |&mv| {
-        let san = position.san(mv);
+    let mut sans = Vec::new();
+    for &mv in guess.iter().chain(&line.moves) {
+        sans.push(position.san(mv));
         position.play(mv);
-        san
-    };
-    let mut moves = guess.iter().chain(&line.moves).map(play).collect::<Vec<_>>().join(" ");
-    // PyChess takes any line with this sign for a forced mate.
+    }
+    let mut moves = sans.join(" ");
+    // PyChess takes any line with a `#` for a forced mate.
     if !line.score.is_mate() {
         moves = moves.replace('#', "+");
     }

@@ -1,7 +1,7 @@
 //! The XBoard protocol (CECP), as a state machine.
 //!
-//! `execute` below says what each command does. A command that disturbs a background search
-//! cancels it, and `resume` then starts whichever one the new state calls for.
+//! `run_command` below says what each command does. A command that disturbs a background search
+//! cancels it, and `start_background_search` then starts whichever one the new state calls for.
 
 mod clock;
 mod command;
@@ -13,12 +13,13 @@ mod setup;
 mod turn;
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use super::dialogue::{Protocol, Timing};
-use super::event::Finding;
+use super::event::SearchMessage;
 use super::output::Output;
-use super::thinker::Thinker;
+use super::worker::SearchWorker;
 use crate::board::{Color, GameRecord, Move, Variant};
 use crate::game::{Decision, MAX_DEPTH};
 use clock::Clock;
@@ -37,11 +38,12 @@ enum Mode {
 /// What the background thread is doing.
 enum Activity {
     Idle,
-    /// Searching for the engine's move, on a clock that has run `since` then.
+    /// Searching for the engine's move. Its clock has been running `since` that instant.
     Thinking {
         since: Instant,
     },
-    /// Searching the position after the opponent's likeliest move, or `done` with it.
+    /// Searching the position after the `guess` at the opponent's move. `done` holds the result if
+    /// the search has finished.
     Pondering {
         guess: Move,
         done: Option<Decision>,
@@ -57,59 +59,69 @@ struct GameState {
     record: GameRecord,
     variant: Variant,
     forbids_castling: bool,
-    /// The client shows a position that cannot be played, and `record` means nothing.
+    /// Whether the client's position was refused. `record` then means nothing.
     is_invalid: bool,
     /// The side that `white` or `black` has put on move. XBoard sends both in a row, so this
     /// takes effect only with the next move or search.
     declared_mover: Option<Color>,
     depth_limit: Option<u32>,
+    /// Whether `random` is on.
     is_varied: bool,
+    /// The moves that `exclude` has taken out of the search.
     excluded: Vec<Move>,
-    /// Whether the game is under way with the engine in it.
+    /// Whether the engine is playing in a game that is under way.
     may_ponder: bool,
     expected_reply: Option<Move>,
-    /// Whether the engine would take a draw after its last move, while that still stands.
+    /// Whether the engine would accept a draw, as judged at its last move. It is `None` if that
+    /// judgement is missing or out of date.
     takes_draw: Option<bool>,
     is_draw_offered: bool,
 }
 
 pub struct Xboard<'a> {
-    thinker: Thinker,
+    worker: SearchWorker,
     output: &'a Output,
     mode: Mode,
     activity: Activity,
     editor: Option<Editor>,
     game: GameState,
     clock: Clock,
-    posts: bool,
+    /// Whether `send_thinking` has turned on the thinking output.
+    shows_thinking: bool,
     ponders: bool,
 }
 
 impl<'a> Xboard<'a> {
-    pub fn new(thinker: Thinker, output: &'a Output) -> Self {
+    pub fn new(worker: SearchWorker, output: &'a Output) -> Self {
         Self {
-            thinker,
+            worker,
             output,
             mode: Mode::Playing(Color::Black),
             activity: Activity::Idle,
             editor: None,
             game: GameState::default(),
             clock: Clock::default(),
-            posts: false,
+            shows_thinking: false,
             ponders: false,
         }
     }
 
-    fn obey(&mut self, command: XboardCommand, received: Instant) -> Result<(), CommandError> {
+    fn run_command(
+        &mut self,
+        command: XboardCommand,
+        received: Instant,
+    ) -> Result<(), CommandError> {
         match command {
             XboardCommand::Ignored | XboardCommand::Quit | XboardCommand::Protover(..2) => {}
             XboardCommand::Protover(_) => {
-                format::features().for_each(|line| self.output.send(line))
+                for line in format::features() {
+                    self.output.send(line);
+                }
             }
             XboardCommand::Ping(token) => {
-                self.output.send(format!("pong {}", format::defused(token)).trim_end())
+                self.output.send(format!("pong {}", format::sanitised(token)).trim_end())
             }
-            XboardCommand::Post(is_on) => self.posts = is_on,
+            XboardCommand::Post(is_on) => self.shows_thinking = is_on,
             XboardCommand::Random => self.game.is_varied = !self.game.is_varied,
             XboardCommand::Clock(command) => self.set_clock(command),
             XboardCommand::Depth(depth) => self.limit_depth(depth),
@@ -135,17 +147,17 @@ impl<'a> Xboard<'a> {
             XboardCommand::Bare(_) => return Err(CommandError::Unknown),
 
             XboardCommand::Force if self.mode == Mode::Analyze => {}
-            XboardCommand::Force => self.enter(Mode::Force),
+            XboardCommand::Force => self.enter_mode(Mode::Force),
             XboardCommand::Go => self.go(received)?,
             XboardCommand::PlayOther => self.play_other(),
             XboardCommand::OnMove(color) => self.declare_mover(color),
-            XboardCommand::MoveNow if self.owes_move() => self.thinker.control().stop(),
+            XboardCommand::MoveNow if self.owes_move() => self.worker.control().stop(),
             XboardCommand::MoveNow => {}
             XboardCommand::Draw => self.consider_draw(),
             XboardCommand::Result => self.end_game(),
 
-            XboardCommand::Analyze => self.enter(Mode::Analyze),
-            XboardCommand::Exit if self.mode == Mode::Analyze => self.enter(Mode::Force),
+            XboardCommand::Analyze => self.enter_mode(Mode::Analyze),
+            XboardCommand::Exit if self.mode == Mode::Analyze => self.enter_mode(Mode::Force),
             XboardCommand::Exit => {}
             XboardCommand::Restrict { is_excluded, moves } => self.restrict(is_excluded, moves)?,
             XboardCommand::Status => self.show_status(),
@@ -157,20 +169,20 @@ impl<'a> Xboard<'a> {
         Ok(())
     }
 
-    fn enter(&mut self, mode: Mode) {
-        self.halt();
+    fn enter_mode(&mut self, mode: Mode) {
+        self.cancel_search();
         self.mode = mode;
     }
 
     /// Cancels whatever is being searched.
-    fn halt(&mut self) {
-        self.thinker.cancel();
+    fn cancel_search(&mut self) {
+        self.worker.cancel();
         self.activity = Activity::Idle;
     }
 
     fn stop_pondering(&mut self) {
         if let Activity::Pondering { .. } = self.activity {
-            self.halt();
+            self.cancel_search();
         }
     }
 
@@ -191,8 +203,8 @@ impl<'a> Xboard<'a> {
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
-        self.halt();
-        let outcome = self.thinker.engine().set_option(name, value);
+        self.cancel_search();
+        let outcome = self.worker.engine().set_option(name, value);
         if let Err(error) = outcome {
             self.tell_user(&error.to_string());
         }
@@ -200,9 +212,9 @@ impl<'a> Xboard<'a> {
 
     /// XBoard names a default folder that most users lack, which is not worth a dialog.
     fn set_syzygy_path(&mut self, folders: &str) {
-        if std::env::split_paths(folders)
-            .any(|folder| folder.read_dir().is_ok_and(|mut files| files.next().is_some()))
-        {
+        let has_files =
+            |folder: PathBuf| folder.read_dir().is_ok_and(|mut files| files.next().is_some());
+        if std::env::split_paths(folders).any(has_files) {
             self.set_option("SyzygyPath", folders);
         } else {
             self.comment(&format!("no Syzygy tables were loaded: {folders} is missing or empty"));
@@ -210,21 +222,21 @@ impl<'a> Xboard<'a> {
     }
 
     fn tell_user(&self, message: &str) {
-        self.output.send(format_args!("tellusererror {}", format::defused(message)));
+        self.output.send(format_args!("tellusererror {}", format::sanitised(message)));
     }
 
     fn comment(&self, text: &str) {
-        self.output.send(format_args!("# {}", format::defused(text)));
+        self.output.send(format_args!("# {}", format::sanitised(text)));
     }
 
-    fn complain(&self, reason: &str, line: &str) {
-        self.output.send(format_args!("Error ({reason}): {}", format::defused(line)));
+    fn send_error(&self, reason: &str, line: &str) {
+        self.output.send(format_args!("Error ({reason}): {}", format::sanitised(line)));
     }
 }
 
 impl Protocol for Xboard<'_> {
-    fn thinker(&self) -> &Thinker {
-        &self.thinker
+    fn worker(&self) -> &SearchWorker {
+        &self.worker
     }
 
     fn owes_move(&self) -> bool {
@@ -234,46 +246,48 @@ impl Protocol for Xboard<'_> {
     fn timing(&self, line: &str) -> Timing {
         match XboardCommand::parse(line).map_or(Timing::AfterMove, XboardCommand::timing) {
             // The move is on its way, and a second `?` is meant for a later search.
-            Timing::Now | Timing::Aside if self.thinker.control().is_stopped() => Timing::AfterMove,
-            // These mean something else in `edit`, which may be waiting before them.
+            Timing::Now | Timing::NowIfLive if self.worker.control().is_stopped() => {
+                Timing::AfterMove
+            }
+            // These two mean something else in edit mode, and an `edit` may be waiting before them.
             _ if line == "#" || line == "." => Timing::AfterMove,
             timing => timing,
         }
     }
 
     fn execute(&mut self, line: &str, received: Instant) -> ControlFlow<()> {
-        if !self.edit(line) {
+        if !self.run_edit_command(line) {
             let command = XboardCommand::parse(line);
             if command == Ok(XboardCommand::Quit) {
                 return ControlFlow::Break(());
             }
-            if let Err(reason) = command.and_then(|command| self.obey(command, received)) {
-                self.complain(&reason.to_string(), line);
+            if let Err(reason) = command.and_then(|command| self.run_command(command, received)) {
+                self.send_error(&reason.to_string(), line);
             }
         }
-        self.resume();
+        self.start_background_search();
         ControlFlow::Continue(())
     }
 
-    fn refuse(&mut self, reason: &str) {
-        self.complain(reason, "[..]");
+    fn refuse_line(&mut self, reason: &str) {
+        self.send_error(reason, "[..]");
     }
 
-    fn handle(&mut self, finding: Finding) {
-        match finding {
-            Finding::Report(report) => self.post(&report),
-            Finding::Decision(decision) => self.conclude(decision),
+    fn handle(&mut self, message: SearchMessage) {
+        match message {
+            SearchMessage::Report(report) => self.send_thinking(&report),
+            SearchMessage::Decision(decision) => self.handle_decision(decision),
             // Only UCI asks for one.
-            Finding::Perft(_) => {}
+            SearchMessage::Perft(_) => {}
         }
-        self.resume();
+        self.start_background_search();
     }
 
     fn abort(&mut self) {
-        self.halt();
+        self.cancel_search();
     }
 
-    fn wind_down(&mut self) {
+    fn end_unlimited_search(&mut self) {
         self.ponders = false;
     }
 }

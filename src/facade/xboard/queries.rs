@@ -13,7 +13,7 @@ impl Xboard<'_> {
             "all" => position.legal_moves().to_vec(),
             _ => vec![position.parse_move(text).map_err(|_| CommandError::NoSuchMove)?],
         };
-        self.halt();
+        self.cancel_search();
         self.game.excluded.retain(|mv| !moves.contains(mv));
         if is_excluded {
             self.game.excluded.extend(moves);
@@ -25,9 +25,9 @@ impl Xboard<'_> {
         if self.mode != Mode::Analyze {
             return;
         }
-        let control = self.thinker.control();
-        let (progress, centiseconds) =
-            (control.progress(), control.started().elapsed().as_millis() / 10);
+        let control = self.worker.control();
+        let progress = control.progress();
+        let centiseconds = control.started().elapsed().as_millis() / 10;
         let total = self.game.record.position().legal_moves().len() - self.game.excluded.len();
         let left = total.saturating_sub(progress.moves_begun);
         let current = progress.current.map(|mv| format::move_text(mv, self.game.variant));
@@ -47,9 +47,11 @@ impl Xboard<'_> {
                 Some(mv)
             }
             _ => {
-                self.halt();
-                let decision = self.thinker.engine().quick_look(&self.game.record);
-                decision.warning.iter().for_each(|warning| self.tell_user(warning));
+                self.cancel_search();
+                let decision = self.worker.engine().quick_look(&self.game.record);
+                if let Some(warning) = &decision.warning {
+                    self.tell_user(warning);
+                }
                 decision.best()
             }
         };
@@ -62,10 +64,13 @@ impl Xboard<'_> {
     }
 
     pub(super) fn show_book(&mut self) {
-        self.halt();
-        let (position, purpose) = (self.game.record.position(), self.purpose());
-        let mut moves = self.thinker.engine().book_moves(&self.game.record, purpose);
-        moves.retain(|_| !self.game.is_invalid);
+        self.cancel_search();
+        let position = self.game.record.position();
+        let purpose = self.purpose();
+        let mut moves = self.worker.engine().book_moves(&self.game.record, purpose);
+        if self.game.is_invalid {
+            moves.clear();
+        }
         let total: u32 = moves.iter().map(|choice| choice.weight).sum();
         for choice in &moves {
             let percent = 100.0 * f64::from(choice.weight) / f64::from(total);
@@ -82,16 +87,23 @@ impl Xboard<'_> {
             return self.comment("there is no valid position");
         }
         let position = self.game.record.position();
-        position.diagram().lines().for_each(|line| self.comment(line));
+        for line in position.diagram().lines() {
+            self.comment(line);
+        }
         self.comment(&position.fen());
     }
 
     pub(super) fn show_moves(&self) {
-        let legal =
-            self.game.record.position().legal_moves().into_iter().filter(|_| !self.game.is_invalid);
-        let mut moves: Vec<_> = legal.map(|mv| format::move_text(mv, self.game.variant)).collect();
+        let mut legal = self.game.record.position().legal_moves();
+        if self.game.is_invalid {
+            legal.clear();
+        }
+        let mut moves: Vec<_> =
+            legal.iter().map(|&mv| format::move_text(mv, self.game.variant)).collect();
         moves.sort();
         self.comment(&format!("legal moves: {}", moves.len()));
-        moves.chunks(MOVES_PER_LINE).for_each(|line| self.comment(&line.join(" ")));
+        for line in moves.chunks(MOVES_PER_LINE) {
+            self.comment(&line.join(" "));
+        }
     }
 }

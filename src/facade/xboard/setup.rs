@@ -8,18 +8,18 @@ use crate::board::{Color, GameRecord, Position, Setup, Variant};
 
 impl Xboard<'_> {
     pub(super) fn new_game(&mut self) {
-        self.enter(if self.mode == Mode::Analyze {
-            Mode::Analyze
-        } else {
-            Mode::Playing(Color::Black)
-        });
-        self.thinker.engine().new_game();
+        let mode =
+            if self.mode == Mode::Analyze { Mode::Analyze } else { Mode::Playing(Color::Black) };
+        self.enter_mode(mode);
+        self.worker.engine().new_game();
         self.clock.new_game();
-        (self.game, self.editor) = (GameState::default(), None);
+        self.game = GameState::default();
+        self.editor = None;
     }
 
     pub(super) fn set_variant(&mut self, variant: Variant, forbids_castling: bool) {
-        (self.game.variant, self.game.forbids_castling) = (variant, forbids_castling);
+        self.game.variant = variant;
+        self.game.forbids_castling = forbids_castling;
         let position = self.game.record.position();
         let may_lose_rights = forbids_castling || position.implied_variant() == Variant::Chess960;
         if may_lose_rights && !self.game.is_invalid {
@@ -38,7 +38,7 @@ impl Xboard<'_> {
     fn refuse_position(&mut self, shown: &str, error: &FenError) {
         self.leave_position();
         self.game.is_invalid = true;
-        let details = format::defused(&format!("{shown} ({error})"));
+        let details = format::sanitised(&format!("{shown} ({error})"));
         self.output.send(format_args!("tellusererror Illegal position: {details}"));
     }
 
@@ -52,22 +52,18 @@ impl Xboard<'_> {
         self.clock.begin_period(&self.game.record);
     }
 
-    /// Forgets all that belonged to the position on the board.
+    /// Cancels the search, and resets the state that holds only for the current position.
     fn leave_position(&mut self) {
-        self.halt();
+        self.cancel_search();
         let old = std::mem::take(&mut self.game);
-        let GameState {
-            record, variant, forbids_castling, is_invalid, depth_limit, is_varied, ..
-        } = old;
-        let fresh = GameState::default();
         self.game = GameState {
-            record,
-            variant,
-            forbids_castling,
-            is_invalid,
-            depth_limit,
-            is_varied,
-            ..fresh
+            record: old.record,
+            variant: old.variant,
+            forbids_castling: old.forbids_castling,
+            is_invalid: old.is_invalid,
+            depth_limit: old.depth_limit,
+            is_varied: old.is_varied,
+            ..GameState::default()
         };
     }
 
@@ -85,19 +81,21 @@ impl Xboard<'_> {
 
     pub(super) fn declare_mover(&mut self, color: Color) {
         if self.mode != Mode::Analyze {
-            self.enter(Mode::Playing(!color));
+            self.enter_mode(Mode::Playing(!color));
         }
-        (self.game.declared_mover, self.game.may_ponder) = (Some(color), false);
+        self.game.declared_mover = Some(color);
+        self.game.may_ponder = false;
     }
 
     /// Hands the move to the side that `white` or `black` named, if the rules allow it.
-    pub(super) fn settle_mover(&mut self) {
+    pub(super) fn apply_declared_mover(&mut self) {
         let position = self.game.record.position();
         let declared =
             self.game.declared_mover.take().filter(|&color| color != position.side_to_move());
         if let Some(side_to_move) = declared.filter(|_| !self.game.is_invalid) {
             let castling_rooks = position.castling_rooks();
-            match (Setup { side_to_move, castling_rooks, ..Setup::of_pieces(position) }).finish() {
+            let setup = Setup { side_to_move, castling_rooks, ..Setup::of_pieces(position) };
+            match setup.finish() {
                 Ok(position) => self.set_position(position),
                 Err(error) => self.tell_user(&format!("cannot change the side on move: {error}")),
             }
@@ -105,7 +103,7 @@ impl Xboard<'_> {
     }
 
     pub(super) fn begin_editing(&mut self) {
-        self.halt();
+        self.cancel_search();
         let position = self.game.record.position();
         let side_to_move = self.game.declared_mover.unwrap_or(position.side_to_move());
         let start = if self.game.is_invalid {
@@ -116,11 +114,12 @@ impl Xboard<'_> {
         self.editor = Some(Editor::new(Setup { side_to_move, ..start }));
     }
 
-    /// Whether `line` was a command of the editor.
-    pub(super) fn edit(&mut self, line: &str) -> bool {
-        let Some(editor) = self.editor.take_if(|_| line == ".") else {
-            return self.editor.as_mut().is_some_and(|editor| editor.obey(line));
-        };
+    /// In edit mode, runs `line` as a command of the editor. Returns whether it was one.
+    pub(super) fn run_edit_command(&mut self, line: &str) -> bool {
+        if line != "." {
+            return self.editor.as_mut().is_some_and(|editor| editor.run_command(line));
+        }
+        let Some(editor) = self.editor.take() else { return false };
         match editor.finish(self.game.variant) {
             Ok(position) => self.set_position(position),
             Err(error) => self.refuse_position("as edited", &error.into()),

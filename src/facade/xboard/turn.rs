@@ -17,7 +17,7 @@ impl Xboard<'_> {
     }
 
     pub(super) fn user_move(&mut self, text: &str, received: Instant) {
-        self.settle_mover();
+        self.apply_declared_mover();
         let mv = match self.game.record.position().parse_move(text) {
             _ if self.game.is_invalid => {
                 return self.refuse_move(text, "there is no valid position");
@@ -30,25 +30,27 @@ impl Xboard<'_> {
             Ok(mv) => mv,
         };
         self.play(mv);
-        match std::mem::replace(&mut self.activity, Activity::Idle) {
+        let activity = std::mem::replace(&mut self.activity, Activity::Idle);
+        match activity {
             Activity::Pondering { guess, done } if guess == mv => {
                 self.activity = Activity::Thinking { since: received };
                 let limit = self.clock.limit(self.game.record.plies());
-                self.thinker.control().hit_ponder(received, Some(limit));
+                self.worker.control().hit_ponder(received, Some(limit));
                 if let Some(decision) = done {
-                    self.conclude(decision);
+                    self.handle_decision(decision);
                 }
             }
             _ if matches!(self.mode, Mode::Playing(_)) => self.think(received),
             _ => {
-                self.halt();
-                (self.game.takes_draw, self.game.is_draw_offered) = (None, false);
+                self.cancel_search();
+                self.game.takes_draw = None;
+                self.game.is_draw_offered = false;
             }
         }
     }
 
     fn refuse_move(&self, text: &str, reason: &str) {
-        self.output.send(format_args!("Illegal move: {}", format::defused(text)));
+        self.output.send(format_args!("Illegal move: {}", format::sanitised(text)));
         self.comment(reason);
     }
 
@@ -65,35 +67,35 @@ impl Xboard<'_> {
         if self.game.record.is_full() {
             return Err(CommandError::GameTooLong);
         }
-        self.settle_mover();
+        self.apply_declared_mover();
         self.think(received);
         Ok(())
     }
 
     pub(super) fn play_other(&mut self) {
-        self.settle_mover();
-        self.enter(Mode::Playing(!self.game.record.position().side_to_move()));
+        self.apply_declared_mover();
+        self.enter_mode(Mode::Playing(!self.game.record.position().side_to_move()));
         self.game.may_ponder = true;
     }
 
     pub(super) fn end_game(&mut self) {
-        self.enter(if self.mode == Mode::Analyze { Mode::Force } else { self.mode });
+        self.enter_mode(if self.mode == Mode::Analyze { Mode::Force } else { self.mode });
         self.game.may_ponder = false;
     }
 
     /// Takes the side on move, and searches for its move unless the game is over.
     fn think(&mut self, since: Instant) {
-        self.enter(Mode::Playing(self.game.record.position().side_to_move()));
+        self.enter_mode(Mode::Playing(self.game.record.position().side_to_move()));
         if self.announce_end() {
             return;
         }
         let mut request = self.request(self.game.record.clone());
         request.limits.time = Some(self.clock.limit(self.game.record.plies()));
-        // A move is owed, so excluding them all cannot hold.
+        // The engine has to move, so the exclusions are ignored if they leave it no move.
         if self.game.excluded.len() < self.game.record.position().legal_moves().len() {
             request.excluded.clone_from(&self.game.excluded);
         }
-        self.thinker.start(request, since);
+        self.worker.start(request, since);
         self.activity = Activity::Thinking { since };
     }
 
@@ -110,25 +112,28 @@ impl Xboard<'_> {
         if self.game.is_varied { Purpose::PlayVaried } else { Purpose::Play }
     }
 
-    /// Sends the result if the game has ended without anyone's claim.
+    /// Sends the result if the game is over without needing a claim. Returns whether it did.
     fn announce_end(&self) -> bool {
         let outcome = self.game.record.outcome().filter(|outcome| !outcome.needs_claim());
-        outcome.inspect(|&outcome| self.output.send(format::result(outcome))).is_some()
+        if let Some(outcome) = outcome {
+            self.output.send(format::result(outcome));
+        }
+        outcome.is_some()
     }
 
     /// Starts the background search that the state calls for, if none is running.
-    pub(super) fn resume(&mut self) {
+    pub(super) fn start_background_search(&mut self) {
         if !matches!(self.activity, Activity::Idle) || self.game.is_invalid || self.editor.is_some()
         {
             return;
         }
         let waiting_side = !self.game.record.position().side_to_move();
         if self.mode == Mode::Analyze {
-            self.settle_mover();
+            self.apply_declared_mover();
             let mut request =
                 SearchRequest::new(self.game.record.clone(), Limits::default(), Purpose::Analyse);
             request.excluded.clone_from(&self.game.excluded);
-            self.thinker.start(request, Instant::now());
+            self.worker.start(request, Instant::now());
             self.activity = Activity::Analysing { best: None };
         } else if self.mode == Mode::Playing(waiting_side) && self.ponders && self.game.may_ponder {
             self.ponder();
@@ -136,7 +141,7 @@ impl Xboard<'_> {
     }
 
     fn ponder(&mut self) {
-        let mut engine = self.thinker.engine();
+        let mut engine = self.worker.engine();
         // Levels and counted time promise the same play on every machine, which pondering breaks.
         if engine.settings().playing_level() != Level::FULL
             || self.clock.time_source != TimeSource::Wall
@@ -145,13 +150,9 @@ impl Xboard<'_> {
         }
         let mut record = self.game.record.clone();
         let guess = self.game.expected_reply.or_else(|| {
-            engine
-                .decide_quietly(&SearchRequest::new(
-                    record.clone(),
-                    Limits::nodes(GUESS_NODES),
-                    Purpose::QuickLook,
-                ))
-                .best()
+            let request =
+                SearchRequest::new(record.clone(), Limits::nodes(GUESS_NODES), Purpose::QuickLook);
+            engine.decide_quietly(&request).best()
         });
         drop(engine);
         self.game.expected_reply = guess;
@@ -160,19 +161,22 @@ impl Xboard<'_> {
         if record.outcome().is_none() {
             let mut request = self.request(record);
             request.limits.is_ponder = true;
-            self.thinker.start(request, Instant::now());
+            self.worker.start(request, Instant::now());
             self.activity = Activity::Pondering { guess, done: None };
         }
     }
 
-    pub(super) fn post(&mut self, report: &SearchReport) {
+    /// Sends the thinking output for a report of the search.
+    pub(super) fn send_thinking(&mut self, report: &SearchReport) {
         let guess = match &mut self.activity {
             Activity::Analysing { best } => {
                 *best = Some(report.lines[0].moves[0]);
-                report.warning.iter().for_each(|warning| self.tell_user(warning));
+                if let Some(warning) = &report.warning {
+                    self.tell_user(warning);
+                }
                 None
             }
-            _ if !self.posts => return,
+            _ if !self.shows_thinking => return,
             Activity::Pondering { guess, .. } => Some(*guess),
             Activity::Thinking { .. } | Activity::Idle => None,
         };
@@ -182,11 +186,12 @@ impl Xboard<'_> {
         }
     }
 
-    pub(super) fn conclude(&mut self, decision: Decision) {
+    /// Plays the move of a finished search, or keeps it if the search was pondering.
+    pub(super) fn handle_decision(&mut self, decision: Decision) {
         match &mut self.activity {
             Activity::Pondering { done, .. } => *done = Some(decision),
             Activity::Thinking { since } => {
-                let control = self.thinker.control();
+                let control = self.worker.control();
                 let used = match self.clock.time_source {
                     TimeSource::Wall => since.elapsed(),
                     TimeSource::Processor => control.elapsed(TimeSource::Processor),
@@ -195,7 +200,7 @@ impl Xboard<'_> {
                     }
                 };
                 self.clock.charge(self.game.record.plies(), used);
-                self.halt();
+                self.cancel_search();
                 self.move_or_resign(&decision);
             }
             Activity::Analysing { .. } | Activity::Idle => {}
@@ -206,17 +211,23 @@ impl Xboard<'_> {
         if let Some(warning) = &decision.warning {
             self.tell_user(warning);
         }
-        let settings = self.thinker.engine().settings().clone();
+        let settings = self.worker.engine().settings().clone();
         let could_claim = self.game.record.outcome().is_some();
         let mv = decision.best().expect("the engine thinks only when it has a move");
         self.play(mv);
         let outcome = self.game.record.outcome();
         let is_offered = std::mem::take(&mut self.game.is_draw_offered);
-        let (level, position) = (settings.playing_level(), self.game.record.position());
+        let level = settings.playing_level();
+        let position = self.game.record.position();
         let takes_draw =
             decision.score.map(|it| level.takes_draw(position, !position.side_to_move(), it));
         let accepts = is_offered && takes_draw == Some(true);
-        if outcome.map_or(could_claim || accepts, |outcome| outcome.needs_claim()) {
+        // An offer just before the move is also how the protocol claims or accepts a draw.
+        let offers_draw = match outcome {
+            Some(outcome) => outcome.needs_claim(),
+            None => could_claim || accepts,
+        };
+        if offers_draw {
             self.output.send("offer draw");
         } else if settings.would_resign(decision) && outcome.is_none() {
             self.game.record.undo();
@@ -225,10 +236,12 @@ impl Xboard<'_> {
         }
         self.output.send(format_args!("move {}", format::move_text(mv, self.game.variant)));
         self.game.may_ponder = !self.announce_end();
-        (self.game.takes_draw, self.game.expected_reply) = (takes_draw, decision.expected_reply());
+        self.game.takes_draw = takes_draw;
+        self.game.expected_reply = decision.expected_reply();
     }
 
-    /// Answers at once while it is the opponent's turn, and otherwise with the next move.
+    /// Answers a draw offer: at once if it is the opponent's turn, or else with the engine's next
+    /// move.
     pub(super) fn consider_draw(&mut self) {
         let position = self.game.record.position();
         if self.mode != Mode::Playing(!position.side_to_move()) || self.game.is_invalid {
@@ -236,8 +249,8 @@ impl Xboard<'_> {
             return;
         }
         if self.game.takes_draw.is_none() {
-            self.halt();
-            self.game.takes_draw = Some(self.thinker.engine().takes_draw(&self.game.record));
+            self.cancel_search();
+            self.game.takes_draw = Some(self.worker.engine().takes_draw(&self.game.record));
         }
         if self.game.takes_draw == Some(true) {
             self.output.send("offer draw");

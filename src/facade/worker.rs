@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use super::event::{Event, Finding, SearchId};
+use super::event::{Event, SearchId, SearchMessage};
 use crate::board::{Position, Variant, divided_perft};
 use crate::game::{Engine, STACK_BYTES, SearchControl, SearchRequest};
 
-pub struct Thinker {
+/// Owns the engine, and the thread of its current search.
+pub struct SearchWorker {
     engine: Arc<Mutex<Engine>>,
     events: Sender<Event>,
     current: SearchId,
@@ -17,7 +18,7 @@ pub struct Thinker {
     thread: Option<JoinHandle<()>>,
 }
 
-impl Thinker {
+impl SearchWorker {
     pub fn new(engine: Engine, events: Sender<Event>) -> Self {
         let control = Arc::new(SearchControl::new(Instant::now()));
         let engine = Arc::new(Mutex::new(engine));
@@ -29,25 +30,24 @@ impl Thinker {
         let engine = Arc::clone(&self.engine);
         let request = Arc::new(request);
         self.spawn(started, move |control, send| {
-            let decision =
-                lock(&engine).decide(&request, control, |report| send(Finding::Report(report)));
-            send(Finding::Decision(decision));
+            let decision = lock(&engine)
+                .decide(&request, control, |report| send(SearchMessage::Report(report)));
+            send(SearchMessage::Decision(decision));
         });
     }
 
     /// Starts to count the move sequences of this `depth`, in place of any search.
     pub fn start_perft(&mut self, position: Position, depth: u32, variant: Variant) {
         self.spawn(Instant::now(), move |control, send| {
-            send(Finding::Perft(divided_perft(&position, depth, variant, &|| {
-                control.is_stopped()
-            })));
+            let counts = divided_perft(&position, depth, variant, &|| control.is_stopped());
+            send(SearchMessage::Perft(counts));
         });
     }
 
     fn spawn(
         &mut self,
         started: Instant,
-        work: impl Fn(&SearchControl, &dyn Fn(Finding)) + Clone + Send + 'static,
+        work: impl Fn(&SearchControl, &dyn Fn(SearchMessage)) + Clone + Send + 'static,
     ) {
         self.cancel();
         self.control = Arc::new(SearchControl::new(started));
@@ -56,19 +56,25 @@ impl Thinker {
         let id = self.current;
         // Sending fails only when the program is ending.
         let search =
-            move || work(&control, &|finding| drop(events.send(Event::Search(id, finding))));
+            move || work(&control, &|message| drop(events.send(Event::Search(id, message))));
         let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(search.clone());
-        // Without a thread to be had, searching on this one at least yields a move.
-        self.thread = spawned.map_err(|_| (self.control.stop(), search())).ok();
+        match spawned {
+            Ok(thread) => self.thread = Some(thread),
+            Err(_) => {
+                // If no thread can be started, a stopped search on this one still yields a move.
+                self.control.stop();
+                search();
+            }
+        }
     }
 
-    /// Begins a search that has nothing to do, but can be stopped like any other.
-    pub fn stand_by(&mut self) {
+    /// Cancels any search and sets up a fresh control, as if a search with nothing to do had begun.
+    pub fn start_empty_search(&mut self) {
         self.cancel();
         self.control = Arc::new(SearchControl::new(Instant::now()));
     }
 
-    /// Ends the search, and disowns whatever it has sent that has not been handled yet.
+    /// Stops the search and waits for it. Its messages that are still queued will be ignored.
     pub fn cancel(&mut self) {
         self.control.stop();
         if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join) {
@@ -77,13 +83,13 @@ impl Thinker {
         self.current.0 += 1;
     }
 
-    /// The engine, for which any search is cancelled.
+    /// Cancels any search, and gives access to the engine.
     pub fn engine(&mut self) -> MutexGuard<'_, Engine> {
         self.cancel();
         lock(&self.engine)
     }
 
-    /// The handle of the latest search.
+    /// The control of the latest search.
     pub fn control(&self) -> &SearchControl {
         &self.control
     }
@@ -93,7 +99,7 @@ impl Thinker {
     }
 }
 
-impl Drop for Thinker {
+impl Drop for SearchWorker {
     fn drop(&mut self) {
         self.cancel();
     }

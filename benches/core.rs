@@ -38,8 +38,8 @@ fn classic_evaluation(bencher: Bencher) {
 /// An incremental update and an evaluation for each legal move.
 #[divan::bench(args = Kernel::available())]
 fn network_score(bencher: Bencher, kernel: Kernel) {
-    let (root, mut accumulators) =
-        (position(), Accumulators::new(Network::embedded().unwrap(), kernel));
+    let root = position();
+    let mut accumulators = Accumulators::new(Network::embedded().unwrap(), kernel);
     let children: Vec<_> = root.legal_moves().iter().map(|&mv| root.after(mv)).collect();
     accumulators.evaluate(&root, &root.attack_maps(), 0);
     bencher.counter(ItemsCount::new(children.len())).bench_local(|| {

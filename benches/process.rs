@@ -38,7 +38,7 @@ fn first_move(depth: u32) -> Child {
     child
 }
 
-/// Only Linux has this file.
+/// Prints the engine's peak memory after one search. It reads `/proc`, so it works only on Linux.
 fn print_peak_memory() {
     let mut child = first_move(18);
     let status =
@@ -51,10 +51,8 @@ fn print_peak_memory() {
 
 /// Eighty half-moves of quick self-play.
 fn sample_game() -> Movetext {
-    let (mut engine, mut request) = (
-        Engine::default(),
-        SearchRequest::new(GameRecord::default(), Limits::depth(6), Purpose::Play),
-    );
+    let mut engine = Engine::default();
+    let mut request = SearchRequest::new(GameRecord::default(), Limits::depth(6), Purpose::Play);
     loop {
         let mv = engine.decide_quietly(&request).best().expect("the game is not over");
         request.record.play(mv);

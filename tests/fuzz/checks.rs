@@ -15,7 +15,8 @@ pub fn positions() -> [Position; FENS.len()] {
     FENS.map(|fen| Position::from_fen(fen).unwrap())
 }
 
-/// A position that a reader accepts must survive its own FEN, and so must all its successors.
+/// Checks that a position survives a round trip through FEN, as do its moves through SAN and the
+/// positions after them.
 pub fn check_playable(position: &Position) {
     assert_eq!(&Position::from_fen(&position.fen()).unwrap(), position);
     for mv in position.legal_moves() {
@@ -28,8 +29,8 @@ pub fn check_playable(position: &Position) {
 /// The lines of a dialogue, but none that would open a file or take much memory.
 pub fn harmless_lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).filter(|line| {
-        let squeezed = line.split_whitespace().collect::<String>().to_ascii_lowercase();
+        let compact = line.split_whitespace().collect::<String>().to_ascii_lowercase();
         let costly = ["file", "path", "hash", "memory", "threads", "cores"];
-        !costly.iter().any(|word| squeezed.contains(word))
+        !costly.iter().any(|word| compact.contains(word))
     })
 }

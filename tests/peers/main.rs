@@ -25,10 +25,11 @@ fn engine_with(option: &str, path: &str) -> Engine {
     games::engine_with(&[(option, data(path).to_str().unwrap())])
 }
 
-/// Checks each count up to `most`. In a suite, an `epd FEN` line precedes its `perft DEPTH COUNT` lines.
-fn check_perft(suite: &str, positions: usize, most: u64) {
+/// Checks each of a suite's counts that is at most `max_count`. In a suite, an `epd FEN` line comes
+/// before its `perft DEPTH COUNT` lines.
+fn check_perft(suite: &str, positions: usize, max_count: u64) {
     let text = fs::read_to_string(data(&format!("examples/perft/{suite}.perft"))).unwrap();
-    let records = Vec::from_iter(text.split("\nepd ").skip(1));
+    let records: Vec<_> = text.split("\nepd ").skip(1).collect();
     assert_eq!(records.len(), positions);
     for record in records {
         let fen = record.lines().next().unwrap();
@@ -36,8 +37,9 @@ fn check_perft(suite: &str, positions: usize, most: u64) {
         let counts = record.lines().filter_map(|line| line.strip_prefix("perft ")?.split_once(' '));
         let mut checked = 0;
         for (depth, count) in counts {
-            let (depth, count): (u32, u64) = (depth.parse().unwrap(), count.parse().unwrap());
-            if count <= most {
+            let depth: u32 = depth.parse().unwrap();
+            let count: u64 = count.parse().unwrap();
+            if count <= max_count {
                 assert_eq!(perft(&position, depth), count, "{fen} at depth {depth}");
                 checked += 1;
             }
@@ -71,7 +73,7 @@ fn a_large_book_gives_the_moves_and_weights_that_python_chess_reads() {
     ] {
         let game = games::record(&Position::default().fen(), line);
         let found = engine.book_moves(&game, Purpose::Play);
-        let mut found = Vec::from_iter(found.iter().map(|it| format!("{} {}", it.mv, it.weight)));
+        let mut found: Vec<_> = found.iter().map(|it| format!("{} {}", it.mv, it.weight)).collect();
         found.sort();
         assert_eq!(found.join(", "), expected, "{line}");
     }
@@ -85,7 +87,8 @@ fn a_book_line_ends_in_an_underpromotion() {
         game.play(game.position().parse_move(text).unwrap());
         game.play(engine.book_moves(&game, Purpose::Play)[0].mv);
     }
-    assert_eq!(game.history()[13].1.to_string(), "f2g1n");
+    let (_, last_move) = game.history()[13];
+    assert_eq!(last_move.to_string(), "f2g1n");
 }
 
 #[test]

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use crate::{ENGINE, data};
 
-fn public(name: &str) -> PathBuf {
+fn public_file(name: &str) -> PathBuf {
     data(&format!("data/pgn/{name}.pgn"))
 }
 
-fn own(name: &str) -> PathBuf {
+fn own_file(name: &str) -> PathBuf {
     format!("tests/peers/pgn/{name}.pgn").into()
 }
 
@@ -59,7 +59,7 @@ fn public_files_come_back_whole() {
         ("uci-moves", 1, 113),
         ("utf8-bom", 2, 0),
     ] {
-        check_round_trip(&public(name), games, plies);
+        check_round_trip(&public_file(name), games, plies);
     }
 }
 
@@ -73,21 +73,22 @@ fn odd_files_come_back_whole() {
         ("no-result", 1, 3),
         ("oddities", 7, 31),
     ] {
-        check_round_trip(&own(name), games, plies);
+        check_round_trip(&own_file(name), games, plies);
     }
 }
 
 #[test]
 fn a_game_that_cannot_be_played_is_named_and_loses_no_move() {
     for (file, cause, kept) in [
-        (own("illegal-move"), "game 1, line 4: move 3...Kg2", "Kg2 4. Bg5 Be7"),
-        (public("saturs-jannlee-zh-lichess"), "the variant Crazyhouse is not supported", "@"),
+        (own_file("illegal-move"), "game 1, line 4: move 3...Kg2", "Kg2 4. Bg5 Be7"),
+        (public_file("saturs-jannlee-zh-lichess"), "the variant Crazyhouse is not supported", "@"),
     ] {
         let output = annotate(&file, "pgn");
-        let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
-        let words = Vec::from_iter(stdout.as_ref().unwrap().split_whitespace()).join(" ");
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        let words = stdout.split_whitespace().collect::<Vec<_>>().join(" ");
         assert_eq!(output.status.code(), Some(1), "{file:?}");
-        assert!(stderr.as_ref().unwrap().contains(cause), "{stderr:?}");
+        assert!(stderr.contains(cause), "{stderr:?}");
         assert!(words.contains(kept), "{words}");
     }
 }
@@ -96,5 +97,6 @@ fn a_game_that_cannot_be_played_is_named_and_loses_no_move() {
 fn exported_games_pass_other_readers() {
     let exported = Path::new("tests/fixtures/schema-1.pgn");
     let games = fs::read_to_string(exported).unwrap().matches("[Event ").count();
-    assert_eq!(agreed_count(exported).0, games);
+    let (games_read, _) = agreed_count(exported);
+    assert_eq!(games_read, games);
 }

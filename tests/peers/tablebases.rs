@@ -58,22 +58,23 @@ fn probes_agree_with_the_published_values() {
 
 #[test]
 fn no_move_worsens_the_result_at_any_half_move_count() {
-    let (judge, mut whole, (mut half, _folder)) =
-        (with_tables(), with_tables(), with_wdl_files_only());
-    let tables = judge.tablebase().unwrap();
-    let result = |position: &Position, minds_count: bool| match position.outcome() {
+    let reference = with_tables();
+    let mut with_dtz = with_tables();
+    let (mut wdl_only, _folder) = with_wdl_files_only();
+    let tables = reference.tablebase().unwrap();
+    let result = |position: &Position, uses_clock: bool| match position.outcome() {
         Some(Outcome::Checkmate { .. }) => Wdl::Loss,
         Some(_) => Wdl::Draw,
-        None if minds_count => tables.dtz(position).unwrap().result_at(position.halfmove_clock()),
+        None if uses_clock => tables.dtz(position).unwrap().result_at(position.halfmove_clock()),
         None => tables.wdl(position).unwrap(),
     };
     let points = |result: Wdl| i32::from(result == Wdl::Win) - i32::from(result == Wdl::Loss);
     for (position, clock) in samples(600, (ending(MATERIALS), 0..100_u32)) {
         let fen = format!("{} {clock} 80", position.epd());
         let request = request(&fen, Limits::depth(2), Purpose::Play);
-        for (engine, minds_count) in [(&mut whole, true), (&mut half, false)] {
+        for (engine, uses_clock) in [(&mut with_dtz, true), (&mut wdl_only, false)] {
             let position = request.record.position();
-            let after = |mv| points(-result(&position.after(mv), minds_count));
+            let after = |mv| points(-result(&position.after(mv), uses_clock));
             let chosen = assert_real_lines(engine, &request).pop().unwrap().moves[0];
             let best = position.legal_moves().into_iter().map(after).max().unwrap();
             assert_eq!(after(chosen), best, "{chosen} in {fen}");
@@ -84,9 +85,10 @@ fn no_move_worsens_the_result_at_any_half_move_count() {
 /// A pawn or a minor piece may rightly be left behind, where that queens sooner.
 #[test]
 fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
-    let (judge, (mut half, _folder)) = (with_tables(), with_wdl_files_only());
+    let reference = with_tables();
+    let (mut wdl_only, _folder) = with_wdl_files_only();
     let is_won = |position: &Position| {
-        let wdl = judge.tablebase().unwrap().wdl(position);
+        let wdl = reference.tablebase().unwrap().wdl(position);
         position.side_to_move() == Color::White && wdl == Some(Wdl::Win)
     };
     let is_gift = |(position, mv): &&(Position, Move)| {
@@ -95,7 +97,9 @@ fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
     };
     let starts = samples(48, ending(&MATERIALS[3..]).prop_filter("not won", is_won));
     let wins_and_gifts = |attacker: &mut Engine| {
-        let (mut defender, mut wins, mut gifts) = (with_tables(), 0, 0);
+        let mut defender = with_tables();
+        let mut wins = 0;
+        let mut gifts = 0;
         // The evaluator chooses among the moves that the tables allow, and this one never changes.
         attacker.set_option("Evaluator", "classic").unwrap();
         defender.set_option("Evaluator", "classic").unwrap();
@@ -117,7 +121,7 @@ fn won_endings_are_won_and_no_rook_or_queen_is_given_away() {
     };
     assert_eq!(wins_and_gifts(&mut with_tables()), (48, 0));
     // Without distances, so short a search may now and then run out of moves.
-    let (wins, gifts) = wins_and_gifts(&mut half);
+    let (wins, gifts) = wins_and_gifts(&mut wdl_only);
     assert!(wins >= 45 && gifts == 0, "{wins} wins, {gifts} gifts");
 }
 
@@ -145,8 +149,9 @@ fn a_short_mate_beats_the_quickest_capture_even_after_a_repetition_or_outside_th
 
 #[test]
 fn the_solved_endings_agree_with_the_tables() {
-    let (judge, mut engine) = (with_tables(), games::engine_with(&[]));
-    let tables = judge.tablebase().unwrap();
+    let reference = with_tables();
+    let mut engine = games::engine_with(&[]);
+    let tables = reference.tablebase().unwrap();
     for position in samples(300, ending(&["KQk", "KRk", "KBBk", "KBNk"])) {
         let line =
             engine.decide_quietly(&request(&position.fen(), Limits::depth(1), Purpose::Play));
@@ -165,14 +170,14 @@ fn the_solved_endings_agree_with_the_tables() {
 
 #[test]
 fn the_known_draws_with_pawns_are_seldom_wins() {
-    let judge = with_tables();
+    let reference = with_tables();
     let mut called_drawn = samples(40_000, ending(&["KBPk", "KNPk", "KPPk"]));
     called_drawn.retain(|it| is_known_draw(it, Color::White));
     let is_won = |position: &&Position| {
-        let wdl = judge.tablebase().unwrap().wdl(position).unwrap();
+        let wdl = reference.tablebase().unwrap().wdl(position).unwrap();
         wdl == if position.side_to_move() == Color::White { Wdl::Win } else { Wdl::Loss }
     };
-    let wins = Vec::from_iter(called_drawn.iter().filter(is_won).map(Position::fen));
+    let wins: Vec<_> = called_drawn.iter().filter(is_won).map(Position::fen).collect();
     assert!(called_drawn.len() > 100 && wins.len() * 50 < called_drawn.len(), "{wins:?}");
 }
 
@@ -193,12 +198,12 @@ fn tables_respect_the_fifty_move_rule_and_reach_into_the_search() {
 fn a_piece_against_a_piece_is_solved_as_the_tables_have_it() {
     const ONE_EACH: &[&str] =
         &["KQkq", "KQkr", "KQkb", "KQkn", "KRkr", "KRkb", "KRkn", "KBkn", "KRkq", "KNkr"];
-    let judge = with_tables();
+    let reference = with_tables();
     let mut engine = games::engine_with(&[]);
     for position in samples(3000, ending(ONE_EACH)) {
         let request = request(&position.fen(), Limits::depth(1), Purpose::Analyse);
         let found = engine.decide_quietly(&request).score.unwrap();
-        let dtz = judge.tablebase().unwrap().dtz(&position).unwrap().plies;
+        let dtz = reference.tablebase().unwrap().dtz(&position).unwrap().plies;
         assert_eq!(found.as_centipawns().signum(), dtz.signum(), "{}", position.fen());
         // The tables may round a distance down by one ply.
         let excess = found.dtz().map_or(0, |plies| plies as i32 - dtz.abs());
@@ -259,7 +264,8 @@ fn a_damaged_table_is_named_once_even_if_only_the_search_meets_it() {
     let table = folder.path().join("KRvKP.rtbw");
     fs::copy(&table, folder.path().join("KRvKP - Copy.rtbw")).unwrap();
     let head = fs::read(&table).unwrap()[..80].to_vec();
-    fs::remove_file(&table).and_then(|()| fs::write(&table, head)).unwrap();
+    fs::remove_file(&table).unwrap();
+    fs::write(&table, head).unwrap();
     for fen in ["8/8/8/2k5/8/1p6/8/R3K3 w", "8/8/8/2k5/8/1p6/p7/R3K3 w"] {
         let (_, warnings) = output_with(folder.path(), &["analyse", "--nodes=9000", "--fen", fen]);
         assert_eq!(warnings, "engine: warning: the table KRvKP is damaged\n", "{fen}");

@@ -11,27 +11,29 @@ const GAMES: &str = "\
 [White \"Carl\"]\n[Black \"Carlsen,M.\"]\n\n1. Nf3 Nc6 2. e4 e5 3. Bc4 Nf6 0-1\n\n\
 [White \"Carl\"]\n[Black \"Anon\"]\n\n1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 -- 4. h4 *\n";
 
-fn make(sandbox: &Sandbox, games: &str, flags: &[&str]) -> Finished {
+fn make_book(sandbox: &Sandbox, games: &str, flags: &[&str]) -> Finished {
     sandbox.run(&[&["book", "-", "-o", "book.bin"], flags].concat(), games)
 }
 
 /// The book's moves and weights after each of the `lines`.
-fn listed<const N: usize>(sandbox: &Sandbox, lines: [&str; N]) -> [String; N] {
+fn book_moves_after<const N: usize>(sandbox: &Sandbox, lines: [&str; N]) -> [String; N] {
     let book = Book::load(&sandbox.path("book.bin")).unwrap();
     lines.map(|line| {
         let position = record(START, line).position().clone();
         let moves = book.moves(&position).into_iter();
-        Vec::from_iter(moves.map(|it| format!("{} {}", position.san(it.mv), it.weight))).join(", ")
+        let entries: Vec<_> =
+            moves.map(|it| format!("{} {}", position.san(it.mv), it.weight)).collect();
+        entries.join(", ")
     })
 }
 
 #[test]
 fn weights_count_games_across_transpositions_but_not_variations_or_repetitions() {
     let sandbox = Sandbox::new();
-    let made = make(&sandbox, GAMES, &[]);
+    let made = make_book(&sandbox, GAMES, &[]);
     assert_eq!((made.code, &*made.stderr), (Some(0), "The book has 15 moves from 3 games.\n"));
     assert_eq!(
-        listed(&sandbox, ["", "e4 e5 Nf3 Nc6", "e4 e5 Nf3 Nc6 Bc4 Bc5"]),
+        book_moves_after(&sandbox, ["", "e4 e5 Nf3 Nc6", "e4 e5 Nf3 Nc6 Bc4 Bc5"]),
         ["Nf3 2, e4 1", "Bc4 2", "O-O 1"]
     );
 }
@@ -47,28 +49,28 @@ fn each_flag_narrows_the_book() {
         (&["--player", "Carl"], ["Nf3 2", "e5 1", "", ""]),
     ] {
         let sandbox = Sandbox::new();
-        assert_eq!(make(&sandbox, GAMES, flags).code, Some(0));
-        assert_eq!(listed(&sandbox, ["", "e4", "e4 e5", "Nf3"]), expected, "{flags:?}");
+        assert_eq!(make_book(&sandbox, GAMES, flags).code, Some(0));
+        assert_eq!(book_moves_after(&sandbox, ["", "e4", "e4 e5", "Nf3"]), expected, "{flags:?}");
     }
 }
 
 #[test]
 fn a_damaged_game_is_named_and_counts_up_to_the_damage() {
     let sandbox = Sandbox::new();
-    let made = make(&sandbox, &format!("{GAMES}\n1. d4 d5 2. Ke3 e5 *\n"), &[]);
+    let made = make_book(&sandbox, &format!("{GAMES}\n1. d4 d5 2. Ke3 e5 *\n"), &[]);
     assert!(made.stderr.starts_with("stdin: game 4, "), "{}", made.stderr);
     made.failure("1 game is damaged");
-    assert_eq!(listed(&sandbox, ["d4", "d4 d5"]), ["d5 1", ""]);
+    assert_eq!(book_moves_after(&sandbox, ["d4", "d4 d5"]), ["d5 1", ""]);
 }
 
 #[test]
 fn an_older_file_outlives_every_failure() {
     let sandbox = Sandbox::new();
     sandbox.write("book.bin", GAMES);
-    make(&sandbox, GAMES, &["--player", "Tal"]).failure("no move in 3 games is of the player");
-    make(&sandbox, GAMES, &["--min-games", "4"]).failure("--min-games");
-    make(&sandbox, "1. Ke2 *", &[]).failure("no game in it is readable");
-    make(&sandbox, "", &[]).failure("cannot read stdin");
+    make_book(&sandbox, GAMES, &["--player", "Tal"]).failure("no move in 3 games is of the player");
+    make_book(&sandbox, GAMES, &["--min-games", "4"]).failure("--min-games");
+    make_book(&sandbox, "1. Ke2 *", &[]).failure("no game in it is readable");
+    make_book(&sandbox, "", &[]).failure("cannot read stdin");
     sandbox.run(&["book", "book.bin", "-o", "book.bin"], "").failure("it is the input file");
     assert_eq!(sandbox.read("book.bin"), GAMES.as_bytes());
 }
@@ -76,10 +78,10 @@ fn an_older_file_outlives_every_failure() {
 #[test]
 fn a_book_is_left_rather_than_followed_into_a_repetition() {
     let sandbox = Sandbox::new();
-    make(&sandbox, "1. Nc3 Nc6 2. Nb1 Nb8 3. e4 e5 *\n1. Nc3 Nc6 2. Nb1 Nb8 3. Nc3 *", &[]);
+    make_book(&sandbox, "1. Nc3 Nc6 2. Nb1 Nb8 3. e4 e5 *\n1. Nc3 Nc6 2. Nb1 Nb8 3. Nc3 *", &[]);
     let book = Book::load(&sandbox.path("book.bin")).unwrap();
     let count = |line| book.moves_in_game(&record(START, line)).len();
-    // The last move of the loop is left out, and after a loop the search decides until a pawn moves.
+    // The last move of the loop is left out. After a loop the search decides, until a pawn moves.
     let lines = ["", "Nc3 Nc6", "Nc3 Nc6 Nb1", "Nc3 Nc6 Nb1 Nb8", "Nc3 Nc6 Nb1 Nb8 e4"];
     assert_eq!(lines.map(count), [2, 1, 0, 0, 1]);
 }

@@ -5,6 +5,7 @@ use rocada::internals::Position;
 use crate::games::record;
 use crate::process::{Sandbox, count};
 
+/// Commands that start a search which will not end by itself.
 const ENDLESS: &str = "xboard;new;force;post;st 100000;go";
 
 #[test]
@@ -32,20 +33,21 @@ fn a_ponder_hit_keeps_its_work() {
     let pondered = engine.until("9 ").pop().unwrap();
     engine.send(&format!("usermove {}", pondered.split(' ').nth(4).unwrap()));
     let answer = engine.until("move");
-    let line = Vec::from_iter(pondered.split(' ').skip(4).take(2));
+    let line: Vec<_> = pondered.split(' ').skip(4).take(2).collect();
     let game = record(&Position::default().fen(), &format!("{} {}", &first[5..], line.join(" ")));
-    assert_eq!(answer, [format!("move {}", game.history()[2].1)]);
+    let (_, pondered_reply) = game.history()[2];
+    assert_eq!(answer, [format!("move {pondered_reply}")]);
 }
 
 #[test]
 fn analysis_shows_several_lines_and_follows_exclusions() {
     let mut engine = Sandbox::new().start(&[]);
     engine.send("xboard;option MultiPV=3;exclude all;include a3;include h3;analyze");
-    let mut firsts: Vec<_> =
+    let mut first_moves: Vec<_> =
         engine.until("3 ").iter().map(|line| line.split(' ').nth(4).unwrap().to_owned()).collect();
-    firsts.sort();
-    firsts.dedup();
-    assert_eq!(firsts, ["a3", "h3"]);
+    first_moves.sort();
+    first_moves.dedup();
+    assert_eq!(first_moves, ["a3", "h3"]);
     // The ping goes first: the new search could pass depth 3 before a later one is answered.
     engine.send("ping 1;include all");
     engine.until("pong 1");

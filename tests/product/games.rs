@@ -29,7 +29,7 @@ pub fn request(fen: &str, limits: Limits, purpose: Purpose) -> SearchRequest {
     SearchRequest::new(record(fen, ""), limits, purpose)
 }
 
-/// The engine plays both sides.
+/// Lets the engine play both sides, until the game ends or has `max_plies`.
 pub fn play_out(engine: &mut Engine, mut request: SearchRequest, max_plies: usize) -> GameRecord {
     while request.record.outcome().is_none() && request.record.plies() < max_plies {
         let mv = engine.decide_quietly(&request).best().unwrap();
@@ -40,7 +40,7 @@ pub fn play_out(engine: &mut Engine, mut request: SearchRequest, max_plies: usiz
 
 /// Unfinished positions with one of the sets of pieces, which are named by their FEN letters.
 pub fn ending(materials: &'static [&str]) -> impl Strategy<Value = Position> {
-    let squares = subsequence(Vec::from_iter(0..64), 5).prop_shuffle();
+    let squares = subsequence((0..64).collect::<Vec<_>>(), 5).prop_shuffle();
     let place = |(letters, squares, side): (&str, Vec<usize>, Color)| {
         let mut setup = Setup::empty(side);
         for (letter, square) in letters.chars().zip(squares) {
@@ -51,13 +51,14 @@ pub fn ending(materials: &'static [&str]) -> impl Strategy<Value = Position> {
     (select(materials), squares, select(&Color::ALL[..])).prop_filter_map("illegal", place)
 }
 
-/// Insists that each reported line is legal, stops with the game, and ends in the mate that its
+/// Asserts that each reported line is legal, stops with the game, and ends in the mate that its
 /// score names. Returns the best line of each report.
 pub fn assert_real_lines(engine: &mut Engine, request: &SearchRequest) -> Vec<SearchLine> {
     let mut best = Vec::new();
     engine.decide(request, &SearchControl::new(Instant::now()), |report| {
         for line in &report.lines {
-            let (mut record, fen) = (request.record.clone(), request.record.position().fen());
+            let mut record = request.record.clone();
+            let fen = request.record.position().fen();
             for (index, &mv) in line.moves.iter().enumerate() {
                 assert!(index == 0 || record.outcome().is_none(), "{fen}: {line:?}");
                 assert!(record.position().is_legal(mv), "{fen}: {line:?}");

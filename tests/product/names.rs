@@ -1,4 +1,4 @@
-//! Whom `--player` means.
+//! How `--player` matches the names in a file.
 
 use crate::process::{FROZEN, Sandbox};
 

@@ -60,13 +60,14 @@ fn no_control_character_is_passed_on() {
 fn status_with_closed(sandbox: &Sandbox, command: &str, is_stdout: bool) -> Option<i32> {
     let (reader, closed) = std::io::pipe().unwrap();
     drop(reader);
-    let mut command = sandbox.command(ENGINE, &Vec::from_iter(command.split(' ')));
+    let arguments: Vec<_> = command.split(' ').collect();
+    let mut command = sandbox.command(ENGINE, &arguments);
     command.stdin(Stdio::null());
     if is_stdout {
-        command.stdout(closed)
+        command.stdout(closed);
     } else {
-        command.stderr(closed)
-    };
+        command.stderr(closed);
+    }
     command.output().unwrap().status.code()
 }
 
@@ -106,9 +107,10 @@ fn ctrl_c_while_the_output_is_put_in_place_leaves_no_temporary_file() {
     sandbox.write("in.pgn", format!("%{}\n1. e4 *\n", "x".repeat(1 << 20)).repeat(8));
     let names = || {
         let entries = std::fs::read_dir(sandbox.path(".")).unwrap();
-        Vec::from_iter(entries.map(|entry| entry.unwrap().file_name()))
+        entries.map(|entry| entry.unwrap().file_name()).collect::<Vec<_>>()
     };
-    // It is started first, so that it needs no time once the temporary file is there.
+    // The shell that sends the signal is started first, so that it is ready when the temporary file
+    // appears.
     let script = "read id; kill -INT $id";
     let mut killer = sandbox.command("sh", &["-c", script]).spawn().unwrap();
     let arguments = ["annotate", "in.pgn", "--nodes", "1", "-o", "out.pgn"];
@@ -117,6 +119,7 @@ fn ctrl_c_while_the_output_is_put_in_place_leaves_no_temporary_file() {
         std::thread::yield_now();
     }
     writeln!(killer.stdin.take().unwrap(), "{}", child.id()).unwrap();
-    killer.wait().and(child.wait()).unwrap();
+    killer.wait().unwrap();
+    child.wait().unwrap();
     assert!(names().iter().all(|name| name == "in.pgn" || name == "out.pgn"), "{:?}", names());
 }

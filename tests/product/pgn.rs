@@ -10,19 +10,19 @@ fn read_in(pgn: &str, language: &str) -> Vec<ParsedGame> {
 }
 
 /// A game's movetext on one line, and its result.
-fn outline(reading: &ParsedGame) -> String {
-    let game = &reading.game;
+fn outline(parsed: &ParsedGame) -> String {
+    let game = &parsed.game;
     format!("{} | {}", game.main.to_text(&game.start), game.result()).trim().to_owned()
 }
 
-/// Insists that the games are whole, and returns their outlines.
+/// Asserts that the games have no damage, and returns their outlines.
 #[track_caller]
-fn whole(pgn: &str) -> Vec<String> {
-    let readings = read_in(pgn, "en");
-    for reading in &readings {
-        assert_eq!((&reading.damage, &reading.result_mismatch), (&vec![], &None), "{pgn}");
+fn undamaged_outlines(pgn: &str) -> Vec<String> {
+    let games = read_in(pgn, "en");
+    for parsed in &games {
+        assert_eq!((&parsed.damage, &parsed.result_mismatch), (&vec![], &None), "{pgn}");
     }
-    readings.iter().map(outline).collect()
+    games.iter().map(outline).collect()
 }
 
 #[test]
@@ -87,25 +87,28 @@ fn every_result_ends_its_game_and_stays() {
         for moves in ["", opening, &format!("{opening} 4. d3")] {
             let game = format!("[Result \"{written}\"]\n{moves} {written}\n\n");
             let expected = format!("{moves} | {usual}").trim().to_owned();
-            assert_eq!(whole(&game.repeat(2)), [&*expected; 2]);
+            assert_eq!(undamaged_outlines(&game.repeat(2)), [&*expected; 2]);
             let again = read_in(&game, "en")[0].game.to_string();
             assert!(again.contains(&format!("[Result \"{written}\"]")));
-            assert_eq!(whole(&again), [expected]);
+            assert_eq!(undamaged_outlines(&again), [expected]);
         }
     }
-    assert_eq!(whole(&format!("{opening} 0-0")), [format!("{opening} | 0-0")]);
-    assert_eq!(whole(&format!("{opening} 4. 0-0 0-0")), [format!("{opening} 4. O-O O-O | *")]);
-    assert_eq!(whole("1. e4 +/-"), ["1. e4 $16 | *"]);
+    assert_eq!(undamaged_outlines(&format!("{opening} 0-0")), [format!("{opening} | 0-0")]);
+    assert_eq!(
+        undamaged_outlines(&format!("{opening} 4. 0-0 0-0")),
+        [format!("{opening} 4. O-O O-O | *")]
+    );
+    assert_eq!(undamaged_outlines("1. e4 +/-"), ["1. e4 $16 | *"]);
 }
 
 #[test]
 fn a_contradicted_result_is_noticed_and_left_alone() {
     for (moves, ending) in [("1. c4 1/2", "1/2-1/2"), ("1. g4 e6 2. f3 Qh4# 1-0", "checkmate, 0-1")]
     {
-        let reading = read_in(&format!("[Result \"1-0\"] {moves}"), "en").remove(0);
-        assert_eq!(reading.result_mismatch.as_ref().unwrap().ending, ending);
-        let again = read_in(&reading.game.to_string(), "en").remove(0);
-        assert_eq!((again.game, again.result_mismatch), (reading.game, reading.result_mismatch));
+        let parsed = read_in(&format!("[Result \"1-0\"] {moves}"), "en").remove(0);
+        assert_eq!(parsed.result_mismatch.as_ref().unwrap().ending, ending);
+        let again = read_in(&parsed.game.to_string(), "en").remove(0);
+        assert_eq!((again.game, again.result_mismatch), (parsed.game, parsed.result_mismatch));
     }
 }
 
@@ -113,7 +116,10 @@ fn a_contradicted_result_is_noticed_and_left_alone() {
 fn games_without_moves_tags_or_results_stay_apart() {
     let pgn = "[White \"Ash\"]\n[Result \"0-1\"]\n\n[Site \"Hall\"]\n[White \"Elm\"]\n[White \"Fir\"]\n\n\
         [Black \"Oak\"]\n\t1. b3 b6\n\t1. g3\n\n\t1. a3\n1. a6";
-    assert_eq!(whole(pgn), ["| 0-1", "| *", "1. b3 b6 | *", "1. g3 | *", "1. a3 a6 | *"]);
+    assert_eq!(
+        undamaged_outlines(pgn),
+        ["| 0-1", "| *", "1. b3 b6 | *", "1. g3 | *", "1. a3 a6 | *"]
+    );
     assert_eq!(read_in(pgn, "en")[1].game.tag("Site"), Some("Hall"));
 }
 
@@ -123,7 +129,7 @@ fn text_between_games_stays_with_its_own() {
         {Next day.}\n\n[Round \"2\"]\n1. d4\nA quiet start.\n1... d5\n\n{Adjourned.}\n\n\
         3rd round\n-----\n[Round \"3\"]\n1. c4 *\n{Unfinished.}\n\nThe end";
     assert_eq!(
-        whole(pgn),
+        undamaged_outlines(pgn),
         [
             "{ *** Spring cup (group B) ***\n\n1. Ash - Elm 1-0 } 1. e4 { on time } | 1-0",
             "{ Next day. } 1. d4 { A quiet start. } 1... d5 { Adjourned. } | *",
@@ -135,7 +141,10 @@ fn text_between_games_stays_with_its_own() {
 #[test]
 fn a_comment_keeps_its_lines_even_if_they_are_tags() {
     let comment = "Compare:\n\n[Event \"Older\"]\n  1. e4  e6\n\nand so on.";
-    assert_eq!(whole(&format!("1. e4 {{{comment}}} *")), [format!("1. e4 {{ {comment} }} | *")]);
+    assert_eq!(
+        undamaged_outlines(&format!("1. e4 {{{comment}}} *")),
+        [format!("1. e4 {{ {comment} }} | *")]
+    );
 }
 
 #[test]
@@ -143,7 +152,7 @@ fn signs_remarks_and_odd_tags_are_read() {
     let pgn = "[Variant \"wild/3\"][FEN \"4k3/6P1/8/8/8/8/8/4K3 w – – 0 1 ;\"]\n\
         1. g8(R)+⇆ (=) Kf7 ⟳ ⨀ (see below) 2. Rg1+– [%clk 0:01:00]";
     assert_eq!(
-        whole(pgn),
+        undamaged_outlines(pgn),
         [
             "1. g8=R+ $132 { (=) } 1... Kf7 $32 $22 { (see below) } 2. Rg1 $18 { [%clk 0:01:00] } | *"
         ]
@@ -163,11 +172,10 @@ fn from_the_damage_on_a_line_is_kept_as_text() {
         (") 2. d4", "{ Not read: ) 2. d4 } | *", "closes no variation"),
         ("\nNxP\nd4", "{ Not read: NxP\nd4 } | *", "line 3: move 2.NxP"),
     ] {
-        let readings =
-            read_in(&format!("[Round \"1\"]\n1. e4 e5 {moves}\n[Round \"2\"] 1. a3"), "en");
-        let outlines: Vec<_> = readings.iter().map(outline).collect();
+        let games = read_in(&format!("[Round \"1\"]\n1. e4 e5 {moves}\n[Round \"2\"] 1. a3"), "en");
+        let outlines: Vec<_> = games.iter().map(outline).collect();
         assert_eq!(outlines, [&format!("1. e4 e5 {kept}"), "1. a3 | *"]);
-        assert!(readings[0].damage[0].to_string().contains(cause), "{:?}", readings[0].damage);
+        assert!(games[0].damage[0].to_string().contains(cause), "{:?}", games[0].damage);
     }
 }
 

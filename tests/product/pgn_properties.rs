@@ -21,15 +21,16 @@ const COMMENTS: [&str; 7] = [
 const RESULTS: [&str; 8] = ["1-0", "0-1", "1/2-1/2", "*", "0-0", "+/-", "1/2-0", "0-1/2"];
 const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
-/// The choices that make one turn.
+/// The random choices that make one turn.
 #[derive(Clone, Debug)]
-struct Sketch {
+struct TurnChoices {
     mv: Index,
     nag: Option<u8>,
     comment: Option<&'static str>,
-    variation: Vec<Sketch>,
+    variation: Vec<TurnChoices>,
 }
 
+/// The random choices of how a file is formatted.
 #[derive(Clone, Debug)]
 struct Layout {
     indent: &'static str,
@@ -37,38 +38,46 @@ struct Layout {
     between_tokens: &'static str,
     between_games: &'static str,
     dash: &'static str,
+    /// Whether marks are written as signs, such as `!?`, rather than as NAGs.
     has_signs: bool,
     has_results: bool,
-    /// Whether an introduction stands before the tags, and is in braces there.
-    introduction_first: Option<bool>,
+    introduction: Introduction,
 }
 
-fn sketches(depth: usize) -> BoxedStrategy<Vec<Sketch>> {
+/// How the comment that introduces a game is written.
+#[derive(Clone, Debug)]
+enum Introduction {
+    CommentFirst,
+    ProseFirst,
+    CommentAfterTags,
+}
+
+fn line_choices(depth: usize) -> BoxedStrategy<Vec<TurnChoices>> {
     let variation = match depth {
         0 => Just(Vec::new()).boxed(),
-        _ => prop_oneof![3 => Just(Vec::new()), 1 => sketches(depth - 1)].boxed(),
+        _ => prop_oneof![3 => Just(Vec::new()), 1 => line_choices(depth - 1)].boxed(),
     };
     let nag = prop::option::weighted(0.3, select(&[1, 2, 3, 4, 5, 6, 14, 132][..]));
     let comment = prop::option::weighted(0.3, select(&COMMENTS[..]));
-    let sketch = (any::<Index>(), nag, comment, variation)
-        .prop_map(|(mv, nag, comment, variation)| Sketch { mv, nag, comment, variation });
-    prop::collection::vec(sketch, 0..7).boxed()
+    let choice = (any::<Index>(), nag, comment, variation)
+        .prop_map(|(mv, nag, comment, variation)| TurnChoices { mv, nag, comment, variation });
+    prop::collection::vec(choice, 0..7).boxed()
 }
 
-fn play_out(sketches: &[Sketch], mut position: Position) -> Movetext {
+fn play_out(choices: &[TurnChoices], mut position: Position) -> Movetext {
     let mut line = Movetext::default();
-    for sketch in sketches {
+    for choice in choices {
         let moves = position.legal_moves();
         if moves.is_empty() {
             break;
         }
-        let variation = play_out(&sketch.variation, position.clone());
+        let variation = play_out(&choice.variation, position.clone());
         let notes = [
-            sketch.nag.map(Note::Nag),
-            sketch.comment.map(|text| Note::Comment(text.to_owned())),
+            choice.nag.map(Note::Nag),
+            choice.comment.map(|text| Note::Comment(text.to_owned())),
             (!variation.turns.is_empty()).then_some(Note::Variation(variation)),
         ];
-        let mv = *sketch.mv.get(&moves);
+        let mv = *choice.mv.get(&moves);
         line.turns.push(Turn { mv: Some(mv), notes: notes.into_iter().flatten().collect() });
         position = position.after(mv);
     }
@@ -77,12 +86,14 @@ fn play_out(sketches: &[Sketch], mut position: Position) -> Movetext {
 
 fn game() -> impl Strategy<Value = Game> {
     let names = select(&["Ash, A", "O'Elm \"Rook\" \\", "Ólafsson [IS]"][..]);
-    (select(&STARTS[..]), sketches(2), names, select(&RESULTS[..]), any::<bool>()).prop_map(
-        |(fen, sketches, name, result, is_introduced)| {
+    (select(&STARTS[..]), line_choices(2), names, select(&RESULTS[..]), any::<bool>()).prop_map(
+        |(fen, choices, name, result, is_introduced)| {
             let start = Position::from_fen(fen).unwrap();
             let mut game =
-                Game { main: play_out(&sketches, start.clone()), start, ..Game::default() };
-            game.main.preface.extend(is_introduced.then(|| Note::Comment("Round two".to_owned())));
+                Game { main: play_out(&choices, start.clone()), start, ..Game::default() };
+            if is_introduced {
+                game.main.preface.push(Note::Comment("Round two".to_owned()));
+            }
             for tag in ["Event", "Site", "Date", "Round", "White", "Black"] {
                 game.set_tag(tag, name);
             }
@@ -103,9 +114,14 @@ fn layout() -> impl Strategy<Value = Layout> {
         pick(&["\n\n", "\n\n\n"]),
         pick(&["-", " - ", "–"]),
     );
-    (spacing, any::<(bool, bool, Option<bool>)>()).prop_map(|(spacing, habits)| {
+    (spacing, any::<(bool, bool, Option<bool>)>()).prop_map(|(spacing, style)| {
         let (indent, ending, between_tokens, between_games, dash) = spacing;
-        let (has_signs, has_results, introduction_first) = habits;
+        let (has_signs, has_results, braces_before_tags) = style;
+        let introduction = match braces_before_tags {
+            Some(true) => Introduction::CommentFirst,
+            Some(false) => Introduction::ProseFirst,
+            None => Introduction::CommentAfterTags,
+        };
         Layout {
             indent,
             ending,
@@ -114,7 +130,7 @@ fn layout() -> impl Strategy<Value = Layout> {
             dash,
             has_signs,
             has_results,
-            introduction_first,
+            introduction,
         }
     })
 }
@@ -132,7 +148,8 @@ impl Layout {
                         words.last_mut().unwrap().push_str(MARKS[usize::from(*nag) - 1]);
                     }
                     Note::Nag(nag) => words.push(format!("${nag}")),
-                    // It opens a line, since that line's margin is taken off the others.
+                    // A comment starts a new line, because that line's indent is taken off its
+                    // others.
                     Note::Comment(text) | Note::OwnComment(text) => {
                         words.push(format!("\n{{{text} }}"))
                     }
@@ -151,10 +168,10 @@ impl Layout {
         for game in games {
             let mut words = Vec::new();
             if let [Note::Comment(introduction)] = &game.main.preface[..] {
-                match self.introduction_first {
-                    Some(true) => text += &format!("{{{introduction}}}\n"),
-                    Some(false) => text += &format!("{introduction}\n\n"),
-                    None => words.push(format!("{{{introduction}}}")),
+                match self.introduction {
+                    Introduction::CommentFirst => text += &format!("{{{introduction}}}\n"),
+                    Introduction::ProseFirst => text += &format!("{introduction}\n\n"),
+                    Introduction::CommentAfterTags => words.push(format!("{{{introduction}}}")),
                 }
             }
             for tag in &game.tags {
@@ -164,7 +181,9 @@ impl Layout {
             self.add_words(&game.main, &game.start, &mut words);
             let result = game.result();
             let spelt = if result == "+/-" { result } else { result.replace('-', self.dash) };
-            words.extend(self.has_results.then_some(spelt));
+            if self.has_results {
+                words.push(spelt);
+            }
             text += &words.join(self.between_tokens);
             text += self.between_games;
         }
@@ -173,17 +192,17 @@ impl Layout {
 }
 
 fn read(pgn: &str) -> Vec<Game> {
-    let readings =
-        GameReader::new(pgn.as_bytes()).map(|text| text.unwrap().parse(&PieceLetters::ENGLISH));
-    readings
-        .map(Result::unwrap)
-        .inspect(|reading| assert_eq!(reading.damage, [], "{pgn}"))
-        .map(|reading| reading.game)
-        .collect()
+    let mut games = Vec::new();
+    for text in GameReader::new(pgn.as_bytes()) {
+        let parsed = text.unwrap().parse(&PieceLetters::ENGLISH).unwrap();
+        assert_eq!(parsed.damage, [], "{pgn}");
+        games.push(parsed.game);
+    }
+    games
 }
 
 /// Whether all the user's notes are among the `annotated` ones, in their order.
-fn keeps(users: &[Note], annotated: &[Note]) -> bool {
+fn keeps_notes(users: &[Note], annotated: &[Note]) -> bool {
     let mut annotated = annotated.iter();
     users.iter().all(|own| {
         annotated.any(|note| match (own, note) {
@@ -221,10 +240,10 @@ proptest! {
         prop_assert_eq!(annotated.len(), games.len());
         for (own, new) in games.iter().zip(&annotated) {
             prop_assert_eq!((&own.tags, own.main.turns.len()), (&new.tags, new.main.turns.len()));
-            prop_assert!(keeps(&own.main.preface, &new.main.preface));
+            prop_assert!(keeps_notes(&own.main.preface, &new.main.preface));
             for (own, new) in own.main.turns.iter().zip(&new.main.turns) {
                 let marks = new.notes.iter().filter(|note| matches!(note, Note::Nag(1..=6)));
-                prop_assert!(own.mv == new.mv && keeps(&own.notes, &new.notes) && marks.count() < 2);
+                prop_assert!(own.mv == new.mv && keeps_notes(&own.notes, &new.notes) && marks.count() < 2);
             }
         }
     }

@@ -8,12 +8,13 @@ use std::thread;
 use std::time::Duration;
 
 pub const ENGINE: &str = env!("CARGO_BIN_EXE_engine");
-/// For a test of what is made of scores: the classic evaluator does not change with the network.
-/// A small table is quick to clear, which is done for each game and each job.
+/// Options for tests whose output depends on scores. The classic evaluator does not change with the
+/// network, and a small hash table is quick to clear for each game and each job.
 pub const FROZEN: &str = "--option Evaluator=classic --option Hash=1";
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
+/// The exit status and the output of a run.
 pub struct Finished {
     pub code: Option<i32>,
     pub stdout: String,
@@ -21,20 +22,21 @@ pub struct Finished {
 }
 
 impl Finished {
+    /// Asserts success with nothing on stderr, and returns the output.
     #[track_caller]
     pub fn success(self) -> String {
         assert_eq!((self.code, self.stderr.as_str()), (Some(0), ""), "{}", self.stdout);
         self.stdout
     }
 
-    /// Insists on success with a message that has `words`, and returns the output.
+    /// Asserts success with a message that contains `words`, and returns the output.
     #[track_caller]
     pub fn warned(self, words: &str) -> String {
         assert!(self.code == Some(0) && self.stderr.contains(words), "{words:?}: {}", self.stderr);
         self.stdout
     }
 
-    /// Insists on a clean failure whose message has `cause`, and returns the output.
+    /// Asserts a clean failure whose message contains `cause`, and returns the output.
     #[track_caller]
     pub fn failure(self, cause: &str) -> String {
         assert!(matches!(self.code, Some(1 | 2)), "{:?}: {}", self.code, self.stderr);
@@ -47,6 +49,7 @@ pub fn tests_path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
 }
 
+/// How many of the `lines` start with `prefix`.
 pub fn count(lines: &[String], prefix: &str) -> usize {
     lines.iter().filter(|line| line.starts_with(prefix)).count()
 }
@@ -84,9 +87,9 @@ impl Sandbox {
         self.run_program(ENGINE, arguments, input.as_ref())
     }
 
-    /// The same, with the arguments in one `line`, where spaces part them.
+    /// Like `run`, with the arguments in one `line`, separated by spaces.
     pub fn run_line(&self, line: &str, input: impl AsRef<[u8]>) -> Finished {
-        self.run(&Vec::from_iter(line.split_whitespace()), input)
+        self.run(&line.split_whitespace().collect::<Vec<_>>(), input)
     }
 
     pub fn run_program(&self, program: &str, arguments: &[&str], input: &[u8]) -> Finished {
@@ -97,33 +100,36 @@ impl Sandbox {
             scope.spawn(move || stdin.write_all(input).is_ok());
             child.wait_with_output().unwrap()
         });
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
         Finished { code: output.status.code(), stdout, stderr }
     }
 
     /// Starts `engine` with its input left open.
-    pub fn start(&self, arguments: &[&str]) -> Live {
+    pub fn start(&self, arguments: &[&str]) -> RunningEngine {
         let mut child = self.command(ENGINE, arguments).spawn().unwrap();
-        let (stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let stdin = child.stdin.take().unwrap();
+        let stdout = child.stdout.take().unwrap();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
-            BufReader::new(stdout)
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
+            for line in BufReader::new(stdout).lines().map_while(Result::ok) {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
         });
-        Live { child, stdin, lines }
+        RunningEngine { child, stdin, lines }
     }
 }
 
-pub struct Live {
+/// A running engine whose input is still open.
+pub struct RunningEngine {
     child: Child,
     stdin: ChildStdin,
     lines: Receiver<String>,
 }
 
-impl Live {
+impl RunningEngine {
     /// Sends commands that are separated by `;`.
     pub fn send(&mut self, commands: &str) {
         self.stdin.write_all(format!("{}\n", commands.replace(';', "\n")).as_bytes()).unwrap();
@@ -134,7 +140,7 @@ impl Live {
     pub fn until(&mut self, prefix: &str) -> Vec<String> {
         let mut seen: Vec<String> = Vec::new();
         while seen.last().is_none_or(|line| !line.starts_with(prefix)) {
-            match self.lines.recv_timeout(PATIENCE) {
+            match self.lines.recv_timeout(TIMEOUT) {
                 Ok(line) => seen.push(line),
                 Err(error) => panic!("no {prefix:?} ({error}) after {seen:#?}"),
             }
@@ -149,8 +155,9 @@ impl Live {
     }
 }
 
-impl Drop for Live {
+impl Drop for RunningEngine {
     fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
     }
 }

@@ -26,7 +26,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// A failure shrinks to a short game.
+/// Random games from the `STARTS`. A failing case shrinks to a short game.
 pub fn games(max_plies: usize) -> impl Strategy<Value = GameRecord> {
     (proptest::sample::select(&STARTS[..]), proptest::collection::vec(any::<Index>(), 0..max_plies))
         .prop_map(|(fen, choices)| {
@@ -65,7 +65,8 @@ proptest! {
                 sorted(their_moves.iter().map(|mv| format!("{} {}", uci(mv), SanPlus::from_move(theirs.clone(), *mv))))
             );
             let same = their_moves.iter().find(|mv| uci(mv) == played.to_string()).unwrap();
-            let (next, theirs) = (position.after(*played), theirs.play(*same).unwrap());
+            let next = position.after(*played);
+            let theirs = theirs.play(*same).unwrap();
             prop_assert_eq!(next.fen(), Fen::from_position(&theirs, EnPassantMode::Legal).to_string());
             prop_assert_eq!((next.in_check(), next.has_insufficient_material()), (theirs.is_check(), theirs.is_insufficient_material()));
         }
@@ -86,8 +87,8 @@ proptest! {
     fn every_written_move_reads_back_and_the_stages_split_the_moves(game in games(60)) {
         for (position, _) in game.history() {
             let mut staged = Vec::new();
-            for (selection, is_noisy) in [(MoveFilter::Noisy, true), (MoveFilter::Quiet, false)] {
-                position.generate(selection, &mut |mv| staged.push((mv, is_noisy)));
+            for (filter, is_noisy) in [(MoveFilter::Noisy, true), (MoveFilter::Quiet, false)] {
+                position.generate(filter, &mut |mv| staged.push((mv, is_noisy)));
             }
             prop_assert_eq!(staged.len(), position.legal_moves().len());
             for mv in position.legal_moves() {

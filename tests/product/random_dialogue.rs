@@ -12,8 +12,8 @@ use crate::process::{Sandbox, count};
 use crate::properties::STARTS;
 
 fn random_commands(choices: &str, seed: u64) -> Vec<&str> {
-    let (choices, mut rng) =
-        (choices.split(';').collect::<Vec<_>>(), Xoshiro256PlusPlus::seed_from_u64(seed));
+    let choices: Vec<_> = choices.split(';').collect();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     (0..150).map(|_| *choices.choose(&mut rng).unwrap()).collect()
 }
 
@@ -74,6 +74,7 @@ impl Client {
         Some(moves.choose(rng)?.to_uci(CastlingMode::Chess960).to_string())
     }
 
+    /// The position after the move `text`. Panics if the move is illegal.
     #[track_caller]
     fn after(&self, text: &str) -> Chess {
         let position = self.position();
@@ -106,7 +107,8 @@ fn every_xboard_move_and_hint_is_legal_in_the_clients_game() {
         option Level=2;option Level=20;option MultiPV=2;time 1";
     for seed in 0..8 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut engine, mut client) = (Sandbox::new().start(&[]), Client::at(STARTS[0]));
+        let mut engine = Sandbox::new().start(&[]);
+        let mut client = Client::at(STARTS[0]);
         engine.send("xboard;memory 1;new;variant fischerandom;st 0.005");
         // Each hint and each offer of a draw costs a search, which is quicker without the network.
         if seed >= 2 {
@@ -138,12 +140,11 @@ fn every_xboard_move_and_hint_is_legal_in_the_clients_game() {
                     engine.send(&format!("setboard {fen}"));
                 }
                 _ => {
-                    client.take_back(
-                        ["undo", "remove"]
-                            .iter()
-                            .position(|&it| it == command)
-                            .map_or(0, |at| at + 1),
-                    );
+                    match command {
+                        "undo" => client.take_back(1),
+                        "remove" => client.take_back(2),
+                        _ => {}
+                    }
                     engine.send(command);
                 }
             }
@@ -170,7 +171,8 @@ fn every_bestmove_and_ponder_move_is_legal_in_the_clients_game() {
         setoption name Level value 1,go depth 2;setoption name Level value 20,go depth 1 searchmoves a1a1";
     for (seed, fen) in (0..).zip(STARTS) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut engine, mut client) = (Sandbox::new().start(&[]), Client::at(fen));
+        let mut engine = Sandbox::new().start(&[]);
+        let mut client = Client::at(fen);
         engine.send("uci;setoption name Hash value 1;setoption name UCI_Chess960 value true");
         for commands in random_commands(choices, seed).into_iter().take(60) {
             let moves = client.moves.join(" ");
@@ -187,7 +189,9 @@ fn every_bestmove_and_ponder_move_is_legal_in_the_clients_game() {
             if let Some(reply) = words.get(3) {
                 client.after(reply);
             }
-            client.random_move(&mut rng).inspect(|mv| client.play(mv));
+            if let Some(mv) = client.random_move(&mut rng) {
+                client.play(&mv);
+            }
         }
     }
 }

@@ -11,11 +11,11 @@ fn game(fen: &str, moves: &str) -> GameRecord {
     record
 }
 
-fn refusal(fen: &str, text: &str) -> MoveError {
+fn move_error(fen: &str, text: &str) -> MoveError {
     Position::from_fen(fen).unwrap().parse_move(text).unwrap_err()
 }
 
-fn counts(fen: &str) -> [u64; 3] {
+fn perft_counts(fen: &str) -> [u64; 3] {
     [1, 2, 3].map(|depth| perft(&Position::from_fen(fen).unwrap(), depth))
 }
 
@@ -23,16 +23,16 @@ fn counts(fen: &str) -> [u64; 3] {
 fn en_passant_may_not_open_the_rank() {
     let fen = "8/8/8/8/1k1pP2R/8/8/4K3 b - e3 0 1";
     assert!(game(fen, "").position().parse_move("d4e3").is_err());
-    assert_eq!(counts(fen), [9, 133, 923]);
+    assert_eq!(perft_counts(fen), [9, 133, 923]);
 }
 
 #[test]
 fn a_castling_right_without_a_rook_is_dropped() {
     let fen = "4k3/8/8/8/8/8/4P3/R3K3 w KQ - 0 1";
     assert_eq!(game(fen, "").position().fen(), "4k3/8/8/8/8/8/4P3/R3K3 w Q - 0 1");
-    assert_eq!(refusal(fen, "e1g1"), MoveError::NoCastlingRight);
+    assert_eq!(move_error(fen, "e1g1"), MoveError::NoCastlingRight);
     assert_eq!(game(fen, "e1c1").position().fen(), "4k3/8/8/8/8/8/4P3/2KR4 b - - 1 1");
-    assert_eq!(counts(fen), [17, 76, 1396]);
+    assert_eq!(perft_counts(fen), [17, 76, 1396]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn the_counters_outgrow_a_byte_and_never_wrap() {
 #[test]
 fn nine_queens_fit_the_move_list() {
     let fen = "1Q1Q2rk/5Qpp/Q6R/N1Q5/B3Q1K1/N5Q1/3Q4/BR3Q2 w - - 0 1";
-    assert_eq!(counts(fen), [209, 655, 122_370]);
+    assert_eq!(perft_counts(fen), [209, 655, 122_370]);
     let position = Position::from_fen(fen).unwrap();
     let mut mates: Vec<_> = position.legal_moves().iter().map(|&mv| position.san(mv)).collect();
     mates.retain(|san| san.ends_with('#'));
@@ -91,8 +91,8 @@ fn material_is_dead_only_if_no_mate_exists() {
 #[test]
 fn a_chess960_rook_may_be_the_kings_only_shield() {
     let fen = "6k1/8/8/8/8/8/8/rR2K3 w B - 0 1";
-    assert_eq!(refusal(fen, "e1b1"), MoveError::CastlingThroughCheck);
-    assert_eq!(counts(fen), [8, 99, 1414]);
+    assert_eq!(move_error(fen, "e1b1"), MoveError::CastlingThroughCheck);
+    assert_eq!(perft_counts(fen), [8, 99, 1414]);
 }
 
 #[test]

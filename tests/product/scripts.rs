@@ -9,8 +9,9 @@ use std::fs;
 
 use crate::process::{FROZEN, Sandbox, tests_path};
 
-/// Whether `items` fit `patterns`, among which `is_gap` ones stand for any number of items.
-fn fits<P, T>(
+/// Whether the `items` match the `patterns`. A pattern that `is_gap` stands for any number of
+/// items.
+fn matches<P, T>(
     patterns: &[P],
     items: &[T],
     is_gap: &impl Fn(&P) -> bool,
@@ -19,29 +20,31 @@ fn fits<P, T>(
     match patterns.split_first() {
         None => items.is_empty(),
         Some((first, rest)) if is_gap(first) => {
-            (0..=items.len()).any(|skip| fits(rest, &items[skip..], is_gap, agree))
+            (0..=items.len()).any(|skip| matches(rest, &items[skip..], is_gap, agree))
         }
         Some((first, rest)) => {
             items.first().is_some_and(|item| agree(first, item))
-                && fits(rest, &items[1..], is_gap, agree)
+                && matches(rest, &items[1..], is_gap, agree)
         }
     }
 }
 
-fn line_fits(pattern: &&str, line: &&str) -> bool {
-    fits(pattern.as_bytes(), line.trim_end().as_bytes(), &|&byte| byte == b'*', &u8::eq)
+fn line_matches(pattern: &&str, line: &&str) -> bool {
+    matches(pattern.as_bytes(), line.trim_end().as_bytes(), &|&byte| byte == b'*', &u8::eq)
 }
 
 /// Splits at spaces, except between single quotes.
 fn words(line: &str) -> Vec<&str> {
-    let parts = line.split('\'').enumerate();
-    parts
-        .flat_map(
-            |(index, part)| {
-                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
-            },
-        )
-        .collect()
+    let mut words = Vec::new();
+    for (index, part) in line.split('\'').enumerate() {
+        let is_quoted = index % 2 == 1;
+        if is_quoted {
+            words.push(part);
+        } else {
+            words.extend(part.split_whitespace());
+        }
+    }
+    words
 }
 
 fn run_folder(folder: &str) {
@@ -49,7 +52,8 @@ fn run_folder(folder: &str) {
     assert!(!files.is_empty());
     let mut failures = Vec::new();
     for path in files.into_iter().map(|entry| entry.unwrap().path()) {
-        let (text, sandbox) = (fs::read_to_string(&path).unwrap(), Sandbox::new());
+        let text = fs::read_to_string(&path).unwrap();
+        let sandbox = Sandbox::new();
         for run in text.split("$ engine").skip(1) {
             let mut lines = run.lines().filter(|line| !line.starts_with("//"));
             let command = lines.next().unwrap().replace("$FROZEN", FROZEN);
@@ -59,7 +63,7 @@ fn run_folder(folder: &str) {
             let input: String = input.iter().flat_map(|line| [&line[2..], "\n"]).collect();
             let output = sandbox.run(&words(&command), &input).success();
             let found: Vec<_> = output.lines().filter(|line| !line.is_empty()).collect();
-            if !fits(&expected, &found, &|&line| line == "...", &line_fits) {
+            if !matches(&expected, &found, &|&line| line == "...", &line_matches) {
                 failures
                     .push(format!("{}:\n$ engine{run}\nbut it printed:\n{output}", path.display()));
             }

@@ -50,7 +50,9 @@ fn the_named_encoding_outranks_a_byte_order_mark() {
     let marked = b"\xef\xbb\xbf[White \"Nov\xe1\xe8ek\"] 1. e4 *";
     assert!(annotate(marked, "--encoding cp1250").success().contains("[White \"Nováček\"]"));
     let big_endian = "\u{feff}[White \"Åse\"] 1. e4 *".encode_utf16().flat_map(u16::to_be_bytes);
-    assert!(annotate(&Vec::from_iter(big_endian), "--encoding utf-16").success().contains("Åse"));
+    assert!(
+        annotate(&big_endian.collect::<Vec<_>>(), "--encoding utf-16").success().contains("Åse")
+    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ use cpu_time::ProcessTime;
 use super::request::{TimeLimit, TimeSource};
 use crate::board::Move;
 
+/// How far the main thread has come at the root.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
     pub depth: u32,
@@ -17,13 +18,23 @@ pub struct Progress {
     pub current: Option<Move>,
 }
 
-/// Each search gets a new one, so no stop can leak into the next.
+/// The opponent has played the move that the engine was pondering on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PonderHit {
+    /// When the engine's clock began to run.
+    pub at: Instant,
+    /// The limit under which the search goes on.
+    pub time: Option<TimeLimit>,
+}
+
+/// The signals to a search, and its counters. Each search gets a new one, so that no stop can leak
+/// into the next.
 #[derive(Debug)]
 pub struct SearchControl {
     started: Instant,
     processor_started: ProcessTime,
     is_stopped: AtomicBool,
-    ponder_hit: OnceLock<(Instant, Option<TimeLimit>)>,
+    ponder_hit: OnceLock<PonderHit>,
     nodes: AtomicU64,
     tablebase_hits: AtomicU64,
     progress: Mutex<Progress>,
@@ -47,7 +58,8 @@ impl SearchControl {
         self.started
     }
 
-    /// The time that the search has taken: the processor's if that sets the `time_source`.
+    /// The time that the search has taken. It is processor time if the `time_source` says so, and
+    /// otherwise real time.
     pub fn elapsed(&self, time_source: TimeSource) -> Duration {
         match time_source {
             TimeSource::Processor => self.processor_started.elapsed(),
@@ -63,12 +75,13 @@ impl SearchControl {
         self.is_stopped.load(Relaxed)
     }
 
-    /// The expected move was played `at`; the search goes on under `time`.
+    /// Tells a pondering search that the expected move was played `at` that moment. The search goes
+    /// on under the `time` limit.
     pub fn hit_ponder(&self, at: Instant, time: Option<TimeLimit>) {
-        self.ponder_hit.get_or_init(|| (at, time));
+        self.ponder_hit.get_or_init(|| PonderHit { at, time });
     }
 
-    pub(super) fn ponder_hit(&self) -> Option<(Instant, Option<TimeLimit>)> {
+    pub(super) fn ponder_hit(&self) -> Option<PonderHit> {
         self.ponder_hit.get().copied()
     }
 

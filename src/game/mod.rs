@@ -1,6 +1,6 @@
-//! The engine proper: requests in, reports and decisions out. It knows no protocol and never prints.
+//! The engine proper: requests in, reports and decisions out. It knows no protocol and never
+//! prints.
 
-mod clock;
 mod control;
 mod endgame;
 mod engine;

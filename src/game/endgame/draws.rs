@@ -1,4 +1,5 @@
-//! Endings that are drawn although one side is well ahead. Any win by tactics is left to the search.
+//! Endings that are drawn although one side is well ahead. Any win by tactics is left to the
+//! search.
 
 use super::kpk;
 use crate::board::{Bitboard, Color, PieceKind, Position, Square, attacks};
@@ -15,7 +16,7 @@ pub fn is_known_draw(position: &Position, strong: Color) -> bool {
 }
 
 fn is_drawn_with_few_pawns(position: &Position, strong: Color) -> bool {
-    let [ours, theirs] = [strong, !strong].map(|color| Army::of(position, color));
+    let [ours, theirs] = [strong, !strong].map(|color| SideMaterial::of(position, color));
     match ours.pawns.lowest() {
         None => {
             // The long wins with too little material all begin with the defending king on an edge.
@@ -28,21 +29,23 @@ fn is_drawn_with_few_pawns(position: &Position, strong: Color) -> bool {
         Some(pawn) => {
             is_corner_held(position, strong, ours, pawn)
                 || (!ours.pawns.has_several()
-                    && is_pawn_stopped(position, strong, [ours, theirs], pawn))
+                    && is_pawn_stopped(position, strong, ours, theirs, pawn))
         }
     }
 }
 
+/// What one side has besides its king.
 #[derive(Clone, Copy)]
-struct Army {
+struct SideMaterial {
     queens: u32,
     rooks: u32,
+    /// The number of knights and bishops together.
     minors: u32,
     bishops: Bitboard,
     pawns: Bitboard,
 }
 
-impl Army {
+impl SideMaterial {
     fn of(position: &Position, color: Color) -> Self {
         let [pawns, knights, bishops, rooks, queens, _] =
             PieceKind::ALL.map(|kind| position.pieces(color, kind));
@@ -50,39 +53,44 @@ impl Army {
         Self { queens: queens.len(), rooks: rooks.len(), minors, bishops, pawns }
     }
 
-    fn officers(self) -> u32 {
+    fn non_pawn_pieces(self) -> u32 {
         self.queens + self.rooks + self.minors
     }
 
+    /// Whether the only piece, apart from pawns, is a knight or a bishop.
+    fn has_one_minor_only(self) -> bool {
+        self.non_pawn_pieces() == 1 && self.minors == 1
+    }
+
+    /// Whether a bishop runs on the colour of `square`.
     fn has_bishop_for(self, square: Square) -> bool {
         (self.bishops & Bitboard::colored_like(square)).any()
     }
 }
 
 /// Whether pieces without pawns are too few to force mate at all.
-fn cannot_force_mate(ours: Army, theirs: Army) -> bool {
-    let has_only_like_bishops =
+fn cannot_force_mate(ours: SideMaterial, theirs: SideMaterial) -> bool {
+    let has_only_same_colored_bishops =
         ours.minors == ours.bishops.len() && !ours.bishops.spans_both_colors();
     // Two knights can mate only while a pawn's moves prevent stalemate.
     let has_two_knights_alone = ours.minors == 2
         && ours.bishops.is_empty()
-        && theirs.officers() == 0
+        && theirs.non_pawn_pieces() == 0
         && theirs.pawns.is_empty();
     ours.queens + ours.rooks == 0
-        && (ours.minors < 2 || has_only_like_bishops || has_two_knights_alone)
+        && (ours.minors < 2 || has_only_same_colored_bishops || has_two_knights_alone)
 }
 
 /// Without pawns, it usually takes more than an extra minor piece to win.
-fn lacks_winning_lead(ours: Army, theirs: Army) -> bool {
+fn lacks_winning_lead(ours: SideMaterial, theirs: SideMaterial) -> bool {
     match (ours.queens, ours.rooks, ours.minors) {
         (0, 0, 2) => {
-            let has_lone_knight =
-                (theirs.officers(), theirs.minors) == (1, 1) && theirs.bishops.is_empty();
-            theirs.officers() > 0 && !(ours.bishops.spans_both_colors() && has_lone_knight)
+            let has_lone_knight = theirs.has_one_minor_only() && theirs.bishops.is_empty();
+            theirs.non_pawn_pieces() > 0 && !(ours.bishops.spans_both_colors() && has_lone_knight)
         }
-        (0, 1, 0) => theirs.officers() > 0,
+        (0, 1, 0) => theirs.non_pawn_pieces() > 0,
         (0, 1, 1) => theirs.queens + theirs.rooks > 0,
-        (0, 2, 0) => theirs.queens > 0 || (theirs.rooks > 0 && theirs.officers() > 1),
+        (0, 2, 0) => theirs.queens > 0 || (theirs.rooks > 0 && theirs.non_pawn_pieces() > 1),
         (1, 0, ..2) => theirs.queens > 0,
         _ => false,
     }
@@ -96,8 +104,8 @@ fn queening_square(pawn: Square, owner: Color) -> Square {
 /// Where the queen can get in front of the pawn, a short search shows it.
 fn is_queen_held_by_pawn(position: &Position, strong: Color) -> bool {
     let Some(pawn) = position.pieces(!strong, PieceKind::Pawn).lowest() else { return false };
-    let (goal, queens) =
-        (queening_square(pawn, !strong), position.pieces(strong, PieceKind::Queen));
+    let goal = queening_square(pawn, !strong);
+    let queens = position.pieces(strong, PieceKind::Queen);
     position.occupied().len() == 4
         && queens.any()
         && !queens.has(goal)
@@ -107,33 +115,42 @@ fn is_queen_held_by_pawn(position: &Position, strong: Color) -> bool {
         && position.king(strong).distance(pawn) > 4
 }
 
-/// Nothing drives a king from before a rook's pawn but a bishop of the corner's colour.
-fn is_corner_held(position: &Position, strong: Color, ours: Army, pawn: Square) -> bool {
+/// Whether the defending king reaches the corner in front of a rook's pawn, and cannot be driven
+/// out. That takes a piece that can attack the corner, such as a bishop of its colour.
+fn is_corner_held(position: &Position, strong: Color, ours: SideMaterial, pawn: Square) -> bool {
     let corner = queening_square(pawn, strong);
     let defender = position.king(!strong);
-    // A pawn that is forced to advance could be taken, which would lead away from the edge.
-    let bait = attacks::pawns(strong, ours.pawns).fill_forward(strong)
+    // If the defender has a pawn on the next file, it may be forced to advance. Taking it would
+    // bring the rook's pawn off the edge.
+    let pawns_on_next_file = attacks::pawns(strong, ours.pawns).fill_forward(strong)
         & position.pieces(!strong, PieceKind::Pawn);
     let pawn_steps = ours.pawns.into_iter().map(|pawn| pawn.distance(corner)).min().unwrap_or(0);
-    let rivals_steps = pawn_steps.min(position.king(strong).distance(corner).saturating_sub(1));
-    let is_in_time = defender.distance(corner) < rivals_steps.max(2);
-    let has_no_help = ours.officers() == ours.bishops.len() && !ours.has_bishop_for(corner);
-    // A knight cannot both guard a pawn on the seventh rank and let the king breathe.
-    let is_too_advanced = (ours.officers(), ours.minors, ours.pawns.len()) == (1, 1, 1)
+    let attacker_steps = pawn_steps.min(position.king(strong).distance(corner).saturating_sub(1));
+    let is_in_time = defender.distance(corner) < attacker_steps.max(2);
+    let has_no_help = ours.non_pawn_pieces() == ours.bishops.len() && !ours.has_bishop_for(corner);
+    // With a knight and a pawn on the seventh rank, any approach of the strong king stalemates.
+    let is_too_advanced = ours.has_one_minor_only()
+        && ours.pawns.len() == 1
         && ours.bishops.is_empty()
         && pawn.distance(corner) == 1
         && position.bare_king().is_some();
     [0, 7].contains(&pawn.file())
         && is_in_time
-        && bait.is_empty()
+        && pawns_on_next_file.is_empty()
         && (has_no_help || is_too_advanced)
 }
 
 /// A minor piece and a pawn do not beat a minor piece whose king stands in the pawn's way for good.
-fn is_pawn_stopped(position: &Position, strong: Color, armies: [Army; 2], pawn: Square) -> bool {
-    let ([ours, theirs], defender) = (armies, position.king(!strong));
-    (ours.officers(), ours.minors) == (1, 1)
-        && theirs.officers() > 0
+fn is_pawn_stopped(
+    position: &Position,
+    strong: Color,
+    ours: SideMaterial,
+    theirs: SideMaterial,
+    pawn: Square,
+) -> bool {
+    let defender = position.king(!strong);
+    ours.has_one_minor_only()
+        && theirs.non_pawn_pieces() > 0
         && pawn.bit().fill_forward(strong).has(defender)
         && !ours.has_bishop_for(defender)
 }

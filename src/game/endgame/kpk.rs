@@ -7,16 +7,18 @@ use crate::board::{Bitboard, Color, Position, Square, attacks};
 /// For a white pawn and king: the squares on which the black king loses.
 type Losses = [[Bitboard; Square::COUNT]; Square::COUNT];
 
-/// By the side to move.
+/// The losses with White to move, and then those with Black to move.
 static BITBASE: LazyLock<Box<[Losses; 2]>> = LazyLock::new(solve);
 
 /// Whether the `strong` side, which has a king and the `pawn`, beats the bare king.
 pub fn is_won(position: &Position, strong: Color, pawn: Square) -> bool {
-    let [pawn, king, prey] = [pawn, position.king(strong), position.king(!strong)]
+    let [pawn, king, weak_king] = [pawn, position.king(strong), position.king(!strong)]
         .map(|square| square.relative_to(strong));
-    BITBASE[usize::from(position.side_to_move() != strong)][pawn.index()][king.index()].has(prey)
+    let losses = &BITBASE[usize::from(position.side_to_move() != strong)];
+    losses[pawn.index()][king.index()].has(weak_king)
 }
 
+/// Works back from the seventh rank, since a pawn's moves lead to squares that are solved already.
 fn solve() -> Box<[Losses; 2]> {
     let mut bitbase = Box::new([[[Bitboard::EMPTY; _]; _]; 2]);
     let [white, black] = &mut *bitbase;
@@ -24,9 +26,9 @@ fn solve() -> Box<[Losses; 2]> {
         loop {
             let before = black[pawn.index()];
             for king in !pawn.bit() {
-                let doomed = won_by_some_move(black, pawn, king);
-                white[pawn.index()][king.index()] = doomed;
-                black[pawn.index()][king.index()] = lost_by_every_move(doomed, pawn, king);
+                let won = won_by_some_move(black, pawn, king);
+                white[pawn.index()][king.index()] = won;
+                black[pawn.index()][king.index()] = lost_by_every_move(won, pawn, king);
             }
             if black[pawn.index()] == before {
                 break;
@@ -36,6 +38,7 @@ fn solve() -> Box<[Losses; 2]> {
     bitbase
 }
 
+/// The black king's squares on which White, to move, has a move into one of Black's losses.
 fn won_by_some_move(black: &Losses, pawn: Square, king: Square) -> Bitboard {
     let ahead = pawn.offset(8);
     let by_pawn = match pawn.rank() {
@@ -52,9 +55,11 @@ fn won_by_some_move(black: &Losses, pawn: Square, king: Square) -> Bitboard {
     attacks::king(king).into_iter().fold(by_pawn, |all, to| all | black[pawn.index()][to.index()])
 }
 
-fn lost_by_every_move(doomed: Bitboard, pawn: Square, king: Square) -> Bitboard {
+/// The squares on which the black king, to move, can step only to squares where White has `won`.
+/// Stalemates are not among them.
+fn lost_by_every_move(won: Bitboard, pawn: Square, king: Square) -> Bitboard {
     let open = !(attacks::king(king) | attacks::pawn(Color::White, pawn));
-    let escapes = open & (pawn.bit() | !doomed);
+    let escapes = open & (pawn.bit() | !won);
     open.neighbours() & !(escapes.neighbours() | attacks::king(king) | king.bit() | pawn.bit())
 }
 

@@ -11,7 +11,7 @@ mod syzygy;
 pub use draws::is_known_draw;
 pub use mop_up::{is_mopping_up, mop_up};
 pub use root_moves::{
-    Knowledge, RootMove, rank_by_dtz_tables, rank_by_solution, rank_by_wdl_tables,
+    KnownScore, RootMove, rank_by_dtz_tables, rank_by_solution, rank_by_wdl_tables,
 };
 pub use solved::SolvedEnding;
 #[cfg(feature = "internals")]
@@ -22,8 +22,9 @@ use super::score::Score;
 use crate::board::{FIFTY_MOVES, Position};
 
 /// Over this many half-moves before the fifty-move draw, any advantage shrinks to nothing.
-const LAST_PLIES: u32 = 40;
-/// A known draw keeps this part of its evaluation, so that the stronger side still presses.
+const FADING_PLIES: u32 = 40;
+/// The evaluation of a known draw is divided by this. Some is left, so that the stronger side
+/// still presses.
 const DRAWN_DIVISOR: i32 = 32;
 
 /// What is left of an `estimate` for the side to move, given how the game is likely to be drawn
@@ -35,7 +36,7 @@ pub fn scale(position: &Position, idle_plies: u32, estimate: Score) -> Score {
     let value = estimate.0;
     let value = if is_known_draw(position, strong) { value / DRAWN_DIVISOR } else { value };
     match FIFTY_MOVES.saturating_sub(idle_plies) {
-        plies_left @ ..LAST_PLIES => Score(value * plies_left as i32 / LAST_PLIES as i32),
+        plies_left @ ..FADING_PLIES => Score(value * plies_left as i32 / FADING_PLIES as i32),
         _ => Score(value),
     }
 }

@@ -84,9 +84,13 @@ impl Table {
     /// sides and whatever the half-move clock says. `position` has the table's material.
     pub fn plies_to_win(&self, position: &Position, attacker: Color) -> Option<u32> {
         if position.side_to_move() == attacker {
-            let plies_after = |mv| match position.captured(mv) {
-                Some(_) => is_bare_king_lost(&position.after(mv)).then_some(0),
-                None => self.plies_to_win(&position.after(mv), attacker),
+            let plies_after = |mv| {
+                let next = position.after(mv);
+                if position.captured(mv).is_some() {
+                    is_bare_king_lost(&next).then_some(0)
+                } else {
+                    self.plies_to_win(&next, attacker)
+                }
             };
             return Some(1 + position.legal_moves().into_iter().filter_map(plies_after).min()?);
         }
@@ -108,8 +112,9 @@ pub fn is_bare_king_lost(position: &Position) -> bool {
 #[derive(Clone, Copy)]
 struct Placement {
     material: Material,
-    /// The attacker's.
+    /// The attacker's king.
     king: Square,
+    /// The squares of the pieces, in the order of the `material`.
     first: Square,
     /// With only one piece, this is `first` again.
     second: Square,
@@ -131,7 +136,8 @@ impl Placement {
                 (Material::One(kind_on(square)?), square, square)
             }
             (1, 1) => {
-                let (first, second) = (ours.lowest()?, theirs.lowest()?);
+                let first = ours.lowest()?;
+                let second = theirs.lowest()?;
                 (Material::OneEach(kind_on(first)?, kind_on(second)?), first, second)
             }
             (2, 0) => {
@@ -146,7 +152,7 @@ impl Placement {
         Some(Self { material, king: position.king(attacker), first, second })
     }
 
-    /// Those with the king from a1 to d4.
+    /// Every placement with the king from a1 to d4.
     fn all(material: Material) -> Vec<Self> {
         let mut all = Vec::new();
         for king in (0..KING_SQUARES as u8).map(|index| Square::new(index % 4, index / 4)) {
@@ -165,6 +171,7 @@ impl Placement {
 
     /// The mirror image that is one of `all`, and the same image of the `defender`'s squares.
     fn mirrored(self, mut defender: Bitboard) -> (Self, Bitboard) {
+        // XOR with 63 turns the board by half a circle, and XOR with 56 flips its ranks.
         let mut flips = 0;
         if self.king.file() >= 4 {
             flips = 63;
@@ -184,7 +191,7 @@ impl Placement {
         (image, defender)
     }
 
-    /// The entry of one of `all`.
+    /// The placement's index in a table. It must be one of `all`.
     fn index(self) -> usize {
         let king = usize::from(4 * self.king.rank() + self.king.file());
         let index = king * Square::COUNT + self.first.index();
@@ -198,7 +205,8 @@ impl Placement {
         self.king.bit() | self.first.bit() | self.second.bit()
     }
 
-    /// A ray passes through the defending king, so that he cannot retreat along it.
+    /// The squares that a piece attacks. A ray passes through the defending king, so that the king
+    /// cannot retreat along it.
     fn reach(self, kind: PieceKind, from: Square) -> Bitboard {
         attacks::of(Color::White, kind, from, self.occupied())
     }

@@ -22,14 +22,15 @@ pub struct SolvedEnding {
 }
 
 impl SolvedEnding {
-    /// `None` if the ending in `position` is none of ours. Four pieces take a moment to solve, so
-    /// another thread does that, and this one waits only while it `is_patient`.
-    pub fn of(position: &Position, is_patient: impl Fn() -> bool) -> Option<Self> {
+    /// `None` if the ending in `position` cannot be solved here, or is not solved yet. Four pieces
+    /// take a moment, so another thread solves them, and this one waits for as long as it
+    /// `may_wait`.
+    pub fn of(position: &Position, may_wait: impl Fn() -> bool) -> Option<Self> {
         let slot_of = |attacker| Some((attacker, slot(Material::of(position, attacker)?)));
         let slots: Vec<_> = Color::ALL.into_iter().filter_map(slot_of).collect();
         let mut tables = Vec::new();
         for (attacker, slot) in slots {
-            while slot.get().is_none() && is_patient() {
+            while slot.get().is_none() && may_wait() {
                 thread::sleep(Duration::from_millis(1));
             }
             tables.push((attacker, slot.get()?));
@@ -94,7 +95,9 @@ fn slot(material: Material) -> Slot {
     }
     let slot: Slot = Box::leak(Box::default());
     let solve = move || slot.get_or_init(|| Table::solve(material));
-    if matches!(material, Material::One(_)) || thread::Builder::new().spawn(solve).is_err() {
+    // Three pieces are solved at once. So are four, if no thread can be had.
+    let is_quick = matches!(material, Material::One(_));
+    if is_quick || thread::Builder::new().spawn(solve).is_err() {
         solve();
     }
     tables.push((material, slot));

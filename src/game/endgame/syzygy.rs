@@ -50,7 +50,13 @@ impl Wdl {
 
     /// From -2 to 2, as the tables number their results.
     pub fn number(self) -> i32 {
-        [-2, -2, -1, 0, 1, 2, 2][self as usize]
+        match self {
+            Self::Loss | Self::MaybeLoss => -2,
+            Self::BlessedLoss => -1,
+            Self::Draw => 0,
+            Self::CursedWin => 1,
+            Self::MaybeWin | Self::Win => 2,
+        }
     }
 }
 
@@ -58,8 +64,15 @@ impl Neg for Wdl {
     type Output = Self;
 
     fn neg(self) -> Self {
-        use Wdl::*;
-        [Win, MaybeWin, CursedWin, Draw, BlessedLoss, MaybeLoss, Loss][self as usize]
+        match self {
+            Self::Loss => Self::Win,
+            Self::MaybeLoss => Self::MaybeWin,
+            Self::BlessedLoss => Self::CursedWin,
+            Self::Draw => Self::Draw,
+            Self::CursedWin => Self::BlessedLoss,
+            Self::MaybeWin => Self::MaybeLoss,
+            Self::Win => Self::Loss,
+        }
     }
 }
 
@@ -68,7 +81,7 @@ impl Neg for Wdl {
 pub struct Dtz {
     /// Positive in a win, negative in a loss, and zero in a draw.
     pub plies: i32,
-    /// Whether it may be one ply further.
+    /// Whether the table has rounded the distance, so that it may be one ply longer.
     is_rounded: bool,
 }
 
@@ -90,6 +103,7 @@ impl Dtz {
     }
 }
 
+/// The Syzygy tables that have been opened.
 pub struct Tablebase {
     tables: shakmaty_syzygy::Tablebase<Chess>,
     /// The first table that a probe has found damaged since `take_damage` was last called.
@@ -116,9 +130,14 @@ impl Tablebase {
 
     /// The result for the side to move, as if the half-move clock were zero.
     pub fn wdl(&self, position: &Position) -> Option<Wdl> {
-        use Wdl::*;
         let wdl = self.probe(position, |it| self.tables.probe_wdl_after_zeroing(it))?;
-        Some([Loss, BlessedLoss, Draw, CursedWin, Win][(wdl as i32 + 2) as usize])
+        Some(match wdl {
+            shakmaty_syzygy::Wdl::Loss => Wdl::Loss,
+            shakmaty_syzygy::Wdl::BlessedLoss => Wdl::BlessedLoss,
+            shakmaty_syzygy::Wdl::Draw => Wdl::Draw,
+            shakmaty_syzygy::Wdl::CursedWin => Wdl::CursedWin,
+            shakmaty_syzygy::Wdl::Win => Wdl::Win,
+        })
     }
 
     pub fn dtz(&self, position: &Position) -> Option<Dtz> {
@@ -157,8 +176,8 @@ fn add_table(
     tables: &mut shakmaty_syzygy::Tablebase<Chess>,
     path: PathBuf,
 ) -> Result<(), TablebaseError> {
-    let is_named_so = |ext| path.extension().is_some_and(|own| own == ext);
-    let kind = [Chess::TBW, Chess::TBZ].into_iter().find(|kind| is_named_so(kind.ext));
+    let has_extension = |ext| path.extension().is_some_and(|own| own == ext);
+    let kind = [Chess::TBW, Chess::TBZ].into_iter().find(|kind| has_extension(kind.ext));
     let Some(kind) = kind.filter(|_| path.is_file()) else { return Ok(()) };
     let added = tables.add_file(&path);
     // Copying leaves names that are no table's, such as `KRvK (1).rtbw` or `._KRvK.rtbw`.
@@ -166,9 +185,10 @@ fn add_table(
         return Ok(());
     }
     let mut magic = [0; 4];
-    match File::open(&path).map(|mut file| file.read_exact(&mut magic)) {
-        Err(error) => Err(TablebaseError::Unreadable(path, error)),
-        Ok(Ok(())) if magic == kind.magic && added.is_ok() => Ok(()),
-        Ok(_) => Err(TablebaseError::Damaged(path)),
-    }
+    let read = match File::open(&path) {
+        Ok(mut file) => file.read_exact(&mut magic),
+        Err(error) => return Err(TablebaseError::Unreadable(path, error)),
+    };
+    let is_sound = read.is_ok() && magic == kind.magic && added.is_ok();
+    if is_sound { Ok(()) } else { Err(TablebaseError::Damaged(path)) }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::line::LineMaker;
+use super::line::LineBuilder;
 use super::resources::Engine;
 use crate::board::{GameRecord, Move};
 use crate::game::control::SearchControl;
@@ -36,9 +36,9 @@ impl Engine {
         if moves.is_empty() {
             return Decision::default();
         }
-        // Chance depends on the seed and the position alone, not on earlier searches.
-        let seed = Some(self.settings.seed).filter(|&seed| seed != 0).unwrap_or(self.game_seed);
-        let seed = seed ^ position.key() ^ (record.plies() as u64) << 32;
+        // Random choices depend on the seed and the position alone, not on earlier searches.
+        let seed = if self.settings.seed == 0 { self.game_seed } else { self.settings.seed };
+        let seed = seed ^ position.key() ^ ((record.plies() as u64) << 32);
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let purpose = self.purpose_of(request);
         let level = if purpose.is_playing() { self.settings.playing_level() } else { Level::FULL };
@@ -53,7 +53,9 @@ impl Engine {
             return Decision { moves: vec![mv], ..Decision::default() };
         }
         let decision = match level.rating() {
-            Some(rating) => self.impersonate(rating, request, &moves, control, &mut rng, on_report),
+            Some(rating) => {
+                self.play_at_rating(rating, request, &moves, control, &mut rng, on_report)
+            }
             None => self.search(request, &moves, control, on_report),
         };
         log::info!(
@@ -71,12 +73,12 @@ impl Engine {
         decision
     }
 
-    /// Decides without anyone watching.
+    /// Like `decide`, but with no reports and no way to stop it early.
     pub fn decide_quietly(&mut self, request: &SearchRequest) -> Decision {
         self.decide(request, &SearchControl::new(Instant::now()), drop)
     }
 
-    /// A short look at full strength.
+    /// A short search at full strength, which leaves no trace in the engine.
     pub fn quick_look(&mut self, record: &GameRecord) -> Decision {
         self.decide_quietly(&SearchRequest::new(
             record.clone(),
@@ -85,16 +87,19 @@ impl Engine {
         ))
     }
 
-    /// Whether the engine, whose opponent is on move, takes a draw. A level judges with its own eyes.
+    /// Whether the engine, whose opponent is on move, takes a draw. A limited level goes by its own
+    /// score of the position, and not by that of full strength.
     pub fn takes_draw(&mut self, record: &GameRecord) -> bool {
-        let (level, position) = (self.settings.playing_level(), record.position());
+        let level = self.settings.playing_level();
+        let position = record.position();
         let request = SearchRequest::new(record.clone(), Limits::default(), Purpose::Play);
-        let by_level = level.rating().filter(|_| !self.settings.is_analysing);
-        let theirs = by_level.and_then(|_| self.decide_quietly(&request).score);
+        let is_limited = level.rating().is_some() && !self.settings.is_analysing;
+        let theirs = if is_limited { self.decide_quietly(&request).score } else { None };
         let theirs = theirs.or_else(|| self.quick_look(record).score);
         theirs.is_some_and(|theirs| level.takes_draw(position, !position.side_to_move(), -theirs))
     }
 
+    /// `UCI_AnalyseMode` turns every request to play into an analysis.
     fn purpose_of(&self, request: &SearchRequest) -> Purpose {
         let is_overruled = self.settings.is_analysing && request.purpose.is_playing();
         if is_overruled { Purpose::Analyse } else { request.purpose }
@@ -116,7 +121,7 @@ impl Engine {
     }
 
     /// Plays as a person of this `rating` might.
-    fn impersonate(
+    fn play_at_rating(
         &mut self,
         rating: Rating,
         request: &SearchRequest,
@@ -128,16 +133,16 @@ impl Engine {
         self.persona = self.persona.take().or_else(Persona::new);
         let Some(persona) = &mut self.persona else {
             let warning = Some("memory is too short for a level, so this move is random".into());
-            let moves = Vec::from_iter(skill::random_move(moves, rng));
+            let moves = skill::random_move(moves, rng).into_iter().collect();
             return Decision { moves, score: None, warning };
         };
-        let (record, limits) = (&request.record, &request.limits);
+        let SearchRequest { record, limits, .. } = request;
         let sitting = Sitting { record, rating, limits, overhead: self.settings.overhead, control };
         let Pick { line, standing } = persona.choose(&sitting, moves, rng);
         let units_per_pawn = persona.units_per_pawn();
-        let mut maker =
-            LineMaker { record: record.clone(), moves: &[], ending: None, units_per_pawn };
-        let line = maker.describe(&line);
+        let mut builder =
+            LineBuilder { record: record.clone(), moves: &[], ending: None, units_per_pawn };
+        let line = builder.build(&line);
         let moves = line.moves.clone();
         on_report(SearchReport {
             selective_depth: moves.len(),
@@ -151,6 +156,7 @@ impl Engine {
         Decision { moves, score: Some(standing), warning: None }
     }
 
+    /// Our own solution of the ending, if there is one. It is waited for only if there is time.
     fn solved_ending(
         &self,
         request: &SearchRequest,
@@ -162,9 +168,9 @@ impl Engine {
         SolvedEnding::of(request.record.position(), || has_time && !control.is_stopped())
     }
 
-    /// The `moves` as ranked by the most exact knowledge of the position, if there is any. Our own
-    /// solution of the ending comes with them, if that is what ranked them.
-    fn rank(
+    /// Ranks the `moves` by the tablebase or by our own solution of the ending, whichever knows
+    /// more. The solution is returned too, if it was used.
+    fn rank_moves(
         &self,
         request: &SearchRequest,
         moves: &[Move],
@@ -175,7 +181,9 @@ impl Engine {
         let by_dtz = tablebase.and_then(|it| endgame::rank_by_dtz_tables(it, record, moves));
         let has_distances = by_dtz.is_some();
         let by_tables = by_dtz.or_else(|| endgame::rank_by_wdl_tables(tablebase?, record, moves));
-        by_tables.iter().flatten().for_each(|_| control.count_tablebase_hit());
+        for _ in by_tables.iter().flatten() {
+            control.count_tablebase_hit();
+        }
         // Against a bare king our solution knows more than the tables: the distance to mate.
         if (!has_distances || record.position().bare_king().is_some())
             && let Some(ending) = self.solved_ending(request, control)
@@ -192,21 +200,23 @@ impl Engine {
         control: &SearchControl,
         mut on_report: impl FnMut(SearchReport),
     ) -> Decision {
-        let (record, purpose) = (&request.record, self.purpose_of(request));
-        let (ranked, ending) = self.rank(request, moves, control);
+        let record = &request.record;
+        let purpose = self.purpose_of(request);
+        let (ranked, ending) = self.rank_moves(request, moves, control);
         let is_settled = ranked.is_some() && record.position().bare_king().is_some();
         let mut moves =
             ranked.unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
-        moves.sort_by_key(|root_move| Reverse((root_move.tier, !root_move.must_mate)));
+        moves.sort_by_key(|root_move| Reverse((root_move.rank, !root_move.must_mate)));
         let lines = self.settings.lines;
         if purpose.is_playing() && lines == 1 && moves[0].is_exact_mate() {
             moves.truncate(1);
         }
 
         let units_per_pawn = self.units_per_pawn();
-        let mut maker = LineMaker { record: record.clone(), moves: &moves, ending, units_per_pawn };
-        let mut aside = self.begin_search(purpose);
-        let workspace = aside.as_mut().unwrap_or(&mut self.workspace);
+        let mut builder =
+            LineBuilder { record: record.clone(), moves: &moves, ending, units_per_pawn };
+        let mut separate_workspace = self.begin_search(purpose);
+        let workspace = separate_workspace.as_mut().unwrap_or(&mut self.workspace);
         let task = Task {
             record,
             moves: &moves,
@@ -214,7 +224,8 @@ impl Engine {
             limits: &request.limits,
             shuns_repetition: purpose.is_playing() && endgame::is_mopping_up(record.position()),
             tt: &workspace.tt,
-            // Once the root is ranked, tables could show only gifts against a bare king.
+            // Against a bare king, the ranks at the root say it all. Probes in the tree would only
+            // find wins that give material away.
             tablebase: self.tablebase.as_ref().filter(|_| !is_settled),
             control,
         };
@@ -226,10 +237,13 @@ impl Engine {
             &mut self.helper_threads,
             self.settings.overhead,
             |pvs, selective_depth| {
+                // Only the first warning is passed on.
                 let new_warning = take_damage().filter(|_| warning.is_none());
-                warning = warning.take().or(new_warning.clone());
+                if new_warning.is_some() {
+                    warning.clone_from(&new_warning);
+                }
                 on_report(SearchReport {
-                    lines: pvs.iter().map(|pv| maker.describe(pv)).collect(),
+                    lines: pvs.iter().map(|pv| builder.build(pv)).collect(),
                     selective_depth,
                     nodes: control.nodes(),
                     tablebase_hits: control.tablebase_hits(),
@@ -239,9 +253,9 @@ impl Engine {
                 });
             },
         );
-        let best = pvs.first().map(|pv| maker.describe(pv));
+        let best = pvs.first().map(|pv| builder.build(pv));
         Decision {
-            score: best.as_ref().map(|line| maker.position_score(line)),
+            score: best.as_ref().map(|line| builder.position_score(line)),
             moves: best.map_or_else(|| vec![moves[0].mv], |line| line.moves),
             warning: warning.or(take_damage()),
         }

@@ -17,6 +17,7 @@ use crate::game::request::Purpose;
 use crate::game::search::HelperThreads;
 use crate::game::skill::{Level, Persona, Rating, repertoire};
 
+/// Why an engine could not be made.
 #[derive(Debug, Error)]
 pub enum StartError {
     #[error(transparent)]
@@ -34,12 +35,12 @@ impl From<&'static NetworkError> for StartError {
     }
 }
 
-/// The TT for a glance, in megabytes.
-const SMALL_TT: usize = 2;
+/// The size of the TT for a quick look.
+const QUICK_LOOK_MEGABYTES: usize = 2;
 
 /// Which searches have left their traces in the engine's own workspace.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Contents {
+enum WorkspaceUse {
     Nothing,
     Play,
     Analysis,
@@ -52,13 +53,13 @@ pub struct Engine {
     pub(super) helper_threads: HelperThreads,
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
-    /// Plays the levels, and is made when the first of them moves.
+    /// Plays the limited levels. It is made when one of them first moves.
     pub(super) persona: Option<Persona>,
     /// Stands in for the `Seed` option while that is 0.
     pub(super) game_seed: u64,
     network: Arc<Network>,
     is_classic: bool,
-    contents: Contents,
+    workspace_use: WorkspaceUse,
 }
 
 impl Engine {
@@ -73,7 +74,7 @@ impl Engine {
             persona: None,
             game_seed: rand::random(),
             is_classic: false,
-            contents: Contents::Nothing,
+            workspace_use: WorkspaceUse::Nothing,
         })
     }
 
@@ -90,13 +91,14 @@ impl Engine {
         self.game_seed = rand::random();
     }
 
-    /// The moves of the book that would be opened for this `purpose`.
+    /// The moves of the book that the engine would use for this `purpose`.
     pub fn book_moves(&self, record: &GameRecord, purpose: Purpose) -> Vec<BookMove> {
         let rating = self.settings.playing_level().rating();
         self.book_for(rating, purpose).map_or_else(Vec::new, |book| book.moves_in_game(record))
     }
 
-    /// `BookFile`, or else a built-in repertoire. Without a `rating` the engine is at full strength.
+    /// `BookFile`, or else a built-in repertoire. Without a `rating` the engine is at full
+    /// strength.
     pub(super) fn book_for(&self, rating: Option<Rating>, purpose: Purpose) -> Option<&Book> {
         self.book.as_ref().or_else(|| match rating {
             Some(rating) => Some(repertoire::of_people(rating)),
@@ -117,35 +119,42 @@ impl Engine {
         Evaluator::with_network(Arc::clone(&self.network))
     }
 
-    /// Prepares a search. One that must neither feel nor change what others have learnt gets a
-    /// workspace of its own: a glance, and an analysis during a seeded game.
+    /// Prepares a search, and returns a separate workspace if the search must neither use nor
+    /// change what others have learnt. That goes for a quick look, and for an analysis during a
+    /// seeded game.
     pub(super) fn begin_search(&mut self, purpose: Purpose) -> Option<Workspace> {
         let is_seeded = self.settings.seed != 0;
         let fresh = |megabytes, threads| {
             Workspace::new(megabytes, (0..threads).map(|_| self.evaluator()).collect()).ok()
         };
-        let aside = match purpose {
+        let separate_workspace = match purpose {
             // One thread plays alike on every machine.
-            Purpose::QuickLook => fresh(SMALL_TT, 1),
-            Purpose::Analyse if is_seeded && self.contents == Contents::Play => {
+            Purpose::QuickLook => fresh(QUICK_LOOK_MEGABYTES, 1),
+            Purpose::Analyse if is_seeded && self.workspace_use == WorkspaceUse::Play => {
                 fresh(DEFAULT_HASH_MEGABYTES, self.workspace.workers.count())
             }
             _ => None,
         };
-        if aside.is_none() {
-            let added =
-                if purpose == Purpose::Analyse { Contents::Analysis } else { Contents::Play };
-            if is_seeded && self.contents > added {
+        if separate_workspace.is_none() {
+            let added = if purpose == Purpose::Analyse {
+                WorkspaceUse::Analysis
+            } else {
+                WorkspaceUse::Play
+            };
+            // A seeded game has to repeat, so it must not profit from an earlier analysis.
+            if is_seeded && self.workspace_use > added {
                 self.forget();
             }
-            self.contents = self.contents.max(added);
+            self.workspace_use = self.workspace_use.max(added);
             self.workspace.tt.advance_age();
         }
-        aside
+        separate_workspace
     }
 
+    /// Clears all that earlier searches have learnt.
     pub(super) fn forget(&mut self) {
-        if std::mem::replace(&mut self.contents, Contents::Nothing) != Contents::Nothing {
+        if self.workspace_use != WorkspaceUse::Nothing {
+            self.workspace_use = WorkspaceUse::Nothing;
             self.workspace.clear();
         }
     }
@@ -158,7 +167,7 @@ impl Engine {
         if self.is_classic { Evaluator::Classic } else { self.network_evaluator() }
     }
 
-    /// The tables hold the old evaluator's scores, so they go with it.
+    /// The tables hold the old evaluator's scores, so they are cleared too.
     fn renew_evaluators(&mut self) {
         for index in 0..self.workspace.workers.count() {
             let evaluator = self.evaluator();
@@ -181,7 +190,8 @@ impl Engine {
     }
 
     pub(super) fn use_classic(&mut self, is_classic: bool) {
-        if std::mem::replace(&mut self.is_classic, is_classic) != is_classic {
+        if self.is_classic != is_classic {
+            self.is_classic = is_classic;
             self.renew_evaluators();
         }
     }

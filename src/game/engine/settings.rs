@@ -9,15 +9,20 @@ pub const DEFAULT_HASH_MEGABYTES: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
+    /// `MultiPV`: how many of the best moves get a line of their own.
     pub lines: usize,
+    /// `Move Overhead`: the time that each move loses on its way to the client's clock.
     pub overhead: Duration,
     pub level: Level,
     pub limits_strength: bool,
     /// The level that `UCI_Elo` asks for.
     pub rated_level: Level,
+    /// `UCI_AnalyseMode`: whether every search is an analysis.
     pub is_analysing: bool,
     pub uses_book: bool,
+    /// The last move number at which the book is used.
     pub book_depth: u32,
+    /// With 0, each game gets a random seed of its own.
     pub seed: u64,
     pub is_chess960: bool,
     pub shows_wdl: bool,

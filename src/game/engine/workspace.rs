@@ -10,7 +10,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// With a thread for each of the `evaluators`.
+    /// A workspace with a thread for each of the `evaluators`.
     pub fn new(megabytes: usize, evaluators: Vec<Evaluator>) -> Result<Self, OutOfMemory> {
         let mut workers = Workers::default();
         workers.add(evaluators).map_err(|_| OutOfMemory)?;

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Aborted, Node, Root, Searched};
+use super::invariants::assert_legal_line;
+use super::node::{Aborted, Candidate, Node, Root, SearchResult};
 use super::params::*;
 use super::prover::MateProver;
 use super::searcher::Searcher;
@@ -10,6 +11,7 @@ use super::smp::Iteration;
 use super::task::PvLine;
 use super::window::{Depth, Window};
 use crate::board::{GameRecord, Move};
+use crate::game::control::Progress;
 use crate::game::request::MAX_DEPTH;
 use crate::game::score::Score;
 
@@ -17,11 +19,12 @@ impl Searcher<'_> {
     /// Deepens until a limit is reached, calling `report` after each depth. Returns the best
     /// lines, best first; there are none if it was stopped before any move was searched.
     pub fn deepen(&mut self, mut report: impl FnMut(&mut Self, &[PvLine])) -> Vec<PvLine> {
-        let (mut lines, mut prover) = (Vec::new(), MateProver::default());
+        let mut lines = Vec::new();
+        let mut prover = MateProver::default();
         let last_depth = self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as Depth;
         while self.root.depth < last_depth {
             let Ok(deeper) = self.iterate(&lines, prover.mating_move) else {
-                self.salvage(&mut lines);
+                self.keep_unfinished_line(&mut lines);
                 break;
             };
             lines = deeper;
@@ -29,60 +32,72 @@ impl Searcher<'_> {
             if self.has_searched_enough(&lines[0]) || self.poll().is_err() {
                 break;
             }
-            let is_main = self.timer.is_some();
-            if is_main
-                && self.root.is_hunting
-                && prover.seek_short_mate(self, lines[0].score).is_err()
-            {
+            let runs_prover = self.is_main_thread() && self.root.is_tactical;
+            if runs_prover && prover.seek_short_mate(self, lines[0].score).is_err() {
                 break;
             }
         }
         lines
     }
 
-    /// Goes one ply deeper, or more if another thread has. The first to finish does so for all.
-    fn iterate(&mut self, earlier: &[PvLine], mating_move: Option<Move>) -> Searched<Vec<PvLine>> {
+    /// Goes one ply deeper, or more if another thread has. The first thread to finish a depth
+    /// finishes it for all.
+    fn iterate(
+        &mut self,
+        previous: &[PvLine],
+        mating_move: Option<Move>,
+    ) -> SearchResult<Vec<PvLine>> {
         let depth = self.root.depth + 1;
-        (self.root.depth, self.root.is_iterating, self.selective_depth) = (depth, true, 0);
-        if let Ok(lines) = self.search_lines(earlier, mating_move) {
-            self.team.hand_in(Iteration { depth, lines, selective_depth: self.selective_depth });
+        self.root.depth = depth;
+        self.root.is_iterating = true;
+        self.selective_depth = 0;
+        if let Ok(lines) = self.search_lines(previous, mating_move) {
+            self.shared.publish(Iteration { depth, lines, selective_depth: self.selective_depth });
         }
         self.root.is_iterating = false;
-        let finished = self.team.iteration_reaching(depth).ok_or(Aborted)?;
-        (self.root.depth, self.selective_depth) = (finished.depth, finished.selective_depth);
+        let finished = self.shared.iteration_reaching(depth).ok_or(Aborted)?;
+        self.root.depth = finished.depth;
+        self.selective_depth = finished.selective_depth;
         Ok(finished.lines)
     }
 
     /// MultiPV: each line is the best among the moves that no earlier line has taken.
     fn search_lines(
         &mut self,
-        earlier: &[PvLine],
+        previous: &[PvLine],
         mating_move: Option<Move>,
-    ) -> Searched<Vec<PvLine>> {
+    ) -> SearchResult<Vec<PvLine>> {
         let mut lines = Vec::new();
         for index in 0..self.task.lines.clamp(1, self.task.moves.len()) {
-            self.root.begin_line(self.task.moves, &lines, earlier);
-            let mating_move = mating_move.filter(|&mv| self.root.admits(mv));
-            self.root.favourite = mating_move.or(self.root.favourite);
-            self.aspire(earlier.get(index).map(|line| line.score))?;
-            let mut line = self.root.leader.take().expect("a score above alpha has a move");
+            self.root.begin_line(self.task.moves, &lines, previous);
+            let mating_move = mating_move.filter(|&mv| self.root.is_candidate(mv));
+            self.root.first_move = mating_move.or(self.root.first_move);
+            self.aspiration_search(previous.get(index).map(|line| line.score))?;
+            let mut line = self.root.best_line.take().expect("a score above alpha has a move");
             if line.score.plies_to_mate().is_some() {
                 self.extend_from_tt(&mut line);
             }
             lines.push(line);
         }
-        let rank = |line: &PvLine| {
-            let root_move = self.task.moves.iter().find(|ranked| ranked.mv == line.moves[0]);
-            root_move.map(|it| (it.tier, !it.must_mate || line.score.plies_to_mate().is_some()))
+        // What is known of the ending comes before the score.
+        let priority = |line: &PvLine| {
+            let root_move = self.task.moves.iter().find(|known| known.mv == line.moves[0])?;
+            let is_playable = !root_move.must_mate || line.score.plies_to_mate().is_some();
+            Some((root_move.rank, is_playable))
         };
-        lines.sort_by_key(|line| Reverse((rank(line), line.score)));
+        lines.sort_by_key(|line| Reverse((priority(line), line.score)));
         Ok(lines)
     }
 
-    /// An aspiration window: a narrow one round the `expected` score, widened until the score fits.
-    fn aspire(&mut self, expected: Option<Score>) -> Searched<()> {
-        let (mut window, mut width, mut depth) = (Window::FULL, 0, self.root.depth);
-        if let Some(score) = expected.filter(|_| depth >= aspiration_depth()) {
+    /// Searches the root in a narrow window round the `expected` score, and widens the window
+    /// until the score fits.
+    fn aspiration_search(&mut self, expected: Option<Score>) -> SearchResult<()> {
+        let mut window = Window::FULL;
+        let mut width = 0;
+        let mut depth = self.root.depth;
+        if let Some(score) = expected
+            && depth >= aspiration_depth()
+        {
             width = aspiration_window() + (score.0 * score.0 / aspiration_score_divisor()).min(500);
             window.alpha = (score - width).max(Window::FULL.alpha);
             window.beta = (score + width).min(Window::FULL.beta);
@@ -105,21 +120,57 @@ impl Searcher<'_> {
         }
     }
 
+    /// `search_move`, with the bookkeeping that only the root needs: the progress that clients may
+    /// ask for, the nodes that each move takes, and the best line so far.
+    #[inline(always)]
+    pub fn search_root_move(
+        &mut self,
+        node: &Node,
+        candidate: &Candidate,
+        window: Window,
+        depth: Depth,
+        best_score: Score,
+    ) -> SearchResult {
+        let mv = candidate.mv;
+        if self.is_main_thread() {
+            self.task.control.set_progress(Progress {
+                depth: self.root.depth as u32,
+                moves_begun: candidate.number as usize,
+                current: Some(mv),
+            });
+        }
+        let nodes_before = self.nodes;
+        let window = self.root.window_for(mv, window);
+        let score = self.search_move::<Root>(node, candidate, window, depth, best_score)?;
+        let score = self.root.effective_score(mv, score);
+        self.root.add_nodes(mv, self.nodes - nodes_before);
+        if score > window.alpha {
+            let line = [&[mv], self.stack.child_pv()].concat();
+            assert_legal_line(node.position, &line);
+            self.root.set_best_line(line, score);
+        }
+        Ok(score)
+    }
+
     /// Keeps a better move from an unfinished iteration. A loss is not believed, since the moves
     /// that were not searched may escape it.
-    fn salvage(&mut self, lines: &mut Vec<PvLine>) {
-        let leader = self.root.leader.take();
-        let leader = leader.filter(|line| self.task.lines <= 1 && !line.score.is_loss());
-        if let Some(mut leader) = leader {
-            self.extend_from_tt(&mut leader);
-            *lines = vec![leader];
+    fn keep_unfinished_line(&mut self, lines: &mut Vec<PvLine>) {
+        if let Some(mut line) = self.root.best_line.take()
+            && self.task.lines <= 1
+            && !line.score.is_loss()
+        {
+            self.extend_from_tt(&mut line);
+            *lines = vec![line];
         }
     }
 
-    /// After a fail-high or mate distance pruning the PV is cut short, but the TT knows a likely rest.
+    /// A fail-high or mate distance pruning cuts the PV short. This adds the moves that the TT
+    /// expects to follow.
     fn extend_from_tt(&self, line: &mut PvLine) {
         let mut record = GameRecord::new(self.task.record.position().clone());
-        line.moves.iter().for_each(|&mv| record.play(mv));
+        for &mv in &line.moves {
+            record.play(mv);
+        }
         let length = line.score.plies_to_mate().unwrap_or(line.depth as u32) as usize;
         while record.plies() < length && record.occurrences() == 1 && record.outcome().is_none() {
             let stored = self.tt.probe(record.position(), 0).and_then(|entry| entry.mv);
@@ -129,9 +180,12 @@ impl Searcher<'_> {
         }
     }
 
+    /// Asks the timer whether to stop here. A helper has none, and always goes on.
     fn has_searched_enough(&mut self, best: &PvLine) -> bool {
-        let (nodes, share) = (self.publish_nodes(), self.root.effort_share(best.moves[0]));
+        let nodes = self.publish_nodes();
+        let node_share = self.root.node_share(best.moves[0]);
         let is_forced = self.task.moves.len() == 1;
-        self.timer.as_mut().is_some_and(|timer| timer.is_satisfied(best, share, is_forced, nodes))
+        let Some(timer) = &mut self.timer else { return false };
+        timer.should_stop_deepening(best, node_share, is_forced, nodes)
     }
 }

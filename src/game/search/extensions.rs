@@ -1,12 +1,13 @@
 //! Singular extensions: searching a move more deeply when it is the only good one.
 
-use super::node::{Node, NodeKind, NonPv, Searched};
+use super::node::{Node, NodeKind, NonPv, SearchResult};
 use super::params::*;
 use super::searcher::Searcher;
 use super::tables::TtEntry;
 use super::window::{Bound, Depth, Window};
 use crate::game::score::Score;
 
+/// What the test for a singular extension has shown.
 pub enum Singularity {
     /// Plies to add to the TT move; negative if other moves are about as good.
     Extend(Depth),
@@ -17,43 +18,48 @@ pub enum Singularity {
 impl Searcher<'_> {
     /// Searches every move but the TT move at half depth, to see whether any comes close to it.
     #[inline(always)]
-    pub fn singular_extension<N: NodeKind>(&mut self, node: &Node) -> Searched<Singularity> {
-        let (Some(entry), Some(mv)) = (node.entry, node.tt_move) else {
-            return Ok(Singularity::Extend(0));
-        };
+    pub fn singular_extension<N: NodeKind>(&mut self, node: &Node) -> SearchResult<Singularity> {
+        let Some(entry) = node.entry else { return Ok(Singularity::Extend(0)) };
+        let Some(mv) = node.tt_move else { return Ok(Singularity::Extend(0)) };
         if N::ROOT || node.excluded.is_some() || self.ply() as Depth >= 2 * self.root.depth {
             return Ok(Singularity::Extend(0));
         }
         if node.depth < singular_depth() + i32::from(node.tt_pv) {
             return Ok(Singularity::Extend(looks_singular(node, entry).into()));
         }
-        if entry.depth < node.depth - 3 || !entry.bound.allows(true) || entry.score.is_decisive() {
+        if entry.depth < node.depth - 3
+            || !entry.bound.is_lower_or_exact()
+            || entry.score.is_decisive()
+        {
             return Ok(Singularity::Extend(0));
         }
-        let margin =
-            singular_margin_per_16_depths() * node.depth * (1 + i32::from(node.tt_pv && !N::PV));
-        let close = entry.score - margin / 16;
+        let was_pv = node.tt_pv && !N::PV;
+        let margin = singular_margin_per_16_depths() * node.depth * (1 + i32::from(was_pv));
+        let singular_beta = entry.score - margin / 16;
+        let depth = (node.depth - 1) / 2;
         let mut others =
-            Node::new(node.position, Window::null(close), (node.depth - 1) / 2, node.cut_node);
+            Node::new(node.position, Window::null(singular_beta), depth, node.cut_node);
         others.excluded = Some(mv);
         let score = self.search::<NonPv>(others)?;
 
         let beta = node.window.beta;
-        Ok(if score < close {
-            let gap = close - score - double_extension_pv_margin() * i32::from(N::PV);
+        Ok(if score < singular_beta {
+            let gap = singular_beta - score - double_extension_pv_margin() * i32::from(N::PV);
+            let is_double = gap > double_extension_margin();
             let is_triple = gap > triple_extension_margin() && !node.position.is_noisy(mv);
-            Singularity::Extend(
-                1 + i32::from(gap > double_extension_margin()) + i32::from(is_triple),
-            )
+            Singularity::Extend(1 + i32::from(is_double) + i32::from(is_triple))
         } else if !N::PV && score >= beta && !score.is_decisive() {
             Singularity::Cutoff(score)
+        } else if entry.score >= beta || node.cut_node {
+            Singularity::Extend(-2)
         } else {
-            Singularity::Extend(if entry.score >= beta || node.cut_node { -2 } else { 0 })
+            Singularity::Extend(0)
         })
     }
 }
 
-/// Too near the leaves for a test: a move that cut off where the evaluation is poor is a lone hope.
+/// A guess for nodes too near the leaves for the test. If a move has caused a cutoff although the
+/// evaluation is below alpha, it is probably the only one that can.
 fn looks_singular(node: &Node, entry: TtEntry) -> bool {
     node.cut_node
         && entry.bound == Bound::Lower

@@ -1,9 +1,9 @@
 //! What a node teaches the histories, the correction history and the TT.
 
-use super::node::{Node, NodeKind, Tally};
+use super::node::{MoveResults, Node, NodeKind};
 use super::params::*;
 use super::searcher::Searcher;
-use super::stack::Played;
+use super::stack::PlayedMove;
 use super::tables::TtEntry;
 use super::window::Depth;
 use crate::board::Move;
@@ -17,36 +17,42 @@ fn penalty(depth: Depth) -> i32 {
 }
 
 impl Searcher<'_> {
+    /// Updates the tables with the `results` of a node's moves.
     #[inline(always)]
-    pub fn learn<N: NodeKind>(&mut self, node: &Node, tally: &Tally) {
-        match tally.best {
-            Some(best) => self.reward_best_move(node, best, &tally.failures),
+    pub fn learn<N: NodeKind>(&mut self, node: &Node, results: &MoveResults) {
+        match results.best_move {
+            Some(best) => self.reward_best_move(node, best, &results.failed_moves),
             None => self.reward_last_move(node),
         }
         // A search of only some moves says nothing about the position itself.
         if node.excluded.is_some() || (N::ROOT && self.root.is_partial()) {
             return;
         }
-        let (position, score) = (node.position, tally.score);
+        let position = node.position;
+        let score = results.best_score;
         let bound = node.window.bound_of(score);
         if let Some(eval) = node.eval
             && bound.allows(score > eval.corrected)
-            && !tally.best.is_some_and(|mv| position.is_noisy(mv))
+            && !results.best_move.is_some_and(|mv| position.is_noisy(mv))
         {
             let error = score - eval.corrected;
             self.corrections.update(position, self.stack.last_moves(), error, node.depth);
         }
         // If nothing helps here, the move that led here is likely to join the parent's line.
-        let may_join_pv = tally.best.is_none() && node.depth > 3 && self.stack.parent().tt_pv;
-        let (eval, tt_pv) = (node.eval.map(|eval| eval.raw), node.tt_pv || may_join_pv);
-        let entry = TtEntry { mv: tally.best, score, eval, depth: node.depth, bound, tt_pv };
+        let may_join_pv =
+            results.best_move.is_none() && node.depth > 3 && self.stack.parent().tt_pv;
+        let tt_pv = node.tt_pv || may_join_pv;
+        let eval = node.eval.map(|eval| eval.raw);
+        let entry = TtEntry { mv: results.best_move, score, eval, depth: node.depth, bound, tt_pv };
         self.tt.store(position, self.ply(), entry);
     }
 
-    /// Also punishes the `failures` that were tried before it.
-    fn reward_best_move(&mut self, node: &Node, best: Move, failures: &[Move]) {
-        let (position, histories) = (node.position, self.histories);
-        let (threatened, earlier) = (self.stack.here().threatened, self.stack.continuations(0));
+    /// Gives the `best` move a bonus, and the `failed_moves` that were tried before it a penalty.
+    fn reward_best_move(&mut self, node: &Node, best: Move, failed_moves: &[Move]) {
+        let position = node.position;
+        let histories = self.histories;
+        let threatened = self.stack.here().threatened;
+        let earlier = self.stack.continuations(0);
         let is_surprise = node.eval.is_some_and(|eval| eval.corrected <= node.window.alpha);
         let depth = node.depth + i32::from(is_surprise);
         histories.update(position, threatened, earlier, best, bonus(depth));
@@ -54,17 +60,17 @@ impl Searcher<'_> {
         if is_best_quiet {
             self.stack.here_mut().killer = Some(best);
             if let Some(last) = self.stack.parent().played {
-                histories.set_countermove(last.arrival, best);
+                histories.set_countermove(last.piece_to, best);
             }
         }
-        for &mv in failures.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
+        for &mv in failed_moves.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
             histories.update(position, threatened, earlier, mv, penalty(depth));
         }
     }
 
     /// The opponent's last move, if it is quiet and the node searches all replies to it.
     #[inline(always)]
-    fn last_quiet_move(&self, node: &Node) -> Option<Played> {
+    fn last_quiet_move(&self, node: &Node) -> Option<PlayedMove> {
         self.stack.parent().played.filter(|last| last.is_quiet && node.excluded.is_none())
     }
 
@@ -75,8 +81,8 @@ impl Searcher<'_> {
         // A refutation that was ordered late has more to teach.
         let percent = history_refutation_percent() * (1 + i32::from(parent.moves_before >= 4));
         let reward = bonus(node.depth) * percent / 100;
-        self.histories.update_butterfly(last.arrival.color(), parent.threatened, last.mv, reward);
-        self.histories.update_continuations(self.stack.continuations(1), last.arrival, reward);
+        self.histories.update_butterfly(last.piece_to.color(), parent.threatened, last.mv, reward);
+        self.histories.update_continuations(self.stack.continuations(1), last.piece_to, reward);
     }
 
     /// A TT cutoff refutes the last move, which should not have been tried so early.
@@ -87,20 +93,18 @@ impl Searcher<'_> {
             && self.stack.parent().moves_before <= 2
             && let Some(last) = self.last_quiet_move(node)
         {
-            let (earlier, penalty) = (self.stack.continuations(1), penalty(node.depth + 1));
-            self.histories.update_continuations(earlier, last.arrival, penalty);
+            let earlier = self.stack.continuations(1);
+            self.histories.update_continuations(earlier, last.piece_to, penalty(node.depth + 1));
         }
     }
 
-    /// Credits the current move, if it is quiet, with its re-search after LMR.
+    /// Rewards or punishes the current move, if it is quiet, for the result of its re-search after
+    /// LMR. It `has_held` if it still beat alpha.
     pub fn learn_from_re_search(&self, depth: Depth, has_held: bool) {
         if let Some(played) = self.stack.here().played.filter(|played| played.is_quiet) {
             let credit = if has_held { bonus(depth) } else { penalty(depth) / 2 };
-            self.histories.update_continuations(
-                self.stack.continuations(0),
-                played.arrival,
-                credit,
-            );
+            let earlier = self.stack.continuations(0);
+            self.histories.update_continuations(earlier, played.piece_to, credit);
         }
     }
 
@@ -108,10 +112,12 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn learn_from_eval(&self, node: &Node) {
         let parent = self.stack.parent();
-        if let (Some(last), Some(before), Some(now)) =
-            (self.last_quiet_move(node), parent.eval, node.eval)
+        if let Some(last) = self.last_quiet_move(node)
+            && let Some(before) = parent.eval
+            && let Some(now) = node.eval
         {
-            let (color, gain) = (last.arrival.color(), -now.corrected - before);
+            let color = last.piece_to.color();
+            let gain = -now.corrected - before;
             self.histories.update_gain(color, parent.threatened, last.mv, gain);
             let limit = history_eval_gain_limit();
             let bonus = (history_per_eval_gain() * gain).clamp(-limit, limit) / 2;

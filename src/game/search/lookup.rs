@@ -11,14 +11,16 @@ use crate::game::endgame;
 use crate::game::score::{MAX_PLY, Score};
 
 /// The least that a won ending is worth when it was reached by giving material away.
-const BOUGHT_WIN: Score = Score(1000);
-/// A deeper search must not make an early position look like a late one.
-const MAX_FORESIGHT: u32 = 24;
-/// A tablebase result is worth more than any search of the node's depth.
+const WIN_AFTER_SACRIFICE: Score = Score(1000);
+/// The most plies by which the half-move clock is run ahead. Without a limit, a deep search would
+/// make an early position look like a late one.
+const MAX_CLOCK_LOOKAHEAD: u32 = 24;
+/// A tablebase result is stored as so much deeper than its node, since it beats any search.
 const TABLEBASE_EXTRA_DEPTH: i32 = 6;
 
 impl Searcher<'_> {
-    /// Enters a node. The root is never settled here, because it has to yield a move.
+    /// Enters a node, and returns its score if a draw, the last ply or a nearer mate decides it.
+    /// The root is never settled here, because it has to yield a move.
     #[inline(always)]
     pub fn settle_by_rules<N: NodeKind>(&mut self, node: &mut Node) -> Option<Score> {
         let ply = self.ply();
@@ -45,9 +47,9 @@ impl Searcher<'_> {
         (window.alpha >= window.beta).then_some(window.alpha)
     }
 
-    /// The position's influence, worked out while its entries in the tables are on their way.
+    /// Works out the attack maps, while the position's table entries are loaded into the cache.
     #[inline(always)]
-    pub fn survey(&self, position: &Position) -> [AttackMap; 2] {
+    pub fn attack_maps(&self, position: &Position) -> [AttackMap; 2] {
         self.corrections.prefetch(position, self.stack.last_moves());
         position.attack_maps()
     }
@@ -61,13 +63,13 @@ impl Searcher<'_> {
         if let Some(entry) = node.entry
             && !N::PV
             && node.excluded.is_none()
-            && entry.settles(node.window, node.depth)
+            && entry.gives_cutoff(node.window, node.depth)
         {
             self.learn_from_tt_cutoff(node, entry);
             return Some(entry.score);
         }
         let stored = node.entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
-        node.tt_move = if N::ROOT { self.root.favourite.or(stored) } else { stored };
+        node.tt_move = if N::ROOT { self.root.first_move.or(stored) } else { stored };
         None
     }
 
@@ -80,7 +82,7 @@ impl Searcher<'_> {
         }
         let proven = tablebase.wdl(node.position)?.score(self.ply());
         self.task.control.count_tablebase_hit();
-        let score = self.without_reward_for_gifts(node.position, proven);
+        let score = self.discount_needless_sacrifice(node.position, proven);
         // A won position may hold more, such as a mate.
         let (bound, is_enough) = if proven.is_win() {
             node.proven.alpha = score;
@@ -99,11 +101,14 @@ impl Searcher<'_> {
         })
     }
 
-    /// If every proven win outranked every evaluation, a winner would shed pieces to get into the
-    /// tables. So it does only if it comes by a capture or a fair trade.
-    fn without_reward_for_gifts(&self, position: &Position, proven: Score) -> Score {
-        let (root, us) = (self.task.record.position(), position.side_to_move());
-        let (loser, modest) = if proven.is_win() { (!us, BOUGHT_WIN) } else { (us, -BOUGHT_WIN) };
+    /// If every proven win outranked every evaluation, the winner would give pieces away to get
+    /// into the tables. So a win keeps its `proven` score only if it was reached by a capture or a
+    /// fair trade, and otherwise gets a modest one.
+    fn discount_needless_sacrifice(&self, position: &Position, proven: Score) -> Score {
+        let root = self.task.record.position();
+        let us = position.side_to_move();
+        let loser = if proven.is_win() { !us } else { us };
+        let modest = if proven.is_win() { WIN_AFTER_SACRIFICE } else { -WIN_AFTER_SACRIFICE };
         let gain = position.material_lead(!loser) - root.material_lead(!loser);
         let takes_more = |mv| position.is_noisy(mv) && position.see_at_least(mv, gain + 1);
         let is_fair = gain >= 0
@@ -118,7 +123,9 @@ impl Searcher<'_> {
         node.eval = (!node.position.in_check()).then(|| self.evaluate(node));
         let now = node.eval.map(|eval| eval.corrected);
         let frame = self.stack.here_mut();
-        (frame.eval, frame.tt_pv, frame.confidence) = (now, node.tt_pv, 0);
+        frame.eval = now;
+        frame.tt_pv = node.tt_pv;
+        frame.confidence = 0;
         let before = self.stack.above(2).eval.or(self.stack.above(4).eval);
         node.improving = now.is_some_and(|now| before.is_none_or(|before| now > before));
     }
@@ -136,11 +143,8 @@ impl Searcher<'_> {
         let time_left = fifty_move_horizon() - idle_plies(position);
         let correction = self.corrections.get(position, self.stack.last_moves());
         let estimate = raw.0 * time_left / fifty_move_horizon() + correction;
-        let corrected = endgame::scale(
-            position,
-            self.idle_plies_at_horizon(position),
-            Score::estimate(estimate),
-        );
+        let idle_plies = self.idle_plies_at_horizon(position);
+        let corrected = endgame::scale(position, idle_plies, Score::estimate(estimate));
         let closer = node.entry.filter(|entry| {
             entry.bound.allows(entry.score > corrected) && !entry.score.is_decisive()
         });
@@ -152,14 +156,15 @@ impl Searcher<'_> {
     /// Otherwise every reduced move would seem to escape the draw, and be searched again.
     #[inline(always)]
     fn idle_plies_at_horizon(&self, position: &Position) -> u32 {
-        let (clock, ply) = (position.halfmove_clock(), self.ply() as u32);
-        let plies_to_come = (self.root.depth as u32).min(MAX_FORESIGHT).saturating_sub(ply);
+        let clock = position.halfmove_clock();
+        let ply = self.ply() as u32;
+        let plies_to_come = (self.root.depth as u32).min(MAX_CLOCK_LOOKAHEAD).saturating_sub(ply);
         clock.saturating_add(if clock >= ply { plies_to_come } else { 0 })
     }
 }
 
-/// An advantage that makes no progress fades towards the fifty-move draw. Mating a bare king
-/// takes many such moves, though, and there the fading would hide the progress.
+/// The half-move clock, by which an advantage fades towards the fifty-move draw. It does not count
+/// against a bare king: that mate takes many moves, and the fading would hide the progress.
 fn idle_plies(position: &Position) -> i32 {
     if position.bare_king().is_some() {
         0

@@ -1,7 +1,8 @@
-//! The search. Start reading at `negamax`, whose `search` names every step of a node.
+//! The search. Start reading at `negamax`, whose `search_node` names every step of a node.
 
 mod deepening;
 mod extensions;
+mod invariants;
 mod learning;
 mod lookup;
 mod negamax;
@@ -13,21 +14,21 @@ mod pruning;
 mod quiescence;
 mod reductions;
 mod root;
+mod run;
 mod searcher;
 mod smp;
 mod stack;
 mod tables;
 mod task;
-mod threads;
-mod timer;
+mod time;
 mod window;
 
 #[cfg(feature = "tune")]
 pub use params::{TUNABLES, Tunable};
+pub use run::search;
 pub use smp::{HelperThreads, STACK_BYTES, Workers};
 pub use tables::TranspositionTable;
 pub use task::{PvLine, Task};
-pub use threads::search;
 
 #[cfg(test)]
 mod tests;

@@ -8,8 +8,9 @@ use crate::board::{AttackMap, Move, Position};
 use crate::game::endgame::is_known_draw;
 use crate::game::score::Score;
 
-const BARE_ENDING_PIECES: u32 = 7;
-/// No known draw evaluates as badly.
+/// The most pieces in a small ending, with the kings and pawns.
+const SMALL_ENDING_PIECES: u32 = 7;
+/// No known draw evaluates as badly as this, so a move that scores less has given up the draw.
 const DRAW_GIVEN_UP: Score = Score(-100);
 
 /// The search was stopped, or overtaken by another thread. Passing this up with `?` keeps
@@ -17,7 +18,7 @@ const DRAW_GIVEN_UP: Score = Score(-100);
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aborted;
 
-pub type Searched<T = Score> = Result<T, Aborted>;
+pub type SearchResult<T = Score> = Result<T, Aborted>;
 
 /// The kind of a node is known at compile time, so tests of it cost nothing.
 pub trait NodeKind {
@@ -56,9 +57,10 @@ pub struct Eval {
     pub complexity: i32,
 }
 
+/// A position, with what the search asks about it and has found out so far.
 pub struct Node<'a> {
     pub position: &'a Position,
-    /// White's and Black's, once the node has been entered.
+    /// White's and Black's attack maps. They are empty until the node has been entered.
     pub attack_maps: &'a [AttackMap; 2],
     pub window: Window,
     pub depth: Depth,
@@ -81,7 +83,6 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn new(position: &'a Position, window: Window, depth: Depth, cut_node: bool) -> Self {
-        debug_assert!(window.alpha < window.beta && window.beta <= Score::INFINITE);
         Self {
             position,
             attack_maps: &[AttackMap::NONE; 2],
@@ -98,19 +99,19 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Whether the side to move defends a known draw, which its `best` move so far gives up.
-    /// Pruning the move that holds would leave a false win in the TT, where it feeds on itself.
+    /// Whether the side to move defends a known draw, and its `best` score so far gives that up.
+    /// Pruning the move that holds would leave a false win in the TT, from where it would spread.
     #[inline(always)]
-    pub fn is_holding_draw(&self, best: Score) -> bool {
+    pub fn needs_drawing_move(&self, best: Score) -> bool {
         best < DRAW_GIVEN_UP && is_known_draw(self.position, !self.position.side_to_move())
     }
 
     /// With so few pieces, any capture may turn a win into a draw, whatever the piece is worth.
-    pub fn is_bare_ending(&self) -> bool {
-        self.position.occupied().len() <= BARE_ENDING_PIECES
+    pub fn is_small_ending(&self) -> bool {
+        self.position.occupied().len() <= SMALL_ENDING_PIECES
     }
 
-    /// How much the evaluation lacks to beat `alpha`; nothing in check.
+    /// By how much the evaluation falls short of beating `alpha`. It is zero in check.
     pub fn shortfall(&self, alpha: Score) -> i32 {
         self.eval.map_or(0, |eval| alpha + 1 - eval.corrected)
     }
@@ -124,7 +125,7 @@ pub struct Candidate {
     pub is_quiet: bool,
     pub checks: bool,
     /// Whether it lands on an attacked square.
-    pub is_contested: bool,
+    pub lands_on_attacked: bool,
     /// Its quiet score or, for a noisy move, its capture history.
     pub score: i32,
     /// The part of its LMR that is known before it is played.
@@ -133,13 +134,31 @@ pub struct Candidate {
     pub lmr_depth: Depth,
 }
 
-/// What the moves of a node have yielded.
-pub struct Tally {
-    pub score: Score,
+/// What the moves of a node have yielded so far.
+pub struct MoveResults {
+    pub best_score: Score,
     /// The best move, if one has beaten alpha.
-    pub best: Option<Move>,
+    pub best_move: Option<Move>,
     /// Legal moves seen, whether searched or pruned.
     pub moves_seen: i32,
     /// Moves that were searched and did not beat alpha.
-    pub failures: ArrayVec<Move, 32>,
+    pub failed_moves: ArrayVec<Move, 32>,
+}
+
+impl MoveResults {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            best_score: -Score::INFINITE,
+            best_move: None,
+            moves_seen: 0,
+            failed_moves: ArrayVec::new(),
+        }
+    }
+
+    /// A move that no longer fits in the list is dropped, and so gets no history penalty.
+    #[inline(always)]
+    pub fn add_failed_move(&mut self, mv: Move) {
+        let _ = self.failed_moves.try_push(mv);
+    }
 }

@@ -1,10 +1,13 @@
 //! Every number that shapes the search, each with the range in which it may be tuned.
 //! Margins are in score units and depths in plies; reductions are in 1/1024 of a ply.
+//!
+//! The names are also those of options, and are stored in files of tuning trials. A parameter may
+//! be deleted freely, but one that is renamed needs an alias in `lab/tune/trials.rs`.
 
 #[cfg(feature = "tune")]
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-/// Makes each a constant function.
+/// In an ordinary build, each parameter becomes a constant function.
 #[cfg(not(feature = "tune"))]
 macro_rules! tunables {
     ($($name:ident = $value:literal, $min:literal..=$max:literal;)*) => {$(
@@ -15,6 +18,7 @@ macro_rules! tunables {
     )*};
 }
 
+/// A parameter that can be set while the engine runs.
 #[cfg(feature = "tune")]
 pub struct Tunable {
     pub name: &'static str,
@@ -32,7 +36,8 @@ impl Tunable {
     }
 }
 
-/// Makes each a variable, and lists them.
+/// In a `tune` build, each parameter becomes a function that reads a variable, and is listed in
+/// `TUNABLES`.
 #[cfg(feature = "tune")]
 macro_rules! tunables {
     ($($name:ident = $value:literal, $min:literal..=$max:literal;)*) => {
@@ -61,6 +66,7 @@ tunables! {
     aspiration_window = 16, 4..=30;
     aspiration_score_divisor = 16_000, 8000..=32_000;
 
+    // "Hunting" is the tactical mode; see `RootState::is_tactical`.
     hunting_score = 400, 100..=1000;
     hunting_caution = 2, 1..=4;
     prover_longest_mate = 5, 2..=8;

@@ -3,7 +3,7 @@
 //! It needs no evaluation, so its nodes are cheap. Proofs go into the TT, and the next
 //! iteration finds them there.
 
-use super::node::Searched;
+use super::node::SearchResult;
 use super::ordering::Checks;
 use super::params::{prover_longest_mate, prover_node_percent};
 use super::searcher::Searcher;
@@ -12,7 +12,7 @@ use super::window::Bound;
 use crate::board::{Move, Position};
 use crate::game::score::{MAX_PLY, Ply, Score};
 
-/// How far the work has come, so that it can go on after the next iteration.
+/// The prover keeps its place, so that it can go on after the next iteration.
 pub struct MateProver {
     /// The length of the mate that is sought; there is no shorter one.
     plies: Ply,
@@ -32,15 +32,17 @@ impl Default for MateProver {
 
 impl MateProver {
     /// Spends the prover's share of the nodes on looking for a mate that beats `best`.
-    pub fn seek_short_mate(&mut self, searcher: &mut Searcher, best: Score) -> Searched<()> {
+    pub fn seek_short_mate(&mut self, searcher: &mut Searcher, best: Score) -> SearchResult<()> {
         while self.is_worth_proving(searcher, best) {
-            let Some(ranked) = searcher.task.moves.get(self.refuted_root_moves) else {
-                (self.plies, self.refuted_root_moves) = (self.plies + 2, 0);
+            let Some(root_move) = searcher.task.moves.get(self.refuted_root_moves) else {
+                // No move mates so soon, so look for a mate that takes one move more.
+                self.plies += 2;
+                self.refuted_root_moves = 0;
                 continue;
             };
             let nodes_before = searcher.nodes;
-            if self.mates_by(searcher, searcher.task.record.position(), ranked.mv)? {
-                self.mating_move = Some(ranked.mv);
+            if self.mates_by(searcher, searcher.task.record.position(), root_move.mv)? {
+                self.mating_move = Some(root_move.mv);
             } else {
                 self.refuted_root_moves += 1;
             }
@@ -57,17 +59,18 @@ impl MateProver {
             && self.nodes * 100 < searcher.nodes * prover_node_percent() as u64
     }
 
+    /// Whether the attacker's move `mv` mates in time.
     fn mates_by(
         &mut self,
         searcher: &mut Searcher,
         position: &Position,
         mv: Move,
-    ) -> Searched<bool> {
-        after(searcher, position, mv, |searcher, child| self.is_doomed(searcher, child))
+    ) -> SearchResult<bool> {
+        after(searcher, position, mv, |searcher, child| self.is_mated(searcher, child))
     }
 
     /// Whether the attacker, who is to move, mates in time.
-    fn can_mate(&mut self, searcher: &mut Searcher, position: &Position) -> Searched<bool> {
+    fn can_mate(&mut self, searcher: &mut Searcher, position: &Position) -> SearchResult<bool> {
         if searcher.stack.is_draw(position) {
             return Ok(false);
         }
@@ -84,17 +87,22 @@ impl MateProver {
     }
 
     /// Whether the defender, who is to move, is mated in time whatever the move.
-    fn is_doomed(&mut self, searcher: &mut Searcher, position: &Position) -> Searched<bool> {
+    fn is_mated(&mut self, searcher: &mut Searcher, position: &Position) -> SearchResult<bool> {
         if searcher.ply() == self.plies {
             return Ok(position.in_check() && !position.has_legal_move());
         }
         let likeliest = self.defences[searcher.ply()].filter(|&mv| position.is_legal(mv));
-        if searcher.stack.is_draw(position)
-            || likeliest.map_or(Ok(false), |mv| self.holds(searcher, position, mv))?
+        if searcher.stack.is_draw(position) {
+            return Ok(false);
+        }
+        if let Some(mv) = likeliest
+            && self.holds(searcher, position, mv)?
         {
             return Ok(false);
         }
-        let (checks, mut moves) = (Checks::of_mover(position), position.legal_moves());
+        let checks = Checks::of_mover(position);
+        let mut moves = position.legal_moves();
+        // Checks and captures are the likeliest to hold, so they come first.
         moves.sort_by_key(|&mv| (!checks.include(position, mv), !position.is_noisy(mv)));
         for &mv in moves.iter().filter(|&&mv| Some(mv) != likeliest) {
             if self.holds(searcher, position, mv)? {
@@ -107,16 +115,17 @@ impl MateProver {
         Ok(true)
     }
 
+    /// Whether the `defence` escapes the mate, or puts it off for too long.
     fn holds(
         &mut self,
         searcher: &mut Searcher,
         position: &Position,
         defence: Move,
-    ) -> Searched<bool> {
+    ) -> SearchResult<bool> {
         Ok(!after(searcher, position, defence, |searcher, child| self.can_mate(searcher, child))?)
     }
 
-    /// A proof holds at any depth, so it is filed under one that coming iterations will accept.
+    /// A proof holds at any depth, so it is stored with one that coming iterations will accept.
     fn store_proof(searcher: &Searcher, position: &Position, mv: Move, score: Score, bound: Bound) {
         let depth = 2 * searcher.root.depth;
         let entry = TtEntry { mv: Some(mv), score, eval: None, depth, bound, tt_pv: false };
@@ -129,8 +138,8 @@ fn after(
     searcher: &mut Searcher,
     position: &Position,
     mv: Move,
-    question: impl FnOnce(&mut Searcher, &Position) -> Searched<bool>,
-) -> Searched<bool> {
+    question: impl FnOnce(&mut Searcher, &Position) -> SearchResult<bool>,
+) -> SearchResult<bool> {
     let mut child = position.clone();
     searcher.make_move(&mut child, mv)?;
     searcher.in_child(|searcher| question(searcher, &child))

@@ -1,8 +1,9 @@
 //! Forward pruning: bets that a node or a move is not worth searching.
 //! None of them may return an unproven mate.
 
-use super::node::{Candidate, Eval, Node, NodeKind, NonPv, Searched, Tally};
-use super::ordering::{MovePicker, Quiets, Threats, has_threatened_piece};
+use super::invariants::assert_not_decisive;
+use super::node::{Candidate, Eval, MoveResults, Node, NodeKind, NonPv, SearchResult};
+use super::ordering::{MovePicker, Threats, WantedQuiets, has_threatened_piece};
 use super::params::*;
 use super::reductions::log;
 use super::searcher::Searcher;
@@ -10,16 +11,19 @@ use super::tables::TtEntry;
 use super::window::{Bound, Window};
 use crate::game::score::Score;
 
-/// A greater distance from alpha says no more, and must not hide a mate for ever.
+/// LMP counts the evaluation's distance from alpha only up to this. A greater one says no more, and
+/// would prune a mating move at every depth.
 const MAX_DISTANCE: i32 = 1600;
+/// The risk of an ordinary node, which leaves the margins as they are.
 const USUAL_RISK: i32 = 1024;
-/// A lead over beta misleads less often as that lead plus this grows, so risk scales their sum.
-const LEAD_ORIGIN: i32 = 60;
+/// The chance that a lead over beta misleads falls with the lead plus this offset. So it is that
+/// sum, and not the lead alone, that the risk scales.
+const LEAD_OFFSET: i32 = 60;
 
 impl Searcher<'_> {
-    /// A score for the whole node, if one of the bets is on.
+    /// A score for the whole node, if one of the pruning methods applies.
     #[inline(always)]
-    pub fn prune_node<N: NodeKind>(&mut self, node: &Node) -> Searched<Option<Score>> {
+    pub fn prune_node<N: NodeKind>(&mut self, node: &Node) -> SearchResult<Option<Score>> {
         if N::PV || node.excluded.is_some() || node.window.beta.is_decisive() {
             return Ok(None);
         }
@@ -36,31 +40,38 @@ impl Searcher<'_> {
         Ok(self.probcut(node, eval)?.or_else(|| tt_probcut(node)))
     }
 
-    /// The factor on the margins that a sacrifice has to get past.
-    fn caution(&self) -> i32 {
-        if self.root.is_hunting { hunting_caution() } else { 1 }
+    /// The factor on the margins. The tactical mode widens them, so that sacrifices get searched.
+    fn margin_factor(&self) -> i32 {
+        if self.root.is_tactical { hunting_caution() } else { 1 }
     }
 
     /// Reverse futility pruning (RFP): far above beta and near the leaves, the opponent will not
-    /// catch up. Misses deep threats.
+    /// catch up. It misses deep threats.
     fn reverse_futility(&self, node: &Node, eval: Eval) -> Option<Score> {
-        let (position, lead) = (node.position, eval.refined - node.window.beta);
+        let position = node.position;
+        let lead = eval.refined - node.window.beta;
         if node.tt_pv || node.depth > reverse_futility_depth() || lead < reverse_futility_minimum()
         {
             return None;
         }
-        let usual = reverse_futility_per_depth() * node.depth * self.caution()
+        let usual = reverse_futility_per_depth() * node.depth * self.margin_factor()
             - reverse_futility_improving() * i32::from(node.improving)
             + reverse_futility_complexity_percent() * eval.complexity / 100;
-        let needed = (usual + LEAD_ORIGIN) * self.risk(node) / USUAL_RISK;
-        // The evaluation makes too little of a piece that can be won.
-        let is_safe = lead + LEAD_ORIGIN >= needed
-            || (lead + LEAD_ORIGIN >= needed * risk_prey_percent() / 100
+        let needed = (usual + LEAD_OFFSET) * self.risk(node) / USUAL_RISK;
+        // A smaller lead will do if a piece can be won, since the evaluation undervalues that.
+        let is_safe = lead + LEAD_OFFSET >= needed
+            || (lead + LEAD_OFFSET >= needed * risk_prey_percent() / 100
                 && has_threatened_piece(node.attack_maps, !position.side_to_move()));
-        is_safe.then(|| eval.refined.towards(node.window.beta))
+        if !is_safe {
+            return None;
+        }
+        let score = eval.refined.towards(node.window.beta);
+        assert_not_decisive(score);
+        Some(score)
     }
 
-    /// A good evaluation misleads more often after a strong move, and less if an answer is known.
+    /// How likely a good evaluation is to mislead, compared with `USUAL_RISK`. That is likelier
+    /// after a promising move of the opponent, and less likely if the TT knows an answer to it.
     fn risk(&self, node: &Node) -> i32 {
         let answer = node.tt_move.map_or(0, |mv| {
             risk_tt_move() + risk_noisy_tt_move() * i32::from(node.position.is_noisy(mv))
@@ -70,22 +81,25 @@ impl Searcher<'_> {
         risk.clamp(USUAL_RISK / 2, 2 * USUAL_RISK)
     }
 
-    /// Razoring: far below alpha and near the leaves, only a capture could help. Misses quiet mates.
-    fn razor(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
+    /// Razoring: far below alpha and near the leaves, only a capture could help. It misses quiet
+    /// mates.
+    fn razor(&mut self, node: &Node, eval: Eval) -> SearchResult<Option<Score>> {
         let margin = razor_base() + razor_per_depth_squared() * node.depth * node.depth;
-        if node.depth > razor_depth() || eval.refined + margin * self.caution() > node.window.alpha
+        if node.depth > razor_depth()
+            || eval.refined + margin * self.margin_factor() > node.window.alpha
         {
             return Ok(None);
         }
-        self.quiesce::<NonPv>(node.position, node.window, self.forcing_at_horizon()).map(Some)
+        self.quiesce::<NonPv>(node.position, node.window, self.moves_at_horizon()).map(Some)
     }
 
     /// Null move pruning (NMP): if passing still reaches beta, some move will. That is false in
     /// zugzwang, so it needs pieces on the board, and at high depth a verification search.
-    fn null_move(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
-        let (position, beta) = (node.position, node.window.beta);
+    fn null_move(&mut self, node: &Node, eval: Eval) -> SearchResult<Option<Score>> {
+        let position = node.position;
+        let beta = node.window.beta;
         let usual = null_move_margin() - null_move_margin_per_depth() * node.depth;
-        let margin = (usual + LEAD_ORIGIN).max(0) * self.risk(node) / USUAL_RISK - LEAD_ORIGIN;
+        let margin = (usual + LEAD_OFFSET).max(0) * self.risk(node) / USUAL_RISK - LEAD_OFFSET;
         if node.depth < null_move_depth()
             || !node.cut_node
             || eval.refined < beta
@@ -105,7 +119,9 @@ impl Searcher<'_> {
         if score < beta {
             return Ok(None);
         }
+        // A win after passing proves nothing, since passing is no legal move.
         let score = if score.is_win() { beta } else { score };
+        assert_not_decisive(score);
         if node.depth < null_move_verification_depth() || self.null_move_floor > 0 {
             return Ok(Some(score));
         }
@@ -116,12 +132,15 @@ impl Searcher<'_> {
     }
 
     /// ProbCut: a capture that beats beta by a margin in a shallow search will do so in a deep one.
-    fn probcut(&mut self, node: &Node, eval: Eval) -> Searched<Option<Score>> {
+    fn probcut(&mut self, node: &Node, eval: Eval) -> SearchResult<Option<Score>> {
         let margin = probcut_margin() - probcut_improving() * i32::from(node.improving);
-        let (position, raised) = (node.position, node.window.beta + margin);
+        let position = node.position;
+        let raised_beta = node.window.beta + margin;
         if node.depth < probcut_depth()
-            || raised.is_decisive()
-            || node.entry.is_some_and(|entry| entry.bound != Bound::None && entry.score < raised)
+            || raised_beta.is_decisive()
+            || node
+                .entry
+                .is_some_and(|entry| entry.bound != Bound::None && entry.score < raised_beta)
         {
             return Ok(None);
         }
@@ -129,19 +148,24 @@ impl Searcher<'_> {
         let mut picker = MovePicker::noisy_only(position, node.tt_move);
         while let Some(mv) = picker.next(&self.scorer(position, &Threats::UNKNOWN)) {
             self.tt.prefetch(position.likely_key_after(mv));
-            if !position.see_at_least(mv, (raised - eval.corrected) * 2 / 3) {
+            if !position.see_at_least(mv, (raised_beta - eval.corrected) * 2 / 3) {
                 continue;
             }
             let mut child = position.clone();
             self.make_move(&mut child, mv)?;
-            let mut score = self.quiesce_child::<NonPv>(&child, Window::null(raised))?;
-            if score >= raised {
-                score = self.scout(&child, raised, depth, !node.cut_node)?;
+            let mut score = self.quiesce_child::<NonPv>(&child, Window::null(raised_beta))?;
+            if score >= raised_beta {
+                score = self.scout(&child, raised_beta, depth, !node.cut_node)?;
             }
-            if score >= raised {
-                let (mv, eval, tt_pv) = (Some(mv), Some(eval.raw), node.tt_pv);
-                let entry =
-                    TtEntry { mv, score, eval, depth: depth + 1, bound: Bound::Lower, tt_pv };
+            if score >= raised_beta {
+                let entry = TtEntry {
+                    mv: Some(mv),
+                    score,
+                    eval: Some(eval.raw),
+                    depth: depth + 1,
+                    bound: Bound::Lower,
+                    tt_pv: node.tt_pv,
+                };
                 self.tt.store(position, self.ply(), entry);
                 return Ok(Some(if score.is_win() { score } else { score - margin }));
             }
@@ -151,12 +175,17 @@ impl Searcher<'_> {
 
     /// The quiet moves that deserve to come next.
     #[inline(always)]
-    pub fn wanted_quiets<N: NodeKind>(&self, node: &Node, alpha: Score, tally: &Tally) -> Quiets {
-        if !may_prune::<N>(node, tally) {
-            return Quiets::ALL;
+    pub fn wanted_quiets<N: NodeKind>(
+        &self,
+        node: &Node,
+        alpha: Score,
+        results: &MoveResults,
+    ) -> WantedQuiets {
+        if !may_prune::<N>(node, results) {
+            return WantedQuiets::ALL;
         }
-        let least_score = lmp_threshold(node, alpha, tally.moves_seen + 1);
-        Quiets { least_score, all_checks: self.root.is_hunting }
+        let min_score = lmp_threshold(node, alpha, results.moves_seen + 1);
+        WantedQuiets { min_score, all_checks: self.root.is_tactical }
     }
 
     /// Whether to skip a move that the picker has given.
@@ -165,23 +194,23 @@ impl Searcher<'_> {
         &self,
         node: &Node,
         candidate: &Candidate,
-        wanted: Quiets,
+        wanted: WantedQuiets,
         alpha: Score,
-        tally: &Tally,
+        results: &MoveResults,
     ) -> bool {
-        may_prune::<N>(node, tally)
+        may_prune::<N>(node, results)
             && (capture_futility(node, candidate, alpha)
-                || see_pruning(node, candidate, wanted, self.caution()))
+                || see_pruning(node, candidate, wanted, self.margin_factor()))
     }
 }
 
 /// No move is pruned until one has escaped being mated, or has held a known draw.
-fn may_prune<N: NodeKind>(node: &Node, tally: &Tally) -> bool {
+fn may_prune<N: NodeKind>(node: &Node, results: &MoveResults) -> bool {
     let position = node.position;
     !N::ROOT
-        && !tally.score.is_loss()
+        && !results.best_score.is_loss()
         && position.has_non_pawn_pieces(position.side_to_move())
-        && !node.is_holding_draw(tally.score)
+        && !node.needs_drawing_move(results.best_score)
 }
 
 /// Late move pruning (LMP) and futility pruning in one: the score that a quiet move needs in order
@@ -189,15 +218,15 @@ fn may_prune<N: NodeKind>(node: &Node, tally: &Tally) -> bool {
 #[inline(always)]
 fn lmp_threshold(node: &Node, alpha: Score, number: i32) -> i32 {
     let shortfall = node.shortfall(alpha);
-    let per_root = if shortfall > 0 { lmp_per_shortfall() } else { -lmp_per_surplus() };
-    per_root * shortfall.abs().min(MAX_DISTANCE).cast_unsigned().isqrt().cast_signed()
-        + lmp_per_log_number() * log(number)
+    let weight = if shortfall > 0 { lmp_per_shortfall() } else { -lmp_per_surplus() };
+    let distance = shortfall.abs().min(MAX_DISTANCE);
+    weight * distance.cast_unsigned().isqrt().cast_signed() + lmp_per_log_number() * log(number)
         - lmp_improving() * i32::from(node.improving)
         - lmp_allowance(node)
 }
 
-/// The deeper a node, the more a mistake in it costs. One is likelier where the evaluation is in
-/// doubt, or where some move is expected to succeed.
+/// What is taken off the LMP threshold. It grows with the depth, where a mistake costs more. It
+/// also grows where a mistake is likelier: if the evaluation is in doubt, or a cutoff is expected.
 #[inline(always)]
 fn lmp_allowance(node: &Node) -> i32 {
     lmp_allowance_base()
@@ -208,9 +237,15 @@ fn lmp_allowance(node: &Node) -> i32 {
 
 /// The bet of ProbCut, on a shallower result that the TT already holds.
 fn tt_probcut(node: &Node) -> Option<Score> {
-    let (entry, raised) = (node.entry?, node.window.beta + tt_probcut_margin());
-    let is_convincing = entry.bound.allows(true) && entry.depth >= node.depth - probcut_reduction();
-    (is_convincing && entry.score >= raised && !entry.score.is_decisive()).then_some(raised)
+    let entry = node.entry?;
+    let raised_beta = node.window.beta + tt_probcut_margin();
+    let is_convincing =
+        entry.bound.is_lower_or_exact() && entry.depth >= node.depth - probcut_reduction();
+    if !is_convincing || entry.score < raised_beta || entry.score.is_decisive() {
+        return None;
+    }
+    assert_not_decisive(raised_beta);
+    Some(raised_beta)
 }
 
 /// Futility pruning: capturing too small a piece will not lift an evaluation far below alpha.
@@ -222,22 +257,29 @@ fn capture_futility(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
         && candidate.lmr_depth <= noisy_futility_depth()
         && !candidate.checks
         && node.eval.is_some_and(|eval| eval.corrected + margin <= alpha)
-        && !node.is_bare_ending()
+        && !node.is_small_ending()
 }
 
 /// SEE pruning: a sacrifice needs depth to pay off, and a large one needs more. A quiet one also
 /// needs a good score.
-fn see_pruning(node: &Node, candidate: &Candidate, wanted: Quiets, caution: i32) -> bool {
+fn see_pruning(
+    node: &Node,
+    candidate: &Candidate,
+    wanted: WantedQuiets,
+    margin_factor: i32,
+) -> bool {
     let &Candidate { is_quiet, checks, score, lmr_depth, .. } = candidate;
-    let is_spared = checks && wanted.all_checks;
-    let affordable = if is_quiet && !candidate.is_contested {
+    if is_quiet && !candidate.lands_on_attacked {
         return false;
-    } else if is_quiet && !is_spared && score - quiet_order_sacrifice() < wanted.least_score {
+    }
+    let is_spared = checks && wanted.all_checks;
+    let affordable = if is_quiet && !is_spared && score - quiet_order_sacrifice() < wanted.min_score
+    {
         0
     } else if is_quiet && !checks {
         quiet_see_per_depth_squared() * lmr_depth * lmr_depth
     } else {
         (noisy_see_per_depth() * node.depth + score / see_history_divisor()).max(0)
     };
-    !node.position.see_at_least(candidate.mv, -affordable * caution)
+    !node.position.see_at_least(candidate.mv, -affordable * margin_factor)
 }

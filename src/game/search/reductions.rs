@@ -1,6 +1,6 @@
 //! Reductions: searching unpromising moves and nodes less deeply.
 
-use super::node::{Candidate, Node, NodeKind, Tally};
+use super::node::{Candidate, MoveResults, Node, NodeKind};
 use super::ordering::MoveScorer;
 use super::params::*;
 use super::stack::{Frame, Stack};
@@ -13,7 +13,8 @@ const ONE_PLY: i32 = 1024;
 const LOG: [i32; 64] = {
     let mut table = [0; 64];
     // The logarithm of n / (n - 1) is close to 2 / (2n - 1).
-    let (mut sum, mut n) = (0, 2);
+    let mut sum = 0;
+    let mut n = 2;
     while n < 64 {
         sum += (64 << 16) / (2 * n - 1);
         table[n as usize] = (sum + (1 << 16)) >> 16;
@@ -28,14 +29,15 @@ pub fn log(value: i32) -> i32 {
 
 impl Candidate {
     /// The picker's move of this `number`, with its `quiet_score` if it has one.
-    /// `thoroughness` is taken off its reduction.
+    /// The `lmr_discount` is taken off its reduction.
     #[inline(always)]
     pub fn new(
         node: &Node,
         scorer: &MoveScorer,
-        (mv, quiet_score): (Move, Option<i32>),
+        mv: Move,
+        quiet_score: Option<i32>,
         number: i32,
-        thoroughness: i32,
+        lmr_discount: i32,
     ) -> Self {
         let MoveScorer { position, threats, histories, .. } = *scorer;
         let is_quiet = !position.is_noisy(mv);
@@ -52,13 +54,13 @@ impl Candidate {
         let base_reduction = base
             + lmr_per_log_product() * log(node.depth) * log(number) / 1024
             + lmr_not_improving() * i32::from(!node.improving)
-            - thoroughness;
+            - lmr_discount;
         Self {
             mv,
             number,
             is_quiet,
             checks: threats.checks.include(position, mv),
-            is_contested: threats.dangers.all.has(mv.to()),
+            lands_on_attacked: threats.dangers.all.has(mv.to()),
             score,
             base_reduction,
             lmr_depth: (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth),
@@ -79,11 +81,11 @@ pub fn lmr<N: NodeKind>(
     stack: &Stack,
     candidate: &Candidate,
     child: &Position,
-    is_hunting: bool,
+    is_tactical: bool,
 ) -> Depth {
     let has_noisy_tt_move = node.tt_move.is_some_and(|mv| node.position.is_noisy(mv));
     let reduction = candidate.base_reduction
-        - lmr_hunting_root() * i32::from(N::ROOT && is_hunting)
+        - lmr_hunting_root() * i32::from(N::ROOT && is_tactical)
         - lmr_pv() * i32::from(N::PV)
         - lmr_former_pv() * i32::from(node.tt_pv)
         - lmr_check() * i32::from(child.in_check())
@@ -106,7 +108,8 @@ pub fn revised_depth<N: NodeKind>(node: &Node, parent: &Frame) -> Depth {
 /// Takes back some of the parent's reduction if its move turned out well, and adds to it if the
 /// move turned out badly.
 fn hindsight(node: &Node, parent: &Frame) -> Depth {
-    let (Some(now), Some(before)) = (node.eval, parent.eval) else { return 0 };
+    let Some(now) = node.eval else { return 0 };
+    let Some(before) = parent.eval else { return 0 };
     let our_gain = now.corrected - -before;
     if parent.reduction >= hindsight_extension_reduction() && our_gain < 0 {
         1
@@ -121,13 +124,14 @@ fn iir(node: &Node) -> Depth {
     i32::from(node.depth >= iir_depth() && node.tt_move.is_none())
 }
 
-/// Once a move has raised alpha, the others are unlikely to raise it again.
-pub fn reduction_after_best<N: NodeKind>(node: &Node, tally: &Tally) -> Depth {
-    let is_fitting = (3..=settled_reduction_depth()).contains(&node.depth) && !N::ROOT;
-    i32::from(N::PV && is_fitting && tally.best.is_some() && !tally.score.is_decisive())
+/// Once a move has raised alpha, the others are unlikely to raise it again, and lose a ply.
+pub fn reduction_after_best<N: NodeKind>(node: &Node, results: &MoveResults) -> Depth {
+    let applies = (3..=settled_reduction_depth()).contains(&node.depth) && !N::ROOT;
+    i32::from(N::PV && applies && results.best_move.is_some() && !results.best_score.is_decisive())
 }
 
-/// The depth of the re-search after LMR, for a move that `lead`s the best at `reduced` depth.
+/// The depth of the re-search after LMR. At the `reduced` depth, the move was ahead of the best one
+/// by `lead`. A clear lead earns it one more ply, and a narrow one costs it a ply.
 pub fn re_search_depth(depth: Depth, reduced: Depth, lead: i32) -> Depth {
     let is_clear = reduced < depth && lead > lmr_deeper_margin() + depth;
     (depth + i32::from(is_clear) - i32::from(lead < lmr_shallower_margin())).max(1)

@@ -1,13 +1,13 @@
 //! One thread's state during a search, and its steps up and down the tree.
 
-use super::node::{Aborted, Searched};
+use super::node::{Aborted, SearchResult};
 use super::ordering::{MoveScorer, Threats};
-use super::root::RootMoves;
-use super::smp::{Team, Worker};
+use super::root::RootState;
+use super::smp::{SharedState, Worker};
 use super::stack::Stack;
 use super::tables::{CorrectionHistory, Histories, TranspositionTable};
 use super::task::Task;
-use super::timer::Timer;
+use super::time::Timer;
 use crate::board::{Move, Position};
 use crate::game::eval::Evaluator;
 use crate::game::score::Ply;
@@ -18,8 +18,9 @@ const POLL_INTERVAL: u64 = 128;
 const FIRST_ITERATION_NODES: u64 = 4096;
 /// What helpers take off every reduction, in 1/1024 of a ply, to find what the main thread passes
 /// over. It is no tunable, since tuning games are played with one thread.
-const HELPER_THOROUGHNESS: i32 = 400;
+const HELPER_LMR_DISCOUNT: i32 = 400;
 
+/// One thread's search. Its methods are spread over this folder, a file for each technique.
 pub struct Searcher<'a> {
     pub task: &'a Task<'a>,
     pub tt: &'a TranspositionTable,
@@ -28,9 +29,10 @@ pub struct Searcher<'a> {
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one; the helpers run until it is done.
     pub timer: Option<Timer<'a>>,
-    pub team: &'a Team,
-    pub thoroughness: i32,
-    pub root: RootMoves,
+    pub shared: &'a SharedState,
+    /// What this thread takes off every late move reduction.
+    pub lmr_discount: i32,
+    pub root: RootState,
     pub stack: Stack,
     /// No null move is tried before this ply while one is being verified.
     pub null_move_floor: Ply,
@@ -46,9 +48,9 @@ impl<'a> Searcher<'a> {
         task: &'a Task,
         worker: Worker<'a>,
         timer: Option<Timer<'a>>,
-        team: &'a Team,
+        shared: &'a SharedState,
     ) -> Self {
-        let is_helper = timer.is_none() && team.abdada.is_some();
+        let is_helper = timer.is_none() && shared.abdada.is_some();
         Self {
             task,
             tt: task.tt,
@@ -56,9 +58,9 @@ impl<'a> Searcher<'a> {
             corrections: worker.corrections,
             evaluator: worker.evaluator,
             timer,
-            team,
-            thoroughness: if is_helper { HELPER_THOROUGHNESS } else { 0 },
-            root: RootMoves::new(task),
+            shared,
+            lmr_discount: if is_helper { HELPER_LMR_DISCOUNT } else { 0 },
+            root: RootState::new(task),
             stack: Stack::new(task.record, task.shuns_repetition),
             null_move_floor: 0,
             selective_depth: 0,
@@ -66,6 +68,10 @@ impl<'a> Searcher<'a> {
             published_nodes: 0,
             next_poll: FIRST_ITERATION_NODES,
         }
+    }
+
+    pub fn is_main_thread(&self) -> bool {
+        self.timer.is_some()
     }
 
     pub fn ply(&self) -> Ply {
@@ -79,7 +85,7 @@ impl<'a> Searcher<'a> {
 
     /// Counts a node, and makes `mv` in the `child`, which is a copy of the current position.
     #[inline(always)]
-    pub fn make_move(&mut self, child: &mut Position, mv: Move) -> Searched<()> {
+    pub fn make_move(&mut self, child: &mut Position, mv: Move) -> SearchResult<()> {
         if self.nodes >= self.next_poll {
             self.poll()?;
             self.give_up_if_overtaken()?;
@@ -91,6 +97,7 @@ impl<'a> Searcher<'a> {
     }
 
     pub fn make_null_move(&mut self, position: &Position) -> Position {
+        debug_assert!(!position.in_check(), "a null move leaves the king in check");
         let child = position.after_null_move();
         self.tt.prefetch(child.key());
         self.stack.set_move(position, None);
@@ -108,10 +115,10 @@ impl<'a> Searcher<'a> {
 
     /// Looks at the limits and the stop flags, and decides when to look again.
     #[cold]
-    pub fn poll(&mut self) -> Searched<()> {
+    pub fn poll(&mut self) -> SearchResult<()> {
         let total = self.publish_nodes();
         let nodes_left = self.timer.as_mut().map_or(POLL_INTERVAL, |timer| timer.nodes_left(total));
-        if nodes_left == 0 || self.task.control.is_stopped() || self.team.is_dismissed() {
+        if nodes_left == 0 || self.task.control.is_stopped() || self.shared.are_helpers_stopped() {
             return Err(Aborted);
         }
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
@@ -120,14 +127,15 @@ impl<'a> Searcher<'a> {
 
     /// An iteration that another thread has finished is not worth finishing again.
     #[cold]
-    fn give_up_if_overtaken(&self) -> Searched<()> {
-        let is_overtaken = self.root.is_iterating && self.team.has_finished(self.root.depth);
+    fn give_up_if_overtaken(&self) -> SearchResult<()> {
+        let is_overtaken = self.root.is_iterating && self.shared.has_finished(self.root.depth);
         if is_overtaken { Err(Aborted) } else { Ok(()) }
     }
 
     /// Adds this thread's new nodes to the count of all threads, and returns that.
     pub fn publish_nodes(&mut self) -> u64 {
-        let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        let new = self.nodes - self.published_nodes;
+        self.published_nodes = self.nodes;
         self.task.control.add_nodes(new)
     }
 }

@@ -9,9 +9,9 @@ use crate::game::score::{MAX_PLY, Ply, Score};
 
 /// A move on the line being searched.
 #[derive(Clone, Copy)]
-pub struct Played {
+pub struct PlayedMove {
     pub mv: Move,
-    pub arrival: PieceSquare,
+    pub piece_to: PieceSquare,
     pub is_quiet: bool,
 }
 
@@ -19,7 +19,7 @@ pub struct Played {
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
     /// The move being searched from here; `None` for a null move.
-    pub played: Option<Played>,
+    pub played: Option<PlayedMove>,
     /// The corrected evaluation; `None` in check.
     pub eval: Option<Score>,
     pub tt_pv: bool,
@@ -39,10 +39,13 @@ pub struct Frame {
     plies_since_null: Ply,
 }
 
+/// The line from the root to the current node.
+///
 /// `here` is always the node whose code is running, `above` its ancestors and `below` its children.
 pub struct Stack {
     ply: u8,
-    /// A byte indexes them without a test. Above the root it wraps round to frames that stay empty.
+    /// With 256 frames, indexing by a byte needs no bounds check. An index above the root wraps
+    /// round to frames that stay empty.
     frames: [Frame; 256],
     /// The keys of the game before the root, and then one for each ply.
     keys: Vec<Key>,
@@ -56,7 +59,8 @@ pub struct Stack {
 impl Stack {
     pub fn new(record: &GameRecord, shuns_repetition: bool) -> Self {
         let mut keys: Vec<_> = record.repeatable_keys().collect();
-        let (root_index, mut frames) = (keys.len(), [Frame::default(); _]);
+        let root_index = keys.len();
+        let mut frames = [Frame::default(); _];
         frames[0].plies_since_null = root_index;
         keys.resize(root_index + MAX_PLY, 0);
         let pvs = vec![ArrayVec::new(); MAX_PLY + 1];
@@ -87,16 +91,25 @@ impl Stack {
         &self.frames[usize::from(self.ply.wrapping_add(plies))]
     }
 
-    pub fn below_mut(&mut self, plies: u8) -> &mut Frame {
+    fn below_mut(&mut self, plies: u8) -> &mut Frame {
         &mut self.frames[usize::from(self.ply.wrapping_add(plies))]
+    }
+
+    /// Prepares for trying the moves of this node, where the opponent attacks `threatened`. The
+    /// children's killer move and the grandchildren's count of cutoffs start afresh.
+    #[inline(always)]
+    pub fn begin_move_loop(&mut self, threatened: Bitboard) {
+        self.here_mut().threatened = threatened;
+        self.below_mut(2).cutoffs = 0;
+        self.below_mut(1).killer = None;
     }
 
     /// Notes the move that is about to be searched from `position`; `None` is a null move.
     #[inline(always)]
     pub fn set_move(&mut self, position: &Position, mv: Option<Move>) {
-        self.here_mut().played = mv.map(|mv| Played {
+        self.here_mut().played = mv.map(|mv| PlayedMove {
             mv,
-            arrival: PieceSquare::of(position, mv),
+            piece_to: PieceSquare::of(position, mv),
             is_quiet: !position.is_noisy(mv),
         });
         self.below_mut(1).plies_since_null = mv.map_or(0, |_| self.here().plies_since_null + 1);
@@ -119,17 +132,18 @@ impl Stack {
     /// The side to move's last move, and the reply to it.
     #[inline(always)]
     pub fn last_moves(&self) -> Option<[PieceSquare; 2]> {
-        Some([self.above(2).played?.arrival, self.parent().played?.arrival])
+        Some([self.above(2).played?.piece_to, self.parent().played?.piece_to])
     }
 
-    /// What continuation history files a move under, if that is made so many `plies_above` here.
+    /// The earlier moves that index continuation history, for a move made `plies_above` this node.
     #[inline(always)]
     pub fn continuations(&self, plies_above: u8) -> Continuations {
-        CONTINUATION_PLIES.map(|plies| self.above(plies_above + plies).played.map(|it| it.arrival))
+        CONTINUATION_PLIES.map(|plies| self.above(plies_above + plies).played.map(|it| it.piece_to))
     }
 
-    pub fn pv(&self) -> &[Move] {
-        &self.pvs[self.ply()]
+    /// The PV after the move that was just searched.
+    pub fn child_pv(&self) -> &[Move] {
+        &self.pvs[self.ply() + 1]
     }
 
     pub fn clear_pv(&mut self, plies_below: Ply) {
@@ -161,7 +175,8 @@ impl Stack {
     /// A position first seen inside the tree can be forced a third time if it can a second.
     /// One from the game itself has to have occurred twice already.
     fn is_repetition(&self, position: &Position) -> bool {
-        let (mut has_occurred, mut distance) = (self.shuns_repetition, 4);
+        let mut has_occurred = self.shuns_repetition;
+        let mut distance = 4;
         while distance <= self.repeatable_plies(position) {
             if self.key_above(distance) == position.key() {
                 if distance < self.ply() || has_occurred {
@@ -179,11 +194,14 @@ impl Stack {
         let reach = self.repeatable_plies(position).min(self.ply().saturating_sub(1));
         // What the opponent's moves have changed; it is nothing once they have all been undone.
         let mut changed = 0;
-        (1..reach + 1).step_by(2).any(|distance| {
+        for distance in (1..reach + 1).step_by(2) {
             let later = if distance == 1 { position.key() } else { self.key_above(distance - 1) };
             changed ^= later ^ self.key_above(distance) ^ BLACK_TO_MOVE;
-            changed == 0 && position.can_return_to(self.key_above(distance))
-        })
+            if changed == 0 && position.can_return_to(self.key_above(distance)) {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -199,7 +217,8 @@ mod tests {
         for text in game.split_whitespace() {
             record.play(record.position().parse_move(text).unwrap());
         }
-        let (mut stack, mut position) = (Stack::new(&record, false), record.position().clone());
+        let mut stack = Stack::new(&record, false);
+        let mut position = record.position().clone();
         for text in line.split_whitespace() {
             let mv = (text != "--").then(|| position.parse_move(text).unwrap());
             stack.set_move(&position, mv);

@@ -25,15 +25,19 @@ impl Window {
         Self { alpha: -self.beta, beta: -self.alpha }
     }
 
+    /// What a `score` that a search with this window has returned says of the true score.
     pub fn bound_of(self, score: Score) -> Bound {
-        match score {
-            _ if score >= self.beta => Bound::Lower,
-            _ if score > self.alpha => Bound::Exact,
-            _ => Bound::Upper,
+        if score >= self.beta {
+            Bound::Lower
+        } else if score > self.alpha {
+            Bound::Exact
+        } else {
+            Bound::Upper
         }
     }
 }
 
+/// How a score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     /// There is no score.
@@ -44,7 +48,13 @@ pub enum Bound {
 }
 
 impl Bound {
-    /// Whether the true score is at least the given one (`upwards`), or else at most.
+    /// Whether the true score is at least the given one.
+    pub fn is_lower_or_exact(self) -> bool {
+        self.allows(true)
+    }
+
+    /// Whether the score is exact, or is a bound that lets the true score differ only in the given
+    /// direction: `upwards` for a lower bound, and downwards for an upper one.
     pub fn allows(self, upwards: bool) -> bool {
         self == Self::Exact || self == if upwards { Self::Lower } else { Self::Upper }
     }

@@ -41,9 +41,9 @@ impl Engine {
 
     /// Sets an option, or changes nothing. It takes the name of either protocol, in any case.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let squeezed: String = name.split_whitespace().collect();
+        let compact_name: String = name.split_whitespace().collect();
         let spec =
-            OptionSpec::all().find(|spec| spec.compact_name().eq_ignore_ascii_case(&squeezed));
+            OptionSpec::all().find(|spec| spec.compact_name().eq_ignore_ascii_case(&compact_name));
         let spec = spec.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
         let refused =
             |reason| OptionError::Refused { name: spec.name, value: value.to_owned(), reason };

@@ -30,12 +30,13 @@ pub enum ValueError {
     Tablebase(#[from] TablebaseError),
 }
 
+/// The type of an option, in UCI's terms, with the function that applies a value.
 pub enum OptionKind {
     Check {
         default: bool,
         set: fn(&mut Settings, bool),
     },
-    /// A number, for some of whose values `names` has a word.
+    /// A number. Some values may also be given by one of the `names`.
     Spin {
         default: i64,
         min: i64,
@@ -60,11 +61,12 @@ pub enum OptionKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OfferedIn {
     Both,
-    /// XBoard has a command for it, or no use.
+    /// Only UCI, because XBoard has a command for it or does not need it.
     Uci,
     Xboard,
 }
 
+/// One row of the table of options.
 pub struct OptionSpec {
     /// The name in UCI.
     pub name: &'static str,
@@ -107,10 +109,9 @@ impl OptionSpec {
             }
             OptionKind::Path { set, .. } => {
                 let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-                set(
-                    engine,
-                    Some(unquoted.unwrap_or(text)).filter(|path| !["", "<empty>"].contains(path)),
-                )?;
+                let path = unquoted.unwrap_or(text);
+                let is_empty = path.is_empty() || path == "<empty>";
+                set(engine, if is_empty { None } else { Some(path) })?;
             }
             OptionKind::Button(press) => press(engine),
         }

@@ -34,17 +34,22 @@ impl Checks {
 fn discoverers(position: &Position) -> Bitboard {
     let us = position.side_to_move();
     let king = position.king(!us);
-    let shields = |slider| attacks::between(king, slider) & position.occupied();
-    let lone =
-        position.aligned_sliders(us, king).into_iter().map(shields).filter(|it| !it.has_several());
-    lone.fold(Bitboard::EMPTY, |all, shield| all | shield) & position.of_color(us)
+    let mut lone_blockers = Bitboard::EMPTY;
+    for slider in position.aligned_sliders(us, king) {
+        let blockers = attacks::between(king, slider) & position.occupied();
+        if !blockers.has_several() {
+            lone_blockers |= blockers;
+        }
+    }
+    lone_blockers & position.of_color(us)
 }
 
 #[inline(always)]
 fn checking_squares(position: &Position) -> [Bitboard; 6] {
     let them = !position.side_to_move();
-    let (king, occupied) = (position.king(them), position.occupied());
-    let (diagonal, orthogonal) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+    let king = position.king(them);
+    let diagonal = attacks::bishop(king, position.occupied());
+    let orthogonal = attacks::rook(king, position.occupied());
     [
         attacks::pawn(them, king),
         attacks::knight(king),
@@ -55,10 +60,11 @@ fn checking_squares(position: &Position) -> [Bitboard; 6] {
     ]
 }
 
-/// A few direct checks by officers that capture nothing and lose nothing.
+/// A few direct checks by non-pawn pieces that capture nothing and lose nothing.
 pub fn safe_quiet_checks(position: &Position) -> ArrayVec<Move, 4> {
-    let (us, occupied, checking) =
-        (position.side_to_move(), position.occupied(), checking_squares(position));
+    let us = position.side_to_move();
+    let occupied = position.occupied();
+    let checking = checking_squares(position);
     let mut checks = ArrayVec::new();
     for kind in PieceKind::PROMOTIONS {
         for from in position.pieces(us, kind) {

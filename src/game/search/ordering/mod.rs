@@ -6,6 +6,6 @@ mod scores;
 mod threats;
 
 pub use checks::{Checks, safe_quiet_checks};
-pub use picker::{MovePicker, Quiets};
+pub use picker::{MovePicker, WantedQuiets};
 pub use scores::MoveScorer;
 pub use threats::{Threats, has_threatened_piece};

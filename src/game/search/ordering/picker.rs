@@ -19,22 +19,22 @@ enum Stage {
 
 /// Which quiet moves are still wanted.
 #[derive(Clone, Copy)]
-pub struct Quiets {
-    pub least_score: i32,
+pub struct WantedQuiets {
+    pub min_score: i32,
     /// Whether checks are wanted however low their score.
     pub all_checks: bool,
 }
 
-impl Quiets {
-    pub const ALL: Self = Self { least_score: i32::MIN, all_checks: false };
-    pub const NONE: Self = Self { least_score: i32::MAX, all_checks: false };
+impl WantedQuiets {
+    pub const ALL: Self = Self { min_score: i32::MIN, all_checks: false };
+    pub const NONE: Self = Self { min_score: i32::MAX, all_checks: false };
 
     fn are_worth_generating(self) -> bool {
-        self.least_score < quiet_order_hoped_for() || self.all_checks
+        self.min_score < quiet_order_hoped_for() || self.all_checks
     }
 }
 
-/// Room for an index into the move list, below the score in a rank.
+/// A rank packs a move's score above its index in the move list, which takes so many bits.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
 
 /// The rank of a move that has been picked, or is not to be.
@@ -42,20 +42,21 @@ const TAKEN: i32 = i32::MIN;
 /// Ranks are padded to be scanned so many at a time.
 const LANES: usize = 8;
 
+/// Hands out the legal moves of a position, the most promising first.
 pub struct MovePicker {
     stage: Stage,
     tt_move: Option<Move>,
-    pub quiets: Quiets,
-    /// That of the last move picked, if it came from among the quiet ones.
+    pub quiets: WantedQuiets,
+    /// The score of the last move picked, if it came from the stage of the quiet moves.
     pub quiet_score: Option<i32>,
     /// Whether captures that lose material by SEE are held back until after the quiet moves.
-    defers_losers: bool,
+    defers_bad_noisy: bool,
     /// The moves of the current stage.
     moves: MoveList,
     /// For each of the `moves`, its score with its index.
     ranks: ArrayVec<i32, { MAX_MOVES + LANES }>,
     /// The captures held back; any beyond its capacity are tried at once.
-    losers: ArrayVec<Move, 32>,
+    bad_noisy: ArrayVec<Move, 32>,
 }
 
 impl MovePicker {
@@ -63,19 +64,20 @@ impl MovePicker {
         Self {
             stage: Stage::TtMove,
             tt_move,
-            quiets: Quiets::ALL,
+            quiets: WantedQuiets::ALL,
             quiet_score: None,
-            defers_losers: true,
+            defers_bad_noisy: true,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
-            losers: ArrayVec::new(),
+            bad_noisy: ArrayVec::new(),
         }
     }
 
     #[inline(always)]
     pub fn noisy_only(position: &Position, tt_move: Option<Move>) -> Self {
         let mut picker = Self::new(tt_move.filter(|&mv| position.is_noisy(mv)));
-        (picker.quiets, picker.defers_losers) = (Quiets::NONE, false);
+        picker.quiets = WantedQuiets::NONE;
+        picker.defers_bad_noisy = false;
         picker
     }
 
@@ -94,13 +96,13 @@ impl MovePicker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some((mv, score)) = self.take_best() {
-                let loses = self.defers_losers
+                let loses = self.defers_bad_noisy
                     && !position.see_at_least(mv, -score / noisy_order_see_divisor());
-                if !loses || self.losers.try_push(mv).is_err() {
+                if !loses || self.bad_noisy.try_push(mv).is_err() {
                     return Some(mv);
                 }
             }
-            self.losers.reverse();
+            self.bad_noisy.reverse();
             self.stage = Stage::Quiet;
             if self.quiets.are_worth_generating() {
                 scorer.prefetch_quiets();
@@ -109,8 +111,8 @@ impl MovePicker {
         }
         if self.stage == Stage::Quiet {
             while let Some((mv, score)) = self.take_best() {
-                let Quiets { least_score, all_checks } = self.quiets;
-                if score >= least_score || (all_checks && threats.checks.include(position, mv)) {
+                let WantedQuiets { min_score, all_checks } = self.quiets;
+                if score >= min_score || (all_checks && threats.checks.include(position, mv)) {
                     self.quiet_score = Some(score);
                     return Some(mv);
                 } else if !all_checks {
@@ -120,7 +122,7 @@ impl MovePicker {
             self.quiet_score = None;
             self.stage = Stage::BadNoisy;
         }
-        self.losers.pop()
+        self.bad_noisy.pop()
     }
 
     #[inline(always)]
@@ -169,15 +171,15 @@ mod tests {
     fn every_move_comes_once_and_in_its_stage() {
         let position = &Position::from_fen("4k3/8/2p5/3p3n/8/8/8/3QK2R w").unwrap();
         let histories: Box<Histories> = bytemuck::zeroed_box();
-        let (threats, mut stack) = (
-            &Threats::against_mover(position, &position.attack_maps()),
-            Stack::new(&GameRecord::new(position.clone()), false),
-        );
+        let threats = &Threats::against_mover(position, &position.attack_maps());
+        let mut stack = Stack::new(&GameRecord::new(position.clone()), false);
         stack.here_mut().killer = position.parse_move("Rh2").ok();
         let scorer = MoveScorer { position, threats, histories: &histories, stack: &stack };
         let mut picker = MovePicker::new(position.parse_move("Kf2").ok());
-        let order =
-            Vec::from_iter(std::iter::from_fn(|| Some(position.san(picker.next(&scorer)?))));
+        let mut order = Vec::new();
+        while let Some(mv) = picker.next(&scorer) {
+            order.push(position.san(mv));
+        }
         let place = |san| order.iter().position(|other| other == san).unwrap();
         assert_eq!(order.len(), position.legal_moves().len());
         assert_eq!((place("Kf2"), place("Qxd5")), (0, order.len() - 1));

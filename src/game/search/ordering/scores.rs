@@ -1,9 +1,9 @@
 //! How likely a move is to be good. A quiet move's score orders, prunes and reduces it.
 //!
-//! The quiet weights follow a logistic fit to how often such moves beat alpha. Some 25,000 more
-//! multiplies the odds by e.
+//! The quiet weights follow a logistic fit to how often such moves beat alpha. A score that is
+//! higher by about 25,000 multiplies the odds by e.
 
-use super::threats::{Threats, harassing_squares};
+use super::threats::{Threats, threatening_squares};
 use crate::board::{Move, Position};
 use crate::game::search::params::*;
 use crate::game::search::stack::Stack;
@@ -37,16 +37,20 @@ impl MoveScorer<'_> {
         self.histories.quiet_scores(self.position, self.threats.dangers.all, earlier)
     }
 
-    /// The histories, killer and countermove, and what the move attacks and leaves attacked.
+    /// Scores a quiet move by its histories, by whether it is the killer or the countermove, and by
+    /// what it attacks and leaves attacked.
     #[inline(always)]
     pub fn quiets(&self) -> impl Fn(Move) -> i32 {
         let Self { position, threats, histories, stack } = *self;
-        let (history, killer) = (self.quiet_history(), stack.here().killer);
+        let history = self.quiet_history();
+        let killer = stack.here().killer;
         let countermove =
-            stack.parent().played.and_then(|last| histories.countermove(last.arrival));
+            stack.parent().played.and_then(|last| histories.countermove(last.piece_to));
+        // This move would take back our last one.
         let retraction = stack.above(2).played.map(|ours| Move::new(ours.mv.to(), ours.mv.from()));
-        let endangered = threats.dangers.victims;
-        let harassing = harassing_squares(position);
+        let endangered = threats.dangers.threatened_pieces;
+        let threatening = threatening_squares(position);
+        // While a piece is threatened, every move pays this, and only an escape makes up for it.
         let neglect = quiet_order_neglect() * i32::from(endangered.any() & !position.in_check());
         move |mv| {
             let kind = position.moved_piece(mv).kind().index();
@@ -56,7 +60,7 @@ impl MoveScorer<'_> {
                 - quiet_order_exposure() * i32::from(is_exposed)
                 + quiet_order_check() * i32::from(checks)
                 + quiet_order_safe_check() * i32::from(checks & !threats.dangers.all.has(mv.to()))
-                + quiet_order_attack() * i32::from(harassing[kind].has(mv.to()) & !is_exposed)
+                + quiet_order_attack() * i32::from(threatening[kind].has(mv.to()) & !is_exposed)
                 + quiet_order_killer() * i32::from(Some(mv) == killer)
                 + quiet_order_countermove() * i32::from(Some(mv) == countermove)
                 - quiet_order_retraction() * i32::from(Some(mv) == retraction)

@@ -9,28 +9,31 @@ pub struct Dangers {
     pub all: Bitboard,
     /// For each kind of piece, the squares that a cheaper one attacks.
     pub by_cheaper: [Bitboard; 6],
-    /// The side's officers which are attacked by a cheaper piece, or attacked and unguarded.
-    pub victims: Bitboard,
+    /// The side's non-pawn pieces that a cheaper piece attacks, or that are attacked and unguarded.
+    pub threatened_pieces: Bitboard,
 }
 
 impl Dangers {
     #[inline(always)]
     fn to(attack_maps: &[AttackMap; 2], color: Color) -> Self {
-        let (ours, theirs) = (&attack_maps[color.index()], &attack_maps[(!color).index()]);
+        let ours = &attack_maps[color.index()];
+        let theirs = &attack_maps[(!color).index()];
         let [pawns, knights, bishops, rooks, ..] = theirs.attacks;
-        let (minors, none) = (pawns | knights | bishops, Bitboard::EMPTY);
-        let by_cheaper = [none, pawns, pawns, minors, minors | rooks, none];
-        let victims = PieceKind::PROMOTIONS.into_iter().fold(none, |all, kind| {
-            let unsafe_squares = by_cheaper[kind.index()] | theirs.attacked & !ours.attacked;
-            all | ours.pieces[kind.index()] & unsafe_squares
-        });
-        Self { all: theirs.attacked, by_cheaper, victims }
+        let up_to_minors = pawns | knights | bishops;
+        let none = Bitboard::EMPTY;
+        let by_cheaper = [none, pawns, pawns, up_to_minors, up_to_minors | rooks, none];
+        let mut threatened_pieces = Bitboard::EMPTY;
+        for kind in PieceKind::PROMOTIONS {
+            let unsafe_squares = by_cheaper[kind.index()] | (theirs.attacked & !ours.attacked);
+            threatened_pieces |= ours.pieces[kind.index()] & unsafe_squares;
+        }
+        Self { all: theirs.attacked, by_cheaper, threatened_pieces }
     }
 }
 
-/// Whether an officer of `color` would be lost if the other side were to move.
+/// Whether a non-pawn piece of `color` would be lost if the other side were to move.
 pub fn has_threatened_piece(attack_maps: &[AttackMap; 2], color: Color) -> bool {
-    Dangers::to(attack_maps, color).victims.any()
+    Dangers::to(attack_maps, color).threatened_pieces.any()
 }
 
 /// What the side to move has to fear, and how it could give check.
@@ -45,7 +48,7 @@ impl Threats {
         dangers: Dangers {
             all: Bitboard::EMPTY,
             by_cheaper: [Bitboard::EMPTY; 6],
-            victims: Bitboard::EMPTY,
+            threatened_pieces: Bitboard::EMPTY,
         },
         checks: Checks::NONE,
     };
@@ -57,12 +60,13 @@ impl Threats {
     }
 }
 
-/// For each kind of the mover's pieces, the squares from which it would attack a dearer piece.
+/// For each kind of piece of the mover, the squares from which it would attack a more valuable one.
 #[inline(always)]
-pub fn harassing_squares(position: &Position) -> [Bitboard; 6] {
-    let (them, occupied) = (!position.side_to_move(), position.occupied());
-    let (rooks, queens) =
-        (position.pieces(them, PieceKind::Rook), position.pieces(them, PieceKind::Queen));
+pub fn threatening_squares(position: &Position) -> [Bitboard; 6] {
+    let them = !position.side_to_move();
+    let occupied = position.occupied();
+    let rooks = position.pieces(them, PieceKind::Rook);
+    let queens = position.pieces(them, PieceKind::Queen);
     let minors =
         position.pieces(them, PieceKind::Knight) | position.pieces(them, PieceKind::Bishop);
     let reaching = |kind, targets: Bitboard| {

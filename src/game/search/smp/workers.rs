@@ -6,14 +6,14 @@ use crate::game::eval::Evaluator;
 use crate::game::memory::HugePages;
 use crate::game::search::tables::{CorrectionHistory, Histories};
 
-/// Threads that learn together agree on the order of moves, and so repeat less of each other's
-/// work. Each one more would also take more cache lines away from the others.
-const THREADS_PER_MEMORY: usize = 2;
+/// Threads that share their histories agree on the order of moves, and so repeat less of each
+/// other's work. But the more they are, the more they contend for the same cache lines.
+const THREADS_PER_GROUP: usize = 2;
 
-/// What the search has learnt.
+/// The histories that a group of threads shares.
 #[derive(Zeroable)]
 #[repr(C)]
-struct Memory {
+struct HistoryTables {
     histories: Histories,
     corrections: CorrectionHistory,
 }
@@ -25,9 +25,10 @@ pub struct Worker<'a> {
     pub evaluator: &'a mut Evaluator,
 }
 
+/// The tables and evaluators of all threads.
 #[derive(Default)]
 pub struct Workers {
-    memories: Vec<HugePages<Memory>>,
+    tables: Vec<HugePages<HistoryTables>>,
     /// One for each thread.
     evaluators: Vec<Evaluator>,
 }
@@ -39,22 +40,23 @@ impl Workers {
 
     /// Adds a thread for each of the `evaluators`, or changes nothing if memory is short.
     pub fn add(&mut self, evaluators: Vec<Evaluator>) -> std::io::Result<()> {
-        let needed = (self.count() + evaluators.len()).div_ceil(THREADS_PER_MEMORY);
-        let memories = (self.memories.len()..needed).map(|_| HugePages::zeroed(1));
-        self.memories.extend(memories.collect::<Result<Vec<_>, _>>()?);
+        let needed = (self.count() + evaluators.len()).div_ceil(THREADS_PER_GROUP);
+        let added = (self.tables.len()..needed).map(|_| HugePages::zeroed(1));
+        self.tables.extend(added.collect::<Result<Vec<_>, _>>()?);
         self.evaluators.extend(evaluators);
         Ok(())
     }
 
     pub fn truncate(&mut self, count: usize) {
-        self.memories.truncate(count.div_ceil(THREADS_PER_MEMORY));
+        self.tables.truncate(count.div_ceil(THREADS_PER_GROUP));
         self.evaluators.truncate(count);
     }
 
-    /// The main thread's comes first.
+    /// A worker for each thread, with the main thread's first.
     pub fn each(&mut self) -> impl ExactSizeIterator<Item = Worker<'_>> {
         self.evaluators.iter_mut().enumerate().map(|(thread, evaluator)| {
-            let Memory { histories, corrections } = &self.memories[thread / THREADS_PER_MEMORY][0];
+            let HistoryTables { histories, corrections } =
+                &self.tables[thread / THREADS_PER_GROUP][0];
             Worker { histories, corrections, evaluator }
         })
     }
@@ -67,7 +69,10 @@ impl Workers {
         self.evaluators[0].units_per_pawn()
     }
 
+    /// Clears all histories.
     pub fn forget(&mut self) {
-        self.memories.iter_mut().for_each(|memory| bytemuck::fill_zeroes(memory));
+        for tables in &mut self.tables {
+            bytemuck::fill_zeroes(tables);
+        }
     }
 }

@@ -17,12 +17,14 @@ type LastMoves = Option<[PieceSquare; 2]>;
 #[derive(Zeroable)]
 #[repr(C)]
 pub struct CorrectionHistory {
-    /// By pawns, each side's pieces and minor pieces; then by that part's key and the side to move.
+    /// One table each for the pawns, White's pieces, Black's pieces and the minor pieces. Each is
+    /// indexed by the key of that part of the position, and by the side to move.
     by_structure: [[[Statistic<LIMIT>; 2]; SLOTS]; StructureKeys::COUNT],
     by_last_moves: [[Statistic<LIMIT>; PieceSquare::COUNT]; PieceSquare::COUNT],
 }
 
 impl CorrectionHistory {
+    /// Visits every entry that applies to `position`.
     #[inline(always)]
     fn for_each(
         &self,

@@ -13,8 +13,9 @@ const PAWN_STRUCTURES: usize = 512;
 /// The greatest change of the evaluation that a quiet move is credited with.
 const MAX_GAIN: i32 = 200;
 
-/// How many plies before a quiet move lie the moves that continuation history files it under.
+/// Continuation history pairs a quiet move with the moves that were made so many plies before it.
 pub const CONTINUATION_PLIES: [u8; 3] = [1, 2, 4];
+/// Those earlier moves. There is `None` for a null move, and for a move before the root.
 pub type Continuations = [Option<PieceSquare>; CONTINUATION_PLIES.len()];
 
 #[derive(Zeroable)]
@@ -25,19 +26,20 @@ struct ButterflyEntry {
     gain: AtomicI16,
 }
 
-type ByArrival<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
+type PieceToHistory<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
 
+/// All the tables of move statistics.
 #[derive(Zeroable)]
 #[repr(C)]
 pub struct Histories {
     /// Butterfly history: by colour, by which of a move's squares are attacked, and by its squares.
     butterfly: [[[ButterflyEntry; 64 * 64]; 4]; 2],
     /// Capture history, by the victim; the king's place stands for a promotion without one.
-    capture: [ByArrival<12288>; 6],
+    capture: [PieceToHistory<12288>; 6],
     /// Pawn history, by the pawn structure.
-    pawn: [ByArrival<8192>; PAWN_STRUCTURES],
+    pawn: [PieceToHistory<8192>; PAWN_STRUCTURES],
     /// Continuation history, by an earlier move. The last row stands for none, and stays zero.
-    continuation: [ByArrival<16384>; PieceSquare::COUNT + 1],
+    continuation: [PieceToHistory<16384>; PieceSquare::COUNT + 1],
     /// The bits of the last quiet move that refuted each move.
     countermoves: [AtomicU16; PieceSquare::COUNT],
 }
@@ -45,7 +47,8 @@ pub struct Histories {
 impl Histories {
     #[inline(always)]
     fn butterfly(&self, color: Color, threatened: Bitboard, mv: Move) -> &ButterflyEntry {
-        let (from, to) = (mv.from(), mv.to());
+        let from = mv.from();
+        let to = mv.to();
         let danger = 2 * usize::from(threatened.has(from)) + usize::from(threatened.has(to));
         // The moves of one piece lie side by side.
         &self.butterfly[color.index()][danger][from.index() * Square::COUNT + to.index()]
@@ -56,11 +59,11 @@ impl Histories {
         &self.capture[victim.index()][PieceSquare::of(position, mv).index()]
     }
 
-    fn pawn_row(&self, position: &Position) -> &ByArrival<8192> {
+    fn pawn_row(&self, position: &Position) -> &PieceToHistory<8192> {
         &self.pawn[usize::from(position.structure_keys().parts()[0]) % PAWN_STRUCTURES]
     }
 
-    fn continuation_row(&self, earlier: Option<PieceSquare>) -> &ByArrival<16384> {
+    fn continuation_row(&self, earlier: Option<PieceSquare>) -> &PieceToHistory<16384> {
         &self.continuation[earlier.map_or(PieceSquare::COUNT, PieceSquare::index)]
     }
 
@@ -71,17 +74,20 @@ impl Histories {
     /// Starts loading the rows that `quiet_scores` will read.
     #[inline(always)]
     pub fn prefetch_quiet_scores(&self, position: &Position, earlier: Continuations) {
-        let (pawn, rows) = (self.pawn_row(position), earlier.map(|it| self.continuation_row(it)));
+        let pawn = self.pawn_row(position);
+        let rows = earlier.map(|it| self.continuation_row(it));
         for kind in PieceKind::ALL {
             let first = Piece::new(position.side_to_move(), kind).index() * Square::COUNT;
             for index in [first, first + Square::COUNT / 2] {
                 prefetch(&pawn[index]);
-                rows.iter().for_each(|row| prefetch(&row[index]));
+                for row in rows {
+                    prefetch(&row[index]);
+                }
             }
         }
     }
 
-    /// How well each quiet move has done in like positions. The opponent attacks `threatened`.
+    /// How well each quiet move has done in similar positions. The opponent attacks `threatened`.
     #[inline(always)]
     pub fn quiet_scores(
         &self,
@@ -89,20 +95,21 @@ impl Histories {
         threatened: Bitboard,
         earlier: Continuations,
     ) -> impl Fn(Move) -> i32 {
-        let (us, pawn) = (position.side_to_move(), self.pawn_row(position));
+        let us = position.side_to_move();
+        let pawn = self.pawn_row(position);
         let [last, ours, ours_before] = earlier.map(|it| self.continuation_row(it));
         move |mv| {
-            let arrival = PieceSquare::of(position, mv).index();
+            let piece_to = PieceSquare::of(position, mv).index();
             let entry = self.butterfly(us, threatened, mv);
             2 * entry.success.get()
                 + quiet_order_per_gain() * i32::from(entry.gain.load(Relaxed))
-                + pawn[arrival].get()
-                + last[arrival].get()
-                + (6 * ours[arrival].get() + 5 * ours_before[arrival].get()) / 8
+                + pawn[piece_to].get()
+                + last[piece_to].get()
+                + (6 * ours[piece_to].get() + 5 * ours_before[piece_to].get()) / 8
         }
     }
 
-    /// Credits a move of `position` in every table that files it.
+    /// Adds the `bonus` to a move of `position`, in every table that has an entry for it.
     pub fn update(
         &self,
         position: &Position,
@@ -114,10 +121,10 @@ impl Histories {
         if position.is_noisy(mv) {
             return self.capture(position, mv).add(bonus);
         }
-        let arrival = PieceSquare::of(position, mv);
-        self.update_butterfly(arrival.color(), threatened, mv, bonus / 2);
-        self.update_continuations(earlier, arrival, bonus);
-        self.pawn_row(position)[arrival.index()].add(bonus / 2);
+        let piece_to = PieceSquare::of(position, mv);
+        self.update_butterfly(piece_to.color(), threatened, mv, bonus / 2);
+        self.update_continuations(earlier, piece_to, bonus);
+        self.pawn_row(position)[piece_to.index()].add(bonus / 2);
     }
 
     pub fn update_butterfly(&self, color: Color, threatened: Bitboard, mv: Move, bonus: i32) {
@@ -130,9 +137,9 @@ impl Histories {
         known.store((known.load(Relaxed) + gain.clamp(-MAX_GAIN, MAX_GAIN) as i16) / 2, Relaxed);
     }
 
-    pub fn update_continuations(&self, earlier: Continuations, arrival: PieceSquare, bonus: i32) {
+    pub fn update_continuations(&self, earlier: Continuations, piece_to: PieceSquare, bonus: i32) {
         for earlier in earlier.into_iter().flatten() {
-            self.continuation[earlier.index()][arrival.index()].add(bonus);
+            self.continuation[earlier.index()][piece_to.index()].add(bonus);
         }
     }
 
@@ -151,7 +158,8 @@ mod tests {
 
     #[test]
     fn a_move_is_remembered_best_in_the_context_where_it_worked() {
-        let (histories, start): (Box<Histories>, _) = (bytemuck::zeroed_box(), Position::default());
+        let histories: Box<Histories> = bytemuck::zeroed_box();
+        let start = Position::default();
         let [good, other, last] = ["Nf3", "Nc3", "e4"].map(|text| start.parse_move(text).unwrap());
         let after_last = [Some(PieceSquare::of(&start, last)), None, None];
         histories.update(&start, Bitboard::EMPTY, after_last, good, 1000);

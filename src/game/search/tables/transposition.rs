@@ -12,7 +12,7 @@ use crate::game::score::{Ply, Score};
 use crate::game::search::window::{Bound, Depth, Window};
 
 /// From this half-move count on, a score depends so much on the count that each has its own entry.
-const COUNTED_CLOCK: u32 = 64;
+const CLOCK_IN_KEY_FROM: u32 = 64;
 const SLOTS: usize = 3;
 const AGES: u8 = 32;
 const NO_EVAL: i16 = i16::MIN;
@@ -44,10 +44,24 @@ impl TtEntry {
     }
 
     /// Whether the entry answers a search of `depth` with the null `window`.
-    pub fn settles(self, window: Window, depth: Depth) -> bool {
+    pub fn gives_cutoff(self, window: Window, depth: Depth) -> bool {
         self.depth >= depth && self.bound.allows(self.score >= window.beta)
     }
 
+    /// Checks that an entry from a node at `ply` is possible, and that it survives packing.
+    #[inline(always)]
+    fn assert_storable(self, ply: Ply) {
+        let possible = Score::mated_at(ply)..=Score::mate_at(ply + 1);
+        debug_assert!(possible.contains(&self.score), "{self:?} is impossible at ply {ply}");
+        debug_assert!(
+            self.eval.is_none_or(|eval| !eval.is_decisive()),
+            "{self:?} has a decisive eval"
+        );
+        debug_assert!(self.depth + DEPTH_OFFSET > 0, "{self:?} could be taken for an empty slot");
+    }
+
+    /// From the lowest bit: 16 bits each for the move, the score and the evaluation, 8 for the
+    /// depth, 2 for the bound, 1 for `tt_pv` and 5 for the age.
     fn pack(self, age: u8) -> u64 {
         let flags = self.bound as u8 | u8::from(self.tt_pv) << 2 | age << 3;
         u64::from(self.mv.map_or(0, Move::bits))
@@ -58,7 +72,8 @@ impl TtEntry {
     }
 
     fn unpack(data: u64) -> Self {
-        let (eval, flags) = ((data >> 32) as i16, (data >> 56) as u8);
+        let eval = (data >> 32) as i16;
+        let flags = (data >> 56) as u8;
         Self {
             mv: Move::from_bits(data as u16),
             score: Score(((data >> 16) as i16).into()),
@@ -75,6 +90,7 @@ impl TtEntry {
     }
 }
 
+/// The slots in which a position may be stored. Each keeps the low 16 bits of its key.
 #[derive(Default)]
 #[repr(align(32))]
 struct Cluster {
@@ -91,7 +107,7 @@ impl Cluster {
 #[inline(always)]
 fn key_of(position: &Position) -> Key {
     match position.halfmove_clock() {
-        ..COUNTED_CLOCK => position.key(),
+        ..CLOCK_IN_KEY_FROM => position.key(),
         clock => position.key() ^ scatter(clock.into()),
     }
 }
@@ -108,7 +124,8 @@ impl TranspositionTable {
         Ok(table)
     }
 
-    /// Keeps the old table if the memory cannot be had, and never fills both at once.
+    /// Keeps the old table if the memory cannot be had. Otherwise the old one is freed before the
+    /// new one is written, so the two never take memory at the same time.
     pub fn resize(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
         let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
         if count != self.clusters.len() {
@@ -155,11 +172,13 @@ impl TranspositionTable {
         let data = cluster.data[cluster.find(key)?].load(Relaxed);
         let mut entry = (data != 0).then(|| TtEntry::unpack(data))?;
         if entry.score.is_decisive() {
-            // The fifty-move rule may come first here, though it did not where this was stored.
-            let plies_left = FIFTY_MOVES.saturating_sub(position.halfmove_clock());
-            // What a win from the tablebase is worth depends on the root.
-            let is_stale = self.staleness(data) > 0;
-            if entry.score.plies_to_mate().map_or(is_stale, |plies| plies > plies_left) {
+            let is_doubtful = match entry.score.plies_to_mate() {
+                // The fifty-move rule may come first here, though it did not when this was stored.
+                Some(plies) => plies > FIFTY_MOVES.saturating_sub(position.halfmove_clock()),
+                // What a tablebase win is worth depends on the root, so it lasts for one search.
+                None => self.staleness(data) > 0,
+            };
+            if is_doubtful {
                 entry.bound = Bound::None;
             }
             entry.score = entry.score.postponed(ply as i32);
@@ -170,9 +189,11 @@ impl TranspositionTable {
     /// Proven scores are stored as distances from the node, which may recur at another ply.
     #[inline(always)]
     pub fn store(&self, position: &Position, ply: Ply, mut entry: TtEntry) {
+        entry.assert_storable(ply);
         let key = key_of(position);
         let cluster = self.cluster(key);
         let same = cluster.find(key);
+        // A new position replaces the entry that is shallowest and oldest.
         let slot = same.unwrap_or_else(|| {
             let worth = |slot: &usize| {
                 let data = cluster.data[*slot].load(Relaxed);
@@ -218,7 +239,8 @@ mod tests {
 
     #[test]
     fn proven_scores_are_stored_from_the_node_and_read_from_the_root() {
-        let (tt, start) = (TranspositionTable::new(1).unwrap(), Position::default());
+        let tt = TranspositionTable::new(1).unwrap();
+        let start = Position::default();
         for proven in [Score::mate_at, Score::mated_at, Score::tablebase_win_at] {
             tt.store(&start, 6, exact(proven(9)));
             assert_eq!(tt.probe(&start, 2).unwrap().score, proven(5));
@@ -237,7 +259,8 @@ mod tests {
 
     #[test]
     fn a_tablebase_win_holds_only_for_the_search_that_stored_it() {
-        let (mut tt, start) = (TranspositionTable::new(1).unwrap(), Position::default());
+        let mut tt = TranspositionTable::new(1).unwrap();
+        let start = Position::default();
         tt.store(&start, 0, exact(Score::tablebase_win_at(3)));
         tt.advance_age();
         assert_eq!(tt.probe(&start, 0).unwrap().bound, Bound::None);

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::node::{Aborted, Node, NonPv, Pv, Root};
 use super::prover::MateProver;
-use super::quiescence::Forcing;
-use super::root::RootMoves;
+use super::quiescence::QuiescenceMoves;
+use super::root::RootState;
 use super::searcher::Searcher;
-use super::smp::Team;
+use super::smp::SharedState;
 use super::tables::TtEntry;
 use super::window::{Bound, Window};
 use super::*;
@@ -19,6 +19,8 @@ use crate::game::{
     Engine, Limits, Purpose, ReportedScore, SearchControl, SearchRequest, TimeLimit,
 };
 
+#[cfg(debug_assertions)]
+mod invariants;
 mod smp;
 
 const MIDDLEGAME: &str = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R1BQ1RK1 w - - 0 9";
@@ -38,11 +40,11 @@ fn record(start: Position, moves: &str) -> GameRecord {
 
 /// Runs `test` on a searcher that stands at the end of `record`, with the classic evaluator.
 fn with_searcher<T>(record: &GameRecord, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
-    in_team(&Team::new(1), record, test)
+    with_shared_state(&SharedState::new(1), record, test)
 }
 
-fn in_team<T>(
-    team: &Team,
+fn with_shared_state<T>(
+    shared: &SharedState,
     record: &GameRecord,
     test: impl FnOnce(&mut Searcher, &Position) -> T,
 ) -> T {
@@ -61,7 +63,7 @@ fn in_team<T>(
     let mut workers = Workers::default();
     workers.add(vec![Evaluator::Classic]).unwrap();
     let worker = workers.each().next().unwrap();
-    test(&mut Searcher::new(&task, worker, None, team), record.position())
+    test(&mut Searcher::new(&task, worker, None, shared), record.position())
 }
 
 fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
@@ -72,14 +74,25 @@ fn entry(score: Score, depth: i32, bound: Bound) -> TtEntry {
     TtEntry { mv: None, score, eval: None, depth, bound, tt_pv: false }
 }
 
-fn analyse(engine: &mut Engine, fen: &str, limits: Limits) -> (String, Option<ReportedScore>, u64) {
+#[derive(Debug, PartialEq)]
+struct Analysis {
+    best_move: String,
+    score: Option<ReportedScore>,
+    nodes: u64,
+}
+
+fn analyse(engine: &mut Engine, fen: &str, limits: Limits) -> Analysis {
     let control = SearchControl::new(Instant::now());
     let decision = engine.decide(
         &SearchRequest::new(GameRecord::new(position(fen)), limits, Purpose::Analyse),
         &control,
         drop,
     );
-    (decision.best().unwrap().to_string(), decision.score, control.nodes())
+    Analysis {
+        best_move: decision.best().unwrap().to_string(),
+        score: decision.score,
+        nodes: control.nodes(),
+    }
 }
 
 #[test]
@@ -137,12 +150,10 @@ fn blends_and_estimates_stay_clear_of_proven_scores() {
 fn the_root_yields_a_move_even_when_it_is_drawn() {
     let repeated = record(Position::default(), &[SHUFFLE; 2].join(" "));
     for drawn in [repeated, GameRecord::new(position("7k/8/8/8/8/8/R7/K7 w - - 120 90"))] {
-        assert_eq!(
-            with_searcher(&drawn, |searcher, _| searcher
-                .deepen(|searcher, _| searcher.task.control.stop())
-                .len()),
-            1
-        );
+        let lines = with_searcher(&drawn, |searcher, _| {
+            searcher.deepen(|searcher, _| searcher.task.control.stop())
+        });
+        assert_eq!(lines.len(), 1);
     }
 }
 
@@ -150,25 +161,26 @@ fn the_root_yields_a_move_even_when_it_is_drawn() {
 fn mate_on_the_hundredth_half_move_wins() {
     let found =
         analyse(&mut Engine::default(), "6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80", Limits::depth(4));
-    assert_eq!((found.0.as_str(), found.1), ("a1a8", Some(ReportedScore::Mates(1))));
+    assert_eq!(found.best_move, "a1a8");
+    assert_eq!(found.score, Some(ReportedScore::Mates(1)));
     let without_mate =
         analyse(&mut Engine::default(), "6k1/5pp1/7p/8/8/8/8/R5K1 w - - 99 80", Limits::depth(4));
-    assert_eq!(without_mate.1, Some(ReportedScore::DRAW));
+    assert_eq!(without_mate.score, Some(ReportedScore::DRAW));
 }
 
 #[test]
 fn the_table_cuts_at_equal_depth_but_not_across_late_counts_nor_in_a_singularity_test() {
     let fen = |clock: u32| format!("7k/8/8/8/8/8/R7/K7 w - - {clock} 90");
-    let cuts = |[stored, clock]: [u32; 2], depth, is_excluding: bool| {
+    let cuts = |stored_clock: u32, clock: u32, depth, is_excluding: bool| {
         at(&fen(clock), |searcher, root| {
-            searcher.tt.store(&position(&fen(stored)), 0, entry(Score(500), 5, Bound::Lower));
+            searcher.tt.store(&position(&fen(stored_clock)), 0, entry(Score(500), 5, Bound::Lower));
             let mut node = Node::new(root, Window::null(Score(0)), depth, false);
             node.excluded = root.legal_moves().first().copied().filter(|_| is_excluding);
             searcher.probe_tt::<NonPv>(&mut node).is_some()
         })
     };
-    assert!(cuts([0, 40], 5, false) && cuts([90, 90], 5, false));
-    assert!(!cuts([0, 0], 6, false) && !cuts([88, 90], 5, false) && !cuts([0, 0], 5, true));
+    assert!(cuts(0, 40, 5, false) && cuts(90, 90, 5, false));
+    assert!(!cuts(0, 0, 6, false) && !cuts(88, 90, 5, false) && !cuts(0, 0, 5, true));
 }
 
 #[test]
@@ -187,7 +199,8 @@ fn the_table_gets_the_cutoff_move_and_the_raw_eval_and_keeps_the_move() {
     at("4k3/8/8/3q4/4P3/8/8/4K3 w - - 30 40", |searcher, root| {
         searcher.corrections.update(root, None, 2000, 10);
         searcher.search::<Pv>(Node::new(root, Window::null(Score(0)), 3, false)).unwrap();
-        let (table, capture) = (searcher.tt, root.parse_move("exd5").ok());
+        let table = searcher.tt;
+        let capture = root.parse_move("exd5").ok();
         let stored = table.probe(root, 0).unwrap();
         assert_eq!((stored.mv, stored.bound), (capture, Bound::Lower));
         assert_eq!(stored.eval, Some(Evaluator::Classic.evaluate(root, 0)));
@@ -216,7 +229,7 @@ fn an_aborted_node_leaves_no_score_and_the_line_is_unwound() {
         searcher.root.begin_line(searcher.task.moves, &[], &[]);
         assert_eq!(searcher.search::<Root>(Node::new(root, Window::FULL, 30, false)), Err(Aborted));
         assert!(searcher.tt.probe(root, 0).is_none_or(|entry| entry.depth < 10));
-        assert_eq!((searcher.ply(), &searcher.root.leader), (0, &None));
+        assert_eq!((searcher.ply(), &searcher.root.best_line), (0, &None));
     });
 }
 
@@ -231,14 +244,14 @@ fn an_instant_stop_still_yields_a_legal_move_and_does_not_reach_the_next_search(
             SearchRequest::new(GameRecord::new(position(fen)), Limits::default(), Purpose::Play);
         assert!(position(fen).is_legal(engine.decide(&request, &control, drop).best().unwrap()));
     }
-    assert_eq!(analyse(&mut engine, MIDDLEGAME, Limits::nodes(20_000)).2, 20_000);
+    assert_eq!(analyse(&mut engine, MIDDLEGAME, Limits::nodes(20_000)).nodes, 20_000);
 }
 
 #[test]
 fn quiescence_does_not_stand_pat_in_check_and_a_checked_ply_has_no_eval() {
     at("R5k1/5ppp/8/8/7r/7r/7r/K7 b - - 0 1", |searcher, root| {
         assert_eq!(
-            searcher.quiesce::<NonPv>(root, Window::null(Score(0)), Forcing::Captures),
+            searcher.quiesce::<NonPv>(root, Window::null(Score(0)), QuiescenceMoves::Captures),
             Ok(Score::mated_at(0))
         );
         let mut node = Node::new(root, Window::FULL, 3, false);
@@ -250,13 +263,13 @@ fn quiescence_does_not_stand_pat_in_check_and_a_checked_ply_has_no_eval() {
 
 #[test]
 fn quiet_checks_are_tried_in_quiescence_only_on_request() {
-    let score = |forcing| {
+    let score = |moves| {
         at("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1", |searcher, root| {
-            searcher.quiesce::<Pv>(root, Window::FULL, forcing).unwrap()
+            searcher.quiesce::<Pv>(root, Window::FULL, moves).unwrap()
         })
     };
-    assert_eq!(score(Forcing::WithChecks), Score::mate_at(1));
-    assert!(!score(Forcing::Captures).is_decisive());
+    assert_eq!(score(QuiescenceMoves::CapturesAndChecks), Score::mate_at(1));
+    assert!(!score(QuiescenceMoves::Captures).is_decisive());
 }
 
 #[test]
@@ -285,7 +298,9 @@ fn the_clock_runs_from_the_receipt_of_the_command() {
 fn no_line_runs_past_the_last_ply() {
     let searching = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| {
         at(MIDDLEGAME, |searcher, root| {
-            (0..MAX_PLY - 4).for_each(|_| searcher.stack.push());
+            for _ in 0..MAX_PLY - 4 {
+                searcher.stack.push();
+            }
             searcher.search::<Pv>(Node::new(root, Window::FULL, 40, false)).unwrap();
             searcher.selective_depth
         })
@@ -297,7 +312,7 @@ fn no_line_runs_past_the_last_ply() {
 fn a_new_game_clears_every_table() {
     let mut engine = Engine::default();
     let fresh = analyse(&mut engine, MIDDLEGAME, Limits::depth(9));
-    assert_ne!(analyse(&mut engine, MIDDLEGAME, Limits::depth(9)).2, fresh.2);
+    assert_ne!(analyse(&mut engine, MIDDLEGAME, Limits::depth(9)).nodes, fresh.nodes);
     engine.new_game();
     assert_eq!(analyse(&mut engine, MIDDLEGAME, Limits::depth(9)), fresh);
 }
@@ -305,7 +320,8 @@ fn a_new_game_clears_every_table() {
 /// The prover's first move in `fen`, and the score that a search then finds.
 fn proof(fen: &str) -> (Option<String>, Score) {
     at(fen, |searcher, position| {
-        (searcher.root.depth, searcher.nodes) = (6, 1 << 30);
+        searcher.root.depth = 6;
+        searcher.nodes = 1 << 30;
         let mut prover = MateProver::default();
         prover.seek_short_mate(searcher, Score::DRAW).unwrap();
         searcher.root.begin_line(searcher.task.moves, &[], &[]);
@@ -321,13 +337,13 @@ fn the_search_follows_the_proof_of_a_mate_by_a_quiet_sacrifice() {
 }
 
 #[test]
-fn a_search_that_is_asked_for_a_mate_hunts_whatever_the_score() {
+fn a_search_that_is_asked_for_a_mate_is_tactical_whatever_the_score() {
     at(MIDDLEGAME, |searcher, _| {
         for mate in [None, Some(3)] {
             let limits = &Limits { mate, ..Limits::default() };
-            let mut root = RootMoves::new(&Task { limits, ..*searcher.task });
+            let mut root = RootState::new(&Task { limits, ..*searcher.task });
             root.begin_line(searcher.task.moves, &[], &[]);
-            assert_eq!(root.is_hunting, mate.is_some());
+            assert_eq!(root.is_tactical, mate.is_some());
         }
     });
 }
@@ -341,7 +357,8 @@ fn the_prover_takes_no_stalemate_for_a_mate() {
 #[test]
 fn the_prover_minds_the_fifty_move_rule() {
     let after = |plies| proof(&format!("7k/8/8/8/8/8/R7/1R4K1 w - - {plies} 80"));
-    assert_eq!(after(97).1, Score::mate_at(3));
-    assert!(after(97).0.is_some());
+    let (mating_move, score) = after(97);
+    assert_eq!(score, Score::mate_at(3));
+    assert!(mating_move.is_some());
     assert_eq!(after(98), (None, Score::DRAW));
 }

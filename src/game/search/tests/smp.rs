@@ -11,43 +11,49 @@ fn iteration(position: &Position, text: &str, depth: i32) -> Iteration {
 
 #[test]
 fn a_late_shallow_iteration_replaces_no_deeper_one() {
-    let (team, position) = (Team::new(2), position(MIDDLEGAME));
-    team.hand_in(iteration(&position, "a3", 7));
-    team.hand_in(iteration(&position, "h3", 6));
-    assert_eq!(team.iteration_reaching(6), Some(iteration(&position, "a3", 7)));
-    assert_eq!(team.iteration_reaching(8), None);
+    let shared = SharedState::new(2);
+    let position = position(MIDDLEGAME);
+    shared.publish(iteration(&position, "a3", 7));
+    shared.publish(iteration(&position, "h3", 6));
+    assert_eq!(shared.iteration_reaching(6), Some(iteration(&position, "a3", 7)));
+    assert_eq!(shared.iteration_reaching(8), None);
 }
 
 #[test]
 fn a_thread_that_is_overtaken_reports_the_others_lines_and_goes_on_from_there() {
-    let (team, start) = (Team::new(2), position(MIDDLEGAME));
+    let shared = SharedState::new(2);
+    let start = position(MIDDLEGAME);
     let theirs = iteration(&start, "a3", 7);
     let mut reports = Vec::new();
-    in_team(&team, &GameRecord::new(start), |searcher, _| {
+    with_shared_state(&shared, &GameRecord::new(start), |searcher, _| {
         searcher.deepen(|searcher, lines| {
             reports.push((lines.to_vec(), searcher.selective_depth));
             match lines[0].depth {
-                2 => team.hand_in(theirs.clone()),
-                8 => team.dismiss(),
+                2 => shared.publish(theirs.clone()),
+                8 => shared.stop_helpers(),
                 _ => {}
             }
         })
     });
-    assert_eq!(Vec::from_iter(reports.iter().map(|(lines, _)| lines[0].depth)), [1, 2, 7, 8]);
+    let depths: Vec<_> = reports.iter().map(|(lines, _)| lines[0].depth).collect();
+    assert_eq!(depths, [1, 2, 7, 8]);
     assert_eq!(reports[2], (theirs.lines, theirs.selective_depth));
 }
 
 #[test]
 fn an_iteration_that_another_thread_has_finished_is_given_up_but_a_proof_is_not() {
-    let (team, start) = (Team::new(2), position("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"));
-    team.hand_in(iteration(&start, "Ra2", 9));
-    in_team(&team, &GameRecord::new(start), |searcher, position| {
-        (searcher.root.depth, searcher.nodes) = (9, 1 << 30);
+    let shared = SharedState::new(2);
+    let start = position("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
+    shared.publish(iteration(&start, "Ra2", 9));
+    with_shared_state(&shared, &GameRecord::new(start), |searcher, position| {
+        searcher.root.depth = 9;
+        searcher.nodes = 1 << 30;
         let mut prover = MateProver::default();
         assert_eq!(prover.seek_short_mate(searcher, Score::DRAW), Ok(()));
         assert!(prover.mating_move.is_some());
 
-        (searcher.root.is_iterating, searcher.nodes) = (true, 1 << 31);
+        searcher.root.is_iterating = true;
+        searcher.nodes = 1 << 31;
         let node = Node::new(position, Window::FULL, 9, false);
         assert_eq!(searcher.search::<Pv>(node), Err(Aborted));
     });
@@ -55,9 +61,11 @@ fn an_iteration_that_another_thread_has_finished_is_given_up_but_a_proof_is_not(
 
 #[test]
 fn a_claim_covers_one_move_until_it_is_dropped() {
-    let (claims, position) = (Team::new(2).abdada.unwrap(), position(MIDDLEGAME));
+    let claims = SharedState::new(2).abdada.unwrap();
+    let position = position(MIDDLEGAME);
     let moves = position.legal_moves();
-    let claimed = || Vec::from_iter(moves.iter().filter(|&&mv| claims.is_claimed(&position, mv)));
+    let claimed =
+        || moves.iter().filter(|&&mv| claims.is_claimed(&position, mv)).collect::<Vec<_>>();
     let claim = claims.claim(&position, moves[3]);
     assert_eq!(claimed(), [&moves[3]]);
     drop(claim);
@@ -66,15 +74,16 @@ fn a_claim_covers_one_move_until_it_is_dropped() {
 
 /// The move that a search of `fen` prefers while other threads are on the `busy` ones.
 fn choice(fen: &str, busy: impl Fn(&str) -> bool) -> String {
-    let team = Team::new(2);
-    in_team(&team, &GameRecord::new(position(fen)), |searcher, position| {
-        let (claims, moves) = (team.abdada.as_ref().unwrap(), position.legal_moves());
+    let shared = SharedState::new(2);
+    with_shared_state(&shared, &GameRecord::new(position(fen)), |searcher, position| {
+        let claims = shared.abdada.as_ref().unwrap();
+        let moves = position.legal_moves();
         let busy = moves.iter().filter(|&&mv| busy(&position.san(mv)));
-        let _held = Vec::from_iter(busy.map(|&mv| claims.claim(position, mv)));
+        let _held: Vec<_> = busy.map(|&mv| claims.claim(position, mv)).collect();
         searcher.root.begin_line(searcher.task.moves, &[], &[]);
-        searcher.root.favourite = position.parse_move("Kh1").ok();
+        searcher.root.first_move = position.parse_move("Kh1").ok();
         searcher.search::<Root>(Node::new(position, Window::FULL, 2, false)).unwrap();
-        position.san(searcher.root.favourite.unwrap())
+        position.san(searcher.root.first_move.unwrap())
     })
 }
 
@@ -94,17 +103,17 @@ fn no_move_is_lost_however_many_are_claimed() {
 
 #[test]
 fn threads_learn_in_pairs_however_their_number_came_about() {
-    let (mut workers, position) =
-        (Workers::default(), position("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1"));
+    let mut workers = Workers::default();
+    let position = position("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1");
     let capture = position.parse_move("exd5").unwrap();
-    let informed = |workers: &mut Workers| {
-        Vec::from_iter(workers.each().map(|it| it.histories.noisy_score(&position, capture) > 0))
+    let informed = |workers: &mut Workers| -> Vec<bool> {
+        workers.each().map(|worker| worker.histories.noisy_score(&position, capture) > 0).collect()
     };
     workers.add(vec![Evaluator::Classic]).unwrap();
-    workers
-        .each()
-        .for_each(|it| it.histories.update(&position, Default::default(), [None; 3], capture, 100));
-    workers.add(Vec::from_iter((0..4).map(|_| Evaluator::Classic))).unwrap();
+    for worker in workers.each() {
+        worker.histories.update(&position, Default::default(), [None; 3], capture, 100);
+    }
+    workers.add((0..4).map(|_| Evaluator::Classic).collect()).unwrap();
     assert_eq!(informed(&mut workers), [true, true, false, false, false]);
     workers.truncate(3);
     assert_eq!(informed(&mut workers), [true, true, false]);

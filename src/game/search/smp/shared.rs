@@ -18,22 +18,22 @@ pub struct Iteration {
 }
 
 #[derive(Default)]
-pub struct Team {
-    /// A lone thread needs none.
+pub struct SharedState {
+    /// `None` in a search with one thread.
     pub abdada: Option<Abdada>,
     deepest: Mutex<Iteration>,
     /// The depth of `deepest`, to be read without the lock.
     finished_depth: AtomicI32,
-    is_dismissed: AtomicBool,
+    are_helpers_stopped: AtomicBool,
 }
 
-impl Team {
+impl SharedState {
     pub fn new(threads: usize) -> Self {
         Self { abdada: (threads > 1).then(Abdada::new), ..Self::default() }
     }
 
     /// Keeps `iteration`, unless a deeper one is known.
-    pub fn hand_in(&self, iteration: Iteration) {
+    pub fn publish(&self, iteration: Iteration) {
         let mut deepest = self.deepest();
         if iteration.depth >= deepest.depth {
             self.finished_depth.store(iteration.depth, Relaxed);
@@ -54,12 +54,12 @@ impl Team {
         self.deepest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Tells the helpers that the main thread is done.
-    pub fn dismiss(&self) {
-        self.is_dismissed.store(true, Relaxed);
+    /// The main thread calls this when it is done.
+    pub fn stop_helpers(&self) {
+        self.are_helpers_stopped.store(true, Relaxed);
     }
 
-    pub fn is_dismissed(&self) -> bool {
-        self.is_dismissed.load(Relaxed)
+    pub fn are_helpers_stopped(&self) -> bool {
+        self.are_helpers_stopped.load(Relaxed)
     }
 }

@@ -1,11 +1,11 @@
-//! Runs the threads. All search the same root to the same depth, and share the TT and a `Team`.
+//! The entry to the search: a `Searcher` for each thread, all deepening on the same root.
 
 use std::time::Duration;
 
 use super::searcher::Searcher;
-use super::smp::{HelperThreads, Team, Worker};
+use super::smp::{HelperThreads, SharedState, Worker};
 use super::task::{PvLine, Task};
-use super::timer::Timer;
+use super::time::Timer;
 
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the selective depth: after each depth, and at the end.
@@ -16,28 +16,20 @@ pub fn search<'a>(
     overhead: Duration,
     mut report: impl FnMut(&[PvLine], usize),
 ) -> Vec<PvLine> {
-    let team = &Team::new(workers.len());
-    let main = workers.next().expect("there is at least one worker");
-    let mut searcher = Searcher::new(task, main, Some(Timer::new(task, overhead)), team);
+    let shared = &SharedState::new(workers.len());
+    let main_worker = workers.next().expect("there is at least one worker");
+    let mut searcher = Searcher::new(task, main_worker, Some(Timer::new(task, overhead)), shared);
     let mut reported_nodes = 0;
-    let mut lead = || {
+    let main_search = || {
         let lines = searcher.deepen(|searcher, lines| {
             searcher.publish_nodes();
             reported_nodes = searcher.nodes;
             report(lines, searcher.selective_depth);
         });
-        team.dismiss();
+        shared.stop_helpers();
         lines
     };
-    let lines = match threads.pool(workers.len()) {
-        None => lead(),
-        Some(pool) => pool.in_place_scope(|scope| {
-            for worker in workers.take(pool.current_num_threads()) {
-                scope.spawn(move |_| help(task, worker, team));
-            }
-            lead()
-        }),
-    };
+    let lines = threads.run(workers, |worker| helper_search(task, worker, shared), main_search);
     searcher.publish_nodes();
     if searcher.nodes > reported_nodes && !lines.is_empty() {
         report(&lines, searcher.selective_depth);
@@ -45,8 +37,9 @@ pub fn search<'a>(
     lines
 }
 
-fn help(task: &Task, worker: Worker, team: &Team) {
-    let mut searcher = Searcher::new(task, worker, None, team);
+/// A helper reports nothing. Its results reach the main thread through `shared` and the TT.
+fn helper_search(task: &Task, worker: Worker, shared: &SharedState) {
+    let mut searcher = Searcher::new(task, worker, None, shared);
     searcher.deepen(|_, _| {});
     searcher.publish_nodes();
 }

@@ -1,19 +1,20 @@
-//! Time management: decides when the main thread stops.
+//! Decides, while the search runs, when it has to stop.
 
 use std::time::{Duration, Instant};
 
-use super::params::*;
-use super::task::{PvLine, Task};
+use super::budget::TimeBudget;
 use crate::board::Move;
-use crate::game::clock::TimeBudget;
-use crate::game::request::{TimeLimit, TimeSource};
+use crate::game::request::TimeSource;
 use crate::game::score::Score;
+use crate::game::search::params::*;
+use crate::game::search::task::{PvLine, Task};
 
-/// Depth beyond a mate's length after which a shorter mate is no longer expected.
+/// No shorter mate is expected once the depth is twice a mate's length in plies, plus this.
 const MATE_CONFIRMATION: u32 = 16;
 /// The soft limit's factor, by how many iterations the best move has held.
 const STABILITY_FACTORS: [f64; 6] = [1.7, 1.3, 1.1, 1.0, 0.9, 0.8];
 
+/// Watches the limits of a search for its main thread.
 pub struct Timer<'a> {
     task: &'a Task<'a>,
     overhead: Duration,
@@ -22,9 +23,9 @@ pub struct Timer<'a> {
     is_pondering: bool,
     /// When the engine's own clock began to run.
     clock_start: Instant,
-    /// How much of the soft limit the search deserves, judged after each iteration.
-    need: f64,
-    best: Option<Move>,
+    /// The factor on the soft limit, which is worked out anew after each iteration.
+    soft_limit_factor: f64,
+    best_move: Option<Move>,
     stable_iterations: usize,
     average_score: Option<Score>,
 }
@@ -32,7 +33,7 @@ pub struct Timer<'a> {
 impl<'a> Timer<'a> {
     pub fn new(task: &'a Task<'a>, overhead: Duration) -> Self {
         let limits = task.limits;
-        // Counted time has no lag to allow for.
+        // Time that is counted in nodes has no lag to allow for.
         let overhead = if matches!(limits.time_source, TimeSource::Nodes(_)) {
             Duration::ZERO
         } else {
@@ -44,8 +45,8 @@ impl<'a> Timer<'a> {
             budget: limits.time.filter(|_| !limits.is_ponder).map(|time| time.budget(overhead)),
             is_pondering: limits.is_ponder,
             clock_start: task.control.started(),
-            need: 1.0,
-            best: None,
+            soft_limit_factor: 1.0,
+            best_move: None,
             stable_iterations: 0,
             average_score: None,
         }
@@ -62,26 +63,30 @@ impl<'a> Timer<'a> {
 
     /// How many more nodes may be searched for now; none once a hard limit is reached.
     pub fn nodes_left(&mut self, nodes: u64) -> u64 {
-        if self.notice_ponder_hit() && self.is_past_soft_limit(nodes) {
+        let is_new_hit = self.notice_ponder_hit();
+        if is_new_hit && self.is_past_soft_limit(nodes) {
             return 0;
         }
         let mut limit = self.task.limits.nodes.unwrap_or(u64::MAX);
-        match (self.budget, self.task.limits.time_source) {
-            (None, _) => {}
-            (Some(budget), TimeSource::Nodes(rate)) => {
+        if let Some(budget) = self.budget {
+            if let TimeSource::Nodes(rate) = self.task.limits.time_source {
                 limit = limit.min((budget.hard.as_secs_f64() * rate.get() as f64) as u64);
+            } else if self.elapsed(self.clock_start, nodes) >= budget.hard {
+                return 0;
             }
-            (Some(budget), _) if self.elapsed(self.clock_start, nodes) >= budget.hard => return 0,
-            (Some(_), _) => {}
         }
         limit.saturating_sub(nodes)
     }
 
+    /// Starts the clock if the expected move has been played. Returns whether it did so just now.
     fn notice_ponder_hit(&mut self) -> bool {
-        let hit = self.is_pondering.then(|| self.task.control.ponder_hit()).flatten();
-        let Some((at, time)) = hit else { return false };
-        self.budget = time.map(|time: TimeLimit| time.budget(self.overhead));
-        (self.is_pondering, self.clock_start) = (false, at);
+        if !self.is_pondering {
+            return false;
+        }
+        let Some(hit) = self.task.control.ponder_hit() else { return false };
+        self.budget = hit.time.map(|time| time.budget(self.overhead));
+        self.is_pondering = false;
+        self.clock_start = hit.at;
         true
     }
 
@@ -89,25 +94,27 @@ impl<'a> Timer<'a> {
     fn is_past_soft_limit(&self, nodes: u64) -> bool {
         let soft = self.budget.and_then(|budget| budget.soft);
         soft.is_some_and(|soft| {
-            self.elapsed(self.task.control.started(), nodes) >= soft.mul_f64(self.need)
+            self.elapsed(self.task.control.started(), nodes) >= soft.mul_f64(self.soft_limit_factor)
         })
     }
 
-    /// Whether to start no further iteration after the one that found `best`.
-    pub fn is_satisfied(
+    /// Whether to start no further iteration after the one that found `best`. That move took
+    /// `node_share` of the nodes, and `is_forced` if there is no other.
+    pub fn should_stop_deepening(
         &mut self,
         best: &PvLine,
-        effort_share: f64,
+        node_share: f64,
         is_forced: bool,
         nodes: u64,
     ) -> bool {
         self.notice_ponder_hit();
-        self.need = if is_forced { 0.01 } else { self.judge_need(best, effort_share) };
+        self.soft_limit_factor =
+            if is_forced { 0.01 } else { self.next_soft_limit_factor(best, node_share) };
         let mate = best.score.plies_to_mate();
-        let is_wanted_mate = best.score.is_win()
-            && mate
-                .zip(self.task.limits.mate)
-                .is_some_and(|(plies, moves)| plies.div_ceil(2) <= moves);
+        let is_wanted_mate = match (mate, self.task.limits.mate) {
+            (Some(plies), Some(moves)) => best.score.is_win() && plies.div_ceil(2) <= moves,
+            _ => false,
+        };
         let is_settled_mate =
             mate.is_some_and(|plies| best.depth as u32 >= 2 * plies + MATE_CONFIRMATION);
         is_wanted_mate
@@ -115,16 +122,18 @@ impl<'a> Timer<'a> {
             || self.is_past_soft_limit(nodes)
     }
 
-    /// More time for a move that is new, that has close rivals, or whose score is falling.
-    fn judge_need(&mut self, best: &PvLine, effort_share: f64) -> f64 {
-        let has_held = self.best.replace(best.moves[0]) == Some(best.moves[0]);
+    /// The soft limit grows for a move that is new, that has close rivals, or whose score is
+    /// falling.
+    fn next_soft_limit_factor(&mut self, best: &PvLine, node_share: f64) -> f64 {
+        let has_held = self.best_move == Some(best.moves[0]);
+        self.best_move = Some(best.moves[0]);
         self.stable_iterations = if has_held { self.stable_iterations + 1 } else { 0 };
         let average = self.average_score.unwrap_or(best.score);
         self.average_score = Some(Score((2 * average.0 + best.score.0) / 3));
 
         let stability = STABILITY_FACTORS[self.stable_iterations.min(STABILITY_FACTORS.len() - 1)];
-        let [base, relief] = [time_rivalry_percent(), time_effort_percent()].map(f64::from);
-        let rivalry = (base - relief * effort_share) / 100.0;
+        let discount = f64::from(time_effort_percent()) * node_share;
+        let rivalry = (f64::from(time_rivalry_percent()) - discount) / 100.0;
         let fall = f64::from(average - best.score) / f64::from(time_decline_divisor());
         let decline = (1.0 + fall).clamp(0.85, 1.5);
         stability * rivalry * decline

@@ -5,11 +5,12 @@ use std::time::Duration;
 use super::reported_score::ReportedScore;
 use crate::board::Move;
 
+/// A move at the root with its score, and the play expected after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SearchLine {
     /// Never empty.
     pub moves: Vec<Move>,
-    /// For the side to move.
+    /// The score for the side to move.
     pub score: ReportedScore,
     pub depth: u32,
 }
@@ -22,9 +23,11 @@ pub struct SearchReport {
     pub selective_depth: usize,
     pub nodes: u64,
     pub tablebase_hits: u64,
+    /// How much of the TT this search has filled, in thousandths.
     pub hashfull: usize,
     pub elapsed: Duration,
-    /// The `Decision`'s warning, in the first report after it arose. An analysis may never decide.
+    /// The warning that the `Decision` will carry. The first report after it arose has it too,
+    /// because an analysis may never come to a decision.
     pub warning: Option<String>,
 }
 
@@ -32,6 +35,7 @@ pub fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {
     (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
 }
 
+/// The engine's final answer to a request.
 #[derive(Clone, Debug, Default)]
 pub struct Decision {
     /// The move to play and the play expected after it; empty only if there was no move.

@@ -6,7 +6,7 @@ use std::ops::Neg;
 use super::score::Score;
 use crate::board::{Color, Position};
 
-/// Clients take scores from 9900 up for mates.
+/// Evaluations are capped here, because clients read scores from 9900 up as mates.
 const MAX_CENTIPAWNS: i32 = 9000;
 /// Stands for a tablebase win wherever a score has to be a number.
 const TABLEBASE_WIN: i32 = 9800;
@@ -14,9 +14,10 @@ const TABLEBASE_WIN: i32 = 9800;
 const WIN_SPREAD: f64 = 33.0;
 /// An offer of a draw is welcome from this score down.
 const CLEARLY_WORSE: i32 = -80;
-/// It is also welcome up to this score, once few pieces are left or the game is long.
-const LEVEL: i32 = 10;
+/// A draw is also welcome up to this score, once few pieces are left or the game is long.
+const ABOUT_EQUAL: i32 = 10;
 
+/// A score from one side's view, in units that do not depend on the evaluator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReportedScore {
     Centipawns(i32),
@@ -45,7 +46,7 @@ impl ReportedScore {
         }
     }
 
-    /// Turns an assessment for `side` into one for White.
+    /// Turns a score for `side` into one for White.
     #[must_use]
     pub fn for_white(self, side: Color) -> Self {
         if side == Color::White { self } else { -self }
@@ -104,18 +105,19 @@ impl ReportedScore {
         let wins = |centipawns: i32| {
             (1000.0 / (1.0 + (f64::from(100 - centipawns) / WIN_SPREAD).exp())).round() as u32
         };
-        let (win, loss) = (wins(self.as_centipawns()), wins(-self.as_centipawns()));
+        let win = wins(self.as_centipawns());
+        let loss = wins(-self.as_centipawns());
         [win, 1000 - win - loss, loss]
     }
 
-    /// Whether a player who stands so in `position` should take a draw.
+    /// Whether a player who has this score in `position` should take a draw.
     pub fn welcomes_draw(self, position: &Position) -> bool {
         let is_played_out = position.occupied().len() <= 12 || position.move_number() >= 40;
-        self.as_centipawns() <= if is_played_out { LEVEL } else { CLEARLY_WORSE }
+        self.as_centipawns() <= if is_played_out { ABOUT_EQUAL } else { CLEARLY_WORSE }
     }
 }
 
-/// The same state of affairs, as the other side sees it.
+/// The same score, as the other side sees it.
 impl Neg for ReportedScore {
     type Output = Self;
 
@@ -130,7 +132,7 @@ impl Neg for ReportedScore {
     }
 }
 
-/// As `[%eval]` has it: pawns such as `-0.35`, or mates such as `#3` and `#-3`.
+/// The form of PGN's `[%eval]`: pawns such as `-0.35`, or mates such as `#3` and `#-3`.
 impl fmt::Display for ReportedScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let pawns = f64::from(self.as_centipawns()) / 100.0;

@@ -8,6 +8,7 @@ use crate::board::{GameRecord, Move};
 /// The deepest iteration, in plies.
 pub const MAX_DEPTH: u32 = 100;
 
+/// The time that the client allows: a fixed time for this move, or a share of a clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TimeLimit {
     PerMove(Duration),
@@ -21,7 +22,7 @@ pub enum TimeLimit {
     },
 }
 
-/// What makes time pass.
+/// How the time of a search is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TimeSource {
     #[default]
@@ -58,13 +59,14 @@ impl Limits {
     }
 }
 
+/// Why a move is wanted, which decides whether the book and the level apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Choose a move as a player would: from the book, and at the set level.
     Play,
     /// The same, with the built-in repertoire even at full strength.
     PlayVaried,
-    /// Find the truth, at full strength.
+    /// Find the best move, at full strength and without a book.
     Analyse,
     /// A short analysis on the side, which leaves no trace in the engine.
     QuickLook,

@@ -21,6 +21,7 @@ impl Score {
     /// Scores from here up are proven wins; an evaluation never reaches them.
     const SLOWEST_WIN: Self = Self(30_000);
 
+    /// The side to move gives mate at this `ply` from the root.
     pub const fn mate_at(ply: Ply) -> Self {
         Self(Self::MATE.0 - ply as i32)
     }
@@ -46,6 +47,7 @@ impl Score {
         (-self).is_win()
     }
 
+    /// Whether this is a proven win or loss: a mate, or a result from the tablebase.
     pub fn is_decisive(self) -> bool {
         self.is_win() || self.is_loss()
     }
@@ -57,7 +59,8 @@ impl Score {
 
     /// The distance of a tablebase win or loss. `None` where the tables do not count moves.
     pub fn tablebase_plies(self) -> Option<u32> {
-        Some(Self::TABLEBASE_WIN.0.abs_diff(self.0.abs())).filter(|&plies| plies > 0)
+        let plies = Self::TABLEBASE_WIN.0.abs_diff(self.0.abs());
+        (plies > 0).then_some(plies)
     }
 
     /// Moves a proven result `plies` further away, or closer if that is negative.

@@ -67,7 +67,8 @@ fn the_score_falls_as_the_fifty_moves_run_out_and_the_search_stays_small() {
 #[test]
 fn a_solved_ending_is_won_only_if_the_mate_comes_in_time() {
     let at = |clock: u32| score(&format!("k7/8/2K5/8/8/8/8/7R w - - {clock} 80"), Limits::depth(1));
-    assert_eq!([at(97), at(98)], [ReportedScore::Mates(2), ReportedScore::DRAW]);
+    assert_eq!(at(97), ReportedScore::Mates(2));
+    assert_eq!(at(98), ReportedScore::DRAW);
 }
 
 #[test]
@@ -112,7 +113,8 @@ proptest! {
         small in ending(&["KRk", "KQkr", "KRRk", "KPkp", "KQPk"]),
         nodes in 4000..9000_u64,
     ) {
-        let mut engine = engine_with(&[("MultiPV", ["1", "2"][nodes as usize % 2])]);
+        let lines = if nodes.is_multiple_of(2) { "1" } else { "2" };
+        let mut engine = engine_with(&[("MultiPV", lines)]);
         for record in [&mut game, &mut record(&small.fen(), "")] {
             for _ in 0..12 {
                 let mut request = request(&record.position().fen(), Limits::nodes(nodes), Purpose::Play);

@@ -9,6 +9,10 @@ use rocada::internals::{
 use crate::games::{engine_with, play_out, request};
 use crate::process::Sandbox;
 
+/// A Polyglot book with one entry, which plays h4 in the starting position.
+const H4_BOOK: [u8; 16] = 0x463B_9618_1691_FC9C_03DF_0001_0000_0000_u128.to_be_bytes();
+
+/// The position after the engine has played ten plies against itself.
 fn opening(options: &[(&str, &str)], purpose: Purpose) -> String {
     let start = request(&Position::default().fen(), Limits::nodes(3000), purpose);
     play_out(&mut engine_with(options), start, 10).position().fen()
@@ -19,9 +23,8 @@ fn level_0_castles_when_it_can_and_otherwise_moves_at_random() {
     let first_moves = |fen: &str| -> HashSet<String> {
         let choose = |seed: u32| {
             let mut engine = engine_with(&[("Level", "random"), ("Seed", &seed.to_string())]);
-            play_out(&mut engine, request(fen, Limits::default(), Purpose::Play), 1).history()[0]
-                .1
-                .to_string()
+            let decision = engine.decide_quietly(&request(fen, Limits::default(), Purpose::Play));
+            decision.best().unwrap().to_string()
         };
         (1..40).map(choose).collect()
     };
@@ -68,7 +71,7 @@ fn several_threads_and_either_evaluator_find_a_mate() {
     }
 }
 
-/// A seeded game, in which `disturb` has the engine before each move.
+/// The last position of a seeded game, in which `disturb` may use the engine before each move.
 fn game_with(level: &str, disturb: impl Fn(&mut Engine, &SearchRequest)) -> String {
     let mut engine = engine_with(&[("Level", level), ("Seed", "3"), ("Evaluator", "classic")]);
     let mut game = request(&Position::default().fen(), Limits::nodes(4500), Purpose::PlayVaried);
@@ -106,8 +109,7 @@ fn bishop_and_knight_drive_the_king_from_the_wrong_corner_at_any_depth() {
 #[test]
 fn a_book_is_listed_played_and_limited_and_a_bad_one_keeps_the_old() {
     let sandbox = Sandbox::new();
-    let h2h4 = 0x463B_9618_1691_FC9C_03DF_0001_0000_0000_u128;
-    sandbox.write("my book.bin", h2h4.to_be_bytes());
+    sandbox.write("my book.bin", H4_BOOK);
     sandbox.write("torn.bin", [1; 20]);
     let script = "option BookFile=my book.bin\noption BookFile=torn.bin\nbk\ngo\n";
     let refusal = "tellusererror cannot set BookFile to \"torn.bin\": it is not a Polyglot book, or it is damaged";
@@ -126,11 +128,11 @@ fn a_book_is_listed_played_and_limited_and_a_bad_one_keeps_the_old() {
 #[test]
 fn analyse_mode_ignores_book_and_level() {
     let sandbox = Sandbox::new();
-    sandbox.write("book.bin", 0x463B_9618_1691_FC9C_03DF_0001_0000_0000_u128.to_be_bytes());
-    let run = |options: &[&str]| {
+    sandbox.write("book.bin", H4_BOOK);
+    let run = |options: &[&str]| -> Vec<String> {
         let options: String = options.iter().map(|it| format!("setoption name {it}\n")).collect();
         let output = sandbox.run(&[], format!("{options}go depth 7\n")).success();
-        Vec::from_iter(output.lines().map(|line| line.rsplit(" pv ").next().unwrap().to_owned()))
+        output.lines().map(|line| line.rsplit(" pv ").next().unwrap().to_owned()).collect()
     };
     let lines = "MultiPV value 2";
     let weakened =

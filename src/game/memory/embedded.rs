@@ -1,4 +1,4 @@
-//! Large data in the program's own file, which is read once.
+//! Large data that is built into the program, and needs memory only until it has been read.
 
 use std::ops::Deref;
 
@@ -41,6 +41,7 @@ impl Deref for Embedded {
 
 impl Drop for Embedded {
     fn drop(&mut self) {
+        // Only whole pages can be given back.
         let skipped = self.0.as_ptr().addr().wrapping_neg() % PAGE;
         let length = self.0.len().saturating_sub(skipped) / PAGE * PAGE;
         cfg_select! {

@@ -15,7 +15,7 @@ use crate::formats::files;
 use crate::game::interop;
 
 const MAX_BYTES: u64 = 1 << 30;
-/// From this half-move count on, a book is closed.
+/// From this half-move count on, the book is not used.
 const MAX_HALFMOVE_CLOCK: u32 = 60;
 
 /// A big-endian key, move, weight and four unused bytes.
@@ -37,11 +37,20 @@ pub struct BookMove {
     pub weight: u32,
 }
 
+/// The bytes of a Polyglot book, whose entries are sorted by key.
 #[derive(Default)]
 pub struct Book(Vec<u8>);
 
 fn key_of(entry: &BookEntry) -> u64 {
     (u128::from_be_bytes(*entry) >> 64) as u64
+}
+
+fn code_in(entry: &BookEntry) -> u16 {
+    u16::from_be_bytes([entry[8], entry[9]])
+}
+
+fn weight_in(entry: &BookEntry) -> u16 {
+    u16::from_be_bytes([entry[10], entry[11]])
 }
 
 pub(super) fn entry(key: u64, code: u16, weight: u16) -> BookEntry {
@@ -77,10 +86,9 @@ impl Book {
         let (entries, _) = self.0.as_chunks();
         let first = entries.partition_point(|entry| key_of(entry) < key);
         let entries = entries[first..].iter().take_while(|entry| key_of(entry) == key);
-        let word = |entry: &BookEntry, at: usize| u16::from_be_bytes([entry[at], entry[at + 1]]);
         let weigh = |mv| {
-            let own = entries.clone().filter(|entry| word(entry, 8) == code_of(mv));
-            BookMove { mv, weight: own.map(|entry| word(entry, 10)).max().unwrap_or(0).into() }
+            let own = entries.clone().filter(|entry| code_in(entry) == code_of(mv));
+            BookMove { mv, weight: own.map(weight_in).max().unwrap_or(0).into() }
         };
         let mut moves: Vec<_> = position.legal_moves().into_iter().map(weigh).collect();
         moves.retain(|choice| choice.weight > 0);
@@ -156,7 +164,10 @@ mod tests {
 
     #[test]
     fn moves_are_chosen_by_weight_and_illegal_or_weightless_ones_never() {
-        let (e4, d4, a3, e5) = (12 << 6 | 28, 11 << 6 | 27, 8 << 6 | 16, 12 << 6 | 36);
+        let e4 = 12 << 6 | 28;
+        let d4 = 11 << 6 | 27;
+        let a3 = 8 << 6 | 16;
+        let e5 = 12 << 6 | 36;
         let book =
             book(&[(START, e4, 30), (START, d4, 10), (START, a3, 0), (START, e5, 99)]).unwrap();
         let start = GameRecord::default();

@@ -13,9 +13,24 @@ use crate::board::{Move, Position};
 #[error("its games have over {MAX_ENTRIES} different moves, more than a book may hold")]
 pub struct BookTooLarge;
 
-/// Counts the games in which each move was played, by the position's key and the move's code.
+/// A move in a position, as a book encodes the two.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct EncodedMove {
+    key: u64,
+    code: u16,
+}
+
+impl EncodedMove {
+    fn new(position: &Position, mv: Move) -> Option<Self> {
+        Some(Self { key: polyglot_key(position)?, code: code_of(mv) })
+    }
+}
+
+/// Counts the games in which each move was played.
 #[derive(Default)]
-pub struct BookBuilder(HashMap<(u64, u16), u32>);
+pub struct BookBuilder {
+    games: HashMap<EncodedMove, u32>,
+}
 
 impl BookBuilder {
     /// A move that a game repeats counts once.
@@ -23,45 +38,49 @@ impl BookBuilder {
         &mut self,
         moves: impl IntoIterator<Item = (Position, Move)>,
     ) -> Result<(), BookTooLarge> {
-        let encode = |(position, mv)| Some((polyglot_key(&position)?, code_of(mv)));
+        let encode = |(position, mv)| EncodedMove::new(&position, mv);
         let mut encoded: Vec<_> = moves.into_iter().filter_map(encode).collect();
         encoded.sort_unstable();
         encoded.dedup();
         for mv in encoded {
-            let games = self.0.entry(mv).or_default();
+            let games = self.games.entry(mv).or_default();
             *games = games.saturating_add(1);
         }
-        if self.0.len() > MAX_ENTRIES { Err(BookTooLarge) } else { Ok(()) }
+        if self.games.len() > MAX_ENTRIES { Err(BookTooLarge) } else { Ok(()) }
     }
 
     /// Drops the moves of fewer than `games` games.
     pub fn drop_rare(&mut self, games: u32) {
-        self.0.retain(|_, count| *count >= games);
+        self.games.retain(|_, count| *count >= games);
     }
 
     pub fn moves(&self) -> usize {
-        self.0.len()
+        self.games.len()
     }
 
     #[cfg(feature = "lab")]
     pub fn games_with(&self, position: &Position, mv: Move) -> u32 {
-        let games = polyglot_key(position).and_then(|key| self.0.get(&(key, code_of(mv))));
+        let games = EncodedMove::new(position, mv).and_then(|encoded| self.games.get(&encoded));
         games.copied().unwrap_or(0)
     }
 
     #[cfg(feature = "lab")]
     pub fn set_weight(&mut self, position: &Position, mv: Move, weight: u32) {
-        self.0.extend(polyglot_key(position).map(|key| ((key, code_of(mv)), weight)));
+        if let Some(encoded) = EncodedMove::new(position, mv) {
+            self.games.insert(encoded, weight);
+        }
     }
 
-    /// A move's weight is its count. Where one is beyond 16 bits, the position's are all scaled down.
+    /// Writes the book. A move's weight is its count of games. If a count does not fit in 16 bits,
+    /// all the weights of that position are scaled down.
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let mut counts = Vec::from_iter(self.0);
-        counts.sort_unstable_by_key(|&((key, code), games)| (key, Reverse(games), code));
-        for position in counts.chunk_by(|((first, _), _), ((second, _), _)| first == second) {
-            let divisor = position[0].1.div_ceil(u16::MAX.into()).max(1);
-            for &((key, code), games) in position {
-                out.write_all(&entry(key, code, games.div_ceil(divisor) as u16))?;
+        let mut counts: Vec<_> = self.games.into_iter().collect();
+        counts.sort_unstable_by_key(|&(mv, games)| (mv.key, Reverse(games), mv.code));
+        for position in counts.chunk_by(|(first, _), (second, _)| first.key == second.key) {
+            let (_, most_games) = position[0];
+            let divisor = most_games.div_ceil(u16::MAX.into()).max(1);
+            for &(mv, games) in position {
+                out.write_all(&entry(mv.key, mv.code, games.div_ceil(divisor) as u16))?;
             }
         }
         Ok(())
@@ -75,12 +94,15 @@ mod tests {
 
     #[test]
     fn counts_beyond_16_bits_keep_their_proportions_and_no_move_is_lost() {
-        let (start, mut builder, mut bytes) = (Position::default(), BookBuilder::default(), vec![]);
+        let start = Position::default();
+        let mut builder = BookBuilder::default();
+        let mut bytes = Vec::new();
         for (text, games) in [("e4", 300_000), ("d4", 100_000), ("a3", 1)] {
             builder.set_weight(&start, start.parse_move(text).unwrap(), games);
         }
         builder.write(&mut bytes).unwrap();
         let moves = Book::from_bytes(bytes).unwrap().moves(&start);
-        assert_eq!(Vec::from_iter(moves.iter().map(|it| it.weight)), [60_000, 20_000, 1]);
+        let weights: Vec<_> = moves.iter().map(|choice| choice.weight).collect();
+        assert_eq!(weights, [60_000, 20_000, 1]);
     }
 }

@@ -1,4 +1,4 @@
-//! How games begin.
+//! Openings: Polyglot books, the names of openings, and random first moves.
 
 mod book;
 mod builder;

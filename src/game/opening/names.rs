@@ -4,7 +4,7 @@ pub use esca::openings::Opening;
 
 use crate::board::Position;
 
-/// The last of a game's `positions` that has a name, so that transpositions count.
+/// The name of the last of a game's `positions` that has one. Transpositions get the same name.
 pub fn name_of<'a>(positions: impl IntoIterator<Item = &'a Position>) -> Option<Opening> {
     /// No named line is longer.
     const MAX_PLIES: usize = 60;

@@ -4,17 +4,20 @@ use std::time::Duration;
 
 use cpu_time::ProcessTime;
 
-use super::trials::{Rivals, Trial};
+use super::trials::{ParameterValues, Trial};
 use crate::board::{Color, GameRecord, Position};
-use crate::game::TUNABLES;
-use crate::game::{Engine, Limits, Purpose, ReportedScore, SearchRequest, TimeLimit, TimeSource};
+use crate::game::{
+    Engine, Limits, Purpose, ReportedScore, SearchRequest, TUNABLES, TimeLimit, TimeSource,
+};
 use crate::lab::error::LabError;
 
-/// Small, so that short searches crowd it as long ones do a real table.
-const TABLE_MEGABYTES: usize = 2;
-/// Every move is played with the time of so many on the clock.
+/// The TT is small, so that short searches fill it as much as long ones fill a real one.
+const TT_MEGABYTES: usize = 2;
+/// At every move, the clock shows the time for so many moves.
 const MOVES_ON_CLOCK: u32 = 22;
+/// A game ends early once both sides agree that one leads by more than this.
 const DECIDED_CENTIPAWNS: i32 = 220;
+/// It also ends early once the score has stayed closer to zero than this.
 const LEVEL_CENTIPAWNS: i32 = 20;
 const MAX_PLIES: usize = 110;
 
@@ -24,6 +27,7 @@ struct Side {
     moves_made: u32,
 }
 
+/// Two engines that play each other, each with its own values of the parameters.
 pub struct Duel {
     sides: [Side; 2],
     limits: Limits,
@@ -32,7 +36,7 @@ pub struct Duel {
 impl Duel {
     pub fn new(per_move: Duration) -> Result<Self, LabError> {
         let side = || -> Result<Side, LabError> {
-            let mut engine = Engine::new(TABLE_MEGABYTES)?;
+            let mut engine = Engine::new(TT_MEGABYTES)?;
             engine.set_option("Move Overhead", "0")?;
             Ok(Side { engine, time_spent: Duration::ZERO, moves_made: 0 })
         };
@@ -48,24 +52,28 @@ impl Duel {
         Ok(Self { sides: [side()?, side()?], limits })
     }
 
-    /// Plays `opening` with each side as White. The `rivals` are in the order of `TUNABLES`.
-    pub fn play_pair(&mut self, opening: &Position, rivals: Rivals) -> Trial {
+    /// Plays `opening` with each side as White. The `parameters` are in the order of `TUNABLES`.
+    pub fn play_pair(&mut self, opening: &Position, parameters: Vec<ParameterValues>) -> Trial {
         for side in &mut self.sides {
-            (side.time_spent, side.moves_made) = (Duration::ZERO, 0);
+            side.time_spent = Duration::ZERO;
+            side.moves_made = 0;
         }
-        let lead = (self.play(opening, 0, &rivals) - self.play(opening, 1, &rivals)) / 2.0;
+        let lead = (self.play(opening, 0, &parameters) - self.play(opening, 1, &parameters)) / 2.0;
         let [first, second] = self
             .sides
             .each_ref()
             .map(|side| (side.time_spent.as_secs_f64() / f64::from(side.moves_made)).log2());
         // In an opening that is already over, nobody moves.
-        let doublings = Some(first - second).filter(|it| it.is_finite()).unwrap_or(0.0);
-        Trial { lead, doublings, rivals }
+        let doublings = if (first - second).is_finite() { first - second } else { 0.0 };
+        Trial { lead, doublings, parameters }
     }
 
-    /// White's score, or what both sides expect of it.
-    fn play(&mut self, opening: &Position, white: usize, rivals: &Rivals) -> f64 {
-        self.sides.iter_mut().for_each(|side| side.engine.new_game());
+    /// Plays a game in which the side with the index `white` has White. Returns White's points, or
+    /// the points that both sides expect for White if the game is ended early.
+    fn play(&mut self, opening: &Position, white: usize, parameters: &[ParameterValues]) -> f64 {
+        for side in &mut self.sides {
+            side.engine.new_game();
+        }
         let record = GameRecord::new(opening.clone());
         let mut request = SearchRequest::new(record, self.limits.clone(), Purpose::Analyse);
         let mut scores = Vec::new();
@@ -76,8 +84,8 @@ impl Duel {
             let mover = request.record.position().side_to_move();
             let index = if mover == Color::White { white } else { 1 - white };
             let side = &mut self.sides[index];
-            for (tunable, (_, values)) in TUNABLES.iter().zip(rivals) {
-                tunable.set(values[index]);
+            for (tunable, parameter) in TUNABLES.iter().zip(parameters) {
+                tunable.set(parameter.by_side[index]);
             }
             let start = ProcessTime::now();
             let decision = side.engine.decide_quietly(&request);

@@ -38,11 +38,11 @@ pub fn run(arguments: &TuneArguments) -> Result<(), LabError> {
     let mut log = TrialLog::open(&arguments.trials)?;
     let mut estimates = Estimates::from_defaults();
     let mut duel = Duel::new(Duration::from_millis(arguments.millis))?;
-    log.exchange(None, |trial| estimates.learn(trial))?;
+    log.sync(None, |trial| estimates.learn(trial))?;
     for _ in (0..arguments.pairs).progress() {
         let opening = openings.choose(rng).expect("there is an opening");
-        let trial = duel.play_pair(opening, estimates.rivals(rng));
-        log.exchange(Some(&trial), |trial| estimates.learn(trial))?;
+        let trial = duel.play_pair(opening, estimates.next_trial_values(rng));
+        log.sync(Some(&trial), |trial| estimates.learn(trial))?;
     }
     write!(io::stdout(), "{estimates}").map_err(LabError::Output)
 }

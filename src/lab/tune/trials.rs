@@ -11,7 +11,8 @@ use crate::lab::error::{FileFlaw, LabError};
 const MAX_LINE_BYTES: usize = 1 << 20;
 const MAX_DOUBLINGS: f64 = 64.0;
 
-/// The beginnings of names that stored trials may have, each with the one that it has now.
+/// Aliases for parameters that were renamed: the prefix that stored trials may have, and the prefix
+/// that has replaced it. The first that matches applies.
 const RENAMED: [(&str, &str); 22] = [
     ("reverse_futility_doubt", "reverse_futility_complexity"),
     ("risk_per_regard", "risk_per_confidence"),
@@ -38,46 +39,59 @@ const RENAMED: [(&str, &str); 22] = [
 ];
 
 fn current_name(stored: &str) -> String {
-    let renamed =
-        RENAMED.iter().find_map(|(old, new)| Some(format!("{new}{}", stored.strip_prefix(old)?)));
-    renamed.unwrap_or_else(|| stored.to_owned())
+    for (old, new) in RENAMED {
+        if let Some(rest) = stored.strip_prefix(old) {
+            return format!("{new}{rest}");
+        }
+    }
+    stored.to_owned()
 }
 
-/// Each parameter's name, and its value for either side.
-pub type Rivals = Vec<(String, [i32; 2])>;
+/// The values of one parameter in a trial.
+#[derive(Debug, PartialEq)]
+pub struct ParameterValues {
+    pub name: String,
+    /// The first side's value, and the second side's.
+    pub by_side: [i32; 2],
+}
 
+/// The result of a pair of games between two sets of values.
 #[derive(Debug, PartialEq)]
 pub struct Trial {
     /// By how much the first side's mean score passed one half.
     pub lead: f64,
-    /// How often the second side's time for a move must double to be the first side's.
+    /// The first side's time per move divided by the second side's, as a logarithm to base 2.
     pub doublings: f64,
-    pub rivals: Rivals,
+    pub parameters: Vec<ParameterValues>,
 }
 
 impl Trial {
     fn parse(line: &str) -> Option<Self> {
         let mut words = line.split_whitespace();
         let mut number = |most| words.next()?.parse().ok().filter(|it: &f64| it.abs() <= most);
-        let (lead, doublings) = (number(0.5)?, number(MAX_DOUBLINGS)?);
+        let lead = number(0.5)?;
+        let doublings = number(MAX_DOUBLINGS)?;
         let parse_values = |word: &str| {
             let (name, values) = word.split_once('=')?;
             let (first, second) = values.split_once(':')?;
-            Some((current_name(name), [first.parse().ok()?, second.parse().ok()?]))
+            let by_side = [first.parse().ok()?, second.parse().ok()?];
+            Some(ParameterValues { name: current_name(name), by_side })
         };
-        Some(Self { lead, doublings, rivals: words.map(parse_values).collect::<Option<_>>()? })
+        Some(Self { lead, doublings, parameters: words.map(parse_values).collect::<Option<_>>()? })
     }
 }
 
 impl fmt::Display for Trial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.4} {:.4}", self.lead, self.doublings)?;
-        self.rivals
-            .iter()
-            .try_for_each(|(name, [first, second])| write!(f, " {name}={first}:{second}"))
+        for ParameterValues { name, by_side: [first, second] } in &self.parameters {
+            write!(f, " {name}={first}:{second}")?;
+        }
+        Ok(())
     }
 }
 
+/// The file of trials, which several runs may read and append to at once.
 pub struct TrialLog {
     path: PathBuf,
     file: File,
@@ -91,13 +105,14 @@ impl TrialLog {
         Ok(Self { path: path.to_owned(), file, lines_read: 0 })
     }
 
-    /// Adds our `own` trial, and passes it to `learn` with those that were not yet read.
-    pub fn exchange(
+    /// Passes the trials that were not yet read to `learn`. Then appends our `own` trial, if there
+    /// is one, and passes that too.
+    pub fn sync(
         &mut self,
         own: Option<&Trial>,
         mut learn: impl FnMut(&Trial),
     ) -> Result<(), LabError> {
-        let mut exchange = || -> Result<(), FileFlaw> {
+        let mut sync = || -> Result<(), FileFlaw> {
             self.file.lock()?;
             for line in Lines::new(&self.file, MAX_LINE_BYTES) {
                 let line = line?;
@@ -115,6 +130,6 @@ impl TrialLog {
             }
             Ok(self.file.unlock()?)
         };
-        exchange().map_err(|flaw| LabError::unusable(&self.path, flaw))
+        sync().map_err(|flaw| LabError::unusable(&self.path, flaw))
     }
 }

@@ -49,14 +49,47 @@ fn what_does_not_fit_in_memory_is_refused_and_play_goes_on() {
     let output = limited(600_000, "memory 4096\ncores 256\nsd 6\ngo\n").success();
     assert_eq!(output.matches("there is not enough memory").count(), 2, "{output}");
     assert!(output.contains("\nmove "), "{output}");
-    // The threads' tables fit and their stacks do not, so it searches with fewer.
-    let output = limited(600_000, "cores 48\npost\nsd 6\ngo\n").success();
-    assert!(output.lines().any(|line| line.trim_start().starts_with("6 ")), "{output}");
-    assert!(!output.contains("error") && output.contains("\nmove "), "{output}");
-    // The program's own size follows its network. The default table needs more than one such step.
+    // The program's own size depends on its network, so find the least memory in which it starts.
+    // The default table does not fit in that, since it is larger than one step.
     let mut steps = (16_000..600_000).step_by(16_000);
     let least = steps.find(|&kilobytes| run(kilobytes, "options", "").code == Some(0)).unwrap();
     limited(least, "go\n").failure("there is not enough memory");
+}
+
+/// Searches to depth 6 after `cores 48`, with `ulimit -v` set to `limit`. Returns how many threads
+/// the process has afterwards, when its helpers are asleep.
+#[cfg(target_os = "linux")]
+fn threads_after_searching_on_48_cores(limit: &str) -> usize {
+    use std::io::{BufRead, BufReader, Write};
+
+    let sandbox = Sandbox::new();
+    let line = format!("ulimit -v {limit} && exec \"$0\"");
+    let mut engine = sandbox.command("sh", &["-c", &line, crate::process::ENGINE]).spawn().unwrap();
+    engine.stdin.as_mut().unwrap().write_all(b"cores 48\npost\nsd 6\ngo\n").unwrap();
+    let mut stdout = BufReader::new(engine.stdout.as_mut().unwrap());
+    let mut output = String::new();
+    while !output.contains("\nmove ") {
+        let bytes = stdout.read_line(&mut output).unwrap();
+        assert!(bytes > 0, "the engine ended without a move: {output}");
+    }
+    let threads = std::fs::read_dir(format!("/proc/{}/task", engine.id())).unwrap().count();
+
+    let finished = engine.wait_with_output().unwrap();
+    assert!(finished.status.success() && finished.stderr.is_empty(), "{finished:?}");
+    assert!(output.lines().any(|line| line.trim_start().starts_with("6 ")), "{output}");
+    assert!(!output.contains("error"), "{output}");
+    threads
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_whose_stacks_do_not_fit_in_memory_are_left_out() {
+    // In this much memory the tables of 48 threads fit, but their stacks do not.
+    let limited = threads_after_searching_on_48_cores("600000");
+    assert!(limited < 48, "{limited} threads");
+    // With all the memory that the system allows, the same count does reach 48.
+    let unlimited = threads_after_searching_on_48_cores("\"$(ulimit -H -v)\"");
+    assert!(unlimited >= 48, "{unlimited} threads");
 }
 
 #[cfg(target_os = "linux")]

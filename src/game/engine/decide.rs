@@ -14,7 +14,9 @@ use crate::game::endgame::{self, RootMove, SolvedEnding};
 use crate::game::report::{Decision, SearchReport};
 use crate::game::request::{Limits, Purpose, SearchRequest, TimeSource};
 use crate::game::search::{self, Task};
-use crate::game::skill::{self, Level, Persona, Pick, Rating, Sitting, repertoire};
+use crate::game::skill::{
+    self, ChosenMove, HumanLikePlayer, Level, MoveRequest, Rating, repertoire,
+};
 
 /// A move that may take this long can wait for an ending to be solved.
 const TIME_TO_SOLVE: Duration = Duration::from_secs(1);
@@ -130,15 +132,16 @@ impl Engine {
         rng: &mut Xoshiro256PlusPlus,
         mut on_report: impl FnMut(SearchReport),
     ) -> Decision {
-        self.persona = self.persona.take().or_else(Persona::new);
+        self.persona = self.persona.take().or_else(HumanLikePlayer::new);
         let Some(persona) = &mut self.persona else {
             let warning = Some("memory is too short for a level, so this move is random".into());
             let moves = skill::random_move(moves, rng).into_iter().collect();
             return Decision { moves, score: None, warning };
         };
         let SearchRequest { record, limits, .. } = request;
-        let sitting = Sitting { record, rating, limits, overhead: self.settings.overhead, control };
-        let Pick { line, standing } = persona.choose(&sitting, moves, rng);
+        let sitting =
+            MoveRequest { record, rating, limits, overhead: self.settings.overhead, control };
+        let ChosenMove { line, standing } = persona.choose(&sitting, moves, rng);
         let units_per_pawn = persona.units_per_pawn();
         let mut builder =
             LineBuilder { record: record.clone(), moves: &[], ending: None, units_per_pawn };

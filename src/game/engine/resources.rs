@@ -15,7 +15,7 @@ use crate::game::opening::{Book, BookMove};
 use crate::game::reported_score::ReportedScore;
 use crate::game::request::Purpose;
 use crate::game::search::HelperThreads;
-use crate::game::skill::{Level, Persona, Rating, repertoire};
+use crate::game::skill::{HumanLikePlayer, Level, Rating, repertoire};
 
 /// Why an engine could not be made.
 #[derive(Debug, Error)]
@@ -54,7 +54,7 @@ pub struct Engine {
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
     /// Plays the limited levels. It is made when one of them first moves.
-    pub(super) persona: Option<Persona>,
+    pub(super) persona: Option<HumanLikePlayer>,
     /// Stands in for the `Seed` option while that is 0.
     pub(super) game_seed: u64,
     network: Arc<Network>,

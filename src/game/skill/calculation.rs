@@ -23,7 +23,7 @@ const OVERRUN: u64 = 6;
 const DEEPEST: u32 = 16;
 
 /// A player at the board, and the client's limits, which may cut a calculation short.
-pub struct Sitting<'a> {
+pub struct MoveRequest<'a> {
     pub record: &'a GameRecord,
     pub rating: Rating,
     pub limits: &'a Limits,
@@ -31,7 +31,7 @@ pub struct Sitting<'a> {
     pub control: &'a SearchControl,
 }
 
-impl Sitting<'_> {
+impl MoveRequest<'_> {
     /// They double every 800 points, and every 150 from 2200 up.
     fn nodes(&self) -> u64 {
         let rating = f32::from(self.rating.0);
@@ -78,7 +78,7 @@ impl Calculator {
 
     /// Calculates the moves that come to mind, and the best of the others. `appeals` has each
     /// move's probability by intuition. The result is empty only if the search was cut short.
-    pub fn consider(&mut self, sitting: &Sitting, appeals: &[(Move, f32)]) -> Vec<Idea> {
+    pub fn consider(&mut self, sitting: &MoveRequest, appeals: &[(Move, f32)]) -> Vec<Idea> {
         let mut ranked = appeals.to_vec();
         ranked.sort_by(|(_, first), (_, second)| second.total_cmp(first));
         let mut covered = 0.0;
@@ -93,14 +93,14 @@ impl Calculator {
     }
 
     /// Searches for the best move alone, which goes much deeper than `consider`.
-    pub fn best(&mut self, sitting: &Sitting, appeals: &[(Move, f32)]) -> Option<Idea> {
+    pub fn best(&mut self, sitting: &MoveRequest, appeals: &[(Move, f32)]) -> Option<Idea> {
         self.search_afresh(sitting, appeals, 1).pop()
     }
 
     /// The best of some `others`, at the depth that the `ideas` have.
     pub fn best_beside(
         &mut self,
-        sitting: &Sitting,
+        sitting: &MoveRequest,
         ideas: &[Idea],
         others: &[(Move, f32)],
     ) -> Option<Idea> {
@@ -110,7 +110,7 @@ impl Calculator {
 
     fn search_afresh(
         &mut self,
-        sitting: &Sitting,
+        sitting: &MoveRequest,
         moves: &[(Move, f32)],
         lines: usize,
     ) -> Vec<Idea> {
@@ -122,7 +122,7 @@ impl Calculator {
     /// Without a `depth`, it deepens until the level's nodes are spent.
     fn search(
         &mut self,
-        sitting: &Sitting,
+        sitting: &MoveRequest,
         moves: &[(Move, f32)],
         lines: usize,
         depth: Option<u32>,

@@ -13,6 +13,6 @@ pub mod preference;
 pub mod repertoire;
 mod technique;
 
-pub use calculation::Sitting;
+pub use calculation::MoveRequest;
 pub use level::{Level, Rating, random_move};
-pub use persona::{Persona, Pick};
+pub use persona::{ChosenMove, HumanLikePlayer};

@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::calculation::{Calculator, Idea, Sitting};
+use super::calculation::{Calculator, Idea, MoveRequest};
 use super::level::Rating;
 use super::model::PeopleModel;
 use super::perceptron::softmax;
@@ -23,15 +23,15 @@ const MOST_CARE: f32 = 0.25;
 const PLAYABLE: i32 = -150;
 
 /// The chosen move.
-pub struct Pick {
+pub struct ChosenMove {
     pub line: PvLine,
     /// How the player believes to stand, unaware of any mistake in the move.
     pub standing: ReportedScore,
 }
 
-pub struct Persona(Calculator);
+pub struct HumanLikePlayer(Calculator);
 
-impl Persona {
+impl HumanLikePlayer {
     /// `None` if memory is short.
     pub fn new() -> Option<Self> {
         Calculator::new().map(Self)
@@ -42,7 +42,12 @@ impl Persona {
     }
 
     /// Chooses among the `moves`, of which there must be one.
-    pub fn choose(&mut self, sitting: &Sitting, moves: &[Move], rng: &mut impl Rng) -> Pick {
+    pub fn choose(
+        &mut self,
+        sitting: &MoveRequest,
+        moves: &[Move],
+        rng: &mut impl Rng,
+    ) -> ChosenMove {
         let (record, rating, model) = (sitting.record, sitting.rating, PeopleModel::embedded());
         let facts = intuition::observe(record, moves, rating, false, &mut self.0.evaluator);
         let naivety = rating.progress(Rating::LOWEST_FITTED, Rating::MIN);
@@ -68,13 +73,13 @@ impl Persona {
         }
         let chances = probabilities(model, position, &ideas, rating);
         let idea = *draw(&Vec::from_iter(ideas.iter().zip(chances)), rng);
-        Pick { line: idea.line.clone(), standing: preference::standing(&ideas) }
+        ChosenMove { line: idea.line.clone(), standing: preference::standing(&ideas) }
     }
 
-    fn uncalculated(&mut self, position: &Position, mv: Move) -> Pick {
+    fn uncalculated(&mut self, position: &Position, mv: Move) -> ChosenMove {
         let score = self.0.evaluator.evaluate(position, 0);
         let standing = ReportedScore::new(score, self.units_per_pawn());
-        Pick { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
+        ChosenMove { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
     }
 }
 

@@ -7,7 +7,7 @@ use super::games::{RatedTurn, Speed};
 use crate::board::{GameRecord, MoveList};
 use crate::game::skill::calculation::Calculator;
 use crate::game::skill::perceptron::{Perceptron, softmax};
-use crate::game::skill::{Rating, Sitting, intuition, preference};
+use crate::game::skill::{MoveRequest, Rating, intuition, preference};
 use crate::game::{Limits, SearchControl};
 
 /// `None` for a forced move, which shows nothing.
@@ -53,7 +53,7 @@ impl CalculatedTurn {
         let (limits, control) = (&Limits::default(), &SearchControl::new(Instant::now()));
         let as_fitted = rating.min(Rating::HIGHEST_FITTED);
         let sitting =
-            Sitting { record, rating: as_fitted, limits, overhead: Duration::ZERO, control };
+            MoveRequest { record, rating: as_fitted, limits, overhead: Duration::ZERO, control };
 
         let ideas = calculator.consider(&sitting, &appeals);
         let grades: Vec<_> = ideas.iter().map(|idea| preference::grade(idea, &ideas)).collect();

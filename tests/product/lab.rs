@@ -7,7 +7,7 @@ use crate::process::{Finished, Sandbox, tests_path};
 
 const LAB: &str = env!("CARGO_BIN_EXE_lab");
 const POSITION_BYTES: usize = 24;
-/// Any network finds this level, and no game from the usual start gets so few pieces so soon.
+/// Any network scores this as equal, and no game from the usual start has so few pieces so soon.
 const ENDING: &str = "4k3/ppp2ppp/8/8/8/8/PPP2PPP/4K3 w - - 0 1";
 const ENDING_PIECES: u32 = 14;
 
@@ -45,7 +45,7 @@ fn the_seed_decides_the_games_and_the_threads_only_their_order() {
         positions
     };
     let alone = positions("--threads 1");
-    assert!(BTreeSet::from_iter(&alone).len() > 100);
+    assert!(alone.iter().collect::<BTreeSet<_>>().len() > 100);
     assert!(positions("--threads 3") == alone);
     assert!(positions("--threads 1 --seed 2") != alone);
 }
@@ -67,7 +67,8 @@ fn a_start_gives_the_same_game_from_every_kind_of_file() {
         play(&sandbox, "--games 1 --starts starts")
     };
     let from_fen = game(format!("{ENDING}\n").into());
-    assert!(piece_count(&from_fen.0[0]) <= ENDING_PIECES && from_fen.1.is_empty());
+    let (positions, warnings) = &from_fen;
+    assert!(piece_count(&positions[0]) <= ENDING_PIECES && warnings.is_empty());
     let epd = ENDING.replace("0 1", "id \"ending\";");
     assert!(game(format!("\u{feff}# Endings\r\n\r\n{epd}\r\n").into()) == from_fen);
     assert!(game(format!("My openings\n\n[FEN \"{ENDING}\"]\n\n*\n").into()) == from_fen);
@@ -91,7 +92,7 @@ fn a_start_that_is_lopsided_or_over_gives_way_to_an_opening_of_our_own() {
 }
 
 #[test]
-fn labelled_games_of_format_1_give_starts_even_if_their_last_game_is_torn() {
+fn labelled_games_of_format_1_give_starts_even_if_their_last_game_is_cut_short() {
     let sandbox = Sandbox::new();
     let whole = labelled_games();
     let (unrelated, _) = play(&sandbox, "--games 40 --threads 1");
@@ -146,7 +147,8 @@ fn people_are_fitted_from_any_rated_games_and_too_few_are_refused() {
     let report = lab(&sandbox, "people games.pgn -o out --searches 24 --book-nodes 2000").success();
     let all =
         report.lines().find_map(|line| line.strip_prefix("held out, all: 8 positions, same move "));
-    assert!(all.unwrap().split('%').next().unwrap().parse::<f64>().unwrap() > 90.0, "{report}");
+    let same_move_percent: f64 = all.unwrap().split('%').next().unwrap().parse().unwrap();
+    assert!(same_move_percent > 90.0, "{report}");
     let book = rocada::internals::Book::load(&sandbox.path("out/850.bin")).unwrap();
     let first = book.moves(&Default::default())[0];
     assert_eq!((first.mv.to_string(), first.weight), ("e2e4".to_owned(), 27));

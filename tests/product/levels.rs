@@ -1,4 +1,4 @@
-//! Levels as people meet them: their openings, mistakes, technique and manners.
+//! Levels as people meet them: their openings, mistakes, won endings, resignations and draws.
 
 use std::collections::HashSet;
 
@@ -33,7 +33,8 @@ fn choices(mut engine: Engine, record: &GameRecord, purpose: Purpose) -> Vec<Str
 #[test]
 fn the_full_engine_has_a_repertoire_only_after_random_and_with_own_book() {
     let replies = |options, purpose| {
-        HashSet::<_>::from_iter(choices(engine_with(options), &after("e4"), purpose)).len()
+        let moves = choices(engine_with(options), &after("e4"), purpose);
+        moves.into_iter().collect::<HashSet<_>>().len()
     };
     assert!(replies(&[], Purpose::PlayVaried) >= 5);
     assert_eq!(replies(&[], Purpose::Play), 1);
@@ -65,7 +66,8 @@ fn beginners_answer_e4_with_e5_and_masters_prefer_the_sicilian() {
 #[test]
 fn everyone_recaptures_a_queen_and_only_the_weak_overlook_a_mate() {
     let share = |rating, moves: &str, is_counted: &dyn Fn(&Position) -> bool| {
-        let (mut engine, record) = (rated(rating, 1), after(moves));
+        let mut engine = rated(rating, 1);
+        let record = after(moves);
         engine.set_option("OwnBook", "false").unwrap();
         let next =
             |san: &String| record.position().after(record.position().parse_move(san).unwrap());
@@ -101,7 +103,7 @@ fn a_club_player_mates_with_a_queen_or_a_rook() {
 }
 
 #[test]
-fn every_rating_reports_real_lines_and_heeds_exclusions_and_tiny_limits() {
+fn every_rating_reports_real_lines_and_obeys_exclusions_and_tiny_limits() {
     for rating in [100, 799, 1500, 2800] {
         let mut game = SearchRequest::new(after("a3 h6 h3 a6"), Limits::nodes(1), Purpose::Play);
         let mut engine = rated(rating, rating);
@@ -128,7 +130,7 @@ fn without_a_book_the_seed_alone_decides_a_levels_game() {
     assert_ne!(game(2), first);
 }
 
-/// CI runs this on every system. Level 0 searches nothing, so only its source of chance shows.
+/// CI runs this on every system. Level 0 searches nothing, so this tests only the random numbers.
 #[test]
 fn a_seeded_game_of_random_moves_is_the_same_on_every_machine() {
     let mut engine = engine_with(&[("Level", "random"), ("Seed", "1")]);

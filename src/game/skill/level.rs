@@ -15,7 +15,7 @@ pub struct Rating(pub u16);
 impl Rating {
     pub const MIN: Self = Self(100);
     pub const MAX: Self = Self(2800);
-    /// The model holds between these two. There are too few games beyond them.
+    /// The model is fitted to the ratings between these two. There are too few games beyond them.
     pub const LOWEST_FITTED: Self = Self(800);
     pub const HIGHEST_FITTED: Self = Self(2500);
 
@@ -25,7 +25,7 @@ impl Rating {
         ((this - from) / (to - from)).clamp(0.0, 1.0)
     }
 
-    /// As the model reads it, from -1 to 1.
+    /// The rating as an input of the networks, from -1 to 1.
     pub fn as_input(self) -> f32 {
         2.0 * self.progress(Self::LOWEST_FITTED, Self::HIGHEST_FITTED) - 1.0
     }
@@ -57,7 +57,7 @@ impl Level {
         ("master", 17),
         ("full", 20),
     ];
-    /// Those of levels 1 to 19.
+    /// The ratings of levels 1 to 19.
     const RATINGS: [u16; 19] = [
         300, 500, 650, 800, 950, 1100, 1250, 1400, 1550, 1700, 1850, 2000, 2100, 2200, 2300, 2400,
         2500, 2650, 2800,
@@ -71,7 +71,7 @@ impl Level {
         number.map(Self).filter(is_known).ok_or(LevelError)
     }
 
-    /// What `parse` reads back.
+    /// The level's number or rating, which `parse` accepts.
     pub fn number(self) -> u16 {
         self.0
     }
@@ -84,17 +84,19 @@ impl Level {
     }
 }
 
-/// `level 5`, or a bare rating.
+/// Writes `level 5`, or a bare rating.
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.0 <= Self::FULL.0 { "level " } else { "" }, self.0)
+        let prefix = if self.0 <= Self::FULL.0 { "level " } else { "" };
+        write!(f, "{prefix}{}", self.0)
     }
 }
 
 /// Level 0 castles when it can, and otherwise plays any move.
 pub fn random_move(moves: &[Move], rng: &mut impl Rng) -> Option<Move> {
     let castlings: Vec<_> = moves.iter().copied().filter(|mv| mv.is_castling()).collect();
-    if castlings.is_empty() { moves } else { &castlings }.choose(rng).copied()
+    let choices = if castlings.is_empty() { moves } else { &castlings };
+    choices.choose(rng).copied()
 }
 
 #[cfg(test)]

@@ -1,18 +1,22 @@
-//! Levels, which play like people of a rating. `intuition` finds the moves that come to mind,
-//! `calculation` searches them a little, `preference` rates them, and `persona` draws one.
-//! `lab people` fits all that is in the folder `fitted` to Lichess's games (CC0).
+//! Levels, which play like people of a given rating.
+//!
+//! A move is chosen in four steps. The `policy` network gives each legal move a probability,
+//! `candidates` searches the likeliest moves a little, the `selection` network rates them again
+//! with their scores, and `player` samples one.
+//!
+//! `lab people` fits the files in the folder `fitted` to Lichess's games (CC0).
 
-pub mod calculation;
-pub mod intuition;
+pub mod candidates;
 mod level;
-mod manners;
 pub mod model;
 pub mod perceptron;
-mod persona;
-pub mod preference;
+mod player;
+pub mod policy;
 pub mod repertoire;
-mod technique;
+mod resign_and_draw;
+pub mod selection;
+mod won_endings;
 
-pub use calculation::MoveRequest;
+pub use candidates::MoveRequest;
 pub use level::{Level, Rating, random_move};
-pub use persona::{ChosenMove, HumanLikePlayer};
+pub use player::{ChosenMove, HumanLikePlayer};

@@ -2,43 +2,47 @@
 
 use std::sync::LazyLock;
 
-use super::perceptron::{Neurons, Perceptron, WIDTH, softmax};
-use super::preference::GRADES;
+use super::perceptron::{Perceptron, Row, WIDTH, softmax};
+use super::selection::LOSS_BUCKETS;
 
-/// The file holds little-endian `i16`s: the number of intuition's rows, and then the leanings and
-/// the rows of both perceptrons, as multiples of this.
-const QUANTUM: f32 = 1.0 / 1024.0;
-/// A draw from the bare model would play its every doubt, where a person has habits. So the logits
-/// are multiplied by this, and the leanings then bring mistakes back to people's rates.
+/// The file holds little-endian `i16`s. The first is the number of the policy network's rows. The
+/// biases and the rows of both networks follow, as multiples of this step.
+const WEIGHT_STEP: f32 = 1.0 / 1024.0;
+/// Sampling from the raw model would play too many unlikely moves, since it mixes many people's
+/// habits. So the logits are multiplied by this, and the biases then restore the rate of mistakes.
 const SHARPNESS: f32 = 4.0;
-/// The ratings at which the leanings are stored: the lowest fitted, the middle and the highest.
+/// The biases are stored for three ratings (the lowest fitted, the middle and the highest), and
+/// interpolated linearly between them.
 const KNOTS: usize = 3;
 
-/// What is added to the logits of each grade of move.
+/// What is added to a move's logit, by rating and by the move's loss bucket.
 #[derive(Default)]
-pub struct Leanings(pub [[f32; GRADES]; KNOTS]);
+pub struct Biases(pub [[f32; LOSS_BUCKETS]; KNOTS]);
 
-impl Leanings {
-    /// Each knot's part in a `rating` from -1 to 1.
-    pub fn shares(rating: f32) -> [f32; KNOTS] {
+impl Biases {
+    /// The interpolation weight of each knot, for a `rating` from -1 to 1.
+    pub fn knot_weights(rating: f32) -> [f32; KNOTS] {
         [(-rating).max(0.0), 1.0 - rating.abs(), rating.max(0.0)]
     }
 
-    /// The probabilities with which a level plays moves of these logits and grades.
-    pub fn apply(&self, logits: &[f32], grades: &[usize], rating: f32) -> Vec<f32> {
-        let leaning = |grade: usize| -> f32 {
-            self.0.iter().zip(Self::shares(rating)).map(|(knot, share)| share * knot[grade]).sum()
+    /// The probabilities with which a level plays moves of these logits and loss buckets.
+    pub fn apply(&self, logits: &[f32], buckets: &[usize], rating: f32) -> Vec<f32> {
+        let bias = |bucket: usize| -> f32 {
+            let knots = self.0.iter().zip(Self::knot_weights(rating));
+            knots.map(|(knot, weight)| weight * knot[bucket]).sum()
         };
-        softmax(
-            logits.iter().zip(grades).map(|(it, &grade)| SHARPNESS * it + leaning(grade)).collect(),
-        )
+        let adjust = |(logit, &bucket): (&f32, &usize)| SHARPNESS * logit + bias(bucket);
+        softmax(logits.iter().zip(buckets).map(adjust).collect())
     }
 }
 
+/// Predicts the move of a person of a given rating.
 pub struct PeopleModel {
-    pub intuition: Perceptron,
-    pub preference: Perceptron,
-    pub leanings: Leanings,
+    /// Rates all legal moves, without a search.
+    pub policy: Perceptron,
+    /// Rates the moves that were searched.
+    pub selection: Perceptron,
+    pub biases: Biases,
 }
 
 impl PeopleModel {
@@ -50,22 +54,22 @@ impl PeopleModel {
 
     fn from_bytes(bytes: &[u8]) -> Self {
         let mut words = bytes.as_chunks().0.iter().map(|&word| i16::from_le_bytes(word));
-        let intuition_rows = words.next().unwrap_or(0) as usize;
-        let mut weights = words.map(|word| f32::from(word) * QUANTUM);
-        let mut leanings = Leanings::default();
-        leanings.0.as_flattened_mut().fill_with(|| weights.next().unwrap_or(0.0));
+        let policy_rows = words.next().unwrap_or(0) as usize;
+        let mut weights = words.map(|word| f32::from(word) * WEIGHT_STEP);
+        let mut biases = Biases::default();
+        biases.0.as_flattened_mut().fill_with(|| weights.next().unwrap_or(0.0));
         let weights: Vec<_> = weights.collect();
-        let (intuition, preference) = weights.as_chunks::<WIDTH>().0.split_at(intuition_rows);
-        let perceptron = |rows: &[Neurons]| Perceptron { rows: rows.to_vec() };
-        Self { intuition: perceptron(intuition), preference: perceptron(preference), leanings }
+        let (policy, selection) = weights.as_chunks::<WIDTH>().0.split_at(policy_rows);
+        let perceptron = |rows: &[Row]| Perceptron { rows: rows.to_vec() };
+        Self { policy: perceptron(policy), selection: perceptron(selection), biases }
     }
 
     #[cfg(feature = "lab")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let rows = self.intuition.rows.iter().chain(&self.preference.rows);
-        let weights = self.leanings.0.iter().flatten().chain(rows.flatten());
-        let words = weights.map(|weight| (weight / QUANTUM).round() as i16);
-        let count = self.intuition.rows.len() as i16;
+        let rows = self.policy.rows.iter().chain(&self.selection.rows);
+        let weights = self.biases.0.iter().flatten().chain(rows.flatten());
+        let words = weights.map(|weight| (weight / WEIGHT_STEP).round() as i16);
+        let count = self.policy.rows.len() as i16;
         [count].into_iter().chain(words).flat_map(i16::to_le_bytes).collect()
     }
 }

@@ -11,7 +11,7 @@ use crate::game::opening::Book;
 pub const BANDS: [Rating; 4] = [Rating(850), Rating(1350), Rating(1850), Rating(2350)];
 const BAND_WIDTH: u16 = 500;
 
-/// One for each band, and then the one for full strength.
+/// A book for each band, and then the one for full strength.
 static BOOKS: LazyLock<[Book; BANDS.len() + 1]> = LazyLock::new(|| {
     let files: [&[u8]; _] = [
         include_bytes!("fitted/850.bin"),
@@ -29,7 +29,7 @@ pub fn band_of(rating: Rating) -> usize {
     BANDS[1..].partition_point(|band| band.0 - BAND_WIDTH / 2 <= rating.0)
 }
 
-/// A rating near by, so that one between two bands opens now like this and now like that.
+/// A random rating near this one, so that a level between two bands uses both of their books.
 pub fn blur(rating: Rating, rng: &mut impl Rng) -> Rating {
     Rating((rating.0 + rng.random_range(0..BAND_WIDTH)).saturating_sub(BAND_WIDTH / 2))
 }

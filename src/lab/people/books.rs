@@ -1,4 +1,4 @@
-//! The built-in repertoires.
+//! Makes the built-in books from the moves that people played.
 
 use std::collections::HashSet;
 
@@ -10,19 +10,20 @@ use crate::game::{Engine, Limits, Purpose, SearchRequest};
 use crate::lab::progress::progress_bar;
 
 const PLIES: usize = 16;
-/// A position is in a book if so many games went on from it, or this part of the band's games.
-const FEWEST_GAMES: u32 = 12;
+/// A position is in a book if at least this many games went on from it, and at least one in
+/// `RAREST_POSITION` of the band's games.
+const MIN_GAMES: u32 = 12;
 const RAREST_POSITION: u32 = 500;
-/// A level plays a move that so many games have, and the full engine one that this many have.
-const FEWEST_FOR_MOVE: u32 = 2;
-const FEWEST_FOR_FULL_STRENGTH: u32 = 10;
+/// How many games must have a move for a level to play it, and for the full engine to play it.
+const MIN_GAMES_FOR_MOVE: u32 = 2;
+const MIN_GAMES_FOR_FULL_STRENGTH: u32 = 10;
 /// The full engine plays no move that a search finds worse than the best by more centipawns.
-const SOUND: i32 = 25;
+const MAX_LOSS: i32 = 25;
 
 /// How often the players of a band chose each move.
 pub struct BandCounts {
     counts: BookBuilder,
-    fewest_games: u32,
+    min_games: u32,
 }
 
 impl BandCounts {
@@ -31,15 +32,16 @@ impl BandCounts {
     }
 
     fn new(games: &[RatedGame], band: usize) -> Result<Self, BookTooLarge> {
-        let (mut counts, mut total) = (BookBuilder::default(), 0);
+        let mut counts = BookBuilder::default();
+        let mut total = 0;
         for game in games.iter().filter(|game| !game.is_held_out) {
             let turns = game.turns().take(PLIES).filter(|turn| band_of(turn.rating()) == band);
-            let moves =
-                Vec::from_iter(turns.map(|it| (it.record().position().clone(), it.played())));
+            let moves: Vec<_> =
+                turns.map(|turn| (turn.record().position().clone(), turn.played())).collect();
             total += u32::from(!moves.is_empty());
             counts.add_game(moves)?;
         }
-        Ok(Self { counts, fewest_games: FEWEST_GAMES.max(total / RAREST_POSITION) })
+        Ok(Self { counts, min_games: MIN_GAMES.max(total / RAREST_POSITION) })
     }
 
     /// Follows every move that was played from the start, and keeps those that `weigh` returns.
@@ -47,16 +49,17 @@ impl BandCounts {
         &self,
         mut weigh: impl FnMut(&Position, Vec<(Move, u32)>) -> Vec<(Move, u32)>,
     ) -> BookBuilder {
-        let (mut book, mut seen) = (BookBuilder::default(), HashSet::new());
+        let mut book = BookBuilder::default();
+        let mut seen = HashSet::new();
         let mut open = vec![Position::default()];
         while let Some(position) = open.pop() {
             let count = |mv| (mv, self.counts.games_with(&position, mv));
-            let mut moves = Vec::from_iter(position.legal_moves().into_iter().map(count));
+            let mut moves: Vec<_> = position.legal_moves().into_iter().map(count).collect();
             let games: u32 = moves.iter().map(|(_, games)| games).sum();
-            if games < self.fewest_games || !seen.insert(position.key()) {
+            if games < self.min_games || !seen.insert(position.key()) {
                 continue;
             }
-            moves.retain(|&(_, games)| games >= FEWEST_FOR_MOVE);
+            moves.retain(|&(_, games)| games >= MIN_GAMES_FOR_MOVE);
             open.extend(moves.iter().map(|&(mv, _)| position.after(mv)));
             for (mv, weight) in weigh(&position, moves) {
                 book.set_weight(&position, mv, weight);
@@ -65,15 +68,16 @@ impl BandCounts {
         book
     }
 
+    /// A book in which each move's weight is the number of its games.
     pub fn as_played(&self) -> BookBuilder {
         self.book(|_, moves| moves)
     }
 
-    /// The usual moves that a search of so many `nodes` each finds sound. Weights are the roots
-    /// of the counts, for variety.
+    /// A book of the usual moves that a search of so many `nodes` each finds sound. For variety,
+    /// the weights go with the square roots of the counts.
     pub fn sound_moves(&self, engine: &mut Engine, nodes: u64) -> BookBuilder {
         let usual = |mut moves: Vec<(Move, u32)>| {
-            moves.retain(|&(_, games)| games >= FEWEST_FOR_FULL_STRENGTH);
+            moves.retain(|&(_, games)| games >= MIN_GAMES_FOR_FULL_STRENGTH);
             moves
         };
         let total = self.book(|_, moves| usual(moves)).moves();
@@ -89,9 +93,9 @@ impl BandCounts {
         let book = self.book(|position, moves| {
             let moves = usual(moves);
             bar.inc(moves.len() as u64);
-            let scores = Vec::from_iter(moves.iter().map(|&(mv, _)| -score(position.after(mv))));
+            let scores: Vec<_> = moves.iter().map(|&(mv, _)| -score(position.after(mv))).collect();
             let Some(&best) = scores.iter().max() else { return Vec::new() };
-            let least = best.max(score(position.clone())) - SOUND;
+            let least = best.max(score(position.clone())) - MAX_LOSS;
             let sound = moves.into_iter().zip(scores).filter(|&(_, score)| score >= least);
             sound.map(|((mv, games), _)| (mv, (100 * games).isqrt())).collect()
         });

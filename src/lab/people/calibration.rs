@@ -1,72 +1,76 @@
-//! Makes a level's mistakes of each grade as frequent as people's, and measures the result.
+//! Makes a level's mistakes of each size as frequent as people's, and measures the result.
 
 use std::fmt;
 
-use super::choices::CalculatedTurn;
-use crate::game::skill::model::{Leanings, PeopleModel};
+use super::examples::SearchedTurn;
+use crate::game::skill::model::{Biases, PeopleModel};
 use crate::game::skill::perceptron::Perceptron;
-use crate::game::skill::preference::GRADES;
+use crate::game::skill::selection::LOSS_BUCKETS;
 
 const ROUNDS: usize = 60;
-/// Added to both counts of a grade, so that a rare one cannot run away.
+/// Both counts of a bucket start here, so that the bias of a rare bucket stays bounded.
 const PRIOR_COUNT: f32 = 2.0;
-/// The first grade that counts as a blunder.
-const BLUNDER: usize = GRADES - 2;
+/// Moves in this loss bucket and the later ones count as blunders.
+const FIRST_BLUNDER_BUCKET: usize = LOSS_BUCKETS - 2;
 
-/// Iterative proportional fitting.
-pub fn fit_leanings(preference: &Perceptron, turns: &[CalculatedTurn]) -> Leanings {
-    let logits: Vec<_> = turns.iter().map(|turn| preference.logits(&turn.lesson.stimuli)).collect();
-    let mut leanings = Leanings::default();
+/// Fits the biases by iterative proportional fitting: each round shifts a bias by the log of how
+/// much more often people play moves of its bucket than the level does.
+pub fn fit_biases(selection: &Perceptron, turns: &[SearchedTurn]) -> Biases {
+    let logits: Vec<_> =
+        turns.iter().map(|turn| selection.logits(&turn.example.features)).collect();
+    let mut biases = Biases::default();
     for _ in 0..ROUNDS {
-        let mut counts = leanings.0.map(|knot| knot.map(|_| (PRIOR_COUNT, PRIOR_COUNT)));
+        let mut people_counts = biases.0.map(|knot| knot.map(|_| PRIOR_COUNT));
+        let mut our_counts = people_counts;
         for (turn, logits) in turns.iter().zip(&logits) {
             let rating = turn.rating.as_input();
-            let chances = leanings.apply(logits, &turn.grades, rating);
-            for (knot, share) in counts.iter_mut().zip(Leanings::shares(rating)) {
-                knot[turn.played_grade].0 += share;
-                turn.grades
-                    .iter()
-                    .zip(&chances)
-                    .for_each(|(&it, chance)| knot[it].1 += share * chance);
+            let probabilities = biases.apply(logits, &turn.buckets, rating);
+            for (knot, weight) in Biases::knot_weights(rating).into_iter().enumerate() {
+                people_counts[knot][turn.played_bucket] += weight;
+                for (&bucket, probability) in turn.buckets.iter().zip(&probabilities) {
+                    our_counts[knot][bucket] += weight * probability;
+                }
             }
         }
-        for (leaning, (people, ours)) in
-            leanings.0.iter_mut().flatten().zip(counts.iter().flatten())
-        {
-            *leaning += (people / ours).ln();
+        let counts = people_counts.iter().flatten().zip(our_counts.iter().flatten());
+        for (bias, (people, ours)) in biases.0.iter_mut().flatten().zip(counts) {
+            *bias += (people / ours).ln();
         }
     }
-    leanings
+    biases
 }
 
-/// Sums over some turns.
+/// How well the model agrees with people, as expected counts over some turns.
 #[derive(Default)]
-pub struct Likeness {
+pub struct Agreement {
     turns: u32,
     same_moves: f32,
     our_blunders: f32,
-    their_blunders: f32,
+    people_blunders: f32,
 }
 
-impl Likeness {
-    pub fn of<'a>(model: &PeopleModel, turns: impl Iterator<Item = &'a CalculatedTurn>) -> Self {
+impl Agreement {
+    pub fn of<'a>(model: &PeopleModel, turns: impl Iterator<Item = &'a SearchedTurn>) -> Self {
         let mut sums = Self::default();
         for turn in turns {
-            let logits = model.preference.logits(&turn.lesson.stimuli);
-            let chances = model.leanings.apply(&logits, &turn.grades, turn.rating.as_input());
-            let blunders = chances.iter().zip(&turn.grades).filter(|&(_, &grade)| grade >= BLUNDER);
+            let logits = model.selection.logits(&turn.example.features);
+            let probabilities = model.biases.apply(&logits, &turn.buckets, turn.rating.as_input());
+            let blunders = probabilities
+                .iter()
+                .zip(&turn.buckets)
+                .filter(|&(_, &bucket)| bucket >= FIRST_BLUNDER_BUCKET);
             sums.turns += 1;
-            sums.same_moves += chances.get(turn.lesson.played).unwrap_or(&0.0);
-            sums.our_blunders += blunders.map(|(chance, _)| chance).sum::<f32>();
-            sums.their_blunders += f32::from(turn.played_grade >= BLUNDER);
+            sums.same_moves += probabilities.get(turn.example.played).unwrap_or(&0.0);
+            sums.our_blunders += blunders.map(|(probability, _)| probability).sum::<f32>();
+            sums.people_blunders += f32::from(turn.played_bucket >= FIRST_BLUNDER_BUCKET);
         }
         sums
     }
 }
 
-impl fmt::Display for Likeness {
+impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [same, ours, theirs] = [self.same_moves, self.our_blunders, self.their_blunders]
+        let [same, ours, theirs] = [self.same_moves, self.our_blunders, self.people_blunders]
             .map(|sum| 100.0 * sum / self.turns.max(1) as f32);
         let turns = self.turns;
         write!(

@@ -13,16 +13,16 @@ use crate::formats::text;
 use crate::game::skill::Rating;
 use crate::lab::error::FileFlaw;
 
-const FEWEST_GAMES: usize = 20;
+const MIN_GAMES: usize = 20;
 /// One game in so many is held out.
-const HELD_OUT: usize = 10;
+const HELD_OUT_STRIDE: usize = 10;
 /// Lichess calls a game bullet if the clock and 40 increments come to fewer seconds.
 const BULLET_SECONDS: u32 = 180;
 /// Ratings are balanced in so many bands of this width, from the lowest fitted.
 pub const BANDS: usize = 6;
 const BAND_WIDTH: u16 = 300;
 
-/// The most wanted comes first.
+/// A game's time control. Training prefers the earlier variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Speed {
     Slower,
@@ -34,10 +34,9 @@ impl Speed {
     fn of(game: &Game) -> Self {
         let seconds = game.tag("TimeControl").and_then(|control| {
             let (base, increment) = control.split_once('+').unwrap_or((control, "0"));
-            Some(
-                u32::from(base.parse::<u16>().ok()?)
-                    + 40 * u32::from(increment.parse::<u16>().ok()?),
-            )
+            let base: u16 = base.parse().ok()?;
+            let increment: u16 = increment.parse().ok()?;
+            Some(u32::from(base) + 40 * u32::from(increment))
         });
         let event = game.tag("Event").unwrap_or_default().to_lowercase();
         let names = |speeds: &[&str]| speeds.iter().any(|speed| event.contains(speed));
@@ -54,7 +53,7 @@ impl Speed {
 /// A game from the standard start.
 pub struct RatedGame {
     pub moves: Vec<Move>,
-    /// White's and Black's.
+    /// White's rating, and then Black's.
     pub ratings: [Rating; 2],
     pub speed: Speed,
     pub is_held_out: bool,
@@ -74,22 +73,23 @@ impl RatedGame {
     }
 }
 
-/// Reads the first rated games, up to the `most`.
-pub fn read(path: &Path, most: usize) -> Result<Vec<RatedGame>, FileFlaw> {
+/// Reads the first `max_games` rated games.
+pub fn read(path: &Path, max_games: usize) -> Result<Vec<RatedGame>, FileFlaw> {
     let mut games = Vec::new();
     for text in GameReader::new(text::decode(File::open(path)?, None, drop)?) {
-        let Ok(reading) = text?.parse(&PieceLetters::ENGLISH) else { continue };
-        games.extend(RatedGame::new(&reading.game, games.len() % HELD_OUT == 0));
-        if games.len() >= most {
+        let Ok(parsed) = text?.parse(&PieceLetters::ENGLISH) else { continue };
+        games.extend(RatedGame::new(&parsed.game, games.len() % HELD_OUT_STRIDE == 0));
+        if games.len() >= max_games {
             break;
         }
     }
     match games.len() {
-        found @ ..FEWEST_GAMES => Err(FileFlaw::FewGames { needed: FEWEST_GAMES, found }),
+        found @ ..MIN_GAMES => Err(FileFlaw::FewGames { needed: MIN_GAMES, found }),
         _ => Ok(games),
     }
 }
 
+/// One move of a rated game.
 #[derive(Clone, Copy)]
 pub struct RatedTurn<'a> {
     pub game: &'a RatedGame,
@@ -108,7 +108,9 @@ impl RatedTurn<'_> {
     /// The game up to this turn.
     pub fn record(self) -> GameRecord {
         let mut record = GameRecord::default();
-        self.game.moves[..self.ply].iter().for_each(|&mv| record.play(mv));
+        for &mv in &self.game.moves[..self.ply] {
+            record.play(mv);
+        }
         record
     }
 }

@@ -10,11 +10,12 @@ const FIRST_TO_RESIGN: Rating = Rating(1200);
 const HOPELESS_DEFICIT: i32 = 300;
 const HOPELESS_PLIES: usize = 6;
 /// Between these ratings, players go from counting material to judging the position.
-const JUDGING: [Rating; 2] = [Rating(600), Rating(1800)];
+const COUNTS_MATERIAL: Rating = Rating(600);
+const JUDGES_POSITION: Rating = Rating(1800);
 
 impl Level {
-    /// Whether the side to move, whose `standing` is lost, gives up. It lets the winner have a near
-    /// mate, and a game that was set up as lost is an exercise, which it plays out.
+    /// Whether the side to move resigns, given that its score, `standing`, is lost. It plays on if
+    /// it is about to be mated, and in a game that was set up as lost, since that is an exercise.
     pub fn gives_up(self, record: &GameRecord, standing: ReportedScore) -> bool {
         let us = record.position().side_to_move();
         let is_behind = |position: &Position| position.material_lead(us) <= -HOPELESS_DEFICIT;
@@ -26,18 +27,17 @@ impl Level {
             && lately.all(|(position, _)| is_behind(position))
     }
 
-    /// Whether `side` takes a draw, if a search says that it stands so.
+    /// Whether `side` accepts a draw, given the score that a search found for it.
     pub fn takes_draw(self, position: &Position, side: Color, standing: ReportedScore) -> bool {
         let believed = match (standing, self.rating()) {
             (ReportedScore::Centipawns(judged), Some(rating)) => {
-                let insight = 0.5 + rating.progress(JUDGING[0], JUDGING[1]) / 2.0;
+                let score_weight = 0.5 + rating.progress(COUNTS_MATERIAL, JUDGES_POSITION) / 2.0;
                 // Without pawns, a small lead wins nothing, as anyone knows.
                 let has_pawns = position.pieces(side, PieceKind::Pawn).any();
-                let counted =
-                    position.material_lead(side).min(if has_pawns { i32::MAX } else { 0 }) as f32;
-                ReportedScore::Centipawns(
-                    (insight * judged as f32 + (1.0 - insight) * counted) as i32,
-                )
+                let lead = position.material_lead(side);
+                let counted = if has_pawns { lead } else { lead.min(0) };
+                let blend = score_weight * judged as f32 + (1.0 - score_weight) * counted as f32;
+                ReportedScore::Centipawns(blend as i32)
             }
             _ => standing,
         };

@@ -1,0 +1,171 @@
+//! Chooses a level's move, by sampling from the model of people's moves.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use super::candidates::{Candidate, CandidateSearch, MoveRequest};
+use super::level::Rating;
+use super::model::PeopleModel;
+use super::perceptron::softmax;
+use super::{policy, selection, won_endings};
+use crate::board::{GameRecord, Move, Position};
+use crate::game::reported_score::ReportedScore;
+use crate::game::search::PvLine;
+
+/// At the lowest rating, this share of the moves is sampled from the policy without a search.
+/// The share falls to zero at the lowest fitted rating.
+const MAX_UNSEARCHED_SHARE: f32 = 0.9;
+/// For such a move, the policy's logits are multiplied by this.
+const UNSEARCHED_SHARPNESS: f32 = 0.5;
+/// At the highest rating, a move's logit falls by this for each point of winning chances that the
+/// move loses. The penalty falls to zero at the highest fitted rating.
+const MAX_LOSS_PENALTY: f32 = 0.25;
+/// A player does not repeat a position if another move scores at least this, in centipawns.
+const PLAYABLE: i32 = -150;
+
+/// A level's move, which is the first of the `line`.
+pub struct ChosenMove {
+    pub line: PvLine,
+    /// The score of the best candidate, since the player is unaware of any mistake in the move.
+    pub standing: ReportedScore,
+}
+
+/// Plays as a person of a given rating might.
+pub struct HumanLikePlayer {
+    search: CandidateSearch,
+}
+
+impl HumanLikePlayer {
+    /// `None` if memory is short.
+    pub fn new() -> Option<Self> {
+        Some(Self { search: CandidateSearch::new()? })
+    }
+
+    pub fn units_per_pawn(&self) -> i32 {
+        self.search.evaluator.units_per_pawn()
+    }
+
+    /// Chooses among the `moves`, of which there must be at least one.
+    pub fn choose(
+        &mut self,
+        request: &MoveRequest,
+        moves: &[Move],
+        rng: &mut impl Rng,
+    ) -> ChosenMove {
+        let MoveRequest { record, rating, .. } = *request;
+        let position = record.position();
+        let model = PeopleModel::embedded();
+        let features = policy::features(record, moves, rating, false, &mut self.search.evaluator);
+        let weakness = rating.progress(Rating::LOWEST_FITTED, Rating::MIN);
+        let skips_search = rng.random::<f32>() < MAX_UNSEARCHED_SHARE * weakness;
+        let sharpness = if skips_search { UNSEARCHED_SHARPNESS } else { 1.0 };
+        let logits = model.policy.logits(&features).iter().map(|logit| sharpness * logit).collect();
+        let priors: Vec<_> = moves.iter().copied().zip(softmax(logits)).collect();
+
+        let policy_move = *sample(&priors, rng);
+        let is_careless = rating <= Rating::HIGHEST_FITTED
+            && won_endings::is_careless_stalemate(position, policy_move);
+        let candidates = if is_careless {
+            Vec::new()
+        } else if rng.random::<f32>() < won_endings::best_move_share(position, rating) {
+            self.search.best(request, &priors).into_iter().collect()
+        } else if skips_search {
+            Vec::new()
+        } else {
+            without_needless_repetition(self.search.likely_moves(request, &priors), record)
+        };
+        if candidates.is_empty() {
+            return self.unsearched(position, policy_move);
+        }
+        let probabilities = probabilities(model, position, &candidates, rating);
+        let weighted: Vec<_> = candidates.iter().zip(probabilities).collect();
+        let candidate = *sample(&weighted, rng);
+        ChosenMove { line: candidate.line.clone(), standing: selection::best_score(&candidates) }
+    }
+
+    fn unsearched(&mut self, position: &Position, mv: Move) -> ChosenMove {
+        let score = self.search.evaluator.evaluate(position, 0);
+        let standing = ReportedScore::new(score, self.units_per_pawn());
+        ChosenMove { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
+    }
+}
+
+/// The same position suggests the same move, so a level would go round in circles where people
+/// remember that it led nowhere.
+fn without_needless_repetition(
+    mut candidates: Vec<Candidate>,
+    record: &GameRecord,
+) -> Vec<Candidate> {
+    let is_new = |candidate: &Candidate| {
+        let next = record.position().after(candidate.mv()).key();
+        record.repeatable_keys().all(|key| key != next)
+    };
+    let is_playable = |candidate: &Candidate| candidate.score().as_centipawns() >= PLAYABLE;
+    if candidates.iter().any(|candidate| is_new(candidate) && is_playable(candidate)) {
+        candidates.retain(is_new);
+    }
+    candidates
+}
+
+/// The probability with which each of the `candidates` is played.
+fn probabilities(
+    model: &PeopleModel,
+    position: &Position,
+    candidates: &[Candidate],
+    rating: Rating,
+) -> Vec<f32> {
+    // Even a small penalty removes most blunders, so it has to set in slowly.
+    let beyond = rating.progress(Rating::HIGHEST_FITTED, Rating::MAX);
+    let penalty = MAX_LOSS_PENALTY * beyond * beyond * beyond;
+    let mut logits = model.selection.logits(&selection::features(position, candidates, rating));
+    for (logit, candidate) in logits.iter_mut().zip(candidates) {
+        *logit -= penalty * selection::loss(candidate, candidates);
+    }
+    let buckets: Vec<_> =
+        candidates.iter().map(|candidate| selection::loss_bucket(candidate, candidates)).collect();
+    model.biases.apply(&logits, &buckets, rating.as_input())
+}
+
+fn sample<'a, T>(weighted: &'a [(T, f32)], rng: &mut impl Rng) -> &'a T {
+    let (item, _) = weighted.choose_weighted(rng, |(_, weight)| *weight).unwrap_or(&weighted[0]);
+    item
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::super::perceptron::{Perceptron, WIDTH};
+    use super::*;
+    use crate::game::score::Score;
+
+    /// The weights and the scores are made up, so only the arithmetic can change these bits.
+    #[test]
+    fn probabilities_and_samples_are_the_same_on_every_machine() {
+        let position = Position::default();
+        let candidate = |(san, prior, centipawns): (&str, f32, [i32; 2])| Candidate {
+            prior,
+            scores: centipawns.map(ReportedScore::Centipawns).into(),
+            line: PvLine {
+                moves: vec![position.parse_move(san).unwrap()],
+                score: Score::DRAW,
+                depth: 2,
+            },
+        };
+        let candidates =
+            [("e4", 0.6, [45, 31]), ("a3", 0.3, [-7, 2]), ("g4", 0.1, [12, -140])].map(candidate);
+        let features = selection::features(&position, &candidates, Rating(1350));
+        let weight = |index: usize| (index * 37 % 101) as f32 / 199.0 - 0.25;
+        let row = |row: usize| std::array::from_fn(|neuron| weight(row * WIDTH + neuron));
+        let probabilities =
+            softmax(Perceptron { rows: (0..64).map(row).collect() }.logits(&features));
+        let bits: Vec<_> = probabilities.iter().map(|probability| probability.to_bits()).collect();
+        assert_eq!(bits, [1053784535, 1051693663, 1048638410]);
+
+        let weighted: Vec<_> = "abc".chars().zip(probabilities).collect();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        let samples: String = (0..20).map(|_| sample(&weighted, &mut rng)).collect();
+        assert_eq!(samples, "cbababcbaacaaaaabbcb");
+    }
+}

@@ -17,6 +17,7 @@ fn fixture(name: &str) -> Arc<Network> {
 static NETWORKS: LazyLock<[Arc<Network>; 2]> =
     LazyLock::new(|| [Network::embedded().unwrap(), fixture("format-5.nnue")]);
 
+/// The score with the scalar kernel and no incremental update.
 fn fresh(network: &Arc<Network>, position: &Position) -> i32 {
     let scalar = Kernel::available().next().unwrap();
     Accumulators::new(Arc::clone(network), scalar).evaluate(position, &position.attack_maps(), 0)
@@ -51,7 +52,9 @@ fn special_moves_and_the_mirror_line_cause_no_drift() {
         for text in moves.split(' ') {
             game.play(game.position().parse_move(text).unwrap());
         }
-        (1..5).for_each(|stride| assert_no_drift(&game, stride));
+        for stride in 1..5 {
+            assert_no_drift(&game, stride);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use nnue::{Accumulators, Kernel, Network};
 /// The network score at which self-play is won half of the time; it is shown as +1.00.
 const NETWORK_UNITS_PER_PAWN: i32 = 160;
 /// The same for networks of formats 4 and 5, which keep the scale that they were released with.
-const OLDER_UNITS_PER_PAWN: i32 = 214;
+const LEGACY_UNITS_PER_PAWN: i32 = 214;
 
 pub enum Evaluator {
     Classic,
@@ -28,8 +28,8 @@ impl Evaluator {
     pub(super) fn units_per_pawn(&self) -> i32 {
         match self {
             Self::Classic => 100,
-            Self::Network(accumulators) if accumulators.network().is_older() => {
-                OLDER_UNITS_PER_PAWN
+            Self::Network(accumulators) if accumulators.network().is_legacy() => {
+                LEGACY_UNITS_PER_PAWN
             }
             Self::Network(_) => NETWORK_UNITS_PER_PAWN,
         }

@@ -5,12 +5,12 @@
 
 use crate::board::{GameRecord, Move};
 
-/// Scores up to this are level, and a game may return to their positions.
-const LEVEL: i32 = 130;
+/// A position that scores up to this counts as equal, and a game may return to it.
+const EQUAL_CENTIPAWNS: i32 = 130;
 /// A score beyond this shows that someone has gone wrong.
-const SPOILT: i32 = 200;
-/// A game ends once a side has led by more than this for so many plies.
-const DECIDED: i32 = 700;
+const BLUNDER_CENTIPAWNS: i32 = 200;
+/// A game ends once a side has led by more than this for `DECIDED_PLIES`.
+const DECIDED_CENTIPAWNS: i32 = 700;
 const DECIDED_PLIES: u32 = 4;
 const MIN_PIECES: u32 = 4;
 const MAX_PLIES: usize = 240;
@@ -21,15 +21,15 @@ pub struct QuickGame {
     /// The move that was just taken back, and must not be played again.
     pub retracted: Option<Move>,
     take_backs_left: u32,
-    /// The plies of the level positions in which another move could be tried.
-    turning_points: Vec<usize>,
+    /// The plies of the equal positions in which another move could be tried.
+    retry_plies: Vec<usize>,
     decided_plies: u32,
 }
 
 impl QuickGame {
     pub fn new(record: GameRecord, take_backs_left: u32) -> Self {
-        let turning_points = Vec::new();
-        Self { record, retracted: None, take_backs_left, turning_points, decided_plies: 0 }
+        let retry_plies = Vec::new();
+        Self { record, retracted: None, take_backs_left, retry_plies, decided_plies: 0 }
     }
 
     pub fn is_worth_continuing(&self) -> bool {
@@ -42,29 +42,29 @@ impl QuickGame {
             && position.outcome().is_none()
     }
 
-    /// Plays `mv`, whose score has the size `lead`, or goes back instead.
+    /// Plays `mv`, or takes moves back if `lead`, the absolute value of its score, shows a blunder.
     pub fn advance(&mut self, mv: Move, lead: i32) {
         let is_retry = self.retracted.take().is_some();
-        if lead > SPOILT && self.take_back() {
+        if lead > BLUNDER_CENTIPAWNS && self.take_back() {
             return;
         }
         if self.take_backs_left > 0
-            && lead <= LEVEL
+            && lead <= EQUAL_CENTIPAWNS
             && !is_retry
             && self.record.position().legal_moves().len() > 1
         {
-            self.turning_points.push(self.record.plies());
+            self.retry_plies.push(self.record.plies());
         }
-        self.decided_plies = if lead > DECIDED { self.decided_plies + 1 } else { 0 };
+        self.decided_plies = if lead > DECIDED_CENTIPAWNS { self.decided_plies + 1 } else { 0 };
         self.record.play(mv);
         if self.record.occurrences() > 1 {
             self.take_back();
         }
     }
 
-    /// Returns to the last turning point, if that is allowed.
+    /// Returns to the last of the `retry_plies`, and says whether that was possible.
     fn take_back(&mut self) -> bool {
-        let Some(ply) = self.turning_points.pop().filter(|_| self.take_backs_left > 0) else {
+        let Some(ply) = self.retry_plies.pop().filter(|_| self.take_backs_left > 0) else {
             return false;
         };
         self.take_backs_left -= 1;

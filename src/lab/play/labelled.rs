@@ -61,10 +61,11 @@ impl<R: Read> LabelledGames<R> {
     }
 }
 
-/// Whether the input had enough bytes left.
+/// Fills the `bytes`, and says whether the input had enough left.
 fn fill(input: &mut impl Read, bytes: &mut [u8]) -> io::Result<bool> {
     match input.read_exact(bytes) {
+        Ok(()) => Ok(true),
         Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(false),
-        read => read.map(|()| true),
+        Err(error) => Err(error),
     }
 }

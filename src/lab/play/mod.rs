@@ -1,4 +1,4 @@
-//! `lab play`: the positions of quick games, from which the trainer takes its detours.
+//! `lab play`: the positions of quick games, from which the trainer derives its own.
 
 mod game;
 mod labelled;
@@ -35,7 +35,7 @@ pub struct QuickGameArguments {
     /// Stop after so many games [default: when the pipe is closed]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
-    /// Decides the games
+    /// The same seed gives the same games
     #[arg(long, default_value_t = 1)]
     seed: u32,
     /// It changes the order of the games, but no game [default: every core but one]
@@ -68,7 +68,7 @@ fn write_games(
     starts: &[Position],
     next_game: &AtomicU64,
 ) -> Result<(), LabError> {
-    let mut player = QuickPlayer(Engine::new(HASH_MEGABYTES)?);
+    let mut player = QuickPlayer { engine: Engine::new(HASH_MEGABYTES)? };
     loop {
         let number = next_game.fetch_add(1, Ordering::Relaxed);
         if arguments.games.is_some_and(|games| number >= games) {
@@ -95,7 +95,7 @@ fn play_game(
     let opening = start.and_then(|start| player.open_from(start, rng));
     let opening = opening.unwrap_or_else(|| player.open(rng));
     let early = opening.history().iter().step_by(OPENING_STRIDE).skip(1);
-    let mut positions = Vec::from_iter(early.map(|(position, _)| PackedPosition::new(position)));
+    let mut positions: Vec<_> = early.map(|(position, _)| PackedPosition::new(position)).collect();
     player.play_on(opening, |position| positions.push(PackedPosition::new(position)));
     positions
 }

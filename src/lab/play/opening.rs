@@ -24,8 +24,8 @@ fn chess960_rank(rng: &mut impl Rng) -> [PieceKind; 8] {
     loop {
         kinds.shuffle(rng);
         let dark_bishops = kinds.iter().step_by(2).filter(|&&kind| kind == Bishop).count();
-        let castlers = kinds.into_iter().filter(|kind| matches!(kind, Rook | King));
-        if dark_bishops == 1 && castlers.eq([Rook, King, Rook]) {
+        let king_and_rooks = kinds.into_iter().filter(|kind| matches!(kind, Rook | King));
+        if dark_bishops == 1 && king_and_rooks.eq([Rook, King, Rook]) {
             return kinds;
         }
     }

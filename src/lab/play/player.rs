@@ -10,19 +10,22 @@ use crate::game::{Engine, Limits, Purpose, SearchRequest};
 
 /// An opening's first plies are random.
 const RANDOM_PLIES: usize = 2;
-/// Up to here the player overlooks quiet moves, since at a fixed depth a start decides the game.
+/// Up to this ply, random quiet moves are excluded. Otherwise one start would always give one game.
 const OPENING_PLIES: usize = 14;
 /// The same for a game from a given start, which is already some way into the opening.
 const PLIES_AFTER_START: usize = 8;
-const OVERLOOKED_SHARE: f64 = 0.7;
-/// The player looks again at all moves rather than fall further behind than this.
+/// The probability that a quiet move is excluded.
+const EXCLUDED_SHARE: f64 = 0.7;
+/// If the best move that is left scores below minus this, the player searches all moves instead.
 const TOLERATED_CENTIPAWNS: i32 = 70;
 /// A given start in which a side leads by this much is not used.
 const LOPSIDED_CENTIPAWNS: i32 = 130;
 const TAKE_BACKS: u32 = 4;
 
-/// It looks one ply ahead, and then at captures.
-pub struct QuickPlayer(pub Engine);
+/// A player that searches one ply, and then captures.
+pub struct QuickPlayer {
+    pub engine: Engine,
+}
 
 impl QuickPlayer {
     /// The best move that is not `excluded`, and its score.
@@ -30,13 +33,13 @@ impl QuickPlayer {
         // A game ends at its first repetition, so the search needs no history.
         let record = GameRecord::new(position.clone());
         let request = SearchRequest::new(record, Limits::depth(1), Purpose::Analyse);
-        let decision = self.0.decide_quietly(&SearchRequest { excluded, ..request });
+        let decision = self.engine.decide_quietly(&SearchRequest { excluded, ..request });
         Some((decision.best()?, decision.score.map_or(0, |it| it.as_centipawns())))
     }
 
     /// Begins a game with an opening that is sound, and yet hardly ever the same twice.
     pub fn open(&mut self, rng: &mut impl Rng) -> GameRecord {
-        self.0.new_game();
+        self.engine.new_game();
         let mut record = GameRecord::new(random_start(rng));
         for _ in 0..RANDOM_PLIES {
             record.play(*record.position().legal_moves().choose(rng).expect("the game is new"));
@@ -46,7 +49,7 @@ impl QuickPlayer {
 
     /// Begins a game from `start`, unless that is lopsided or has no move.
     pub fn open_from(&mut self, start: &Position, rng: &mut impl Rng) -> Option<GameRecord> {
-        self.0.new_game();
+        self.engine.new_game();
         let (_, score) = self.choose(start, Vec::new())?;
         let is_level = score.abs() < LOPSIDED_CENTIPAWNS;
         is_level.then(|| self.vary(GameRecord::new(start.clone()), PLIES_AFTER_START, rng))
@@ -56,10 +59,10 @@ impl QuickPlayer {
     fn vary(&mut self, mut record: GameRecord, plies: usize, rng: &mut impl Rng) -> GameRecord {
         while record.plies() < plies {
             let position = record.position();
-            let mut overlooked = position.legal_moves().to_vec();
-            overlooked.retain(|&mv| !position.is_noisy(mv) && rng.random_bool(OVERLOOKED_SHARE));
+            let mut excluded = position.legal_moves().to_vec();
+            excluded.retain(|&mv| !position.is_noisy(mv) && rng.random_bool(EXCLUDED_SHARE));
             let is_sound = |&(_, score): &(Move, i32)| score >= -TOLERATED_CENTIPAWNS;
-            let varied = self.choose(position, overlooked).filter(is_sound);
+            let varied = self.choose(position, excluded).filter(is_sound);
             let Some((mv, _)) = varied.or_else(|| self.choose(position, Vec::new())) else { break };
             record.play(mv);
         }
@@ -71,7 +74,7 @@ impl QuickPlayer {
         let mut game = QuickGame::new(opening, TAKE_BACKS);
         while game.is_worth_continuing() {
             let position = game.record.position();
-            let excluded = Vec::from_iter(game.retracted);
+            let excluded = game.retracted.into_iter().collect();
             let (mv, score) = self.choose(position, excluded).expect("the game is not over");
             if game.retracted.is_none() {
                 visit(position);
@@ -92,7 +95,7 @@ mod tests {
 
     #[test]
     fn openings_differ_and_most_are_level() {
-        let mut player = QuickPlayer(Engine::new(1).unwrap());
+        let mut player = QuickPlayer { engine: Engine::new(1).unwrap() };
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let ends: Vec<_> = (0..600).map(|_| player.open(&mut rng).position().clone()).collect();
         assert_eq!(ends.iter().map(Position::key).collect::<HashSet<_>>().len(), ends.len());

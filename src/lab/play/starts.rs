@@ -15,13 +15,14 @@ use crate::lab::error::FileFlaw;
 
 /// The reading stops here, so that a huge file costs neither much memory nor much time.
 const MAX_STARTS: usize = 1_000_000;
-/// A game of PGN gives its positions after so many plies.
+/// A game of PGN gives its positions from the first of these plies to the last.
 const FIRST_PLY: usize = 5;
 const LAST_PLY: usize = 23;
 /// So much of a file is looked at to tell its kind.
 const HEAD_BYTES: usize = 1 << 16;
-/// A board in FEN has seven slashes. A word with so many is meant for one, and is no date or result.
-const TELLING_SLASHES: usize = 4;
+/// A board in FEN has seven slashes. A word with at least this many is taken for a board, even a
+/// faulty one, since no date or result has so many.
+const MIN_BOARD_SLASHES: usize = 4;
 
 /// The different positions that were read so far, in order.
 #[derive(Default)]
@@ -44,7 +45,7 @@ impl DistinctStarts {
     }
 }
 
-/// At least one position. The file is read once from its start, so it may be a pipe.
+/// Returns at least one position. The file is read once from its start, so it may be a pipe.
 pub fn read(path: &Path) -> Result<Vec<Position>, FileFlaw> {
     let mut file = File::open(path)?;
     let mut head = Vec::new();
@@ -67,19 +68,21 @@ pub fn read(path: &Path) -> Result<Vec<Position>, FileFlaw> {
 
 /// Whether a board in FEN comes before the first tag, comment or move of PGN.
 fn holds_fens(head: &[u8]) -> bool {
-    let is_board = |word: &str| word.matches('/').count() >= TELLING_SLASHES;
+    let is_board = |word: &str| word.matches('/').count() >= MIN_BOARD_SLASHES;
     let lines = Lines::new(head, HEAD_BYTES).filter_map(Result::ok);
     lines
         .filter(|line| !epd::is_blank(line))
         .take_while(|line| !["[", "{", "1."].iter().any(|it| text::trim(line).starts_with(it)))
-        .any(|line| is_board(text::split_word(text::trim(&line)).0))
+        .any(|line| {
+            let (first_word, _) = text::split_word(text::trim(&line));
+            is_board(first_word)
+        })
 }
 
 fn read_labelled(input: impl Read, found: &mut DistinctStarts) -> Result<(), FileFlaw> {
     let mut games = LabelledGames::new(input)?;
-    while !found.is_full()
-        && let Some(positions) = games.next_game()?
-    {
+    while !found.is_full() {
+        let Some(positions) = games.next_game()? else { break };
         found.add(positions);
     }
     Ok(())
@@ -87,22 +90,20 @@ fn read_labelled(input: impl Read, found: &mut DistinctStarts) -> Result<(), Fil
 
 fn read_fens(input: impl Read, found: &mut DistinctStarts) -> Result<(), FileFlaw> {
     let mut positions = starts::positions(input);
-    while !found.is_full()
-        && let Some(position) = positions.next()
-    {
+    while !found.is_full() {
+        let Some(position) = positions.next() else { break };
         found.add([position?]);
     }
     Ok(())
 }
 
-/// Large collections have a few damaged games, so those get a warning, unless there is no other.
+/// Large collections have a few damaged games, so those get only a warning if any game is sound.
 fn read_pgn(input: impl Read, path: &Path, found: &mut DistinctStarts) -> Result<(), FileFlaw> {
     let mut games = GameReader::new(input);
     let mut first_damage = None;
     let mut damaged_games = 0;
-    while !found.is_full()
-        && let Some(game) = games.next()
-    {
+    while !found.is_full() {
+        let Some(game) = games.next() else { break };
         match opening_positions(&game?) {
             Ok(positions) => found.add(positions),
             Err(damage) => {
@@ -123,12 +124,12 @@ fn read_pgn(input: impl Read, path: &Path, found: &mut DistinctStarts) -> Result
 
 /// A game that ends before `FIRST_PLY`, as the lines of a book may, gives its last position.
 fn opening_positions(text: &GameText) -> Result<Vec<Position>, Damage> {
-    let reading = text.parse(&PieceLetters::ENGLISH)?;
-    if let Some(damage) = reading.damage.into_iter().next() {
+    let parsed = text.parse(&PieceLetters::ENGLISH)?;
+    if let Some(damage) = parsed.damage.into_iter().next() {
         return Err(damage);
     }
-    let moves = reading.game.main.turns.iter().map_while(|turn| turn.mv);
-    let mut positions = vec![reading.game.start];
+    let moves = parsed.game.main.turns.iter().map_while(|turn| turn.mv);
+    let mut positions = vec![parsed.game.start];
     for (ply, mv) in moves.take(LAST_PLY).enumerate() {
         positions.push(positions[ply].after(mv));
     }
@@ -160,7 +161,7 @@ mod tests {
         let fen = "4k3/pp6/8/8/8/8/PP6/4K3 w - - 0 1";
         let starts = starts_of(&format!("[FEN \"{fen}\"]\n\n*\n\n1. d4 d5 *\n"));
         let after_d5 = "rnbqkbnr/ppp1pppp/8/3p4/3P4/8/PPP1PPPP/RNBQKBNR w KQkq - 0 2";
-        assert_eq!(Vec::from_iter(starts.iter().map(Position::fen)), [fen, after_d5]);
+        assert_eq!(starts.iter().map(Position::fen).collect::<Vec<_>>(), [fen, after_d5]);
     }
 
     #[test]

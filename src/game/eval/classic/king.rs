@@ -6,7 +6,7 @@ use crate::board::{CastlingSide, Color, PieceKind, Position, attacks};
 pub fn score(position: &Position, us: Color, terms: &mut Terms) {
     let king = position.king(us);
     if !has_castled(position, us) {
-        let is_lost = |wing| position.castling_rook(us, wing).is_none();
+        let is_lost = |side| position.castling_rook(us, side).is_none();
         let weight = match (is_lost(CastlingSide::King), is_lost(CastlingSide::Queen)) {
             (true, true) => -35,
             (true, false) => -25,
@@ -20,7 +20,7 @@ pub fn score(position: &Position, us: Color, terms: &mut Terms) {
     terms.add(Term::KingInCheck, -50, position.in_check() && position.side_to_move() == us);
 }
 
-/// Judged from the board alone: the king stands on a wing, with no rook left in the corner.
+/// Whether the king looks castled: the king stands on a wing, with no rook left in the corner.
 fn has_castled(position: &Position, us: Color) -> bool {
     let king = position.king(us);
     let shut_in =

@@ -4,8 +4,9 @@ use super::{Term, Terms};
 use crate::board::{Bitboard, CastlingSide, Color, PieceKind, Position, Square, attacks};
 
 const MATERIAL: [i32; 6] = [100, 320, 330, 500, 900, 20_000];
+/// The mobility bonus for each square that a piece can move to.
 const PER_SQUARE: i32 = 2;
-/// The king comes out once the opponent's officers are worth no more than this.
+/// The king comes out once the opponent's non-pawn pieces are worth no more than this.
 const ENDING_MATERIAL: i32 = 1330;
 
 pub fn score(position: &Position, us: Color, terms: &mut Terms) {
@@ -14,7 +15,7 @@ pub fn score(position: &Position, us: Color, terms: &mut Terms) {
     for kind in PieceKind::ALL {
         terms.add(Term::Material, MATERIAL[kind.index()], position.pieces(us, kind).len());
         for square in position.pieces(us, kind) {
-            terms.add(Term::PlacedPiece, placement(kind, square.relative_to(us), is_ending), true);
+            terms.add(Term::Placement, placement(kind, square.relative_to(us), is_ending), true);
         }
     }
 
@@ -69,13 +70,14 @@ fn score_rook(position: &Position, us: Color, rook: Square, reach: Bitboard, ter
         }
     }
     let king = position.king(us);
-    let wing = CastlingSide::nearest_to(king);
-    let is_cornered = king.rank() == us.relative_rank(0) && wing.beside(king).has(rook);
-    let is_trapped = is_cornered && position.castling_rook(us, wing).is_none() && reach.len() <= 3;
+    let side = CastlingSide::nearest_to(king);
+    let is_cornered = king.rank() == us.relative_rank(0) && side.beside(king).has(rook);
+    let is_trapped = is_cornered && position.castling_rook(us, side).is_none() && reach.len() <= 3;
     terms.add(Term::RookTrapped, -75, is_trapped);
 }
 
-/// A bishop next to a far corner, behind an enemy pawn: a7 behind b6, b8 behind c7, or mirrored.
+/// Whether the bishop is behind an enemy pawn near a far corner: a7 behind b6, b8 behind c7, or
+/// the same on the other wing.
 fn is_shut_in(position: &Position, us: Color, bishop: Square) -> bool {
     let seen = bishop.relative_to(us);
     let gate = match (seen.file(), seen.rank()) {

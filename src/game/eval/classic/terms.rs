@@ -21,7 +21,7 @@ macro_rules! terms {
 
 terms! {
     Material "material",
-    PlacedPiece "placement",
+    Placement "placement",
     RookTrapped "rook trapped",
     RookFreeRank "rook on a free rank",
     RookFreeFile "rook on a free file",

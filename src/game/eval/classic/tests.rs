@@ -8,8 +8,8 @@ const CASES: &[(Term, &str, i32)] = &[
     (Material, "7k/8/8/8/8/8/B7/K7 w", 20_330),
     (Material, "7k/8/8/8/8/8/R7/K7 w", 20_500),
     (Material, "7k/8/8/8/8/8/Q7/K7 w", 20_900),
-    (PlacedPiece, "7k/8/8/8/3N4/8/8/3K4 w", 30),
-    (PlacedPiece, "7k/8/8/8/8/8/8/N2K4 w", -30),
+    (Placement, "7k/8/8/8/3N4/8/8/3K4 w", 30),
+    (Placement, "7k/8/8/8/8/8/8/N2K4 w", -30),
     (RookTrapped, "4k3/8/8/8/8/8/5PPP/5K1R w", -75),
     (RookTrapped, "4k3/8/8/8/8/8/5PPP/4K2R w K", 0),
     (RookTrapped, "4k3/8/8/8/8/8/5PP1/5K1R w", 0),
@@ -55,9 +55,12 @@ const CASES: &[(Term, &str, i32)] = &[
 
 /// The same position with the colours exchanged.
 fn mirrored(fen: &str) -> String {
-    let swap_case = |letter: char| match letter.is_ascii_uppercase() {
-        true => letter.to_ascii_lowercase(),
-        false => letter.to_ascii_uppercase(),
+    let swap_case = |letter: char| {
+        if letter.is_ascii_uppercase() {
+            letter.to_ascii_lowercase()
+        } else {
+            letter.to_ascii_uppercase()
+        }
     };
     let swapped: String = fen.chars().map(swap_case).collect();
     let (pieces, rest) = swapped.split_once(" W").unwrap();
@@ -77,7 +80,8 @@ fn each_term_has_its_weight_for_either_colour() {
 #[test]
 fn no_term_is_left_untested() {
     for &term in Term::ALL {
-        assert!(CASES.iter().any(|case| case.0 == term && case.2 != 0), "{}", term.name());
+        let is_tested = CASES.iter().any(|&(tested, _, value)| tested == term && value != 0);
+        assert!(is_tested, "{}", term.name());
     }
 }
 

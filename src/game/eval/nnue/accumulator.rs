@@ -1,7 +1,7 @@
 //! Accumulators: the hidden layer's sums, each derived from those of a similar position.
 //!
-//! A slot's sums always belong to its board, so any slot is a valid start and nothing has to follow
-//! the search's moves. The ply only says where a near one is likely to be.
+//! Each slot stores its board with its sums, so an update can start from any slot, and nothing has
+//! to follow the search's moves. The ply only says where a similar position is likely to be.
 
 use std::array::from_fn;
 use std::mem;
@@ -18,10 +18,10 @@ use super::simd::{Activations, Kernel, Propagation, Update};
 use crate::board::{AttackMap, Color, PieceKind, Position, Square};
 use crate::game::score::{MAX_PLY, Ply};
 
-/// A start is sought among the slots of so many plies on either side.
-const REACH: usize = 2;
-const SLOTS: usize = REACH + MAX_PLY + 1 + REACH;
-/// What it costs that a king has moved, in changed squares.
+/// An update may start from the slots up to this many plies above or below its own.
+const NEARBY_PLIES: usize = 2;
+const SLOTS: usize = NEARBY_PLIES + MAX_PLY + 1 + NEARBY_PLIES;
+/// When slots are compared, a king's move counts as this many more changed squares.
 const REFRESH_DISTANCE: u32 = 5;
 
 /// One side's sums, or White's and then Black's, with the board that they belong to.
@@ -32,16 +32,17 @@ struct Accumulator {
 
 /// How to get the sums of a position.
 #[derive(Default)]
-struct Route {
+struct UpdatePlan {
     /// The slot to start from.
     start: usize,
     changes: InputChanges,
     /// For each side, whether its king has moved since the start, which renumbers its inputs.
     needs_refresh: [bool; 2],
-    /// For such a side, the changes from its entry in the refresh table.
+    /// For a side that needs a refresh, the changes from its entry in the refresh table.
     refreshes: [InputChanges; 2],
 }
 
+/// Evaluates positions with a network. Each search thread has its own.
 pub struct Accumulators {
     network: Arc<Network>,
     kernel: Kernel,
@@ -52,7 +53,7 @@ pub struct Accumulators {
     /// The refresh table (or Finny table). For each side and square, it has that side's sums from
     /// when its king last arrived there.
     refresh_table: [[Accumulator; Square::COUNT]; 2],
-    route: Route,
+    plan: UpdatePlan,
     tallies: Tallies,
     activations: Activations,
 }
@@ -68,7 +69,7 @@ impl Accumulators {
             slots: from_fn(|_| empty(2)),
             next: empty(2),
             refresh_table: from_fn(|_| from_fn(|_| empty(1))),
-            route: Route::default(),
+            plan: UpdatePlan::default(),
             tallies: Zeroable::zeroed(),
             activations: Zeroable::zeroed(),
             network,
@@ -81,9 +82,9 @@ impl Accumulators {
 
     /// The score for the side to move. It does not depend on `ply`, but the speed does.
     pub fn evaluate(&mut self, position: &Position, attack_maps: &[AttackMap; 2], ply: Ply) -> i32 {
-        find_inputs(self, position, attack_maps, REACH + ply);
-        self.follow_route(position);
-        let slot = &mut self.slots[REACH + ply];
+        find_inputs(self, position, attack_maps, NEARBY_PLIES + ply);
+        self.apply_plan(position);
+        let slot = &mut self.slots[NEARBY_PLIES + ply];
         slot.board = self.next.board;
         mem::swap(&mut slot.sums, &mut self.next.sums);
 
@@ -98,22 +99,22 @@ impl Accumulators {
         (self.kernel.propagate(&propagation, &mut self.activations) * SCORE_SCALE) as i32
     }
 
-    /// Finds the route to the `position`, and starts loading the weights that it needs.
+    /// Plans the update to the `position`, and starts loading the weights that it needs.
     #[inline(always)]
-    fn plan_route(&mut self, position: &Position, slot: usize) {
+    fn plan_update(&mut self, position: &Position, slot: usize) {
         self.next.board = InputBoard::new(position);
-        self.route.start = self.nearest_slot(slot);
-        let Self { network, route, next, .. } = self;
-        let start = &self.slots[route.start].board;
+        self.plan.start = self.nearest_slot(slot);
+        let Self { network, plan, next, .. } = self;
+        let start = &self.slots[plan.start].board;
         let perspectives = Color::ALL.map(|side| Perspective::new(side, position.king(side)));
-        route.changes.find(network.inputs, start, &next.board, perspectives);
+        plan.changes.find(network.inputs, start, &next.board, perspectives);
         for side in Color::ALL {
             let king = position.king(side);
-            let mut changes = &route.changes;
-            route.needs_refresh[side.index()] = start.differences(&next.board).has(king);
-            if route.needs_refresh[side.index()] {
+            let mut changes = &plan.changes;
+            plan.needs_refresh[side.index()] = start.differences(&next.board).has(king);
+            if plan.needs_refresh[side.index()] {
                 let entry = &self.refresh_table[side.index()][king.index()];
-                let refresh = &mut route.refreshes[side.index()];
+                let refresh = &mut plan.refreshes[side.index()];
                 find_changes(refresh, network.inputs, &entry.board, &next.board, &perspectives);
                 changes = refresh;
             }
@@ -122,14 +123,14 @@ impl Accumulators {
         }
     }
 
-    /// The parent's slot as a rule, but that of a nearby ply if it is more like the next position.
+    /// The nearby slot whose board is most like the next position. Usually that is the parent's.
     #[inline(always)]
     fn nearest_slot(&self, slot: usize) -> usize {
         let board = &self.next.board;
         let kings = board.of_kind(PieceKind::King);
-        // The distance goes above the slot's number, so that a minimum finds both without a branch.
+        // With the distance in the high bits and the slot in the low ones, `min` needs no branch.
         let mut nearest = u32::MAX;
-        for candidate in slot - REACH..slot + REACH + 1 {
+        for candidate in slot - NEARBY_PLIES..slot + NEARBY_PLIES + 1 {
             let changed = board.differences(&self.slots[candidate].board);
             let distance = changed.len() + REFRESH_DISTANCE * u32::from((changed & kings).any());
             nearest = nearest.min(distance << u8::BITS | candidate as u32);
@@ -139,28 +140,28 @@ impl Accumulators {
     }
 
     /// Works out the sums of the next position.
-    fn follow_route(&mut self, position: &Position) {
+    fn apply_plan(&mut self, position: &Position) {
         let Network { biases, placements, pairs, .. } = &*self.network;
         let blocks = biases.len();
         for side in Color::ALL {
             let new = &mut self.next.sums[side.index() * blocks..][..blocks];
-            if self.route.needs_refresh[side.index()] {
+            if self.plan.needs_refresh[side.index()] {
                 let entry = &mut self.refresh_table[side.index()][position.king(side).index()];
                 let old = &entry.sums;
-                let changes = &self.route.refreshes[side.index()];
+                let changes = &self.plan.refreshes[side.index()];
                 self.kernel.update(new, &Update { placements, pairs, side, old, changes });
                 entry.board = self.next.board;
                 entry.sums.copy_from_slice(new);
             } else {
-                let old = &self.slots[self.route.start].sums[side.index() * blocks..][..blocks];
-                let changes = &self.route.changes;
+                let old = &self.slots[self.plan.start].sums[side.index() * blocks..][..blocks];
+                let changes = &self.plan.changes;
                 self.kernel.update(new, &Update { placements, pairs, side, old, changes });
             }
         }
     }
 }
 
-/// The tallies come second, since they fill the wait for the route's weights.
+/// Plans the update, and then computes the tallies while the update's weights are being prefetched.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn find_inputs(
     accumulators: &mut Accumulators,
@@ -168,7 +169,7 @@ fn find_inputs(
     attack_maps: &[AttackMap; 2],
     slot: usize,
 ) {
-    accumulators.plan_route(position, slot);
+    accumulators.plan_update(position, slot);
     tally(attack_maps, position.side_to_move(), &mut accumulators.tallies);
 }
 

@@ -10,7 +10,7 @@ pub const OUTPUT_BUCKETS: usize = 8;
 /// The second layer's neurons come in tiles of so many. Our networks have one tile.
 pub const TILE: usize = 16;
 /// The third layer's neurons.
-pub const THIRD: usize = 32;
+pub const THIRD_WIDTH: usize = 32;
 /// The second layer weighs its inputs in groups of so many, and skips a group that is all zeros.
 pub const GROUP: usize = 4;
 /// The two sides' products take turns in runs of so many, since that is how vectors are packed.
@@ -28,13 +28,15 @@ pub struct GroupWeights(pub [[i8; GROUP]; TILE]);
 /// The layers of one output bucket.
 #[derive(Clone)]
 pub struct Layers {
-    /// The second layer's, by tile and by group: those of the products, and then of the tallies.
+    /// The second layer's weights, by tile and then by group. The products' groups come before the
+    /// tallies'.
     pub weights: Vec<GroupWeights>,
     pub tiles: Vec<Tile>,
     pub output: OutputLayer,
 }
 
-/// What becomes of the totals of one tile.
+/// The floating-point weights of `TILE` neurons of the second layer, which act on their integer
+/// totals.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Tile {
@@ -43,40 +45,43 @@ pub struct Tile {
     /// The weights of a skip connection, straight to the output.
     pub skip: [f32; TILE],
     /// The third layer's weights for each ReLU, and for each clipped square.
-    pub onward: [[[f32; THIRD]; TILE]; 2],
+    pub third_weights: [[[f32; THIRD_WIDTH]; TILE]; 2],
 }
 
+/// The third layer's biases, and the output neuron.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct OutputLayer {
-    /// The third layer's.
-    pub biases: [f32; THIRD],
-    pub weights: [f32; THIRD],
+    /// The third layer's biases.
+    pub biases: [f32; THIRD_WIDTH],
+    /// The output's weight for each neuron of the third layer.
+    pub weights: [f32; THIRD_WIDTH],
     pub bias: f32,
 }
 
-/// What the tiles add up to.
-pub struct Signals {
+/// The sums to which each tile adds its part.
+pub struct OutputSums {
     /// The third layer's sums.
-    third: [f32; THIRD],
+    third: [f32; THIRD_WIDTH],
+    /// The sums of the skip connection.
     skipped: [f32; TILE],
 }
 
 impl Tile {
-    /// Adds this tile's part to the `signals`.
+    /// Adds this tile's part to the `output_sums`.
     #[inline(always)]
-    pub fn feed(&self, totals: &[i32; TILE], signals: &mut Signals) {
+    pub fn propagate(&self, totals: &[i32; TILE], output_sums: &mut OutputSums) {
         let mut sums = self.biases;
         for neuron in 0..TILE {
             sums[neuron] += totals[neuron] as f32 * self.scales[neuron];
-            signals.skipped[neuron] += sums[neuron] * self.skip[neuron];
+            output_sums.skipped[neuron] += sums[neuron] * self.skip[neuron];
         }
         let [rectified, squared] = activations(&sums);
         for neuron in 0..TILE {
-            let first = &self.onward[0][neuron];
-            let second = &self.onward[1][neuron];
-            for next in 0..THIRD {
-                signals.third[next] +=
+            let first = &self.third_weights[0][neuron];
+            let second = &self.third_weights[1][neuron];
+            for next in 0..THIRD_WIDTH {
+                output_sums.third[next] +=
                     rectified[neuron] * first[next] + squared[neuron] * second[next];
             }
         }
@@ -91,26 +96,30 @@ fn activations(sums: &[f32; TILE]) -> [[f32; TILE]; 2] {
         both[0][neuron] = sum.max(0.0);
         both[1][neuron] = (sum * sum).min(1.0);
     }
-    // In memory, from where a CPU can spread a number over a vector for nothing.
+    // This forces them into memory, from where a CPU broadcasts a number to a vector at no cost.
     std::hint::black_box(&mut both);
     both
 }
 
 impl OutputLayer {
     #[inline(always)]
-    pub fn begin(&self) -> Signals {
-        Signals { third: self.biases, skipped: [0.0; TILE] }
+    pub fn begin(&self) -> OutputSums {
+        OutputSums { third: self.biases, skipped: [0.0; TILE] }
     }
 
     #[inline(always)]
-    pub fn output(&self, signals: &Signals) -> f32 {
-        let term = |neuron: usize| signals.third[neuron].max(0.0) * self.weights[neuron];
-        let mut terms = signals.skipped;
-        (0..TILE).for_each(|lane| terms[lane] += term(lane) + term(TILE + lane));
+    pub fn output(&self, output_sums: &OutputSums) -> f32 {
+        let term = |neuron: usize| output_sums.third[neuron].max(0.0) * self.weights[neuron];
+        let mut terms = output_sums.skipped;
+        for (lane, sum) in terms.iter_mut().enumerate() {
+            *sum += term(lane) + term(TILE + lane);
+        }
         // Without this the compiler works back from the last sums, in vectors of only two.
         std::hint::black_box(&mut terms);
         for half in [8, 4, 2, 1] {
-            (0..half).for_each(|lane| terms[lane] += terms[half + lane]);
+            for lane in 0..half {
+                terms[lane] += terms[half + lane];
+            }
         }
         terms[0] + self.bias
     }

@@ -8,7 +8,7 @@ use crate::board::Color;
 use crate::game::memory::{HugePages, prefetch_far};
 
 /// The length of a row in the default network.
-const USUAL_BLOCKS: usize = 768 / LANES;
+const DEFAULT_BLOCKS: usize = 768 / LANES;
 
 /// The weights as the kernels use them. Every row is as long as that of the biases.
 pub struct Network {
@@ -18,28 +18,29 @@ pub struct Network {
     pub(super) placements: HugePages<Block>,
     /// A row for each threat and pair of pawns; in an older network, for each relation.
     pub(super) pairs: HugePages<NarrowBlock>,
-    /// By output bucket.
+    /// The later layers of each output bucket.
     pub(super) layers: Vec<Layers>,
 }
 
 impl Network {
     /// Whether it came from a file of format 4 or 5.
-    pub fn is_older(&self) -> bool {
+    pub fn is_legacy(&self) -> bool {
         self.inputs == InputSet::Relations
     }
 
     /// Starts loading the rows of the `features`, as one `side` numbers them.
     #[inline(always)]
     pub(super) fn prefetch(&self, features: &Features, side: Color) {
-        // With a known length there is no loop over a row, so other widths go without.
-        if self.biases.len() != USUAL_BLOCKS {
+        // A constant length unrolls the loop over a row. Networks of other widths are not
+        // prefetched.
+        if self.biases.len() != DEFAULT_BLOCKS {
             return;
         }
-        let placements = self.placements.as_chunks::<USUAL_BLOCKS>().0;
+        let placements = self.placements.as_chunks::<DEFAULT_BLOCKS>().0;
         for rows in &features.placements {
             prefetch_far(&placements[usize::from(rows[side.index()])]);
         }
-        let pairs = self.pairs.as_chunks::<USUAL_BLOCKS>().0;
+        let pairs = self.pairs.as_chunks::<DEFAULT_BLOCKS>().0;
         for rows in &features.pairs {
             prefetch_far(&pairs[usize::from(rows[side.index()])]);
         }

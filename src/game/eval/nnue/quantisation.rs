@@ -13,6 +13,7 @@ pub const SCORE_SCALE: f32 = 340.0;
 /// The most sums that one side may have.
 pub const MAX_WIDTH: usize = 1024;
 
+/// The number of values in a block.
 pub const LANES: usize = 32;
 
 /// One cache line of weights or sums.
@@ -20,7 +21,7 @@ pub const LANES: usize = 32;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
-/// As many weights in half the memory.
+/// A block of 8-bit weights.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct NarrowBlock(pub [i8; LANES]);

@@ -19,7 +19,7 @@ pub enum NetworkError {
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
     #[error("it is not a Rocada network")]
-    Foreign,
+    NotNetwork,
     #[error("it has format {0}, which needs a newer Rocada")]
     Newer(u32),
     #[error("it has format {0}, which no release has written")]

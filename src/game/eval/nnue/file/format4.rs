@@ -1,4 +1,4 @@
-//! Reads a network of format 4, and converts its later layers to those of today.
+//! Reads a network of format 4, and converts its later layers to those of the current format.
 //!
 //! Its output is a weighted sum of the activations, plus a head: 32 ReLUs on 64 parts of that sum.
 //! The sum and each of those are linear in the activations, so they become neurons of the second
@@ -11,22 +11,25 @@ use super::format5::read_relations;
 use super::parts::{SharedWeights, arrange_layers};
 use super::sections::Sections;
 use crate::game::eval::nnue::inputs::InputSet;
-use crate::game::eval::nnue::layers::{Layers, OUTPUT_BUCKETS, OutputLayer, THIRD, TILE, Tile};
+use crate::game::eval::nnue::layers::{
+    Layers, OUTPUT_BUCKETS, OutputLayer, THIRD_WIDTH, TILE, Tile,
+};
 use crate::game::eval::nnue::network::Network;
 use crate::game::eval::nnue::quantisation::{ACTIVATION_ONE, HIDDEN_ONE};
 
 const KING_BUCKETS: usize = 6;
-/// By the king's rank; files a and b have this bucket, and files c and d the next.
+/// For each rank of the king, its bucket on files a and b. Files c and d have the next bucket.
 const KING_BUCKET_OF_RANK: [usize; 8] = [0, 2, 2, 4, 4, 4, 4, 4];
 /// What weights of 1.0 are stored as.
 const OUTPUT_ONE: f32 = 64.0;
 const HEAD_ONE: f32 = 1024.0;
+/// The head splits the output's sum into this many parts.
 const PARTS: usize = 64;
-/// Enough for the sum and the head.
-const TILES: usize = (1 + THIRD).div_ceil(TILE);
+/// The tiles that hold one neuron for the sum and one for each of the head's ReLUs.
+const TILES: usize = (1 + THIRD_WIDTH).div_ceil(TILE);
 
 /// The weights of each part, the biases, and the output weights.
-type Head = [[i16; THIRD]; PARTS + 2];
+type Head = [[i16; THIRD_WIDTH]; PARTS + 2];
 
 pub fn read(sections: &mut Sections, width: usize) -> Result<Network, NetworkError> {
     let shared = SharedWeights::read(sections, width)?;
@@ -70,7 +73,7 @@ fn convert_layers(weights: &[i16], bias: i32, head: &Head) -> Result<Layers, Net
         tile.scales[lane] = scale;
         tile.biases[lane] = real(PARTS);
         // The third layer passes each ReLU on as it is.
-        tile.onward[0][lane][third] = 1.0;
+        tile.third_weights[0][lane][third] = 1.0;
         *output_weight = real(PARTS + 1);
         neurons.push(rounded);
     }

@@ -11,7 +11,7 @@ use crate::game::eval::nnue::quantisation::{LANES, NarrowBlock};
 use crate::game::memory::{HugePages, OutOfMemory};
 
 const KING_BUCKETS: usize = 12;
-/// For each of today's king buckets, the one of this format in which it lies.
+/// For each king bucket in memory, the coarser bucket of this format that contains it.
 const KING_BUCKET_OF: [[usize; 4]; 8] = [
     [0, 1, 2, 3],
     [4, 4, 5, 5],

@@ -38,7 +38,7 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Self::read(Sections::File(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?))
+        Self::read(Sections::File(bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotNetwork)?))
     }
 
     fn read(mut sections: Sections) -> Result<Self, NetworkError> {
@@ -97,9 +97,12 @@ mod tests {
 
     #[test]
     fn weights_that_could_overflow_are_refused() {
-        let shared = (0, &993_i16.to_le_bytes()[..]);
-        for (section, weight) in [shared, (5, &1e7_f32.to_le_bytes()), (6, &f32::NAN.to_le_bytes())]
-        {
+        let cases: [(usize, &[u8]); 3] = [
+            (0, &993_i16.to_le_bytes()),
+            (5, &1e7_f32.to_le_bytes()),
+            (6, &f32::NAN.to_le_bytes()),
+        ];
+        for (section, weight) in cases {
             let mut sections = empty_sections(64, 1);
             sections[section][..weight.len()].copy_from_slice(weight);
             assert_eq!(refusal(&file(&sections)), "its weights are large enough to overflow");

@@ -14,7 +14,7 @@ use crate::game::memory::{HugePages, OutOfMemory};
 
 /// A bias and the shared weights of 32 pieces must sum within an `i16`.
 const MAX_SHARED_WEIGHT: u16 = i16::MAX as u16 / 33;
-/// With these, no sum in floating point becomes infinite.
+/// With weights up to this size, no sum in floating point becomes infinite.
 const MAX_REAL_WEIGHT: f32 = 1e6;
 /// A file has the second layer's weights in strips of so many inputs.
 const STRIP: usize = 16;
@@ -96,8 +96,9 @@ pub fn read_layers(
     (0..OUTPUT_BUCKETS).map(bucket).collect()
 }
 
-/// The second layer has a `weight` for each neuron and input. Its inputs are the `products` of the
-/// side to move, as many of the other side, and the tallies.
+/// Puts the second layer's weights in the order that the kernels read. `weight` gives that of a
+/// neuron and an input. The inputs are the `products` of the side to move, as many of the other
+/// side, and then the tallies.
 pub fn arrange_layers(
     products: usize,
     weight: impl Fn(usize, usize) -> i8,

@@ -21,12 +21,14 @@ pub fn empty_sections(width: usize, tiles: usize) -> [Vec<u8>; 7] {
     sizes.map(|size| vec![0; size])
 }
 
-/// What follows the checksum. The sections are stored without compression, which is quick.
+/// The part of a file after the checksum. The sections are stored without compression, which is
+/// quick.
 pub fn body(tiles: usize, sections: &[Vec<u8>]) -> Vec<u8> {
     let mut body = ((tiles * TILE) as u32).to_le_bytes().to_vec();
     for section in sections {
-        let mut room = vec![0; zlib_rs::compress_bound(section.len())];
-        let (packed, outcome) = zlib_rs::compress_slice(&mut room, section, DeflateConfig::new(0));
+        let mut buffer = vec![0; zlib_rs::compress_bound(section.len())];
+        let (packed, outcome) =
+            zlib_rs::compress_slice(&mut buffer, section, DeflateConfig::new(0));
         assert_eq!(outcome, ReturnCode::Ok, "there is room for the worst case");
         body.extend((packed.len() as u32).to_le_bytes());
         body.extend_from_slice(packed);

@@ -1,4 +1,4 @@
-//! The body of a network file: arrays of little-endian numbers, each packed by itself.
+//! The body of a network file: arrays of little-endian numbers, each compressed by itself.
 
 use std::ops::Deref;
 
@@ -34,7 +34,7 @@ impl Deref for SectionBytes {
 }
 
 impl Sections<'_> {
-    /// The next four bytes, which are not packed.
+    /// Reads a `u32` that stands outside the compressed sections.
     pub fn word(&mut self) -> Result<u32, NetworkError> {
         let decode = |bytes: &[u8]| u32::from_le_bytes(bytes.try_into().expect("four bytes"));
         match self {
@@ -44,7 +44,7 @@ impl Sections<'_> {
         .ok_or(NetworkError::Damaged)
     }
 
-    /// Reads the checksum of all that follows it.
+    /// Reads the checksum, and checks the rest of the file against it.
     pub fn verify(&mut self) -> Result<(), NetworkError> {
         let checksum = self.word()?;
         match self {
@@ -59,8 +59,8 @@ impl Sections<'_> {
         let section = match self {
             Self::File(rest) => {
                 let packed = rest.split_off(..length).ok_or(NetworkError::Damaged)?;
-                let room = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?;
-                unpack(packed, room)
+                let buffer = bytemuck::try_zeroed_vec(count).map_err(|()| OutOfMemory)?;
+                unpack(packed, buffer)
             }
             Self::Embedded(rest) => rest.split_off_front(length).map(SectionBytes::Embedded),
         };

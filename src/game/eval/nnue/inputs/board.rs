@@ -3,13 +3,14 @@
 use super::threats::ThreatSets;
 use crate::board::{Bitboard, Color, Piece, PieceKind, PlacedPiece, Position, Square};
 
-/// The planes come first, so that comparing two boards reads one cache line of each.
+/// A position's pieces and threats. The planes come first, so that comparing two boards reads one
+/// cache line of each.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub struct InputBoard {
     /// The black pieces, and the three bits of each piece's kind counted from 1 (a quad-bitboard).
     planes: [Bitboard; 4],
-    /// What it has for an empty square means nothing.
+    /// The piece on each square. The entries of empty squares are meaningless.
     mailbox: [Piece; Square::COUNT],
     pub threats: ThreatSets,
 }

@@ -5,10 +5,10 @@ use std::hint::black_box;
 use arrayvec::ArrayVec;
 
 use super::board::InputBoard;
-use super::pairs::{Link, PairLookup};
+use super::pairs::{Alignment, PairLookup};
 use super::perspective::{Perspective, Row};
 use super::relations;
-use super::threats::{DIRECTIONS, LINKS, ThreatSets, lower_square};
+use super::threats::{ALIGNMENTS, DIRECTIONS, ThreatSets, lower_square};
 use crate::board::{Bitboard, PieceKind, Square};
 
 const MAX_PIECES: usize = 32;
@@ -20,11 +20,11 @@ const MAX_PAIRS: usize = MAX_PIECES * (DIRECTIONS + 17_usize.div_ceil(2));
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputSet {
     ThreatsAndPawnPairs,
-    /// Those of formats 4 and 5.
+    /// The inputs of networks of formats 4 and 5.
     Relations,
 }
 
-/// Some inputs, each as White and as Black number it.
+/// A list of inputs. Each has two rows: one in White's perspective, and one in Black's.
 #[derive(Default)]
 pub struct Features {
     pub placements: ArrayVec<[Row; 2], MAX_PIECES>,
@@ -32,7 +32,8 @@ pub struct Features {
     pub pairs: ArrayVec<[Row; 2], MAX_PAIRS>,
 }
 
-/// The inputs to add, and those to remove.
+/// The inputs to add, and then those to remove. It is an array so that `add_threats` can pick a
+/// list without a branch.
 #[derive(Default)]
 pub struct InputChanges([Features; 2]);
 
@@ -45,7 +46,7 @@ impl InputChanges {
         &self.0[1]
     }
 
-    /// Lists what leads from the `old` board to the `new` one, as seen from these `perspectives`.
+    /// Lists the inputs by which the `new` board differs from the `old` one, in both `perspectives`.
     #[inline(always)]
     pub fn find(
         &mut self,
@@ -89,7 +90,7 @@ impl InputChanges {
             boards[0].threats.shared_with(&touched),
             boards[1].threats.shared_with(&touched),
         ]);
-        // From memory, the sets are compared with zero in vectors.
+        // Forcing the sets into memory makes the compiler compare them with zero in vectors.
         black_box(&mut sets);
         let mut pending = 0u16;
         for (index, &set) in sets.iter().enumerate() {
@@ -105,8 +106,8 @@ impl InputChanges {
             let list = index / DIRECTIONS;
             let lower = lower_square(index % DIRECTIONS, higher, occupied[list]);
             let board = boards[list];
-            let link = LINKS[index % DIRECTIONS];
-            let rows = lookup.rows(link, board.placement(lower), board.placement(higher));
+            let alignment = ALIGNMENTS[index % DIRECTIONS];
+            let rows = lookup.rows(alignment, board.placement(lower), board.placement(higher));
             self.0[list].pairs.push(rows);
         }
     }
@@ -123,7 +124,7 @@ impl Features {
             for partner in partners & (file | file.west() | file.east()) {
                 let lower = board.placement(pawn.min(partner));
                 let higher = board.placement(pawn.max(partner));
-                self.pairs.push(lookup.rows(Link::for_pawns(pawn, partner), lower, higher));
+                self.pairs.push(lookup.rows(Alignment::for_pawns(pawn, partner), lower, higher));
             }
         }
     }
@@ -139,20 +140,21 @@ mod tests {
     use crate::board::{Color, Piece, PlacedPiece, Position, attacks};
     use crate::game::eval::nnue::inputs::PAIR_ROWS;
 
-    /// Straight from the definition, for two pieces on the `position`'s board.
+    /// Whether two pieces of the `position` make an input, worked out straight from the definition.
     fn makes_input(position: &Position, one: PlacedPiece, other: PlacedPiece) -> bool {
         let threatens = |(attacker, from): PlacedPiece, (victim, to): PlacedPiece| {
-            let is_fit_victim = match attacker.kind() {
+            let can_threaten = match attacker.kind() {
                 PieceKind::Pawn => matches!(victim.kind(), PieceKind::Knight | PieceKind::Rook),
                 PieceKind::Bishop | PieceKind::Rook => victim.kind() < PieceKind::Queen,
                 PieceKind::Knight | PieceKind::Queen => victim.kind() < PieceKind::King,
                 PieceKind::King => false,
             };
-            is_fit_victim
+            can_threaten
                 && attacks::of(attacker.color(), attacker.kind(), from, position.occupied()).has(to)
         };
-        let are_pawns = one.0.kind() == PieceKind::Pawn && other.0.kind() == PieceKind::Pawn;
-        let are_near = one.1.file().abs_diff(other.1.file()) <= 1;
+        let are_pawns = [one, other].iter().all(|(piece, _)| piece.kind() == PieceKind::Pawn);
+        let [one_file, other_file] = [one, other].map(|(_, square)| square.file());
+        let are_near = one_file.abs_diff(other_file) <= 1;
         threatens(one, other) || threatens(other, one) || (are_pawns && are_near)
     }
 
@@ -174,7 +176,7 @@ mod tests {
                     }
                 }
             }
-            let mut found = Vec::from_iter(changes.added().pairs.iter().map(|rows| rows[side]));
+            let mut found: Vec<_> = changes.added().pairs.iter().map(|rows| rows[side]).collect();
             expected.sort_unstable();
             found.sort_unstable();
             assert_eq!(found, expected, "{}", position.fen());

@@ -1,8 +1,8 @@
 //! The rows of the inputs that two pieces make together: threats, and pairs of pawns.
 //!
 //! A file numbers them by attacker and victim. In memory they are numbered by their two squares and
-//! then by their two pieces, so that nobody has to ask which piece attacks. That also leaves out
-//! most of the rows that no position can have.
+//! then by their two pieces, so that a lookup need not know which piece attacks. That also leaves
+//! out most of the rows that no position can have.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -10,18 +10,18 @@ use std::sync::LazyLock;
 use super::perspective::{Perspective, Row};
 use crate::board::{Bitboard, Color, Piece, PieceKind, PlacedPiece, Square, attacks};
 
-/// How the higher of two squares lies from the lower one.
+/// What joins two squares. The lower square is the one with the lower index.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Link {
+pub enum Alignment {
     Rank,
     File,
     Diagonal,
-    /// A knight's move.
-    Leap,
+    /// The squares are a knight's move apart.
+    Knight,
 }
 
-impl Link {
-    const ALL: [Self; 4] = [Self::Rank, Self::File, Self::Diagonal, Self::Leap];
+impl Alignment {
+    const ALL: [Self; 4] = [Self::Rank, Self::File, Self::Diagonal, Self::Knight];
 
     fn between(lower: Square, higher: Square) -> Option<Self> {
         if lower.rank() == higher.rank() {
@@ -31,55 +31,57 @@ impl Link {
         } else if attacks::diagonals(lower).has(higher) {
             Some(Self::Diagonal)
         } else {
-            attacks::knight(lower).has(higher).then_some(Self::Leap)
+            attacks::knight(lower).has(higher).then_some(Self::Knight)
         }
     }
 
-    /// Every link numbers pairs of pawns alike. It only matters whether they share a rank, since
-    /// that decides which of them a perspective sees as the lower one.
+    /// Every alignment numbers pairs of pawns alike. It only matters whether they share a rank,
+    /// since that decides which of them a perspective sees as the lower one.
     #[inline(always)]
     pub fn for_pawns(one: Square, other: Square) -> Self {
         if one.rank() == other.rank() { Self::Rank } else { Self::File }
     }
 
-    /// The lower and the higher pieces that make an input over this link, in the order of their
+    /// The lower and the higher pieces that make an input when so aligned, in the order of their
     /// rows: pairs of pawns, threats by other pieces, and last the threats by pawns.
     fn pieces(self) -> Vec<[Piece; 2]> {
         let attackers: &[PieceKind] = match self {
             Self::Rank | Self::File => &[PieceKind::Rook, PieceKind::Queen],
             Self::Diagonal => &[PieceKind::Bishop, PieceKind::Queen],
-            Self::Leap => &[PieceKind::Knight],
+            Self::Knight => &[PieceKind::Knight],
         };
         let all = Piece::ALL.map(|lower| Piece::ALL.map(|higher| [lower, higher]));
         let all = all.as_flattened().iter().copied();
-        let mut pieces =
-            Vec::from_iter(all.clone().filter(|it| it.map(Piece::kind) == [PieceKind::Pawn; 2]));
+        let mut pieces: Vec<_> =
+            all.clone().filter(|pair| pair.map(Piece::kind) == [PieceKind::Pawn; 2]).collect();
         pieces.extend(all.clone().filter(|pair| {
             let kinds = pair.map(Piece::kind);
             kinds.iter().any(|kind| attackers.contains(kind)) && !kinds.contains(&PieceKind::King)
         }));
         if self == Self::Diagonal {
-            let is_prey =
+            let is_pawn_victim =
                 |piece: Piece| matches!(piece.kind(), PieceKind::Knight | PieceKind::Rook);
             pieces.extend(all.filter(|&[lower, higher]| {
-                (lower == Piece::WhitePawn && is_prey(higher))
-                    || (higher == Piece::BlackPawn && is_prey(lower))
+                (lower == Piece::WhitePawn && is_pawn_victim(higher))
+                    || (higher == Piece::BlackPawn && is_pawn_victim(lower))
             }));
         }
         pieces
     }
 }
 
-/// How many of a link's rows are for pairs of pawns, and how many of a diagonal's for their threats.
+/// How many of an alignment's rows are for pairs of pawns.
 const PAWN_PAIRS: usize = 4;
+/// How many of a diagonal's rows are for threats by pawns.
 const PAWN_THREATS: usize = 8;
 
-/// The numbering, for one who sees the board as it is.
+/// The numbering of the rows, in a perspective that neither mirrors nor turns the board.
 pub struct PairRows {
     /// The first row of two squares, in either order.
     first_rows: [[Row; Square::COUNT]; Square::COUNT],
-    /// How far after that two pieces have theirs: by link, lower piece and higher piece.
-    offsets: [[[Row; Piece::COUNT]; Piece::COUNT]; Link::ALL.len()],
+    /// The offset of two pieces' row from that first row, by alignment, lower piece and higher
+    /// piece.
+    offsets: [[[Row; Piece::COUNT]; Piece::COUNT]; Alignment::ALL.len()],
     pub count: usize,
 }
 
@@ -88,7 +90,7 @@ pub static PAIR_ROWS: LazyLock<PairRows> = LazyLock::new(PairRows::new);
 impl PairRows {
     fn new() -> Self {
         let mut rows = Self { first_rows: [[0; _]; _], offsets: Default::default(), count: 0 };
-        let pieces = Link::ALL.map(Link::pieces);
+        let pieces = Alignment::ALL.map(Alignment::pieces);
         for (offsets, pieces) in rows.offsets.iter_mut().zip(&pieces) {
             for (offset, [lower, higher]) in (0..).zip(pieces) {
                 offsets[lower.index()][higher.index()] = offset;
@@ -100,11 +102,11 @@ impl PairRows {
                 rows.first_rows[lower.index()][higher.index()] = first_row;
                 rows.first_rows[higher.index()][lower.index()] = first_row;
                 let are_files_near = lower.file().abs_diff(higher.file()) <= 1;
-                rows.count += match Link::between(lower, higher) {
-                    Some(link @ Link::Diagonal) if !are_files_near => {
-                        pieces[link as usize].len() - PAWN_THREATS
+                rows.count += match Alignment::between(lower, higher) {
+                    Some(alignment @ Alignment::Diagonal) if !are_files_near => {
+                        pieces[alignment as usize].len() - PAWN_THREATS
                     }
-                    Some(link) => pieces[link as usize].len(),
+                    Some(alignment) => pieces[alignment as usize].len(),
                     None if are_files_near => PAWN_PAIRS,
                     None => 0,
                 };
@@ -115,10 +117,12 @@ impl PairRows {
 
     /// The row of two pieces that make an input, in either order.
     pub fn row(&self, one: PlacedPiece, other: PlacedPiece) -> Row {
-        let [lower, higher] = if one.1 < other.1 { [one, other] } else { [other, one] };
-        let link = Link::between(lower.1, higher.1).unwrap_or(Link::File);
-        self.first_rows[lower.1.index()][higher.1.index()]
-            + self.offsets[link as usize][lower.0.index()][higher.0.index()]
+        let mut pair = [one, other];
+        pair.sort_by_key(|&(_, square)| square);
+        let [(lower_piece, lower), (higher_piece, higher)] = pair;
+        let alignment = Alignment::between(lower, higher).unwrap_or(Alignment::File);
+        self.first_rows[lower.index()][higher.index()]
+            + self.offsets[alignment as usize][lower_piece.index()][higher_piece.index()]
     }
 }
 
@@ -129,10 +133,10 @@ const PIECES: usize = 16;
 /// then take just two lookups, and neither waits for the other.
 pub struct PairLookup {
     first_rows: [[[Row; 2]; Square::COUNT]; Square::COUNT],
-    offsets: [[[[Row; 2]; PIECES]; Piece::COUNT]; Link::ALL.len()],
+    offsets: [[[[Row; 2]; PIECES]; Piece::COUNT]; Alignment::ALL.len()],
 }
 
-/// By whether White's view is mirrored, and whether Black's is.
+/// Four lookups, indexed by whether White's view is mirrored and by whether Black's is.
 static LOOKUPS: LazyLock<Vec<PairLookup>> = LazyLock::new(|| {
     let lookup = |index: usize| {
         let king = |is_mirrored: usize| Square::new(7 * is_mirrored as u8, 0);
@@ -154,31 +158,36 @@ impl PairLookup {
         let first_row = |one: usize, other: usize, view: Perspective| {
             rows.first_rows[one ^ view.square_flips][other ^ view.square_flips]
         };
-        let offset = |link: Link, lower: usize, higher: usize, view: Perspective| {
+        let offset = |alignment: Alignment, lower: usize, higher: usize, view: Perspective| {
             // A perspective may see the lower square as the higher one.
-            let is_reversed =
-                if link == Link::Rank { view.is_mirrored() } else { view.is_upside_down() };
+            let is_reversed = if alignment == Alignment::Rank {
+                view.is_mirrored()
+            } else {
+                view.is_upside_down()
+            };
             let [lower, higher] = if is_reversed { [higher, lower] } else { [lower, higher] }
                 .map(|piece| (piece ^ view.piece_flips) % Piece::COUNT);
-            rows.offsets[link as usize][lower][higher]
+            rows.offsets[alignment as usize][lower][higher]
         };
         Self {
             first_rows: from_fn(|one| {
                 from_fn(|other| perspectives.map(|it| first_row(one, other, it)))
             }),
-            offsets: Link::ALL.map(|link| {
+            offsets: Alignment::ALL.map(|alignment| {
                 from_fn(|lower| {
-                    from_fn(|higher| perspectives.map(|it| offset(link, lower, higher, it)))
+                    from_fn(|higher| perspectives.map(|it| offset(alignment, lower, higher, it)))
                 })
             }),
         }
     }
 
-    /// White's row and Black's.
+    /// The row of two pieces in White's perspective, and in Black's.
     #[inline(always)]
-    pub fn rows(&self, link: Link, lower: PlacedPiece, higher: PlacedPiece) -> [Row; 2] {
-        let first = self.first_rows[lower.1.index()][higher.1.index()];
-        let offset = self.offsets[link as usize][lower.0.index()][higher.0.index()];
+    pub fn rows(&self, alignment: Alignment, lower: PlacedPiece, higher: PlacedPiece) -> [Row; 2] {
+        let (lower_piece, lower_square) = lower;
+        let (higher_piece, higher_square) = higher;
+        let first = self.first_rows[lower_square.index()][higher_square.index()];
+        let offset = self.offsets[alignment as usize][lower_piece.index()][higher_piece.index()];
         // No row reaches 65,536, so one addition serves both.
         bytemuck::cast(bytemuck::cast::<_, u32>(first) + bytemuck::cast::<_, u32>(offset))
     }

@@ -5,7 +5,8 @@ use crate::board::{Color, Piece, PlacedPiece, Square};
 /// An input's place in its table of weights.
 pub type Row = u16;
 
-/// Inputs for a piece on a square: by kind, own or enemy, by square.
+/// A placement is the input for one piece on one square. They are ordered by kind, then by own or
+/// enemy, and then by square.
 pub const PLACEMENTS: usize = Piece::COUNT * Square::COUNT;
 /// Placements are numbered anew for each square of a side's own king, on files a to d.
 pub const KING_BUCKETS: usize = 32;

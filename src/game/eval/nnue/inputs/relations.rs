@@ -41,7 +41,8 @@ fn can_relate(relation: usize, piece: Piece) -> bool {
     }
 }
 
-/// Visits the rows of each relation that holds in only one of the `boards`, with that one's index.
+/// Calls `visit` for each relation that holds in only one of the `boards`, with that board's index
+/// and the relation's rows.
 #[inline(never)]
 pub fn visit_changes(
     boards: [&InputBoard; 2],

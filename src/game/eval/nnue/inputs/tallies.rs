@@ -9,10 +9,10 @@ use crate::game::eval::nnue::quantisation::ACTIVATION_ONE;
 const PER_SIDE: usize = 40;
 pub const TALLIES: usize = 2 * PER_SIDE;
 
-/// Those of the side to move, and those of the other side.
+/// The tallies of the side to move, and then those of the other side.
 pub type Tallies = [[u8; PER_SIDE]; 2];
 
-/// From White's and Black's influence.
+/// Fills the `tallies` from White's and Black's attack maps.
 #[inline(always)]
 pub fn tally([white, black]: &[AttackMap; 2], side_to_move: Color, tallies: &mut Tallies) {
     tally_side(Color::White, white, black, &mut tallies[side_to_move.index()]);
@@ -21,20 +21,25 @@ pub fn tally([white, black]: &[AttackMap; 2], side_to_move: Color, tallies: &mut
 
 #[inline(always)]
 fn tally_side(us: Color, ours: &AttackMap, theirs: &AttackMap, tallies: &mut [u8; PER_SIDE]) {
-    let (mut counts, mut steps, mut done) = ([0; PER_SIDE], [0; PER_SIDE], 0);
+    let mut counts = [0; PER_SIDE];
+    let mut steps = [0; PER_SIDE];
+    let mut done = 0;
     // An input reaches 1.0 at about the limit of its count, and goes no further.
     let mut count = |limit: u8, set: Bitboard| {
-        (counts[done], steps[done]) = (set.len() as u8, ACTIVATION_ONE / limit);
+        counts[done] = set.len() as u8;
+        steps[done] = ACTIVATION_ONE / limit;
         done += 1;
     };
     let [pawns, knights, bishops, rooks, queens, _] = ours.pieces;
     let [by_pawn, by_knight, by_bishop, by_rook, by_queen, by_king] = ours.attacks;
     let [their_pawns, their_knights, their_bishops, their_rooks, their_queens, _] = theirs.pieces;
-    let [pawn_guard, knight_guard, bishop_guard, rook_guard, queen_guard, ring] = theirs.attacks;
+    let [pawn_guard, knight_guard, bishop_guard, rook_guard, queen_guard, king_ring] =
+        theirs.attacks;
     let occupied = ours.occupied | theirs.occupied;
     let far_half = Bitboard(if us == Color::White { u64::MAX << 32 } else { u64::MAX >> 32 });
-    // Attacked, and guarded at most by the king or a queen alone.
-    let weak = ours.attacked & !theirs.attacked_twice & (!theirs.attacked | ring | queen_guard);
+    // A weak square is one that we attack, and that at most their king or a queen alone guards.
+    let weak =
+        ours.attacked & !theirs.attacked_twice & (!theirs.attacked | king_ring | queen_guard);
     let safe = !ours.occupied & (!theirs.attacked | weak & ours.attacked_twice);
 
     // Material.
@@ -57,35 +62,39 @@ fn tally_side(us: Color, ours: &AttackMap, theirs: &AttackMap, tallies: &mut [u8
     count(2, rooks & !ours.pawn_files);
 
     // The attack on the king.
-    let (king, zone) = (theirs.king(), ring | ring.forward(!us));
+    let king = theirs.king();
+    let zone = king_ring | king_ring.forward(!us);
     count(4, by_pawn & zone);
     count(4, by_knight & zone);
     count(4, by_bishop & zone);
     count(5, by_rook & zone);
     count(6, by_queen & zone);
-    count(4, ours.attacked_twice & ring);
-    count(4, weak & ring);
+    count(4, ours.attacked_twice & king_ring);
+    count(4, weak & king_ring);
     count(10, theirs.attacked_twice & zone);
-    let (diagonals, lines) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-    let checks = [by_knight & attacks::knight(king), by_bishop & diagonals, by_rook & lines];
-    count(2, checks[0] & safe);
-    count(2, checks[1] & safe);
-    count(2, checks[2] & safe);
+    let diagonals = attacks::bishop(king, occupied);
+    let lines = attacks::rook(king, occupied);
+    let knight_checks = by_knight & attacks::knight(king);
+    let bishop_checks = by_bishop & diagonals;
+    let rook_checks = by_rook & lines;
+    count(2, knight_checks & safe);
+    count(2, bishop_checks & safe);
+    count(2, rook_checks & safe);
     count(3, by_queen & (diagonals | lines) & safe);
-    count(4, (checks[0] | checks[1] | checks[2]) & !ours.occupied);
+    count(4, (knight_checks | bishop_checks | rook_checks) & !ours.occupied);
     count(18, (diagonals | lines) & !theirs.occupied);
 
     // Threats.
     let majors = their_rooks | their_queens;
-    let officers = their_knights | their_bishops | majors;
+    let non_pawns = their_knights | their_bishops | majors;
     let pushes = pawns.forward(us) & !occupied;
     let safe_pushes = pushes & !pawn_guard & (ours.attacked | !theirs.attacked);
     count(3, their_pawns & ours.attacked & !theirs.attacked);
-    count(2, officers & ours.attacked & !theirs.attacked);
-    count(4, officers & !theirs.attacked);
+    count(2, non_pawns & ours.attacked & !theirs.attacked);
+    count(4, non_pawns & !theirs.attacked);
     count(3, theirs.occupied & ours.attacked_twice & !theirs.attacked_twice & !pawn_guard);
-    count(2, officers & by_pawn | majors & (by_knight | by_bishop) | their_queens & by_rook);
-    count(2, officers & attacks::pawns(us, safe_pushes));
+    count(2, non_pawns & by_pawn | majors & (by_knight | by_bishop) | their_queens & by_rook);
+    count(2, non_pawns & attacks::pawns(us, safe_pushes));
 
     // Pawns, and the colours of the bishops.
     let passed = ours.passed_pawns(theirs);
@@ -93,14 +102,15 @@ fn tally_side(us: Color, ours: &AttackMap, theirs: &AttackMap, tallies: &mut [u8
     count(4, passed);
     count(2, passed.forward(us) & far_half & !occupied & !theirs.attacked);
     count(4, passed.fill_forward(us) & far_half & (theirs.attacked | theirs.occupied));
-    let held = |colour: Bitboard| if (bishops & colour).any() { colour } else { Bitboard::EMPTY };
-    let colours = held(Bitboard::LIGHT_SQUARES) | held(!Bitboard::LIGHT_SQUARES);
+    let if_has_bishop =
+        |colour: Bitboard| if (bishops & colour).any() { colour } else { Bitboard::EMPTY };
+    let colours = if_has_bishop(Bitboard::LIGHT_SQUARES) | if_has_bishop(!Bitboard::LIGHT_SQUARES);
     count(8, colours & pawns);
     count(8, colours & their_pawns);
     count(2, colours & their_bishops);
 
     debug_assert_eq!(done, PER_SIDE);
-    // From memory, the counts are scaled in vectors.
+    // Forcing the counts into memory makes the compiler scale them in vectors.
     std::hint::black_box(&mut counts);
     for at in 0..PER_SIDE {
         tallies[at] =
@@ -114,7 +124,8 @@ mod tests {
     use crate::board::Position;
 
     fn tallies(fen: &str) -> Tallies {
-        let (position, mut tallies) = (Position::from_fen(fen).unwrap(), [[0; PER_SIDE]; 2]);
+        let position = Position::from_fen(fen).unwrap();
+        let mut tallies = [[0; PER_SIDE]; 2];
         tally(&position.attack_maps(), position.side_to_move(), &mut tallies);
         tallies
     }
@@ -129,7 +140,8 @@ mod tests {
 
     #[test]
     fn a_check_is_safe_until_its_square_is_guarded() {
-        let by_rook = |fen| tallies(fen)[0][23];
+        const SAFE_ROOK_CHECKS: usize = 23;
+        let by_rook = |fen| tallies(fen)[0][SAFE_ROOK_CHECKS];
         assert_eq!(by_rook("6k1/5ppp/8/8/8/8/8/3R2K1 w"), 63);
         assert_eq!(by_rook("6k1/5ppp/2n5/8/8/8/8/3R2K1 w"), 0);
     }

@@ -7,7 +7,7 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
-use super::pairs::Link;
+use super::pairs::Alignment;
 use crate::board::{Bitboard, Color, PieceKind, Position, Square};
 
 /// A bitboard for each of four directions.
@@ -22,7 +22,7 @@ struct Directions {
 }
 
 impl Directions {
-    /// From steps in files and ranks.
+    /// Each of the `steps` is a number of files and a number of ranks.
     const fn new(steps: [(i8, i8); 4]) -> Self {
         let mut directions = Self { steps: [0; 4], arrivals: [0; 4] };
         let mut lane = 0;
@@ -56,17 +56,17 @@ impl Directions {
 
 /// The rank, the file, and the two diagonals.
 static LINES: Directions = Directions::new([(1, 0), (0, 1), (-1, 1), (1, 1)]);
-static LEAPS: Directions = Directions::new([(-2, 1), (2, 1), (-1, 2), (1, 2)]);
+static KNIGHT_JUMPS: Directions = Directions::new([(-2, 1), (2, 1), (-1, 2), (1, 2)]);
 pub const DIRECTIONS: usize = 8;
-pub const LINKS: [Link; DIRECTIONS] = {
-    use Link::*;
-    [Rank, File, Diagonal, Diagonal, Leap, Leap, Leap, Leap]
+pub const ALIGNMENTS: [Alignment; DIRECTIONS] = {
+    use Alignment::*;
+    [Rank, File, Diagonal, Diagonal, Knight, Knight, Knight, Knight]
 };
 
-/// `LINES` and `LEAPS`. A compiler that knew their values would work out each lane by itself.
+/// Hides the directions from the compiler, which would otherwise work out each lane by itself.
 #[inline(always)]
 fn directions() -> [&'static Directions; 2] {
-    black_box([&LINES, &LEAPS])
+    black_box([&LINES, &KNIGHT_JUMPS])
 }
 
 /// For each direction, the squares that lie whole steps below h8.
@@ -74,7 +74,7 @@ static BELOW_H8: [u64; DIRECTIONS] = {
     let mut squares = [0; DIRECTIONS];
     let mut direction = 0;
     while direction < DIRECTIONS {
-        let step = [LINES.steps, LEAPS.steps][direction / 4][direction % 4];
+        let step = [LINES.steps, KNIGHT_JUMPS.steps][direction / 4][direction % 4];
         let mut distance = step;
         while distance < 64 {
             squares[direction] |= 1 << (63 - distance);
@@ -89,17 +89,17 @@ static BELOW_H8: [u64; DIRECTIONS] = {
 #[derive(Clone, Copy)]
 pub struct ThreatSets {
     lines: Lanes,
-    leaps: Lanes,
+    jumps: Lanes,
 }
 
 impl ThreatSets {
-    pub const NONE: Self = Self { lines: [0; 4], leaps: [0; 4] };
+    pub const NONE: Self = Self { lines: [0; 4], jumps: [0; 4] };
 
     /// Kings aside, two pieces make a threat if either moves along the line between them. That a
     /// bishop or rook does not threaten a queen changes nothing, since the queen threatens it.
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        let [lines, leaps] = directions();
+        let [lines, jumps] = directions();
         let occupied = position.occupied();
         let [_, knights, bishops, rooks, queens, kings] =
             PieceKind::ALL.map(|kind| position.of_kind(kind).0);
@@ -108,24 +108,24 @@ impl ThreatSets {
         let sliders = [rooks, rooks, bishops, bishops].map(|pieces| pieces | queens);
         let above_sliders = lines.slide(sliders, occupied);
         let above_victims = lines.slide([victims; 4], occupied);
-        let above_knights = leaps.step([knights; 4]);
-        let leap_above_victims = leaps.step([victims; 4]);
+        let above_knights = jumps.step([knights; 4]);
+        let jump_above_victims = jumps.step([victims; 4]);
 
         // A white pawn is the lower piece of its threat, and a black pawn is the higher one.
         let [white_pawns, black_pawns] =
             Color::ALL.map(|it| position.pieces(it, PieceKind::Pawn).0);
-        let prey = [0, 0, knights | rooks, knights | rooks];
+        let pawn_victims = [0, 0, knights | rooks, knights | rooks];
         let above_white_pawns = lines.step([white_pawns; 4]);
-        let above_prey = lines.step(prey);
+        let above_pawn_victims = lines.step(pawn_victims);
         Self {
             lines: from_fn(|lane| {
                 above_sliders[lane] & victims
                     | above_victims[lane] & sliders[lane]
-                    | above_white_pawns[lane] & prey[lane]
-                    | above_prey[lane] & black_pawns
+                    | above_white_pawns[lane] & pawn_victims[lane]
+                    | above_pawn_victims[lane] & black_pawns
             }),
-            leaps: from_fn(|lane| {
-                above_knights[lane] & victims | leap_above_victims[lane] & knights
+            jumps: from_fn(|lane| {
+                above_knights[lane] & victims | jump_above_victims[lane] & knights
             }),
         }
     }
@@ -133,10 +133,10 @@ impl ThreatSets {
     /// Every threat that could begin on, end on or pass over one of the `changed` squares.
     #[inline(always)]
     pub fn touching(changed: Bitboard, occupied: Bitboard) -> Self {
-        let [lines, leaps] = directions();
+        let [lines, jumps] = directions();
         Self {
             lines: lines.slide([changed.0; 4], occupied).map(|above| above | changed.0),
-            leaps: leaps.step([changed.0; 4]).map(|above| above | changed.0),
+            jumps: jumps.step([changed.0; 4]).map(|above| above | changed.0),
         }
     }
 
@@ -144,8 +144,8 @@ impl ThreatSets {
     #[inline(always)]
     pub fn shared_with(&self, other: &Self) -> [u64; DIRECTIONS] {
         let lines: Lanes = from_fn(|lane| self.lines[lane] & other.lines[lane]);
-        let leaps: Lanes = from_fn(|lane| self.leaps[lane] & other.leaps[lane]);
-        bytemuck::cast([lines, leaps])
+        let jumps: Lanes = from_fn(|lane| self.jumps[lane] & other.jumps[lane]);
+        bytemuck::cast([lines, jumps])
     }
 }
 

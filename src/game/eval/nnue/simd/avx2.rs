@@ -17,7 +17,7 @@ pub fn update(new: &mut [Block], update: &Update) {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+pub fn propagate(propagation: &Propagation, buffer: &mut Activations) -> f32 {
     let zero = _mm256_setzero_si256();
     let one = _mm256_set1_epi16(HIDDEN_ONE);
     let operations = Operations {
@@ -38,5 +38,5 @@ pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
             _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
         },
     };
-    operations.propagate::<2, _>(propagation, room)
+    operations.propagate::<2, _>(propagation, buffer)
 }

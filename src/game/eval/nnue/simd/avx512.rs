@@ -20,7 +20,7 @@ pub fn update(new: &mut [Block], update: &Update) {
 }
 
 #[target_feature(enable = "avx512bw,avx512vnni,popcnt")]
-pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+pub fn propagate(propagation: &Propagation, buffer: &mut Activations) -> f32 {
     let zero = _mm512_setzero_si512();
     let one = _mm512_set1_epi16(HIDDEN_ONE);
     let operations = Operations {
@@ -40,5 +40,5 @@ pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
             _mm512_dpbusd_epi32(totals, _mm512_set1_epi32(i32::from_le_bytes(inputs)), weights)
         },
     };
-    operations.propagate::<4, _>(propagation, room)
+    operations.propagate::<4, _>(propagation, buffer)
 }

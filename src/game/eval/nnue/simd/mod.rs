@@ -1,4 +1,5 @@
-//! The network's inner loops as SIMD (vector) kernels for each instruction set. All agree.
+//! The network's inner loops as SIMD (vector) kernels for each instruction set.
+//! All kernels give the same bits.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -84,8 +85,8 @@ impl Kernel {
     }
 
     /// The network's output.
-    pub(super) fn propagate(self, propagation: &Propagation, room: &mut Activations) -> f32 {
-        dispatch!(self.propagate(propagation, room))
+    pub(super) fn propagate(self, propagation: &Propagation, buffer: &mut Activations) -> f32 {
+        dispatch!(self.propagate(propagation, buffer))
     }
 }
 

@@ -19,7 +19,7 @@ pub fn update(new: &mut [Block], update: &Update) {
 }
 
 #[target_feature(enable = "neon")]
-pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+pub fn propagate(propagation: &Propagation, buffer: &mut Activations) -> f32 {
     let zero = vdupq_n_s16(0);
     let one = vdupq_n_s16(HIDDEN_ONE);
     let operations = Operations {
@@ -41,5 +41,5 @@ pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
             cast(vpadalq_s16(cast(totals), vpaddq_s16(low, vmull_high_s8(inputs, weights))))
         },
     };
-    operations.propagate::<2, int16x8_t>(propagation, room)
+    operations.propagate::<2, int16x8_t>(propagation, buffer)
 }

@@ -1,6 +1,6 @@
 //! From the hidden sums to the output, written once for vectors of any size.
 //!
-//! All is inlined, so that each caller compiles it for its own instruction set.
+//! Everything is inlined, so that each caller compiles it for its own instruction set.
 
 use std::array::{from_mut, from_ref};
 
@@ -37,7 +37,7 @@ static SET_BITS: [[u16; 8]; 256] = {
 };
 
 /// Writes the places of the `mask`'s set bits, counted from `first`, to the front of the `list`.
-/// What follows them there means nothing.
+/// The rest of the `list` is left with meaningless values.
 #[inline(always)]
 pub fn list_by_table(mask: u16, first: u16, list: &mut [u16; GROUPS_PER_BLOCK]) {
     let [low, high] = mask.to_le_bytes();
@@ -49,15 +49,16 @@ pub fn list_by_table(mask: u16, first: u16, list: &mut [u16; GROUPS_PER_BLOCK]) 
 /// The hidden sums of one side, as two rows that are multiplied with each other.
 pub type Factors<'a> = [&'a [Block]; 2];
 
+/// The inputs and weights of one pass through the later layers.
 pub struct Propagation<'a> {
-    /// Those of the side to move.
+    /// The sums of the side to move.
     pub ours: Factors<'a>,
     pub theirs: Factors<'a>,
     pub tallies: &'a Tallies,
     pub layers: &'a Layers,
 }
 
-/// Room for the second layer's inputs.
+/// A buffer for the second layer's inputs.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub struct Activations {
@@ -66,11 +67,11 @@ pub struct Activations {
     active: [u16; MAX_GROUPS + GROUPS_PER_BLOCK],
 }
 
-/// What an instruction set supplies, for its vectors.
+/// The vector operations that each instruction set supplies.
 pub struct Operations<Multiply, Pack, NonZero, List, Dot> {
     /// The rounded products of two vectors of clipped sums. A negative one stands for zero.
     pub multiply: Multiply,
-    /// Two vectors of products as one of bytes, in which they take turns by runs.
+    /// Packs two vectors of products into one of bytes, alternating between them every `RUN` values.
     pub pack: Pack,
     /// A bit for each group of bytes that is not all zeros.
     pub non_zero: NonZero,
@@ -85,13 +86,13 @@ pub struct Operations<Multiply, Pack, NonZero, List, Dot> {
 struct Totals([i32; TILE]);
 
 impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, List, Dot> {
-    /// The network's output. So many `CHAINS` of sums run side by side, so that none waits for its
-    /// last term.
+    /// The network's output. It keeps `CHAINS` separate totals, so that an addition need not wait
+    /// for the one before it.
     #[inline(always)]
     pub fn propagate<const CHAINS: usize, V: Pod>(
         &self,
         propagation: &Propagation,
-        room: &mut Activations,
+        buffer: &mut Activations,
     ) -> f32
     where
         Multiply: Fn(V, V) -> V,
@@ -103,7 +104,7 @@ impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, Lis
         let Propagation { ours, theirs, tallies, layers } = *propagation;
         let blocks = ours[0].len();
         let [ours, theirs] = [ours, theirs].map(|rows| rows.map(|row| &row[..blocks]));
-        let outputs = &mut room.groups.as_chunks_mut::<GROUPS_PER_BLOCK>().0[..blocks];
+        let outputs = &mut buffer.groups.as_chunks_mut::<GROUPS_PER_BLOCK>().0[..blocks];
         let mut count = 0;
         for block in 0..blocks {
             let vector = |row: &[Block], at: usize| cast_slice::<_, V>(from_ref(&row[block]))[at];
@@ -115,42 +116,45 @@ impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, Lis
                 *output = (self.pack)(product(ours), product(theirs));
                 mask |= (self.non_zero)(*output) << (at * size_of::<V>() / GROUP);
             }
-            let free = room.active[count % MAX_GROUPS..].first_chunk_mut().expect("there is room");
+            let free =
+                buffer.active[count % MAX_GROUPS..].first_chunk_mut().expect("there is room");
             (self.list)(mask, (block * GROUPS_PER_BLOCK) as u16, free);
             count += mask.count_ones() as usize;
         }
 
         let tallies: [[u8; GROUP]; TALLIES / GROUP] = cast(*tallies);
-        let products = &room.groups[..blocks * GROUPS_PER_BLOCK];
-        let mut signals = layers.output.begin();
+        let products = &buffer.groups[..blocks * GROUPS_PER_BLOCK];
+        let mut output_sums = layers.output.begin();
         let mut rest = &layers.weights[..];
         for tile in &layers.tiles {
             let weights = rest.split_off(..products.len()).expect("each tile has its weights");
             let tally_weights = rest.split_off(..tallies.len()).expect("each tile has its weights");
             let mut chains = [Totals::zeroed(); CHAINS];
             for group in 0..tallies.len() {
-                self.weigh(&mut chains[group % CHAINS], tallies[group], &tally_weights[group]);
+                self.add_group(&mut chains[group % CHAINS], tallies[group], &tally_weights[group]);
             }
-            let (rounds, odd) = room.active[..count].as_chunks::<CHAINS>();
+            let (rounds, remainder) = buffer.active[..count].as_chunks::<CHAINS>();
             for round in rounds {
                 for (chain, group) in chains.iter_mut().zip(round.map(usize::from)) {
-                    self.weigh(chain, products[group], &weights[group]);
+                    self.add_group(chain, products[group], &weights[group]);
                 }
             }
-            for group in odd.iter().copied().map(usize::from) {
-                self.weigh(&mut chains[0], products[group], &weights[group]);
+            for group in remainder.iter().copied().map(usize::from) {
+                self.add_group(&mut chains[0], products[group], &weights[group]);
             }
             let mut totals = [0; TILE];
             for chain in &chains {
-                (0..TILE).for_each(|neuron| totals[neuron] += chain.0[neuron]);
+                for (total, part) in totals.iter_mut().zip(&chain.0) {
+                    *total += part;
+                }
             }
-            tile.feed(&totals, &mut signals);
+            tile.propagate(&totals, &mut output_sums);
         }
-        layers.output.output(&signals)
+        layers.output.output(&output_sums)
     }
 
     #[inline(always)]
-    fn weigh<V: Pod>(&self, totals: &mut Totals, inputs: [u8; GROUP], weights: &GroupWeights)
+    fn add_group<V: Pod>(&self, totals: &mut Totals, inputs: [u8; GROUP], weights: &GroupWeights)
     where
         Dot: Fn(V, [u8; GROUP], V) -> V,
     {

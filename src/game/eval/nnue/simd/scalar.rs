@@ -20,9 +20,9 @@ pub fn update(new: &mut [Block], update: &Update) {
     update.apply::<12, _, _>(new, math);
 }
 
-pub fn propagate(propagation: &Propagation, room: &mut Activations) -> f32 {
+pub fn propagate(propagation: &Propagation, buffer: &mut Activations) -> f32 {
     Operations { multiply, pack, non_zero, list: list_by_table, dot }
-        .propagate::<1, _>(propagation, room)
+        .propagate::<1, _>(propagation, buffer)
 }
 
 #[inline(always)]

@@ -27,7 +27,7 @@ fn every_kernel_adds_and_removes_rows_at_every_width() {
     changes.find(InputSet::ThreatsAndPawnPairs, &old_board, &new_board, perspectives);
 
     let placements = &random_blocks(PLACEMENTS * MAX_WIDTH / LANES, 1000, rng);
-    let some_pairs = Vec::from_iter((0..101).map(|_| NarrowBlock(from_fn(|_| rng.random()))));
+    let some_pairs: Vec<_> = (0..101).map(|_| NarrowBlock(from_fn(|_| rng.random()))).collect();
     let pairs = &some_pairs.repeat((PAIR_ROWS.count * MAX_WIDTH / LANES).div_ceil(101));
     for blocks in 1..=MAX_WIDTH / LANES {
         let old = &random_blocks(blocks, 10_000, rng);
@@ -61,7 +61,7 @@ fn empty_layers(blocks: usize, tiles: usize) -> Layers {
 #[test]
 fn every_kernel_gives_the_same_bits_at_every_width() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(2);
-    let room = &mut Activations::zeroed();
+    let buffer = &mut Activations::zeroed();
     for blocks in 1..=MAX_WIDTH / LANES {
         let mut layers = empty_layers(blocks, 1 + blocks % 3);
         cast_slice_mut::<_, i8>(&mut layers.weights).fill_with(|| rng.random());
@@ -77,9 +77,9 @@ fn every_kernel_gives_the_same_bits_at_every_width() {
                 tallies: &from_fn(|_| from_fn(|_| rng.random_range(0..=127))),
                 layers: &layers,
             };
-            let expected = scalar::propagate(&propagation, room).to_bits();
+            let expected = scalar::propagate(&propagation, buffer).to_bits();
             for kernel in Kernel::available() {
-                let found = kernel.propagate(&propagation, room).to_bits();
+                let found = kernel.propagate(&propagation, buffer).to_bits();
                 assert_eq!(found, expected, "{kernel:?} with {blocks} blocks up to {limit}");
             }
         }

@@ -35,7 +35,8 @@ impl Update<'_> {
     ) {
         let mut rest = cast_slice_mut::<_, V>(new);
         let mut start = 0;
-        // Each pass walks all the inputs, so other widths must not fall to single vectors.
+        // Each pass walks all the inputs, so a remainder is done 8 vectors at a time where it can
+        // be.
         macro_rules! passes {
             ($($size:expr),*) => {$(
                 while let Some(part) = rest.split_off_mut(..$size) {
@@ -47,7 +48,7 @@ impl Update<'_> {
         passes!(VECTORS, 8, 1);
     }
 
-    /// So many `VECTORS` of the new sums, from `start` on.
+    /// Computes `VECTORS` vectors of the new sums, beginning at `start`.
     #[inline(always)]
     fn pass<const VECTORS: usize, V: Pod, Narrow: Pod>(
         &self,
@@ -58,7 +59,7 @@ impl Update<'_> {
         let pairs: &[Narrow] = cast_slice(self.pairs);
         let old: &[V] = cast_slice(self.old);
         let mut sums = *old[start..].first_chunk::<VECTORS>().expect("the rows are equally long");
-        macro_rules! take_in {
+        macro_rules! apply_rows {
             ($inputs:expr, $rows:ident, $operation:expr, $convert:expr) => {
                 for input in &$inputs {
                     let first = usize::from(input[self.side.index()]) * old.len() + start;
@@ -71,11 +72,11 @@ impl Update<'_> {
         }
         let added = self.changes.added();
         let removed = self.changes.removed();
-        take_in!(removed.placements, placements, math.subtract, std::convert::identity);
-        take_in!(removed.pairs, pairs, math.subtract, math.widen);
+        apply_rows!(removed.placements, placements, math.subtract, std::convert::identity);
+        apply_rows!(removed.pairs, pairs, math.subtract, math.widen);
         // These come last, since they may still be on their way from memory.
-        take_in!(added.placements, placements, math.add, std::convert::identity);
-        take_in!(added.pairs, pairs, math.add, math.widen);
+        apply_rows!(added.placements, placements, math.add, std::convert::identity);
+        apply_rows!(added.pairs, pairs, math.add, math.widen);
         sums
     }
 }

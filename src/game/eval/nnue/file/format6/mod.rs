@@ -11,8 +11,9 @@ use crate::game::eval::nnue::network::Network;
 use crate::game::eval::nnue::quantisation::{LANES, NarrowBlock};
 use crate::game::memory::{HugePages, OutOfMemory};
 
+/// The number of parent rows. Similar inputs share a parent, and each stores only its difference.
 pub const PARENTS: usize = 3824;
-/// The rows of threats, and those of pairs of pawns.
+/// The number of rows in a file for threats, plus the number for pairs of pawns.
 pub const STORED_PAIRS: usize = 59_808 + 4560;
 
 pub fn read(sections: &mut Sections, width: usize) -> Result<Network, NetworkError> {
@@ -51,7 +52,7 @@ fn read_pairs(
 }
 
 struct StoredRow {
-    /// Its place in memory.
+    /// The row's index in memory.
     row: usize,
     parent: usize,
 }
@@ -84,8 +85,9 @@ impl FileOrder {
         let mut parents = [None; Square::COUNT / 2];
         for from in squares_of(attacker.kind()) {
             for to in attacks::of(attacker.color(), attacker.kind(), from, Bitboard::EMPTY) {
-                let is_lesser_half = attacker.kind() == victim.kind() && from < to;
-                if is_lesser_half || !squares_of(victim.kind()).has(to) {
+                // Two pieces of one kind attack each other, and only the higher one's threat counts.
+                let is_duplicate = attacker.kind() == victim.kind() && from < to;
+                if is_duplicate || !squares_of(victim.kind()).has(to) {
                     self.rows.push(None);
                 } else {
                     let parent = *parents[to.index() / 2].get_or_insert_with(|| self.new_parent());

@@ -12,26 +12,28 @@ fn every_stored_row_has_a_place_of_its_own_in_memory() {
     assert_eq!(order.parents, PARENTS);
     let mut is_taken = vec![false; PAIR_ROWS.count];
     for stored in order.rows.iter().flatten() {
-        assert!(!std::mem::replace(&mut is_taken[stored.row], true), "row {}", stored.row);
+        assert!(!is_taken[stored.row], "row {}", stored.row);
+        is_taken[stored.row] = true;
     }
 }
 
-/// Sets of rows, of each of which a piece can bring about at most one: its threats along each
-/// direction, and its pairs with a pawn on each square. Each input is left to one of its pieces.
+/// Sets of rows, in each of which a piece can activate at most one row. There is a set for its
+/// threats along each direction, and for its pairs with a pawn on each square. Each input is
+/// counted for only one of its two pieces.
 fn exclusive_pair_rows(placement @ (piece, from): PlacedPiece) -> Vec<Vec<usize>> {
     let mut by_direction = BTreeMap::<_, Vec<_>>::new();
     for to in attacks::of(piece.color(), piece.kind(), from, Bitboard::EMPTY) {
         let direction =
             if piece.kind() == PieceKind::Knight { to.bit() } else { attacks::through(from, to) };
         for victim in Piece::ALL {
-            let is_lesser_half = victim.kind() == piece.kind() && from < to;
-            if can_threaten(piece.kind(), victim.kind()) && !is_lesser_half {
+            let is_duplicate = victim.kind() == piece.kind() && from < to;
+            if can_threaten(piece.kind(), victim.kind()) && !is_duplicate {
                 let row = PAIR_ROWS.row(placement, (victim, to));
                 by_direction.entry(direction.0).or_default().push(row.into());
             }
         }
     }
-    let mut sets = Vec::from_iter(by_direction.into_values());
+    let mut sets: Vec<_> = by_direction.into_values().collect();
     if piece.kind() == PieceKind::Pawn {
         for other in squares_of(PieceKind::Pawn) {
             if other < from && other.file().abs_diff(from.file()) <= 1 {
@@ -51,7 +53,9 @@ fn add_largest<T: Copy + Into<i32>>(bounds: &mut [i32], weights: &[T], rows: &[u
             *largest = sign.wrapping_mul(weight.into()).max(*largest);
         }
     }
-    bounds.iter_mut().zip(largest).for_each(|(bound, largest)| *bound += largest);
+    for (bound, largest) in bounds.iter_mut().zip(largest) {
+        *bound += largest;
+    }
 }
 
 /// Sums wrap round, so a network that broke this would give absurd scores, but no crash.
@@ -66,7 +70,8 @@ fn no_position_overflows_the_sums_of_the_embedded_network() {
             for square in squares_of(piece.kind()) {
                 let mut bounds = vec![0; biases.len()];
                 let first = piece.index() * Square::COUNT + square.index();
-                let rows = Vec::from_iter((0..KING_BUCKETS).map(|it| it * PLACEMENTS + first));
+                let rows: Vec<_> =
+                    (0..KING_BUCKETS).map(|bucket| bucket * PLACEMENTS + first).collect();
                 add_largest::<i16>(&mut bounds, cast_slice(&network.placements), &rows, sign);
                 for rows in exclusive_pair_rows((piece, square)) {
                     add_largest::<i8>(&mut bounds, cast_slice(&network.pairs), &rows, sign);

@@ -19,7 +19,9 @@ import chess.engine
 import chess.pgn
 
 CHANCES_PER_CENTIPAWN = 0.00368208
-INACCURACY, MISTAKE, BLUNDER = 5.0, 10.0, 15.0
+INACCURACY = 5.0
+MISTAKE = 10.0
+BLUNDER = 15.0
 
 
 def winning_chances(score: chess.engine.Score) -> float:
@@ -27,7 +29,7 @@ def winning_chances(score: chess.engine.Score) -> float:
 
 
 def reference_losses(engine: chess.engine.SimpleEngine, game: chess.pgn.Game, depth: int) -> list[float]:
-    """The winning chances that each move gives away; none for the reference's own choice."""
+    """The winning chances that each move gives away. The reference's own choice loses nothing."""
     nodes = [game, *game.mainline()]
     found = [engine.analyse(node.board(), chess.engine.Limit(depth=depth), game=game) for node in nodes]
     losses = []

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit the curve that brings the engine's scores to Lichess's scale, for src/analysis/scale.rs.
+"""Fit the curve that brings the engine's scores to Lichess's scale, for src/analysis/judging/scale.rs.
 
   fit_scale.py evaluated.tsv [more.tsv ...]
 
@@ -35,15 +35,13 @@ def positions(files: list[Path]) -> list[tuple[list[str], int]]:
 
 
 def our_score(engine: chess.engine.SimpleEngine, moves: list[str], nodes: int) -> int | None:
-    """None for a mate, which needs no scale."""
+    """The engine's centipawns for White, or None for a mate, which needs no scale."""
     board = chess.Board()
     for move in moves:
         board.push_uci(move)
-    return (
-        None
-        if board.is_game_over()
-        else engine.analyse(board, chess.engine.Limit(nodes=nodes))["score"].white().score()
-    )
+    if board.is_game_over():
+        return None
+    return engine.analyse(board, chess.engine.Limit(nodes=nodes))["score"].white().score()
 
 
 def scaled(ours: int, base: int, growth: int) -> float:
@@ -75,7 +73,8 @@ def main() -> None:
     for low, high in (25, 50), (50, 100), (100, 200), (200, 400), (400, 700):
         if shares := [theirs / ours for ours, theirs in pairs if low <= abs(ours) < high]:
             print(f"{low:>3} to {high:<3}  {len(shares):>9}   {statistics.median(shares):.2f}")
-    before, after = error(pairs, 100, 0), error(pairs, base, growth)
+    before = error(pairs, 100, 0)
+    after = error(pairs, base, growth)
     print(f"winning chances differ by {before:.1f} points unscaled, and by {after:.1f} with")
     print(f"const LICHESS_PERCENT: (i32, i32) = ({base}, {growth});")
 

@@ -20,14 +20,16 @@ import chess.engine
 
 def reference_solves(engine: chess.engine.SimpleEngine, line: str, seconds: float) -> bool:
     board, goals = chess.Board.from_epd(line)
-    best, avoid, most = goals.get("bm"), goals.get("am"), goals.get("dm")
-    limit = chess.engine.Limit(time=seconds, mate=most if isinstance(most, int) else None)
+    best = goals.get("bm")
+    avoid = goals.get("am")
+    mate_within = goals.get("dm")
+    limit = chess.engine.Limit(time=seconds, mate=mate_within if isinstance(mate_within, int) else None)
     found = engine.play(board, limit, game=line, info=chess.engine.INFO_SCORE)
     mate = found.info["score"].relative.mate() or 0
     return (
         (not isinstance(best, list) or found.move in best)
         and (not isinstance(avoid, list) or found.move not in avoid)
-        and (not isinstance(most, int) or 0 < mate <= most)
+        and (not isinstance(mate_within, int) or 0 < mate <= mate_within)
     )
 
 

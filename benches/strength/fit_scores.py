@@ -29,7 +29,8 @@ def play(program: str, nodes: int, fens: list[str]) -> Counter[tuple[int, bool]]
     counts: Counter[tuple[int, bool]] = Counter()
     with chess.engine.SimpleEngine.popen_uci(program) as engine:
         for fen in fens:
-            board, scores = chess.Board(fen), [0]
+            board = chess.Board(fen)
+            scores = [0]
             while abs(scores[-1]) < DECIDED_CP and not is_over(board):
                 found = engine.play(board, chess.engine.Limit(nodes=nodes), game=fen, info=chess.engine.INFO_SCORE)
                 scores.append(found.info["score"].white().score(mate_score=10_000))
@@ -45,7 +46,7 @@ def is_over(board: chess.Board) -> bool:
     return board.is_game_over() or board.halfmove_clock >= 100 or board.is_repetition()
 
 
-def surprise(counts: Counter[tuple[int, bool]], model: tuple[int, int]) -> float:
+def log_loss(counts: Counter[tuple[int, bool]], model: tuple[int, int]) -> float:
     half, spread = model
     return sum(n * math.log1p(math.exp((half - cp) / spread * (1 if won else -1))) for (cp, won), n in counts.items())
 
@@ -60,10 +61,10 @@ def main() -> None:
     args = parser.parse_args()
     fens = args.openings.read_text().splitlines()[: args.games]
     with Pool(args.concurrency) as pool:
-        shares = [fens[seat :: args.concurrency] for seat in range(args.concurrency)]
+        shares = [fens[worker :: args.concurrency] for worker in range(args.concurrency)]
         counts: Counter[tuple[int, bool]] = sum(pool.map(partial(play, args.engine, args.nodes), shares), Counter())
     models = [(half, spread) for half in range(40, 300) for spread in range(10, 150)]
-    half, spread = min(models, key=partial(surprise, counts))
+    half, spread = min(models, key=partial(log_loss, counts))
     print(f"{len(fens)} games, {counts.total() // 2} positions: half {half}, spread {spread}")
 
 

@@ -42,9 +42,10 @@ def main() -> None:
     total = 0.0
     with Pool(args.concurrency) as pool:
         levels = range(args.first, args.last + 1)
-        for level, pending in [(n, pool.apply_async(step, (args.engine, n, args.games))) for n in levels]:
+        steps = {level: pool.apply_async(step, (args.engine, level, args.games)) for level in levels}
+        for level, pending in steps.items():
             tally = pending.get()
-            total += elo(tally.mean_and_variance()[0])
+            total += elo(tally.mean())
             print(f"level {level:2}: {tally}  total {total:+.0f}", flush=True)
 
 

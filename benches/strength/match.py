@@ -28,24 +28,29 @@ import chess.pgn
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
 from client.failures import Failure, Resignation
-from client.players import LATE, Player, is_claimable
+from client.players import CLOCK_MARGIN, Player, is_claimable
 from client.replies import legal_move
 from openings import generate
 from sides import Side, Spec
 from stats import SPRT_BOUND, Tally, elo
 
 MATE_CP = 30_000
-LEAST_CLOCK_S = 0.01  # some engines take a clock of zero for no limit
+MIN_CLOCK_S = 0.01  # some engines take a clock of zero for no limit
 NODES_TIMEOUT_S = 60.0
-WON_CP, WON_PLIES = 700, 8
-DRAWN_CP, DRAWN_PLIES, DRAWN_FROM_PLY = 10, 16, 70
+WON_CP = 700
+WON_PLIES = 8
+DRAWN_CP = 10
+DRAWN_PLIES = 16
+DRAWN_FROM_PLY = 70
 
 
 @dataclass
 class Game:
+    """The result of one game."""
+
     score: float  # of the first engine
     ending: str
-    culprit: int | None  # the engine that forfeited
+    forfeiter: int | None  # the engine that forfeited
     pgn: str
 
 
@@ -68,8 +73,11 @@ def white_score(player: Player, turn: chess.Color) -> int | None:
     return score if turn == chess.WHITE else -score
 
 
-def referee(board: chess.Board, players: list[Player], play_out: bool) -> tuple[float, str]:
-    """Play `board` out and return White's result. Lists are indexed by colour; a Failure is the side to move's."""
+def play_moves(board: chess.Board, players: list[Player], play_out: bool) -> tuple[float, str]:
+    """Play `board` out, and return White's result and how the game ended.
+
+    `players` is indexed by colour. If a Failure is raised, the side to move is at fault.
+    """
     clocks = [player.setup.control.base for player in players]
     white_scores: list[int | None] = []
     while True:
@@ -80,9 +88,10 @@ def referee(board: chess.Board, players: list[Player], play_out: bool) -> tuple[
             return 0.5, "repetition or fifty moves"
         if not play_out and (verdict := adjudicate(white_scores)) is not None:
             return verdict, "adjudication"
-        player, start = players[board.turn], time.monotonic()
-        allowed = NODES_TIMEOUT_S if player.setup.nodes else clocks[board.turn] + LATE
-        text = player.think(board, [max(clock, LEAST_CLOCK_S) for clock in clocks], 0, allowed)
+        player = players[board.turn]
+        start = time.monotonic()
+        allowed = NODES_TIMEOUT_S if player.setup.nodes else clocks[board.turn] + CLOCK_MARGIN
+        text = player.think(board, [max(clock, MIN_CLOCK_S) for clock in clocks], 0, allowed)
         left = max(0.0, clocks[board.turn] - (time.monotonic() - start))
         clocks[board.turn] = left + player.setup.control.increment
         white_scores.append(white_score(player, board.turn))
@@ -94,13 +103,14 @@ def play(sides: list[Side], fen: str, first_colour: bool, play_out: bool) -> Gam
     by_colour = [sides[colour != first_colour] for colour in (chess.BLACK, chess.WHITE)]
     for side in sides:
         side.player.new_game(board)
-    culprit = None
+    forfeiter = None
     try:
-        white, ending = referee(board, [side.player for side in by_colour], play_out)
+        white, ending = play_moves(board, [side.player for side in by_colour], play_out)
     except Failure as fault:
-        white, ending = float(board.turn == chess.BLACK), fault.kind
+        white = float(board.turn == chess.BLACK)
+        ending = fault.kind
         index = int(board.turn != first_colour)
-        culprit = None if isinstance(fault, Resignation) else index
+        forfeiter = None if isinstance(fault, Resignation) else index
         sides[index].close()
         sides[index] = Side(sides[index].spec)
     record = chess.pgn.Game.from_board(board)
@@ -108,11 +118,11 @@ def play(sides: list[Side], fen: str, first_colour: bool, play_out: bool) -> Gam
         White=by_colour[chess.WHITE].spec.name, Black=by_colour[chess.BLACK].spec.name,
         Result={1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1"}[white], Termination=ending,
     )
-    return Game(white if first_colour == chess.WHITE else 1 - white, ending, culprit, str(record))
+    return Game(white if first_colour == chess.WHITE else 1 - white, ending, forfeiter, str(record))
 
 
-def table(specs: list[Spec], fens: list[str], play_out: bool, stop: Flag, results: Queue) -> None:
-    """One seat of the match: play pairs until told to stop, then report None."""
+def play_pairs(specs: list[Spec], fens: list[str], play_out: bool, stop: Flag, results: Queue) -> None:
+    """One worker of the match. It plays pairs of games until told to stop, and then reports None."""
     sides: list[Side] = []
     try:
         sides.extend(Side(spec) for spec in specs)
@@ -161,20 +171,21 @@ def main() -> int:
 
     stop = Event()
     results: Queue[list[Game] | None] = Queue()
-    seats = [
-        Process(target=table, args=(specs, fens[seat :: args.concurrency], args.play_out, stop, results))
-        for seat in range(args.concurrency)
+    workers = [
+        Process(target=play_pairs, args=(specs, fens[worker :: args.concurrency], args.play_out, stop, results))
+        for worker in range(args.concurrency)
     ]
-    for seat in seats:
-        seat.start()
+    for worker in workers:
+        worker.start()
 
-    tally, passed = Tally(), None
+    tally = Tally()
+    passed = None
     forfeits: Counter[tuple[int, str]] = Counter()
     began = reported = time.monotonic()
-    for _ in seats:
+    for _ in workers:
         for pair in iter(results.get, None):
             tally.add(pair[0].score, pair[1].score)
-            forfeits.update((game.culprit, game.ending) for game in pair if game.culprit is not None)
+            forfeits.update((game.forfeiter, game.ending) for game in pair if game.forfeiter is not None)
             if args.pgn:
                 with args.pgn.open("a") as out:
                     out.writelines(f"{game.pgn}\n\n" for game in pair)
@@ -185,9 +196,9 @@ def main() -> int:
             if time.monotonic() - reported > 60:
                 reported = time.monotonic()
                 print(tally, file=sys.stderr, flush=True)
-    for seat in seats:
-        seat.join()
-    if any(seat.exitcode for seat in seats) or not sum(tally.pairs):
+    for worker in workers:
+        worker.join()
+    if any(worker.exitcode for worker in workers) or not sum(tally.pairs):
         print("the match broke off")
         return 1
 
@@ -195,7 +206,7 @@ def main() -> int:
     verdict = {True: "passed", False: "failed", None: "undecided"}[passed]
     sprt = f"  SPRT {verdict}" if args.sprt else ""
     print(f"{specs[0].name} v {specs[1].name}: {tally}{sprt}  forfeits: {faults or 'none'}")
-    too_weak = args.at_least is not None and elo(tally.mean_and_variance()[0]) < args.at_least
+    too_weak = args.at_least is not None and elo(tally.mean()) < args.at_least
     return int(too_weak or any(who == 0 for who, _ in forfeits) or bool(args.sprt and not passed))
 
 

@@ -25,8 +25,8 @@ BAND = 400
 
 def ending(program: str, rating: int, board: chess.Board, seed: int) -> str:
     """How the game ends if the side to move has this rating."""
-    hunter = ["option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}", f"option.Seed={seed}"]
-    sides = [Side(Spec.parse([f"cmd={program}", *words], "600")) for words in (hunter, ["nodes=2000"])]
+    attacker = ["option.UCI_LimitStrength=true", f"option.UCI_Elo={rating}", f"option.Seed={seed}"]
+    sides = [Side(Spec.parse([f"cmd={program}", *words], "600")) for words in (attacker, ["nodes=2000"])]
     game = play(sides, board.fen(), board.turn, play_out=True)
     for side in sides:
         side.close()
@@ -38,8 +38,8 @@ def random_start(pieces: str, rng: random.Random) -> chess.Board:
         board = chess.Board(None)
         for letter, square in zip(f"Kk{pieces}", rng.sample(chess.SQUARES, 2 + len(pieces)), strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(letter))
-        is_touched = chess.BB_KING_ATTACKS[chess.lsb(board.occupied_co[chess.BLACK])] & board.occupied
-        if board.is_valid() and not is_touched and not board.is_game_over():
+        touches_bare_king = chess.BB_KING_ATTACKS[chess.lsb(board.occupied_co[chess.BLACK])] & board.occupied
+        if board.is_valid() and not touches_bare_king and not board.is_game_over():
             return board
 
 
@@ -47,7 +47,8 @@ def people(path: str) -> Iterator[tuple[int, chess.Board, str]]:
     """The rating, the first position against a bare king, and the end of each game that was played out."""
     with open(path, errors="replace") as file:
         while game := chess.pgn.read_game(file):
-            board, start = game.board(), None
+            board = game.board()
+            start = None
             for move in game.mainline_moves():
                 board.push(move)
                 is_bare = board.occupied_co[not board.turn].bit_count() == 1

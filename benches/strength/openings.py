@@ -16,18 +16,22 @@ import chess.engine
 
 PLIES = 10
 LINES = 5
-LOOK = chess.engine.Limit(nodes=3000)
+SEARCH_LIMIT = chess.engine.Limit(nodes=3000)
 MAX_CONCESSION_CP = 50
 MAX_LEAD_CP = 90
 
 
 def opening(engine: chess.engine.SimpleEngine, rng: random.Random) -> str | None:
     """A position, unless one side is clearly better in it."""
-    board, game, score = chess.Board(), object(), 0
+    board = chess.Board()
+    game = object()
+    score = 0
     for _ in range(PLIES):
-        lines = engine.analyse(board, LOOK, multipv=LINES, game=game)
+        lines = engine.analyse(board, SEARCH_LIMIT, multipv=LINES, game=game)
         scored = [(line["score"].relative.score(mate_score=10_000), line["pv"][0]) for line in lines]
-        score, move = rng.choice([pair for pair in scored if pair[0] >= scored[0][0] - MAX_CONCESSION_CP])
+        best_score, _ = scored[0]
+        good = [(score, move) for score, move in scored if score >= best_score - MAX_CONCESSION_CP]
+        score, move = rng.choice(good)
         board.push(move)
         if board.is_game_over():
             return None

@@ -10,7 +10,7 @@ import tempfile
 from dataclasses import dataclass
 
 from client.failures import Failure
-from client.players import Control, Player, Setup, UciPlayer, XboardPlayer
+from client.players import Player, Setup, TimeControl, UciPlayer, XboardPlayer
 from client.process import Process
 
 HASH_MB = 16
@@ -19,7 +19,7 @@ PROTOCOLS: dict[str, type[Player]] = {"uci": UciPlayer, "xboard": XboardPlayer}
 
 @dataclass
 class Spec:
-    """`cmd=PATH [name=NAME] [proto=xboard] [tc=10+0.1] [nodes=N] [option.NAME=V]`."""
+    """An engine's settings: `cmd=PATH [name=NAME] [proto=xboard] [tc=10+0.1] [nodes=N] [option.NAME=V]`."""
 
     cmd: list[str]
     name: str
@@ -35,7 +35,8 @@ class Spec:
             raise SystemExit(f"no such program: {cmd[0]}")
         cmd[0] = os.path.abspath(program)
         base, _, increment = keys.pop("tc", default_tc).partition("+")
-        setup = Setup(Control(0, float(base), float(increment or 0)), HASH_MB, nodes=int(keys.pop("nodes", 0)) or None)
+        control = TimeControl(moves=0, base=float(base), increment=float(increment or 0))
+        setup = Setup(control, HASH_MB, nodes=int(keys.pop("nodes", 0)) or None)
         spec = cls(cmd, keys.pop("name", os.path.basename(program)), keys.pop("proto", "uci"), setup)
         for key, value in keys.items():
             if not key.startswith("option."):

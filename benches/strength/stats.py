@@ -30,16 +30,20 @@ class Tally:
         self.games[first] += 1
         self.games[second] += 1
 
+    def mean(self) -> float:
+        return sum(n * s for n, s in zip(self.pairs, PAIR_SCORES, strict=True)) / sum(self.pairs)
+
     def mean_and_variance(self) -> tuple[float, float]:
-        """The mean score and that mean's variance; a small prior keeps a sweep's above zero."""
-        mean = sum(n * s for n, s in zip(self.pairs, PAIR_SCORES, strict=True)) / sum(self.pairs)
+        """The mean score and that mean's variance. A small prior keeps the variance above zero if all pairs agree."""
+        mean = self.mean()
         counts = [n + 0.2 for n in self.pairs]
         spread = sum(n * (s - mean) ** 2 for n, s in zip(counts, PAIR_SCORES, strict=True)) / sum(counts)
         return mean, spread / sum(self.pairs)
 
     def llr(self, elo0: float, elo1: float) -> float:
         mean, variance = self.mean_and_variance()
-        low, high = expected_score(elo0), expected_score(elo1)
+        low = expected_score(elo0)
+        high = expected_score(elo1)
         return (high - low) * (2 * mean - low - high) / (2 * variance)
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ import re
 import chess
 
 from .failures import check
-from .process import PATIENCE, Process
+from .process import DEFAULT_TIMEOUT, Process
 from .replies import FEATURE
 
 _ON_BY_DEFAULT = {"analyze", "colors", "draw", "nps", "reuse", "sigint", "sigterm", "time"}
@@ -16,20 +16,20 @@ _ON_BY_DEFAULT = {"analyze", "colors", "draw", "nps", "reuse", "sigint", "sigter
 class Cecp:
     """A CECP client that honours the declared features and tracks the position."""
 
-    def __init__(self, process: Process, patience: float = PATIENCE) -> None:
+    def __init__(self, process: Process, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.process = process
         self.send = process.send
         self.features: dict[str, str] = {}
         self.options: list[str] = []
         self.board = chess.Board()
         self._pings = 0
-        self._patience = patience
+        self._timeout = timeout
 
     def negotiate(self, version: int = 2, first_within: float | None = None) -> None:
         """Collect the features, without answering them."""
         self.send("xboard", f"protover {version}")
         while self.features.get("done") != "1":
-            timeout = first_within if first_within and not self.features else self._patience
+            timeout = first_within if first_within and not self.features else self._timeout
             line = self.process.until("feature ", "feature done=1", timeout)[-1]
             for name, value in re.findall(FEATURE, line):
                 self.features[name] = value.strip('"')
@@ -46,7 +46,7 @@ class Cecp:
         for feature in features:
             check(self.has(feature), f"feature {feature} is not offered")
 
-    def ping(self, timeout: float = PATIENCE) -> list[str]:
+    def ping(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         """Return everything printed before the answer to a fresh ping."""
         self.need("ping")
         self._pings += 1
@@ -62,7 +62,7 @@ class Cecp:
             self.send("variant fischerandom")
         self.send("force", "hard", "easy", "post")
         if self.has("ping"):
-            self.ping(self._patience)  # As xboard does; this also drops leftovers of the previous game.
+            self.ping(self._timeout)  # As xboard does; this also drops leftovers of the previous game.
         self.board = chess.Board(chess960=chess960)
         if fen:
             self.set_board(fen)

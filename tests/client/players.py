@@ -15,10 +15,10 @@ from .process import Process
 from .replies import ILLEGAL, MOVE, RESIGN, RESULT, forbid, legal_move, matching, move_text, thinking
 from .uci import Uci
 
-HANG = 20.0
+HANG_TIMEOUT = 20.0
 """Seconds after which an engine that is off the clock counts as hung."""
 
-LATE = 0.1
+CLOCK_MARGIN = 0.1
 """Seconds that the referee and the scheduler may add to a move."""
 
 _CECP_MATE = 100_000
@@ -26,8 +26,8 @@ _UCI_SCORE = re.compile(r"info .*?\bscore (cp|mate) (-?\d+)(?:.*? pv (.*))?")
 
 
 @dataclass(frozen=True)
-class Control:
-    """Seconds for each period of so many moves, or with 0 moves for the whole game."""
+class TimeControl:
+    """`base` seconds for each period of `moves` moves, or for the whole game if `moves` is 0."""
 
     moves: int
     base: float
@@ -38,7 +38,7 @@ class Control:
 class Setup:
     """How an engine is to play. `nodes` replaces the clock, in UCI only."""
 
-    control: Control
+    control: TimeControl
     hash_mb: int
     threads: int = 1
     ponders: bool = False
@@ -60,10 +60,11 @@ def is_claimable(board: chess.Board) -> bool:
 
 
 class Player(ABC):
-    """Clocks are in seconds and indexed by colour."""
+    """An engine that plays whole games. Clocks are in seconds and indexed by colour."""
 
     def __init__(self, process: Process, setup: Setup) -> None:
-        self.process, self.setup = process, setup
+        self.process = process
+        self.setup = setup
         self.last_search: list[str] = []
 
     @abstractmethod
@@ -78,18 +79,18 @@ class Player(ABC):
         """Return what the last search reported."""
 
     @abstractmethod
-    def follow_up(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int) -> None:
+    def after_move(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int) -> None:
         """The engine's move is on the board, and the opponent's clock is about to start."""
 
     @abstractmethod
     def finish(self, board: chess.Board) -> None:
-        """End a game that was played out, and insist that the engine's last words fit it."""
+        """End a game that was played out, and check that the engine's last output agrees with it."""
 
 
 class UciPlayer(Player):
     def __init__(self, process: Process, setup: Setup) -> None:
         super().__init__(process, setup)
-        self._client = Uci(process, HANG)
+        self._client = Uci(process, HANG_TIMEOUT)
         self._client.set_option("Hash", setup.hash_mb)
         if setup.threads > 1:
             self._client.set_option("Threads", setup.threads)
@@ -99,18 +100,19 @@ class UciPlayer(Player):
             self._client.set_option(name, value)
         self._is_chess960 = False
         self._start = chess.STARTING_FEN
-        self._guess: chess.Move | None = None
+        self._ponder_move: chess.Move | None = None
 
     def new_game(self, board: chess.Board) -> None:
         if board.chess960 != self._is_chess960:
             self._client.set_option("UCI_Chess960", str(board.chess960).lower())
-        self._is_chess960, self._start = board.chess960, board.fen()
+        self._is_chess960 = board.chess960
+        self._start = board.fen()
         self._client.send("ucinewgame")
-        self._client.ready(HANG)
+        self._client.ready(HANG_TIMEOUT)
 
     def think(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int, timeout: float) -> str:
-        if self._guess and self._guess == board.peek():
-            self._guess = None
+        if self._ponder_move and self._ponder_move == board.peek():
+            self._ponder_move = None
             self._client.send("ponderhit")
         else:
             self._stop_pondering()
@@ -122,16 +124,16 @@ class UciPlayer(Player):
         reports = filter(None, map(_UCI_SCORE.match, self.last_search))
         return [Variation(int(found[2]), found[1] == "mate", (found[3] or "").split()) for found in reports]
 
-    def follow_up(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int) -> None:
+    def after_move(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int) -> None:
         answer = self.last_search[-1].split()
         reply = legal_move(board, answer[3]) if len(answer) == 4 else None
         if reply and self.setup.ponders:
-            self._guess = reply
+            self._ponder_move = reply
             self._go("go ponder", [*board.move_stack, reply], clocks, moves_to_go)
 
     def finish(self, board: chess.Board) -> None:
         self._stop_pondering()
-        forbid("bestmove", self._client.ready(HANG), "a bestmove without a go")
+        forbid("bestmove", self._client.ready(HANG_TIMEOUT), "a bestmove without a go")
 
     def _go(self, command: str, moves: list[chess.Move], clocks: Sequence[float], moves_to_go: int) -> None:
         black, white, increment = (int(1000 * seconds) for seconds in [*clocks, self.setup.control.increment])
@@ -141,10 +143,10 @@ class UciPlayer(Player):
         self._client.send(f"{command} nodes {self.setup.nodes}" if self.setup.nodes else f"{command} {clock}")
 
     def _stop_pondering(self) -> None:
-        if self._guess:
-            self._guess = None
+        if self._ponder_move:
+            self._ponder_move = None
             self._client.send("stop")
-            self._client.until_best_move(HANG)
+            self._client.until_best_move(HANG_TIMEOUT)
 
 
 class XboardPlayer(Player):
@@ -152,7 +154,7 @@ class XboardPlayer(Player):
 
     def __init__(self, process: Process, setup: Setup) -> None:
         super().__init__(process, setup)
-        self._client = client = Cecp(process, patience=HANG)
+        self._client = client = Cecp(process, timeout=HANG_TIMEOUT)
         client.negotiate()
         client.accept_features()
         if client.has("memory"):
@@ -168,7 +170,7 @@ class XboardPlayer(Player):
         self._client.new_game(fen=board.fen(), chess960=board.chess960)
         self._client.send(f"level {control.moves} {minutes:g}:{seconds:02g} {control.increment:g}")
         self._client.send("hard" if self.setup.ponders else "easy")
-        self._client.ping(HANG)
+        self._client.ping(HANG_TIMEOUT)
         self._is_playing = False
 
     def think(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int, timeout: float) -> str:
@@ -195,10 +197,10 @@ class XboardPlayer(Player):
             found.append(Variation(report.score - offset, is_mate, report.pv.split()))
         return found
 
-    def follow_up(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int) -> None:
+    def after_move(self, board: chess.Board, clocks: Sequence[float], moves_to_go: int) -> None:
         """After `hard`, the engine ponders by itself."""
 
     def finish(self, board: chess.Board) -> None:
-        for line in matching(RESULT, self._client.ping(HANG)):
+        for line in matching(RESULT, self._client.ping(HANG_TIMEOUT)):
             check(line.split()[0] == board.result(), f"a false result: {line}")
         self._client.send(f"result {board.result(claim_draw=True)} {{the end}}")

@@ -15,14 +15,18 @@ from pathlib import Path
 
 from .failures import Crash, Timeout, check
 
-PATIENCE = 5.0
+DEFAULT_TIMEOUT = 5.0
 """Seconds allowed for an answer that should take next to no time."""
 
-WATCH = 0.2
+WATCH_SECONDS = 0.2
 """Seconds spent watching for output that must not come."""
 
 _KEPT_LINES = 10_000
 _TRANSCRIPT_LINES = 14
+# The places of these fields in /proc/PID/stat, counted from the one after the program's name.
+_STAT_PROCESS_GROUP = 2
+_STAT_USER_TICKS = 11
+_STAT_SYSTEM_TICKS = 12
 
 
 class Process:
@@ -60,7 +64,7 @@ class Process:
         """Return the next line, or None at the deadline or at the end of the output."""
         assert self._child.stdout is not None
         while b"\n" not in self._pending:
-            # One look after the deadline, since it may be the client that was kept waiting.
+            # Read once more after the deadline, since the scheduler may have delayed the client and not the engine.
             if self._ended or self._last_read > deadline:
                 return None
             if not select.select([self._child.stdout], [], [], max(deadline - time.monotonic(), 0))[0]:
@@ -84,7 +88,7 @@ class Process:
             raise Timeout(f"timed out while waiting for {wanted}")
         return line
 
-    def until(self, pattern: str, wanted: str, timeout: float = PATIENCE) -> list[str]:
+    def until(self, pattern: str, wanted: str, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         """Return all lines up to and including the first that starts with the pattern."""
         deadline = time.monotonic() + timeout
         lines = [self.next_line(deadline, wanted)]
@@ -92,13 +96,13 @@ class Process:
             lines.append(self.next_line(deadline, wanted))
         return lines
 
-    def watch(self, seconds: float = WATCH) -> list[str]:
+    def watch(self, seconds: float = WATCH_SECONDS) -> list[str]:
         """Return whatever is printed during the given time; the engine must outlive it."""
         lines = self._drain(time.monotonic() + seconds)
         check(not self._ended, "the engine ended unexpectedly")
         return lines
 
-    def finish(self, timeout: float = PATIENCE) -> list[str]:
+    def finish(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         """Return the rest of the output; the engine must exit in time with status 0."""
         deadline = time.monotonic() + timeout
         lines = self._drain(deadline)
@@ -118,8 +122,8 @@ class Process:
         for stat in Path("/proc").glob("[0-9]*/stat"):
             with contextlib.suppress(OSError):
                 fields = stat.read_bytes().rpartition(b")")[2].split()
-                if fields and int(fields[2]) == self._child.pid:
-                    ticks += int(fields[11]) + int(fields[12])
+                if fields and int(fields[_STAT_PROCESS_GROUP]) == self._child.pid:
+                    ticks += int(fields[_STAT_USER_TICKS]) + int(fields[_STAT_SYSTEM_TICKS])
         return ticks / os.sysconf("SC_CLK_TCK")
 
     def send_signal(self, number: signal.Signals) -> None:

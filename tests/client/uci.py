@@ -5,13 +5,13 @@ from __future__ import annotations
 import chess
 
 from .failures import IllegalMove
-from .process import PATIENCE, Process
+from .process import DEFAULT_TIMEOUT, Process
 
 
 class Uci:
     """A UCI client that tracks the position."""
 
-    def __init__(self, process: Process, timeout: float = PATIENCE) -> None:
+    def __init__(self, process: Process, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.process = process
         self.send = process.send
         self.board = chess.Board()
@@ -21,7 +21,7 @@ class Uci:
     def set_option(self, name: str, value: object) -> None:
         self.send(f"setoption name {name} value {value}")
 
-    def ready(self, timeout: float = PATIENCE) -> list[str]:
+    def ready(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         self.send("isready")
         return self.process.until("readyok", "readyok", timeout)
 
@@ -36,10 +36,10 @@ class Uci:
             self.board.push_uci(move)
         self.send_position(moves, fen)
 
-    def until_best_move(self, timeout: float = PATIENCE) -> list[str]:
+    def until_best_move(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         return self.process.until(r"bestmove +\S", "bestmove", timeout)
 
-    def expect_best_move(self, timeout: float = PATIENCE) -> chess.Move:
+    def expect_best_move(self, timeout: float = DEFAULT_TIMEOUT) -> chess.Move:
         text = self.until_best_move(timeout)[-1].split()[1]
         for move in self.board.legal_moves:
             if move.uci() == text:

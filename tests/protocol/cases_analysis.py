@@ -19,7 +19,7 @@ TAKE_QUEEN = chess.Move.from_uci("c1g5")
 
 def first_moves(client: Cecp) -> set[chess.Move]:
     """Return the moves that open the variations printed in the next moment."""
-    moves = (report.first_move(client.board) for report in thinking(client.stay_silent()))
+    moves = (report.first_move(client.board) for report in thinking(client.expect_no_move()))
     return {move for move in moves if move is not None}
 
 
@@ -31,11 +31,11 @@ def analyze_until_exit(engine: Engine) -> None:
     client.send("level 0 0:01 0")
     client.set_clocks(10, 10)
     client.start_analysis()
-    client.stay_silent()
-    client.settle(PROMPTLY)
+    client.expect_no_move()
+    client.sync(PROMPTLY)
     client.expect_searching("the analysis stopped by itself")
     client.send("exit")
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)
     client.expect_idle("still searching after exit")
 
 
@@ -63,7 +63,7 @@ def analyze_status(engine: Engine) -> None:
     client = engine.cecp()
     client.new_game(OFF_BOOK)
     client.start_analysis()
-    client.stay_silent()
+    client.expect_no_move()
     client.send(".")
     line = client.process.until("stat01:", "stat01", 2 * PROMPTLY)[-1]
     check(re.fullmatch(r"stat01:( +\d+){5}( +\S+)? *", line), f"malformed {line!r}")
@@ -77,9 +77,9 @@ def analyze_finished_game(engine: Engine) -> None:
     client = engine.cecp()
     client.new_game("f2f3 e7e5 g2g4")
     client.start_analysis()
-    client.stay_silent()
+    client.expect_no_move()
     client.play("d8h4")
-    client.stay_silent()
+    client.expect_no_move()
     client.take_back("undo")
     client.take_back("undo")
     client.expect_variation()
@@ -94,7 +94,7 @@ def analyze_exclude(engine: Engine) -> None:
     client.send("analyze")
     for restore in ("include", "position change"):
         client.expect_variation(lambda move: move == TAKE_QUEEN)
-        client.stay_silent(0.1)
+        client.expect_no_move(0.1)
         client.send(f"exclude {TAKE_QUEEN}")
         client.expect_variation(lambda move: move != TAKE_QUEEN)
         check(TAKE_QUEEN not in first_moves(client), "the excluded move is still searched")
@@ -117,4 +117,4 @@ def analyze_chosen_moves(engine: Engine) -> None:
     client.expect_variation(lambda move: move == chosen)
     check(first_moves(client) <= {chosen}, "a move outside the chosen set is searched")
     client.send(".", "exit")
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)

@@ -51,7 +51,7 @@ def handshake_later_version(engine: Engine) -> None:
     client = Cecp(engine.start())
     client.negotiate(version=3)
     client.send("accepted ping", "rejected sigterm", "rejected colors", "accepted done")
-    client.settle()
+    client.sync()
 
 
 @case
@@ -79,13 +79,13 @@ def command_unknown(engine: Engine) -> None:
     """An unknown command draws 'Error (...): ...', never 'Illegal move'."""
     client = engine.cecp()
     client.new_game("e2e4")
-    client.settle()
+    client.sync()
     client.send("frobnicate 7")
     lines = client.ping()
     forbid(ILLEGAL, lines, "clients would take a move back or forfeit the game")
     check(matching(r"Error \(.+\): *frobnicate", lines), "no error message in the standard form")
     client.play("e7e5")
-    client.settle()
+    client.sync()
 
 
 @case
@@ -120,7 +120,7 @@ def settings_options(engine: Engine) -> None:
         name, kind, *values = option.split()
         if kind in ("-check", "-spin", "-slider"):
             client.send(f"option {name}={values[0]}")
-    client.settle()
+    client.sync()
     client.new_game(OFF_BOOK)
     client.limit_depth()
     client.go()
@@ -133,7 +133,7 @@ def settings_memory_cores(engine: Engine) -> None:
     client.need("memory", "smp")
     for megabytes, cores in ((68, 2), (4, 1)):
         client.send(f"memory {megabytes}", f"cores {cores}")
-        client.settle()
+        client.sync()
         client.new_game(OFF_BOOK)
         client.limit_depth()
         client.go()
@@ -149,7 +149,7 @@ def settings_declared_extras(engine: Engine) -> None:
     with tempfile.TemporaryDirectory(prefix="no tables ") as folder:
         for kind in filter(None, client.features.get("egt", "").split(",")):
             client.send(f"egtpath {kind} {folder}")
-        client.settle()
+        client.sync()
         client.new_game(OFF_BOOK)
         if client.has("ics"):
             client.send("ics -")
@@ -168,13 +168,13 @@ def client_xboard(engine: Engine) -> None:
     for ending in ("result 1-0 {Black forfeits on time}", "result * {xboard exit}"):
         client.board.reset()
         client.send("new", "random", "level 40 5 0", "sd 3", "post", "hard", "easy")
-        client.settle()
+        client.sync()
         client.send("computer")
         client.set_clocks(30000, 30000)
         client.play("a2a3")
         client.expect_move()
         client.send(ending, "force")
-        client.settle()
+        client.sync()
 
 
 @case
@@ -187,7 +187,7 @@ def client_cutechess(engine: Engine) -> None:
     forbid(ILLEGAL, client.ping(), "Cute Chess forfeits the game for this")
     client.set_clocks(300, 300)
     client.go()
-    client.settle()
+    client.sync()
     client.set_clocks(280, 280)
     client.play_any()
     client.expect_move()
@@ -206,11 +206,11 @@ def client_python_chess(engine: Engine) -> None:
         client.send(f"level 0 0:0{clock // 100} 0.0", f"time {clock}", "otim 300")
         client.send("nopost", "easy")
         client.go()
-        client.settle()
+        client.sync()
         client.send("force")
         client.play_any()
     client.send("result *")
-    client.settle()
+    client.sync()
 
 
 @case

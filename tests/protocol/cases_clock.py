@@ -6,7 +6,7 @@ import signal
 
 from client.failures import check
 from client.replies import thinking
-from driver import OFF_BOOK, SLACK, Engine
+from driver import CLOCK_SLACK, OFF_BOOK, Engine
 from runner import Suite
 
 case = Suite()
@@ -140,13 +140,14 @@ def clock_nps_zero(engine: Engine) -> None:
     client.send("st 60", "nps 0", "go")
     client.expect_searching("not searching after go")
     client.process.send_signal(signal.SIGSTOP)
-    client.stay_silent(3 * SLACK)
+    client.expect_no_move(3 * CLOCK_SLACK)
     client.process.send_signal(signal.SIGCONT)
     # The first line may have been timed before the suspension.
     client.expect_variation()
     client.expect_variation()
-    reported, used = thinking(client.process.lines)[-1].centiseconds / 100, client.process.cpu_seconds()
-    check(0 < reported <= used + SLACK, f"{reported} s reported after {used} s of processor time")
+    reported = thinking(client.process.lines)[-1].centiseconds / 100
+    used = client.process.cpu_seconds()
+    check(0 < reported <= used + CLOCK_SLACK, f"{reported} s reported after {used} s of processor time")
 
 
 @case
@@ -156,7 +157,7 @@ def clock_nps_until_new(engine: Engine) -> None:
     client.need("nps")
     client.new_game()
     client.send("nps 2000000000")
-    client.settle()
+    client.sync()
     client.new_game(OFF_BOOK)
     client.send("level 0 0:01 0")
     client.set_clocks(100, 100)

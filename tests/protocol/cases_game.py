@@ -40,10 +40,10 @@ def move_force_and_go(engine: Engine) -> None:
     client = engine.cecp()
     client.new_game(OFF_BOOK)
     client.limit_depth()
-    client.stay_silent()
+    client.expect_no_move()
     for _ in chess.COLORS:
         client.go()
-        client.settle()
+        client.sync()
         client.play_any()
         client.expect_move()
 
@@ -56,7 +56,7 @@ def move_playother(engine: Engine) -> None:
     client.new_game(f"{OFF_BOOK} g1f3")
     client.limit_depth()
     client.send("playother")
-    client.stay_silent()
+    client.expect_no_move()
     client.play_any()
     client.expect_move()
 
@@ -90,7 +90,7 @@ def move_special_output(engine: Engine) -> None:
     client = engine.cecp()
     for fen in (CASTLING_MATES, KNIGHT_PROMOTION_MATES):
         client.new_game(fen=fen)
-        client.settle()
+        client.sync()
         expect_mate_in_one(client)
         client.ping()
 
@@ -119,7 +119,7 @@ def move_remove(engine: Engine) -> None:
         client.play("g7g6")
         client.expect_move()
         client.take_back("remove")
-        client.settle()
+        client.sync()
 
 
 @case
@@ -236,7 +236,7 @@ def result_draw_offer(engine: Engine) -> None:
     client.limit_depth()
     client.go()
     client.send("draw")
-    forbid(RESULT, client.settle(), "an offer must not be accepted with a result")
+    forbid(RESULT, client.sync(), "an offer must not be accepted with a result")
     client.play_any()
     client.expect_move()
 
@@ -251,7 +251,7 @@ def chess960_input(engine: Engine) -> None:
         client.limit_depth()
         client.go()
     client.new_game("e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1 e8g8 f1e1")
-    client.settle()
+    client.sync()
 
 
 @case

@@ -9,7 +9,7 @@ import time
 import chess
 
 from client.failures import check
-from client.process import PATIENCE
+from client.process import DEFAULT_TIMEOUT
 from client.replies import COMPLAINT, MOVE, forbid, matching, move_text, parse_move, thinking
 from driver import OFF_BOOK, PROMPTLY, Cecp, Engine
 from runner import Suite
@@ -48,7 +48,7 @@ def interrupt_live_search(engine: Engine, command: str) -> Cecp:
     client = engine.cecp()
     client.start_long_search()
     client.send(command)
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)
     client.expect_idle(f"still searching after {command}")
     return client
 
@@ -129,7 +129,7 @@ def script_end_in_pondering(engine: Engine) -> None:
     check(len(matching(MOVE, lines)) == 1, "expected exactly one move")
     client = engine.cecp()
     client.start_pondering()
-    client.stay_silent(0.1)
+    client.expect_no_move(0.1)
     client.process.close_input()
     forbid(MOVE, client.process.finish(PROMPTLY), "unexpected move")
 
@@ -148,7 +148,7 @@ def script_live_force(engine: Engine) -> None:
     """A live force ends a long search within a second; the same side is still on move."""
     client = interrupt_live_search(engine, "force")
     client.play("g1f3")
-    client.settle()
+    client.sync()
 
 
 @case
@@ -173,11 +173,11 @@ def script_long_live_force(engine: Engine) -> None:
     client = engine.cecp()
     client.new_game(OFF_BOOK)
     client.send("st 60")
-    client.stay_silent(2 * LIVE_AFTER)
+    client.expect_no_move(2 * LIVE_AFTER)
     started = time.monotonic()
     for _ in range(ROUNDS):
         client.send("go", "force")
-        client.settle(PROMPTLY)
+        client.sync(PROMPTLY)
     check_no_waits(started)
 
 
@@ -221,11 +221,11 @@ def script_closed_output(engine: Engine) -> None:
     with tempfile.TemporaryFile() as errors:
         client = engine.cecp(stderr=errors.fileno())
         client.new_game(OFF_BOOK)
-        client.settle()
+        client.sync()
         start = errors.seek(0, 2)
         client.process.close_output()
         client.send("analyze", "ping 99")
-        status = client.process.exit_status(PATIENCE)
+        status = client.process.exit_status(DEFAULT_TIMEOUT)
         errors.seek(start)
         text = errors.read().decode(errors="replace")
     check(not text, f"wrote to stderr: {text[:200]!r}")

@@ -19,8 +19,9 @@ def thinking_format(engine: Engine) -> None:
     client.new_game(OFF_BOOK)
     client.send("level 40 0:16 0")
     client.set_clocks(1600, 1600)
-    client.settle()
-    root, started = client.board.copy(), time.monotonic()
+    client.sync()
+    root = client.board.copy()
+    started = time.monotonic()
     reports = thinking(client.go())
     elapsed = (time.monotonic() - started) * 100
     check(reports, "no thinking output after post")
@@ -28,7 +29,7 @@ def thinking_format(engine: Engine) -> None:
     reported = reports[-1].centiseconds
     check(reported <= elapsed + 10, f"time {reported} reported after {elapsed:.0f} centiseconds")
     client.send("nopost", "sd 3")
-    client.settle()
+    client.sync()
     client.play_any()
     check(not thinking(client.expect_move()), "thinking output after nopost")
 
@@ -90,7 +91,7 @@ def search_ping_waits(engine: Engine) -> None:
     client.new_game(OFF_BOOK)
     client.send("level 40 0:10 0")
     client.set_clocks(1000, 1000)
-    client.settle()
+    client.sync()
     client.send("go")
     check(matching(MOVE, client.ping()), "pong came before the move")
 
@@ -103,8 +104,8 @@ def search_move_now(engine: Engine) -> None:
     client.send("?")
     client.expect_move(PROMPTLY)
     client.send("?")
-    client.settle()
-    client.stay_silent()
+    client.sync()
+    client.expect_no_move()
 
 
 @case
@@ -117,7 +118,7 @@ def search_other_commands(engine: Engine) -> None:
         client.send("draw")
     client.send("?")
     client.expect_move(PROMPTLY)
-    client.settle()
+    client.sync()
 
 
 @case
@@ -127,7 +128,7 @@ def search_pause(engine: Engine) -> None:
     if client.has("pause"):
         client.start_long_search()
         client.send("pause")
-        client.stay_silent()
+        client.expect_no_move()
         client.expect_idle("still searching after pause")
         client.send("resume")
         client.expect_searching("not searching after resume")
@@ -142,7 +143,7 @@ def search_hint(engine: Engine) -> None:
     client.new_game(OFF_BOOK)
     client.limit_depth(4)
     client.go()
-    client.settle()
+    client.sync()
     client.send("hint")
     line = client.process.until(r"Hint: \S", "'Hint: MOVE'")[-1]
     client.play(parse_move(client.board, line.split()[1]).uci())
@@ -154,9 +155,9 @@ def search_book_listing(engine: Engine) -> None:
     """bk is answered by indented lines and then an empty one, even out of book."""
     client = engine.cecp()
     client.new_game(OFF_BOOK)
-    client.settle()
+    client.sync()
     client.send("bk")
-    lines = [line for line in client.settle() if not line.startswith("#")]
+    lines = [line for line in client.sync() if not line.startswith("#")]
     check(len(lines) >= 2 and lines[-1] == "", "no indented text followed by an empty line")
     forbid(r"\S", lines, "not indented")
 
@@ -166,10 +167,10 @@ def ponder_on_and_off(engine: Engine) -> None:
     """hard ponders; ping is answered at once and pondering goes on; easy stops it."""
     client = engine.cecp()
     client.start_pondering()
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)
     client.expect_searching("not pondering after hard and a ping")
     client.send("easy")
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)
     client.expect_idle("still searching after easy")
 
 
@@ -179,7 +180,7 @@ def ponder_hit_and_miss(engine: Engine) -> None:
     client = engine.cecp()
     client.start_pondering()
     for foreseen in (True, False):
-        client.stay_silent(0.1)
+        client.expect_no_move(0.1)
         client.set_clocks(100, 100)
         if foreseen:
             client.play_predicted()
@@ -195,13 +196,13 @@ def ponder_interrupted(engine: Engine) -> None:
     client.start_pondering()
     client.play("g7g6")
     client.expect_move()
-    client.stay_silent(0.1)
+    client.expect_no_move(0.1)
     client.take_back("remove")
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)
     client.play("g7g6")
     client.expect_move()
-    client.stay_silent(0.1)
+    client.expect_no_move(0.1)
     client.send("force")
     client.play_any()
-    client.settle(PROMPTLY)
+    client.sync(PROMPTLY)
     client.expect_idle("still searching in force mode")

@@ -1,4 +1,4 @@
-"""The engine under test, and the steps and demands that cases are made of."""
+"""The engine under test, and the steps and checks that cases are made of."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ import chess
 
 from client import cecp
 from client.failures import check
-from client.process import PATIENCE, WATCH, Process
+from client.process import DEFAULT_TIMEOUT, WATCH_SECONDS, Process
 from client.replies import COMPLAINT, ILLEGAL, MOVE, RESIGN, RESULT, forbid, matching, move_text, parse_move, thinking
 from client.uci import Uci
 
 PROMPTLY = 1.0
 """Seconds allowed for a running search to react to an interruption."""
 
-SLACK = 0.4
+CLOCK_SLACK = 0.4
 """Seconds of scheduling noise forgiven on top of a clock limit."""
 
 OFF_BOOK = "a2a3 h7h6 h2h3 a7a6 b1c3 b7b6 e2e3 e7e6"
@@ -30,18 +30,18 @@ _BUSY_CPU_SECONDS = 0.065
 
 
 class Cecp(cecp.Cecp):
-    """The CECP client, with what cases demand of the answers."""
+    """The CECP client, with the checks that cases make on the answers."""
 
     _last_search: Sequence[str] = ()
 
-    def settle(self, timeout: float = PATIENCE) -> list[str]:
+    def sync(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         """Ping, and insist that the commands so far drew neither a complaint nor a move."""
         lines = self.ping(timeout)
         forbid(COMPLAINT, lines, "a valid command was refused")
         forbid(MOVE, lines, "unexpected move")
         return lines
 
-    def stay_silent(self, seconds: float = WATCH) -> list[str]:
+    def expect_no_move(self, seconds: float = WATCH_SECONDS) -> list[str]:
         """Insist that no move comes for a while."""
         lines = self.process.watch(seconds)
         forbid(MOVE, lines, "unexpected move")
@@ -68,13 +68,13 @@ class Cecp(cecp.Cecp):
             self.play_any()
 
     def expect_refusal(self, text: str) -> None:
-        self.settle()
+        self.sync()
         self.send(self.move_command(text))
         lines = self.ping()
         check(matching(ILLEGAL, lines), f"{text} was not refused with 'Illegal move'")
         forbid(MOVE, lines, "answered an illegal move")
 
-    def expect_move(self, timeout: float = PATIENCE) -> list[str]:
+    def expect_move(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         """Wait for a legal move, make it on the board, and return the lines up to it."""
         pattern = f"{MOVE}|{COMPLAINT}|{RESULT}|{RESIGN}"
         lines = self.process.until(pattern, f"a move within {timeout:g} s", timeout)
@@ -83,23 +83,23 @@ class Cecp(cecp.Cecp):
         self._last_search = lines
         return lines
 
-    def go(self, timeout: float = PATIENCE) -> list[str]:
+    def go(self, timeout: float = DEFAULT_TIMEOUT) -> list[str]:
         self.send("go")
         return self.expect_move(timeout)
 
     def go_within(self, seconds: float) -> list[str]:
         """Start the clock only once the engine is ready, then demand a move in time."""
-        self.settle()
-        return self.go(seconds + SLACK)
+        self.sync()
+        return self.go(seconds + CLOCK_SLACK)
 
     def start_long_search(self) -> None:
         """Leave the engine a moment into a search that would last about a minute."""
         self.new_game(OFF_BOOK)
         self.send("level 40 60 0")
         self.set_clocks(360000, 360000)
-        self.settle()
+        self.sync()
         self.send("go")
-        self.stay_silent(0.3)
+        self.expect_no_move(0.3)
 
     def start_pondering(self) -> None:
         """Have the engine move with pondering on, leaving the client on move."""
@@ -115,7 +115,7 @@ class Cecp(cecp.Cecp):
 
     def expect_variation(self, wanted: Callable[[chess.Move], bool] = bool) -> None:
         """Wait for thinking output whose first move fits the position and is wanted."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + DEFAULT_TIMEOUT
         while True:
             lines = [self.process.next_line(deadline, "the expected variation")]
             forbid(f"{MOVE}|{COMPLAINT}", lines, "unexpected during analysis")
@@ -126,15 +126,16 @@ class Cecp(cecp.Cecp):
 
     def expect_searching(self, reason: str) -> None:
         """Insist, from processor use, that a search is running; no move may come meanwhile."""
-        before, deadline = self.process.cpu_seconds(), time.monotonic() + 2 * PROMPTLY
+        before = self.process.cpu_seconds()
+        deadline = time.monotonic() + 2 * PROMPTLY
         while self.process.cpu_seconds() - before < _BUSY_CPU_SECONDS:
             check(time.monotonic() < deadline, reason)
-            self.stay_silent(0.05)
+            self.expect_no_move(0.05)
 
     def expect_idle(self, reason: str) -> None:
         """Insist, from processor use, that no search is running; no move may come meanwhile."""
         before = self.process.cpu_seconds()
-        self.stay_silent(0.3)
+        self.expect_no_move(0.3)
         check(self.process.cpu_seconds() - before < _BUSY_CPU_SECONDS, reason)
 
 

@@ -12,7 +12,7 @@ from driver import Engine
 
 Case = Callable[[Engine], None]
 
-TAIL_WIDTH = 200
+TRANSCRIPT_WIDTH = 200
 
 
 class Suite:
@@ -35,7 +35,7 @@ def run_case(name: str, case: Case, command: Sequence[str]) -> bool:
         print(f"FAIL {name}: {failure}")
         for line in engine.transcript:
             printable = "".join(char if char.isprintable() else " " for char in line)
-            print(f"    {printable[:TAIL_WIDTH]}", flush=True)
+            print(f"    {printable[:TRANSCRIPT_WIDTH]}", flush=True)
         return False
     finally:
         engine.stop()

@@ -1,4 +1,4 @@
-"""What the soak demands of everything that the engine prints."""
+"""The soak's checks on everything that the engine prints."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from client.players import Player, Variation, XboardPlayer, is_claimable
 from client.process import Process
 from client.replies import RESULT, forbid, legal_move
 
-TROUBLE = "Illegal|Error|tellusererror|info string|resign|thread"
+ERROR_PATTERN = "Illegal|Error|tellusererror|info string|resign|thread"
 
 
 class StrictProcess(Process):
@@ -17,7 +17,7 @@ class StrictProcess(Process):
 
     def read(self, deadline: float) -> str | None:
         line = super().read(deadline)
-        forbid(TROUBLE, [line or ""], "trouble")
+        forbid(ERROR_PATTERN, [line or ""], "trouble")
         return line
 
 

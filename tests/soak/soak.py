@@ -20,15 +20,16 @@ sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 from checks import StrictProcess, check_search
 from client.failures import Failure, check
-from client.players import HANG, LATE, Control, Player, Setup, UciPlayer, XboardPlayer, is_claimable
+from client.players import CLOCK_MARGIN, HANG_TIMEOUT, Player, Setup, TimeControl, UciPlayer, XboardPlayer, is_claimable
 from client.replies import legal_move
 
 CONTROLS = {
-    "periods": Control(40, 0.5, 0),
-    "sudden death": Control(0, 1, 0),
-    "increment": Control(0, 0.4, 0.005),
+    "periods": TimeControl(40, 0.5, 0),
+    "sudden death": TimeControl(0, 1, 0),
+    "increment": TimeControl(0, 0.4, 0.005),
 }
 PROTOCOLS: dict[str, type[Player]] = {"UCI": UciPlayer, "XBoard": XboardPlayer}
+# The share of the games that have each trait.
 SHARES = {"pondering": 0.15, "two threads": 0.15, "Chess960": 0.3, "busy": 0.1}
 RANDOM_PLIES = 6
 
@@ -42,19 +43,21 @@ def opening(rng: random.Random, is_chess960: bool) -> chess.Board:
     return board.copy(stack=False)
 
 
-def referee(board: chess.Board, players: list[Player], control: Control) -> str:
+def play_moves(board: chess.Board, players: list[Player], control: TimeControl) -> str:
     """Play `board` out, and return how it ended. Lists are indexed by colour."""
-    clocks, moves_to_go = [control.base] * 2, [control.moves] * 2
+    clocks = [control.base] * 2
+    moves_to_go = [control.moves] * 2
     while not (outcome := board.outcome()) and not is_claimable(board):
-        us, started = board.turn, time.monotonic()
-        text = players[us].think(board, clocks, moves_to_go[us], HANG)
+        us = board.turn
+        started = time.monotonic()
+        text = players[us].think(board, clocks, moves_to_go[us], HANG_TIMEOUT)
         left = clocks[us] - (time.monotonic() - started)
-        check(left >= -LATE, f"loss on time, by {-left:.3f} s")
+        check(left >= -CLOCK_MARGIN, f"loss on time, by {-left:.3f} s")
         clocks[us] = max(left, 0) + control.increment + control.base * (moves_to_go[us] == 1)
         moves_to_go[us] = moves_to_go[us] - 1 if moves_to_go[us] > 1 else control.moves
         board.push(legal_move(board, text))
         check_search(players[us], board)
-        players[us].follow_up(board, clocks, moves_to_go[us])
+        players[us].after_move(board, clocks, moves_to_go[us])
     return outcome.termination.name.lower() if outcome else "claimed draw"
 
 
@@ -78,7 +81,7 @@ def play(program: str, number: int) -> list[str]:
                 cleanup.callback(process.kill)
                 players.append(PROTOCOLS[protocol](process, setup))
                 players[-1].new_game(board)
-            traits.append(referee(board, players, setup.control))
+            traits.append(play_moves(board, players, setup.control))
             for player in players:
                 player.finish(board)
         except Failure as fault:

@@ -36,11 +36,11 @@ def run_grid(kernel: str, blocks: int, slices: int, arguments: list[int]) -> Non
     assert has_run, f"{kernel} does not take {len(arguments)} arguments"
 
 
-def recorded(work: Callable[[], object]) -> Callable[[], object]:
+def capture_graph(work: Callable[[], object]) -> Callable[[], object]:
     work()
     return work
 
 
 def install() -> None:
     device.run_grid = run_grid
-    device.recorded = recorded
+    device.capture_graph = capture_graph

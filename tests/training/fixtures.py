@@ -26,7 +26,7 @@ PIECE_VALUES = {chess.PAWN: 100, chess.KNIGHT: 300, chess.BISHOP: 300, chess.ROO
 
 @cache
 def random_positions(count: int) -> list[chess.Board]:
-    """Every few plies of random games, which reach all buckets and promote often."""
+    """Positions from every few plies of random games, which reach all buckets and promote often."""
     rng = random.Random(1)
     found: list[chess.Board] = []
     game = chess.Board()
@@ -52,7 +52,7 @@ def to_boards(positions: list[chess.Board]) -> Tensor:
 
 
 def to_position(board: Tensor) -> chess.Board:
-    """With White on move."""
+    """The board as a position with White on move."""
     *kinds, ours, _theirs = (word % 2**64 for word in board.tolist())
     position = chess.Board.empty()
     for kind, squares in zip(chess.PIECE_TYPES, kinds, strict=True):

@@ -41,8 +41,8 @@ def active_rows(position: chess.Board, viewer: chess.Color) -> list[int]:
     for origin, attacker in pieces.items():
         for target in seen.attacks(origin) & seen.occupied:
             threat = Threat(attacker, pieces[target], origin, target)
-            is_lesser_half = attacker % KINDS == pieces[target] % KINDS and origin < target
-            if threat in threat_rows() and not is_lesser_half:
+            is_duplicate = attacker % KINDS == pieces[target] % KINDS and origin < target
+            if threat in threat_rows() and not is_duplicate:
                 rows.append(threat_rows()[threat])
 
     pawns = sorted(pieces[at] // KINDS * PAWN_SQUARES + at - 8 for at in chess.SquareSet(seen.pawns))
@@ -60,7 +60,7 @@ def leaf(weights: Tensor) -> Tensor:
 
 
 class Reference:
-    """It has a copy of a student's weights."""
+    """Computes a student's outputs from a copy of its weights."""
 
     def __init__(self, student: Student) -> None:
         self.student = student
@@ -70,7 +70,7 @@ class Reference:
         self.own = [leaf(layer.own.weights) for layer in student.dense_layers]
 
     def products(self, lists: list[list[int]]) -> Tensor:
-        """Those of each list of rows, from 0 to 1."""
+        """The feature transformer's products for each list of rows, from 0 to 1."""
         rows = torch.tensor([row for rows in lists for row in rows])
         owners = torch.tensor([number for number, rows in enumerate(lists) for _ in rows])
         weights = (self.own_rows[rows] + self.parents[self.student.transformer.parent_of[rows]]) * HIDDEN_ONE

@@ -16,7 +16,7 @@ from trainer.shape import OUTPUT_BUCKETS
 SCORE_SCALE = 340
 # Random games seldom come down to the first bucket with so many pawns.
 SMALL_ENDINGS = [f"8/5k2/1p6/8/4P3/6P1/2K5/8 {turn}" for turn in "wb"]
-# It spreads the scores over thousands of units, beside which a rounding to centipawns hides nothing.
+# This spreads the scores over thousands of units, so that rounding to centipawns cannot hide an error.
 OUTPUT_GAIN = 8
 
 
@@ -28,7 +28,7 @@ def units_per_pawn() -> int:
 
 
 def engine_centipawns(network: Path, position: chess.Board) -> int:
-    """For the side to move."""
+    """The engine's static score with this network, for the side to move."""
     command = [ENGINE, "eval", "--fen", position.fen(), "--option", f"EvalFile={network}"]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     (pawns,) = re.findall(r"^network (\S+) for White", report, re.MULTILINE)
@@ -57,5 +57,5 @@ class ExportTest(unittest.TestCase):
         save(student, network)
         units = units_per_pawn()
         for position, score in cases:
-            within_one = {int((score + slip) * 100 / units) for slip in (-1, 0, 1)}
+            within_one = {int((score + rounding) * 100 / units) for rounding in (-1, 0, 1)}
             self.assertIn(engine_centipawns(network, position), within_one, position.fen())

@@ -8,7 +8,7 @@ import chess
 import torch
 
 from fixtures import LAB, score_material, to_boards, to_position
-from trainer.boards import Ring, unpack
+from trainer.boards import RingBuffer, unpack
 from trainer.errors import TrainerError
 from trainer.player import Player
 from trainer.pool import Pool
@@ -20,7 +20,7 @@ from trainer.training import fit
 
 def pool_after(tries: int, roots: torch.Tensor) -> Pool:
     torch.manual_seed(1)
-    ring = Ring(len(roots))
+    ring = RingBuffer(len(roots))
     ring.add(roots)
     pool = Pool(capacity=4096, walkers=256, roots=ring, score=score_material)
     for _ in range(tries):
@@ -35,14 +35,14 @@ class SupplyTest(unittest.TestCase):
         pool = pool_after(40, roots)
         self.assertGreater(int(pool.ring.added), len(pool.ring.boards))
         self.assertGreater(len(pool.ring.boards.unique(dim=0)), 0.9 * len(pool.ring.boards))
-        batch = pool.draw(2048)
+        batch = pool.sample(2048)
         self.assertEqual(batch.centipawns.tolist(), score_material(batch.boards).tolist())
         for position in map(to_position, batch.boards):
             self.assertTrue(position.is_valid() and not position.is_check(), position.fen())
 
     def test_a_winning_capture_is_played_out_before_a_position_is_scored(self) -> None:
         pool = pool_after(1, to_boards([chess.Board("3k4/7p/8/3r4/4P3/8/8/4K3 w")]))
-        batch = pool.draw(1)
+        batch = pool.sample(1)
         # The board is turned round for the other side.
         self.assertEqual(to_position(batch.boards[0]).board_fen(), "3k4/8/8/8/4p3/8/P7/4K3")
         self.assertEqual(batch.centipawns.tolist(), [0])

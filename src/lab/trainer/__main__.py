@@ -32,7 +32,7 @@ def main() -> None:
         sys.exit("\n".join(f"trainer: {fault}" for fault in faults))
     if arguments.check:
         return
-    # This imports PyTorch, which only now is known to be there.
+    # This imports PyTorch, so it must wait until the requirements have been checked.
     from .training import train
 
     try:

@@ -10,7 +10,7 @@ BOARD_WORDS = 8
 
 
 def unpack(positions: bytes) -> Tensor:
-    """From what `lab play` writes."""
+    """Makes boards from the packed positions that `lab play` writes."""
     boards = torch.empty(len(positions) // POSITION_BYTES, BOARD_WORDS, dtype=torch.int64)
     launch("unpack_positions", len(boards), upload(positions, torch.uint8), boards)
     return boards
@@ -20,12 +20,12 @@ def random_words(count: int) -> Tensor:
     return torch.empty(count, dtype=torch.int64).random_()
 
 
-class Ring:
-    """The latest boards, of all that were `added`."""
+class RingBuffer:
+    """Holds the latest `capacity` boards. `added` counts all that were ever added."""
 
     def __init__(self, capacity: int) -> None:
         self.boards = torch.empty(capacity, BOARD_WORDS, dtype=torch.int64)
-        # It is a tensor, so that kernels can count and a recorded step sees it change.
+        # The count is a tensor, so that kernels can raise it and a captured CUDA graph sees it change.
         self.added = torch.zeros((), dtype=torch.int64)
 
     def add(self, boards: Tensor) -> None:
@@ -35,8 +35,8 @@ class Ring:
     def clear(self) -> None:
         self.added.zero_()
 
-    def random_places(self, count: int) -> Tensor:
+    def random_indices(self, count: int) -> Tensor:
         return random_words(count) % self.added.clamp(max=len(self.boards))
 
     def random_boards(self, count: int) -> Tensor:
-        return self.boards[self.random_places(count)]
+        return self.boards[self.random_indices(count)]

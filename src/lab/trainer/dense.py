@@ -13,7 +13,7 @@ LIMIT = 2.0
 BATCH_PARTS = 32
 
 
-def optimised(weights: Tensor, rate_factor: float, weight_decay: float, settings: Settings) -> Soap:
+def make_optimiser(weights: Tensor, rate_factor: float, weight_decay: float, settings: Settings) -> Soap:
     return Soap(
         weights,
         rate_factor=rate_factor * settings.dense_rate_factor,
@@ -30,11 +30,11 @@ class DenseLayer:
     def __init__(self, initial_weights: Tensor, settings: Settings) -> None:
         inputs, neurons = initial_weights.shape
         own_weights = torch.zeros(inputs, OUTPUT_BUCKETS * neurons)
-        self.shared = optimised(initial_weights, 1, settings.shared_weight_decay, settings)
-        self.own = optimised(own_weights, settings.own_rate_factor, settings.own_weight_decay, settings)
+        self.shared = make_optimiser(initial_weights, 1, settings.shared_weight_decay, settings)
+        self.own = make_optimiser(own_weights, settings.own_rate_factor, settings.own_weight_decay, settings)
 
     def weights(self) -> Tensor:
-        """With the buckets side by side."""
+        """The matrices of all buckets, side by side."""
         return (self.own.weights.unflatten(1, (OUTPUT_BUCKETS, -1)) + self.shared.weights[:, None]).flatten(1)
 
     def backward(self, inputs: Tensor, sum_gradients: Tensor) -> None:

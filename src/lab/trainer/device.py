@@ -83,8 +83,8 @@ def launch(kernel: str, threads: int, *arguments: Tensor | int | None, slices: i
     run_grid(kernel, blocks, slices, [as_word(argument) for argument in (threads, *arguments)])
 
 
-def recorded(work: Callable[[], object]) -> Callable[[], object]:
-    """Does the work once, and returns what repeats it on the GPU without going through Python."""
+def capture_graph(work: Callable[[], object]) -> Callable[[], object]:
+    """Does the work once, captures it as a CUDA graph, and returns a function that replays the graph."""
     work()
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph, capture_error_mode="thread_local"):

@@ -35,7 +35,7 @@ TILES = SECOND // TILE
 
 
 def in_halves(rows: Tensor) -> Tensor:
-    """With the first factor of every product, and then the second."""
+    """Reorders each row so that the first factors of all products come before the second factors."""
     return torch.cat([rows[:, 0::2], rows[:, 1::2]], 1)
 
 
@@ -46,7 +46,7 @@ def transformer_sections(transformer: FeatureTransformer) -> list[Tensor]:
     own[transformer.parent_of == NO_PARENT] = 0
     # The file has the biases as a row of their own, after those of the placements.
     shared_placements = torch.cat([parents[:PLACEMENTS], parents[BIAS_PARENT][None]])
-    # So the rows of the viewer's king share nothing more, on any square.
+    # The biases were the parent of the viewer's king, so its shared rows are zero on every square.
     shared_placements[BIAS_PARENT : BIAS_PARENT + SQUARES] = 0
     sections = [shared_placements, own[:WIDE_ROWS].char(), parents[PLACEMENTS:].char(), own[WIDE_ROWS:].char()]
     return [in_halves(section) for section in sections]
@@ -55,12 +55,12 @@ def transformer_sections(transformer: FeatureTransformer) -> list[Tensor]:
 def dense_sections(student: Student) -> list[Tensor]:
     second = student.quantised_second()
     by_strip = second.weights[: student.settings.width + TALLIES].view(-1, STRIP, OUTPUT_BUCKETS, TILES, TILE)
-    # By bucket, tile, strip, neuron and input.
+    # The axes become bucket, tile, strip, neuron and input.
     strips = by_strip.permute(2, 3, 0, 4, 1).char()
 
     third = student.third.weights().unflatten(1, (OUTPUT_BUCKETS, THIRD))
     output = student.output.weights().T
-    # By bucket, tile, ReLU or square, and the neurons of the second layer and of the third.
+    # The axes become bucket, tile, ReLU or square, and the neurons of the second layer and of the third.
     third_weights = third[:THIRD_INPUTS].view(2, TILES, TILE, OUTPUT_BUCKETS, THIRD).permute(3, 1, 0, 2, 4)
     tile_parts = [second.units / ACTIVATION_ONE, second.biases, output[:, :SECOND], third_weights]
     tiles = torch.cat([part.reshape(OUTPUT_BUCKETS, TILES, -1) for part in tile_parts], 2)
@@ -82,7 +82,7 @@ def save(student: Student, path: Path) -> None:
     with ThreadPoolExecutor() as workers:
         body = struct.pack("<I", SECOND) + b"".join(workers.map(compressed, sections))
     header = MAGIC + struct.pack("<III", VERSION, student.settings.width, zlib.crc32(body))
-    # An older network stays whole until the new one is.
+    # Writing a draft first keeps an older network intact until the new one is complete.
     draft = path.with_name(path.name + ".draft")
     draft.write_bytes(header + body)
     draft.replace(path)

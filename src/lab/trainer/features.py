@@ -53,7 +53,7 @@ def attacks_on_empty_board(piece: int, origin: int, target: int) -> bool:
 
 @cache
 def threats() -> list[Threat]:
-    """In the order of their rows."""
+    """All threats, in the order of their rows."""
     found: list[Threat] = []
     for attacker in range(PIECES):
         lines = [line for line in product(range(SQUARES), range(SQUARES)) if attacks_on_empty_board(attacker, *line)]

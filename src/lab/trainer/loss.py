@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-# The sigmoids hardly tell a won position from one that is won twice over, so a Huber loss counts a little too.
+# The sigmoids saturate for large leads, so a small Huber loss on the raw outputs is added.
 HUBER_WEIGHT = 0.002
 
 
@@ -15,8 +15,8 @@ def mean_error(outputs: Tensor, targets: Tensor) -> Tensor:
 def loss_gradients(outputs: Tensor, targets: Tensor) -> Tensor:
     """The derivative of each sample's loss with respect to its output."""
     predicted = outputs.sigmoid()
-    of_error = 2 * (predicted - targets.sigmoid()) * predicted * (1 - predicted)
-    return of_error + HUBER_WEIGHT * (outputs - targets).clamp(-1, 1)
+    error_gradients = 2 * (predicted - targets.sigmoid()) * predicted * (1 - predicted)
+    return error_gradients + HUBER_WEIGHT * (outputs - targets).clamp(-1, 1)
 
 
 def priority_sample(gradients: Tensor, count: int) -> tuple[Tensor, Tensor]:

@@ -10,7 +10,7 @@ from itertools import product
 from .features import Threat, can_stand, threats
 from .shape import KINDS, KING, KING_BUCKETS, PAWN_SQUARES, PAWNS, PIECES, PLACEMENTS, SQUARES
 
-# That of a row which no position can have.
+# The parent of a row which no position can have.
 NO_PARENT = -1
 # Every perspective has exactly one king of its own, so the one parent of all those rows serves as the biases.
 BIAS_PARENT = KING * SQUARES
@@ -28,8 +28,8 @@ def placement_parent(bucket: int, piece: int, square: int) -> int:
 
 def threat_key(threat: Threat) -> Key:
     # Two pieces of a kind attack each other, and only the attack from the greater square is a feature.
-    is_lesser_half = threat.attacker % KINDS == threat.victim % KINDS and threat.origin < threat.target
-    if is_lesser_half or not can_stand(threat.victim, threat.target):
+    is_duplicate = threat.attacker % KINDS == threat.victim % KINDS and threat.origin < threat.target
+    if is_duplicate or not can_stand(threat.victim, threat.target):
         return None
     return (threat.attacker, threat.victim, threat.target // 2)
 
@@ -42,7 +42,7 @@ def pair_key(high: int, low: int) -> Key:
 
 @cache
 def parents() -> list[int]:
-    """For each row."""
+    """The parent of each row."""
     placements = product(range(KING_BUCKETS), range(PIECES), range(SQUARES))
     found = [placement_parent(*placement) for placement in placements]
     keys = [threat_key(threat) for threat in threats()]

@@ -14,7 +14,7 @@ MAX_WAITING_CHUNKS = 4096
 
 
 class Player:
-    """A thread reads its pipe, so that it goes on playing while the trainer is busy."""
+    """The running `lab play`. A thread reads its pipe, so that it goes on playing while the trainer is busy."""
 
     def __init__(self, command: list[str]) -> None:
         try:
@@ -24,9 +24,9 @@ class Player:
         self.name = " ".join(command)
         # `None` says that the player has ended.
         self.chunks: Queue[bytes | None] = Queue(MAX_WAITING_CHUNKS)
-        Thread(target=self.listen, daemon=True).start()
+        Thread(target=self.read_chunks, daemon=True).start()
 
-    def listen(self) -> None:
+    def read_chunks(self) -> None:
         assert self.process.stdout
         chunk_bytes = POSITIONS_PER_CHUNK * POSITION_BYTES
         with self.process.stdout as pipe:

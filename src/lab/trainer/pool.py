@@ -1,4 +1,8 @@
-"""The labelled positions, which walkers find on detours from the positions of games."""
+"""The pool of labelled positions.
+
+A walker starts at a root, which is a position of a game, and makes random moves that the teacher scores.
+Such a random walk is called a detour.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,14 +10,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .boards import Ring, random_words
+from .boards import RingBuffer, random_words
 from .device import launch
 
 # As in kernels/walk.cuh, where a walk is a score and a count of failures.
 AT_ROOT = -1
 WALK_WORDS = 2
 
-# It takes boards, and gives centipawns for the side to move.
+# A scorer takes boards, and gives centipawns for the side to move.
 Scorer = Callable[[Tensor], Tensor]
 
 
@@ -25,8 +29,8 @@ class Batch(NamedTuple):
 class Pool:
     """The `roots` are the positions of games, from which detours begin."""
 
-    def __init__(self, capacity: int, walkers: int, roots: Ring, score: Scorer) -> None:
-        self.ring = Ring(capacity)
+    def __init__(self, capacity: int, walkers: int, roots: RingBuffer, score: Scorer) -> None:
+        self.ring = RingBuffer(capacity)
         self.centipawns = torch.empty(capacity, dtype=torch.int16)
         self.roots = roots
         self.score = score
@@ -55,10 +59,10 @@ class Pool:
             self.centipawns,
         )
 
-    def draw(self, count: int) -> Batch:
-        """A random batch, with like boards side by side."""
-        drawn = self.ring.random_places(count)
+    def sample(self, count: int) -> Batch:
+        """A random batch, sorted so that similar boards are side by side."""
+        indices = self.ring.random_indices(count)
         keys = torch.empty(count, dtype=torch.int16)
-        launch("key_boards", count, self.ring.boards, drawn, keys)
-        drawn = drawn[keys.argsort()]
-        return Batch(self.ring.boards[drawn], self.centipawns[drawn])
+        launch("key_boards", count, self.ring.boards, indices, keys)
+        indices = indices[keys.argsort()]
+        return Batch(self.ring.boards[indices], self.centipawns[indices])

@@ -1,4 +1,4 @@
-"""What a run needs. All of it is checked before any long work, and without counting on PyTorch."""
+"""What a run needs. All of it is checked before any long work, and even if PyTorch is missing."""
 
 import hashlib
 import shutil
@@ -31,7 +31,8 @@ def gpu_fault() -> str | None:
     name = torch.cuda.get_device_name()
     if torch.cuda.get_device_capability() < MIN_CAPABILITY:
         return f"the GPU, {name}, is too old: the kernels need compute capability 9.0, as an H100 has."
-    free_gigabytes = torch.cuda.mem_get_info()[0] / 1e9
+    free_bytes, _total_bytes = torch.cuda.mem_get_info()
+    free_gigabytes = free_bytes / 1e9
     if free_gigabytes < MIN_GPU_GIGABYTES:
         return f"the GPU, {name}, has {free_gigabytes:.0f} GB free, and training needs {MIN_GPU_GIGABYTES} GB."
     return None

@@ -23,7 +23,7 @@ class Settings:
     own_rate_factor: float = 0.5
     shared_weight_decay: float = 0.01
     own_weight_decay: float = 0.05
-    # A row that a batch uses so often takes steps of 0.7 of the full length.
+    # Rare rows take shorter steps: a step is scaled by sqrt(uses / (uses + rare_uses)), for the uses in a batch.
     rare_uses: float = 16
 
     # The most steps between two updates of SOAP's bases.

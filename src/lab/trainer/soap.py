@@ -16,7 +16,7 @@ SIZE_FLOOR = 0.01
 FIRST_BASIS_STEP = 64
 # The share of the covariance that is kept after it has given a basis.
 COVARIANCE_KEPT = 0.25
-# Unused rows would have equal eigenvalues, on which the solver can fail. A ridge of about this size parts them.
+# Unused rows would have equal eigenvalues, on which the solver can fail. A ridge of about this size separates them.
 RIDGE = 1e-9
 
 
@@ -50,10 +50,10 @@ class Basis:
         try:
             vectors = torch.linalg.eigh(covariance + ridge.diag()).eigenvectors.float()
         except torch.linalg.LinAlgError:
-            # The old basis is still valid, only less apt.
+            # The old basis is still valid, though it fits less well.
             return
         rotation = vectors.T @ self.vectors
-        # A recorded graph holds the addresses of these tensors, so they must change in place.
+        # A captured CUDA graph holds the addresses of these tensors, so they must change in place.
         means.copy_(rotation @ means)
         variances.copy_(rotation.square() @ variances)
         self.vectors.copy_(vectors)

@@ -27,10 +27,10 @@ from .shape import (
 from .transformer import FeatureTransformer
 
 # The first weights are uniform within these limits. The second layer's is divided by the root of the width.
-SECOND_SPREAD = 2
-THIRD_SPREAD = 0.3
-OUTPUT_SPREAD = 0.2
-# A neuron of the second layer has a unit of its own, which makes this its largest weight.
+SECOND_INITIAL_RANGE = 2
+THIRD_INITIAL_RANGE = 0.3
+OUTPUT_INITIAL_RANGE = 0.2
+# Each neuron of the second layer is scaled so that its largest weight becomes this.
 MAX_QUANTISED = 127
 MIN_WEIGHT = 1e-9
 # Products are rounded to the nearest integer.
@@ -69,8 +69,8 @@ class ForwardPass:
     outputs: Tensor
 
 
-def random_rows(rows: int, zero_rows: int, columns: int, spread: float) -> Tensor:
-    return torch.cat([torch.empty(rows, columns).uniform_(-spread, spread), torch.zeros(zero_rows, columns)])
+def random_rows(rows: int, zero_rows: int, columns: int, limit: float) -> Tensor:
+    return torch.cat([torch.empty(rows, columns).uniform_(-limit, limit), torch.zeros(zero_rows, columns)])
 
 
 class Student:
@@ -83,15 +83,15 @@ class Student:
     def __init__(self, settings: Settings) -> None:
         width = settings.width
         self.settings = settings
-        # It is a tensor, so that a recorded step sees it change.
+        # The rate is a tensor, so that a captured CUDA graph sees it change.
         self.learning_rate = torch.zeros(())
         self.transformer = FeatureTransformer(settings)
         # The first neuron of the second layer starts with a straight path to the output.
         skip_weights = torch.eye(SECOND)[:, :1]
-        self.output = DenseLayer(torch.cat([skip_weights, random_rows(THIRD, PADDING, 1, OUTPUT_SPREAD)]), settings)
-        second_weights = random_rows(width, TALLIES + SECOND_PADDING, SECOND, SECOND_SPREAD / width**0.5)
+        self.output = DenseLayer(torch.cat([skip_weights, random_rows(THIRD, PADDING, 1, OUTPUT_INITIAL_RANGE)]), settings)
+        second_weights = random_rows(width, TALLIES + SECOND_PADDING, SECOND, SECOND_INITIAL_RANGE / width**0.5)
         self.second = DenseLayer(second_weights, settings)
-        self.third = DenseLayer(random_rows(THIRD_INPUTS, PADDING, THIRD, THIRD_SPREAD), settings)
+        self.third = DenseLayer(random_rows(THIRD_INPUTS, PADDING, THIRD, THIRD_INITIAL_RANGE), settings)
         self.dense_layers = [self.second, self.third, self.output]
 
     def quantised_second(self) -> QuantisedLayer:
@@ -151,7 +151,7 @@ class Student:
         self.transformer.backward(forward.features, chosen, sum_gradients)
 
     def backward_head(self, forward: ForwardPass, chosen: Tensor, gradients: Tensor) -> Tensor:
-        """The part for the last two layers. It returns the gradients of the second layer's sums."""
+        """The backward pass of the last two layers. It returns the gradients of the second layer's sums."""
         count = len(chosen)
         second_gradients = torch.zeros(count, OUTPUT_BUCKETS * SECOND, dtype=torch.bfloat16)
         third_inputs = torch.empty(count, THIRD_INPUTS + PADDING, dtype=torch.bfloat16)
@@ -182,7 +182,7 @@ class Student:
         return mean_error(forward.outputs, targets)
 
     def observe_gradients(self, step: int) -> None:
-        """Lets SOAP's bases learn from the latest step. This branches on the CPU, so it cannot be recorded."""
+        """Lets SOAP's bases learn from the latest step. This branches on the CPU, so a CUDA graph cannot hold it."""
         self.transformer.parents.observe(step)
         for layer in self.dense_layers:
             layer.shared.observe(step)

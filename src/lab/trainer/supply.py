@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .boards import Ring, unpack
+from .boards import RingBuffer, unpack
 from .player import Player
 from .pool import Pool, Scorer
 
@@ -14,7 +14,7 @@ class SupplySizes:
     roots: int = 1 << 28
     pool: int = 1 << 29
     walkers: int = 1 << 19
-    # A pool is first drawn from after so many roots have come, and every walker has tried so many moves.
+    # A pool is first sampled after `first_roots` roots have come, and every walker has tried `first_tries` moves.
     first_roots: int = 1 << 20
     first_tries: int = 200
     held_out_pool: int = 1 << 25
@@ -26,9 +26,9 @@ class Supply:
         self.player = player
         self.score = score
         self.sizes = sizes
-        self.roots = Ring(sizes.roots)
+        self.roots = RingBuffer(sizes.roots)
         held_out_pool = self.pool_from_new_games(sizes.held_out_pool)
-        self.held_out = [held_out_pool.draw(batch_size) for _ in range(sizes.held_out_batches)]
+        self.held_out = [held_out_pool.sample(batch_size) for _ in range(sizes.held_out_batches)]
         self.pool = self.pool_from_new_games(sizes.pool)
         self.tries_owed = 0
 

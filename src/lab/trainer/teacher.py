@@ -13,7 +13,7 @@ from .teacher_file import TeacherFile
 
 WIDTH = 1024
 BUCKETS = 8
-# In each of its second and third layers.
+# The teacher has this many neurons in its second layer, and as many in its third.
 NEURONS = 32
 # It has a plane of placements for each piece, except that the two kings share one.
 PLANES = PIECES - 1
@@ -33,12 +33,12 @@ def placement_rows() -> Tensor:
 
 
 def paired(rows: Tensor) -> Tensor:
-    """With the two factors of each product side by side, where the file has them half a row apart."""
+    """Puts the two factors of each product side by side. The file has them half a row apart."""
     return rows.view(-1, 2, WIDTH // 2).transpose(1, 2).flatten(1)
 
 
 class Teacher:
-    """It has our features. The file is trusted, since `requirements` has checked its hash."""
+    """The teacher uses the same features as our network. Its file is trusted, since `requirements` has checked its hash."""
 
     def __init__(self, path: Path) -> None:
         file = TeacherFile(path.read_bytes())
@@ -78,7 +78,7 @@ class Teacher:
         self.layers = torch.cat(layers)
 
     def score(self, boards: Tensor) -> Tensor:
-        """In centipawns, for the side to move."""
+        """Scores the boards in centipawns, for the side to move."""
         count = len(boards)
         features = list_features(boards)
         products = torch.empty(count, WIDTH, dtype=torch.int8)

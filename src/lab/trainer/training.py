@@ -21,7 +21,7 @@ from .teacher import Teacher
 REPORTS = 20
 # These two go through Python, so they are done only once in so many steps.
 STEPS_PER_OBSERVATION = 8
-STEPS_PER_DELIVERY = 32
+STEPS_PER_NEW_ROOTS = 32
 
 
 class Report(NamedTuple):
@@ -43,10 +43,10 @@ def held_out_error(student: Student, supply: Supply) -> float:
 
 
 def fit(student: Student, supply: Supply, progress_at: Callable[[int], float]) -> Iterator[Report]:
-    """Trains until `progress_at` a step reaches 1, and reports at even intervals."""
+    """Trains until `progress_at(step)` reaches 1, and reports at even intervals."""
     settings = student.settings
     error_sum = torch.zeros(())
-    take_step = device.recorded(lambda: error_sum.add_(student.step(supply.pool.draw(settings.batch_size))))
+    take_step = device.capture_graph(lambda: error_sum.add_(student.step(supply.pool.sample(settings.batch_size))))
     error_sum.zero_()
     reports_made = 0
     reported_step = 0
@@ -57,7 +57,7 @@ def fit(student: Student, supply: Supply, progress_at: Callable[[int], float]) -
         supply.replenish(settings.batch_size)
         if step % STEPS_PER_OBSERVATION == 0 or step < settings.warm_up_steps:
             student.observe_gradients(step)
-        if step % STEPS_PER_DELIVERY == 0:
+        if step % STEPS_PER_NEW_ROOTS == 0:
             supply.receive_roots()
         if int(progress * REPORTS) > reports_made:
             training_error = float(error_sum) / (step - reported_step)

@@ -10,16 +10,16 @@ from .shape import HIDDEN_ONE, NARROW_ROWS, PLACEMENTS, ROWS, WIDE_ROWS
 from .soap import BETA1, BETA2, Soap
 from .tables import SLICE, TEAM, Tables
 
-INITIAL_SPREAD = 0.08
+INITIAL_RANGE = 0.08
 INITIAL_BIAS = 0.2
-# With these limits on the parents, 32 placements and their own weights fit into a sum of 16 bits,
+# With this limit on the parents, 32 placements and their own weights fit into a sum of 16 bits.
 PLACEMENT_LIMIT = 1.98
-# and the parents of narrow rows fit into a byte.
+# With this one, the parents of narrow rows fit into a byte.
 BYTE_LIMIT = 126 / HIDDEN_ONE
 
 # As in kernels/transformer_backward.cu: the uses of a row fill whole groups, and so many threads sort a list.
 GROUP = 8
-SORTERS = 16
+SORT_THREADS = 16
 # A team of threads sums so many groups.
 RUN = 16
 # There is room for so many groups for each perspective, which is well above the mean.
@@ -30,7 +30,7 @@ QUAD = 4
 
 def initial_parents(count: int, settings: Settings) -> Soap:
     weights = torch.zeros(count, settings.width)
-    weights[:PLACEMENTS].uniform_(-INITIAL_SPREAD, INITIAL_SPREAD)
+    weights[:PLACEMENTS].uniform_(-INITIAL_RANGE, INITIAL_RANGE)
     weights[BIAS_PARENT] = INITIAL_BIAS
     return Soap(
         weights,
@@ -73,7 +73,7 @@ class FeatureTransformer:
         """Finds the gradients of the rows and of the parents. The last row of `sum_gradients` is zero."""
         perspectives = 2 * len(chosen)
         self.uses.zero_()
-        launch("count_uses", SORTERS * perspectives, chosen, features, self.uses)
+        launch("count_uses", SORT_THREADS * perspectives, chosen, features, self.uses)
 
         groups = (self.uses + GROUP - 1) // GROUP
         group_ends = groups.cumsum(0, dtype=torch.int32)
@@ -82,7 +82,7 @@ class FeatureTransformer:
         group_rows = torch.empty(runs * RUN, dtype=torch.int32)
         # The spare places of a group name the perspective after the last, whose gradient is zero.
         users = torch.full((runs * RUN * GROUP,), perspectives, dtype=torch.int32)
-        launch("list_users", SORTERS * perspectives, chosen, features, len(users), cursors, users, group_rows)
+        launch("list_users", SORT_THREADS * perspectives, chosen, features, len(users), cursors, users, group_rows)
 
         sorted_uses = (group_ends[-1:], group_rows, users)
         slices = self.settings.width // SLICE

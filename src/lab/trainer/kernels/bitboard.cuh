@@ -20,7 +20,9 @@ __device__ inline Bitboard west(Bitboard set) { return (set & ~FILE_A) >> 1; }
 __device__ inline Bitboard east(Bitboard set) { return (set << 1) & ~FILE_A; }
 __device__ inline Bitboard beside(Bitboard set) { return west(set) | east(set); }
 __device__ inline Bitboard forward(int side, Bitboard set) { return side == US ? set << 8 : set >> 8; }
-__device__ inline Bitboard raised(Bitboard set, int ranks) { return ranks > 0 ? set << 8 * ranks : set >> -8 * ranks; }
+__device__ inline Bitboard shift_ranks(Bitboard set, int ranks) {
+    return ranks > 0 ? set << 8 * ranks : set >> -8 * ranks;
+}
 
 #define FOR_EACH(bit, set) for (Bitboard rest_##bit = (set), bit; (bit = lowest(rest_##bit)); rest_##bit ^= bit)
 
@@ -50,6 +52,6 @@ __device__ inline Bitboard attacks(int side, int kind, Bitboard from, Bitboard o
     Bitboard all = 0;
     if (kind != BISHOP) all = slide(from, FILE_A << file, occupied) | slide(from, RANK_1 << 8 * rank, occupied);
     if (kind == ROOK) return all;
-    all |= slide(from, raised(DIAGONAL, rank - file), occupied);
-    return all | slide(from, raised(ANTIDIAGONAL, rank + file - 7), occupied);
+    all |= slide(from, shift_ranks(DIAGONAL, rank - file), occupied);
+    return all | slide(from, shift_ranks(ANTIDIAGONAL, rank + file - 7), occupied);
 }

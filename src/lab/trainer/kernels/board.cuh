@@ -11,7 +11,7 @@ struct alignas(16) Board {
     __device__ Bitboard occupied() const { return sides[US] | sides[THEM]; }
     __device__ Bitboard pieces(int side, int kind) const { return sides[side] & kinds[kind]; }
 
-    // `KINDS` if the square is empty.
+    // The kind of the piece on the square, or `KINDS` if it is empty.
     __device__ int kind_at(Bitboard square) const {
         int found = KINDS;
         for (int kind = 0; kind < KINDS; kind++) found = kinds[kind] & square ? kind : found;

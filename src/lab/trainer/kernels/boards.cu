@@ -26,8 +26,8 @@ KERNEL unpack_positions(Count threads, const PackedPosition* positions, Board* b
 }
 
 // Boards with equal keys take the same paths through the kernels, and share many rows.
-KERNEL key_boards(Count threads, const Board* boards, const Count* drawn, short* keys) {
+KERNEL key_boards(Count threads, const Board* boards, const Count* indices, short* keys) {
     THREAD(number, threads);
-    Board board = boards[drawn[number]];
+    Board board = boards[indices[number]];
     keys[number] = count(board.occupied()) * KING_BUCKETS + board.king_bucket();
 }

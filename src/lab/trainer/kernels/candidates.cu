@@ -3,9 +3,9 @@
 #include "random.cuh"
 #include "walk.cuh"
 
-// So many random moves are drawn in search of one that is legal and loses no material.
-constexpr int MAX_DRAWS = 12;
-constexpr int MAX_SETTLING_PLIES = 12;
+// At most this many random moves are tried to find one that is legal and loses no material.
+constexpr int MAX_RANDOM_TRIES = 12;
+constexpr int MAX_QUIESCENCE_PLIES = 12;
 
 // The move of that number, among all that we could make if checks did not matter.
 __device__ inline Move nth_move(const Board& board, int number) {
@@ -23,14 +23,14 @@ __device__ inline Move nth_move(const Board& board, int number) {
 __device__ inline Move random_sound_move(const Board& board, Rng& rng) {
     int moves = 0;
     FOR_EACH(from, board.sides[US]) moves += count(board.targets(from));
-    for (int draw = 0; moves && draw < MAX_DRAWS; draw++) {
+    for (int attempt = 0; moves && attempt < MAX_RANDOM_TRIES; attempt++) {
         Move move = nth_move(board, rng.below(moves));
         if (see_at_least(board, move, 0) && is_legal(board, move)) return move;
     }
     return {};
 }
 
-// The largest capture or promotion among those that win material.
+// The largest capture or promotion, if any, among those that win material.
 __device__ inline Move winning_capture(const Board& board) {
     Move best = {};
     int best_gain = 0;
@@ -48,21 +48,21 @@ __device__ inline Move winning_capture(const Board& board) {
     return best;
 }
 
-// A move that loses nothing comes first, then the one that takes most, and chance decides the rest.
+// A move out of check. It prefers one that loses nothing, then the one that takes most, and breaks ties at random.
 __device__ inline Move evasion(const Board& board, Rng& rng) {
-    constexpr int CHANCES = 256;
-    constexpr int SOUND = 1 << 24;
+    constexpr int TIE_BREAKS = 256;
+    constexpr int SOUND_BONUS = 1 << 24;
     Move best = {};
-    int best_merit = -1;
+    int best_priority = -1;
     FOR_EACH(from, board.sides[US]) {
         FOR_EACH(to, board.targets(from)) {
             Move move = {from, to};
             if (!is_legal(board, move)) continue;
-            int merit = see_at_least(board, move, 0) * SOUND + immediate_gain(board, move) * CHANCES;
-            merit += rng.below(CHANCES);
-            if (merit > best_merit) {
+            int priority = see_at_least(board, move, 0) * SOUND_BONUS + immediate_gain(board, move) * TIE_BREAKS;
+            priority += rng.below(TIE_BREAKS);
+            if (priority > best_priority) {
                 best = move;
-                best_merit = merit;
+                best_priority = priority;
             }
         }
     }
@@ -70,12 +70,12 @@ __device__ inline Move evasion(const Board& board, Rng& rng) {
 }
 
 // The kings have at most one minor piece between them.
-__device__ inline bool is_dead(const Board& board) {
+__device__ inline bool is_insufficient_material(const Board& board) {
     return count(board.occupied()) <= 3 && !(board.kinds[PAWN] | board.kinds[ROOK] | board.kinds[QUEEN]);
 }
 
-// A root is only played out, without a random move. A candidate's sign turns its score into that of the
-// side to move on the walker's board. It is zero if no quiet position was reached.
+// A walker at its root makes no random move, and only plays out the captures. A candidate's sign converts its score
+// to that of the side to move on the walker's board. The sign is zero if no quiet position was reached.
 KERNEL make_candidates(Count threads, const Board* walkers, const Walk* walks, const Count* seeds, Board* candidates,
                        int* signs) {
     THREAD(walker, threads);
@@ -92,9 +92,9 @@ KERNEL make_candidates(Count threads, const Board* walkers, const Walk* walks, c
         }
         move = winning_capture(board);
         if (!move.exists() && board.in_check(US)) move = evasion(board, rng);
-    } while (move.exists() && plies <= MAX_SETTLING_PLIES);
+    } while (move.exists() && plies <= MAX_QUIESCENCE_PLIES);
 
-    bool is_usable = has_begun && !move.exists() && !is_dead(board) && !board.in_check(US);
+    bool is_usable = has_begun && !move.exists() && !is_insufficient_material(board) && !board.in_check(US);
     int sign = plies % 2 ? -1 : 1;
     candidates[walker] = board;
     signs[walker] = is_usable ? sign : 0;

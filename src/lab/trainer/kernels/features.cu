@@ -4,9 +4,9 @@
 
 // features.py makes this. A threat's row is the sum of an entry from each table.
 struct ThreatLayout {
-    // By attacker and victim.
+    // The first row of each attacker and victim.
     int first[PIECES][PIECES];
-    // By the attacker, its square and the victim's.
+    // The offset from that row, by the attacker, its square and the victim's square.
     int offset[PIECES][SQUARES][SQUARES];
 };
 
@@ -54,8 +54,8 @@ __device__ inline void list_placements(const Perspective& view, RowWriter& rows)
 // The pieces on which an attack by that kind is a feature.
 __device__ inline Bitboard victims_of(int kind, const Board& board) {
     if (kind == PAWN) return board.kinds[KNIGHT] | board.kinds[ROOK];
-    Bitboard spared = kind == BISHOP || kind == ROOK ? board.kinds[QUEEN] : 0;
-    return board.occupied() & ~board.kinds[KING] & ~spared;
+    Bitboard excluded = kind == BISHOP || kind == ROOK ? board.kinds[QUEEN] : 0;
+    return board.occupied() & ~board.kinds[KING] & ~excluded;
 }
 
 __device__ inline void list_threats(const Perspective& view, const ThreatLayout* layout, RowWriter& rows) {

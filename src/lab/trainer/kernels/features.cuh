@@ -9,7 +9,7 @@ constexpr int NARROW_SLOTS = 156;
 
 using FourRows = Vector<unsigned short, 4>;
 
-// Each list is filled up to whole fours with the row after its table's last, whose weights are zero.
+// Each list is padded to a multiple of four with the row after its table's last, whose weights are zero.
 struct alignas(8) Features {
     FourRows wide[WIDE_SLOTS / 4];
     FourRows narrow[NARROW_SLOTS / 4];
@@ -18,7 +18,7 @@ struct alignas(8) Features {
 
     __device__ int count() const { return wide_count + narrow_count; }
 
-    // Both the slots and the rows are numbered through the two tables.
+    // Slots and rows both count through the wide table first, and then through the narrow one.
     __device__ int row(int slot) const {
         int rest = slot - wide_count;
         return rest < 0 ? wide[slot / 4].at[slot % 4] : WIDE_ROWS + narrow[rest / 4].at[rest % 4];

@@ -3,7 +3,7 @@
 
 #include "board.cuh"
 
-// With empty squares, it stands for no move.
+// A move whose bitboards are empty stands for no move.
 struct Move {
     Bitboard from;
     Bitboard to;
@@ -26,8 +26,8 @@ __device__ inline Board after(Board board, Move move) {
 
 __device__ inline bool is_legal(const Board& board, Move move) { return !after(board, move).in_check(THEM); }
 
-// In centipawns.
-__device__ inline int worth(int kind) {
+// A piece's value in centipawns.
+__device__ inline int piece_value(int kind) {
     if (kind == PAWN) return 100;
     if (kind == KNIGHT) return 320;
     if (kind == BISHOP) return 330;
@@ -36,7 +36,7 @@ __device__ inline int worth(int kind) {
 }
 
 __device__ inline int immediate_gain(const Board& board, Move move) {
-    return worth(board.kind_at(move.to)) + (move.promotes(board) ? worth(QUEEN) - worth(PAWN) : 0);
+    return piece_value(board.kind_at(move.to)) + (move.promotes(board) ? piece_value(QUEEN) - piece_value(PAWN) : 0);
 }
 
 __device__ inline Bitboard cheapest_of(const Board& board, Bitboard pieces) {
@@ -51,19 +51,19 @@ __device__ inline Bitboard cheapest_of(const Board& board, Bitboard pieces) {
 __device__ inline bool see_at_least(const Board& board, Move move, int threshold) {
     int surplus = immediate_gain(board, move) - threshold;
     if (surplus < 0) return false;
-    int exposed = worth(move.arriving(board));
+    int exposed = piece_value(move.arriving(board));
     Bitboard standing = board.occupied() ^ move.from;
     // The pieces of the side that wins the exchange if it stops here.
     Bitboard winners = board.sides[US];
     while (surplus < exposed) {
         Bitboard attackers = board.attackers(move.to, standing);
-        Bitboard taker = cheapest_of(board, attackers & ~winners);
-        bool would_be_check = (taker & board.kinds[KING]) && (attackers & winners);
-        if (!taker || would_be_check) break;
+        Bitboard capturer = cheapest_of(board, attackers & ~winners);
+        bool would_be_check = (capturer & board.kinds[KING]) && (attackers & winners);
+        if (!capturer || would_be_check) break;
         winners ^= board.occupied();
         surplus = exposed - surplus - 1;
-        exposed = worth(board.kind_at(taker));
-        standing ^= taker;
+        exposed = piece_value(board.kind_at(capturer));
+        standing ^= capturer;
     }
     return winners == board.sides[US];
 }

@@ -1,4 +1,4 @@
-// The tallies, which must equal those of the engine's influence.rs and tallies.rs.
+// The tallies, which must equal those of the engine's attack_map.rs and tallies.rs.
 #include "board.cuh"
 #include "shape.cuh"
 
@@ -6,14 +6,14 @@ constexpr Bitboard FAR_HALF = ~0ull << 32;
 constexpr Bitboard LIGHT_SQUARES = 0x55AA55AA55AA55AA;
 
 // The squares that one side attacks.
-struct Influence {
+struct AttackMap {
     Bitboard by[KINDS] = {};
     Bitboard attacked = 0;
     Bitboard attacked_twice = 0;
     Bitboard front_spans;
     Bitboard pawn_files;
 
-    __device__ Influence(const Board& board, int side) {
+    __device__ AttackMap(const Board& board, int side) {
         front_spans = fill_forward(side, forward(side, board.pieces(side, PAWN)));
         pawn_files = fill_forward(1 - side, front_spans);
         by[PAWN] = attacks(side, PAWN, board.pieces(side, PAWN), 0);
@@ -30,14 +30,14 @@ struct Influence {
     }
 
     // Where a pawn of the other side is not passed.
-    __device__ Bitboard barred() const { return front_spans | beside(front_spans); }
+    __device__ Bitboard pawn_stop_zone() const { return front_spans | beside(front_spans); }
 };
 
 // Writes our tallies, one after another.
 struct TallyWriter {
     const Board& board;
-    const Influence& ours;
-    const Influence& theirs;
+    const AttackMap& ours;
+    const AttackMap& theirs;
     signed char* next;
 
     // An input reaches 1.0 at about the limit of its count, and goes no further.
@@ -49,7 +49,7 @@ struct TallyWriter {
     __device__ Bitboard enemy(int kind) const { return board.pieces(THEM, kind); }
     __device__ Bitboard not_ours() const { return ~board.sides[US]; }
 
-    // Attacked, and guarded at most by the king or a queen alone.
+    // The squares that we attack, and that are guarded at most by their king or a queen alone.
     __device__ Bitboard weak() const {
         return ours.attacked & ~theirs.attacked_twice & (~theirs.attacked | theirs.by[KING] | theirs.by[QUEEN]);
     }
@@ -104,26 +104,26 @@ struct TallyWriter {
 
     __device__ void threats() {
         Bitboard majors = enemy(ROOK) | enemy(QUEEN);
-        Bitboard officers = enemy(KNIGHT) | enemy(BISHOP) | majors;
+        Bitboard non_pawns = enemy(KNIGHT) | enemy(BISHOP) | majors;
         Bitboard by_minors = ours.by[KNIGHT] | ours.by[BISHOP];
         Bitboard safe_pushes = pushes() & ~theirs.by[PAWN] & (ours.attacked | ~theirs.attacked);
         tally(3, enemy(PAWN) & ours.attacked & ~theirs.attacked);
-        tally(2, officers & ours.attacked & ~theirs.attacked);
-        tally(4, officers & ~theirs.attacked);
+        tally(2, non_pawns & ours.attacked & ~theirs.attacked);
+        tally(4, non_pawns & ~theirs.attacked);
         tally(3, board.sides[THEM] & ours.attacked_twice & ~theirs.attacked_twice & ~theirs.by[PAWN]);
-        tally(2, (officers & ours.by[PAWN]) | (majors & by_minors) | (enemy(QUEEN) & ours.by[ROOK]));
-        tally(2, officers & attacks(US, PAWN, safe_pushes, 0));
+        tally(2, (non_pawns & ours.by[PAWN]) | (majors & by_minors) | (enemy(QUEEN) & ours.by[ROOK]));
+        tally(2, non_pawns & attacks(US, PAWN, safe_pushes, 0));
     }
 
     __device__ void pawns_and_bishops() {
-        Bitboard passed = own(PAWN) & ~theirs.barred();
+        Bitboard passed = own(PAWN) & ~theirs.pawn_stop_zone();
         tally(8, pushes());
         tally(4, passed);
         tally(2, forward(US, passed) & FAR_HALF & ~board.occupied() & ~theirs.attacked);
         tally(4, fill_forward(US, passed) & FAR_HALF & (theirs.attacked | board.sides[THEM]));
 
-        auto held = [&](Bitboard colour) { return own(BISHOP) & colour ? colour : 0; };
-        Bitboard colours = held(LIGHT_SQUARES) | held(~LIGHT_SQUARES);
+        auto if_has_bishop = [&](Bitboard colour) { return own(BISHOP) & colour ? colour : 0; };
+        Bitboard colours = if_has_bishop(LIGHT_SQUARES) | if_has_bishop(~LIGHT_SQUARES);
         tally(8, colours & own(PAWN));
         tally(8, colours & enemy(PAWN));
         tally(2, colours & enemy(BISHOP));
@@ -134,8 +134,8 @@ struct TallyWriter {
 KERNEL write_tallies(Count threads, const Board* boards, Count width, Count row_length, signed char* activations) {
     THREAD(perspective, threads);
     Board board = seen_from(boards, perspective);
-    Influence ours(board, US);
-    Influence theirs(board, THEM);
+    AttackMap ours(board, US);
+    AttackMap theirs(board, THEM);
     // The bytes are gathered in registers, and stored as words.
     constexpr int WORDS = TALLIES_PER_SIDE / sizeof(Count);
     union {

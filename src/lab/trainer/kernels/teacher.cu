@@ -22,7 +22,7 @@ constexpr int OUTPUT_ONE = 16384;
 constexpr int SCALED_ONE = 9600;
 constexpr int VALUE_DIVISOR = 16;
 
-// One bucket's, as teacher.py lays them out.
+// The layers of one bucket, as teacher.py lays them out.
 struct Layers {
     int second_biases[NEURONS];
     int third_biases[NEURONS];

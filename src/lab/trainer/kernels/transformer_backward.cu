@@ -11,7 +11,7 @@
 // The uses of a row fill whole groups of this size. transformer.py has both numbers too.
 constexpr int GROUP = 8;
 // So many threads share the features of a perspective while they are sorted.
-constexpr int SORTERS = 16;
+constexpr int SORT_THREADS = 16;
 // A whole group of gradients of this size still sums to a finite 16-bit float.
 constexpr float MAX_GRADIENT = 4096;
 
@@ -59,20 +59,22 @@ __device__ inline const Features& chosen_features(const Features* lists, const C
 // The first pass of a counting sort.
 KERNEL count_uses(Count threads, const Count* chosen, const Features* lists, int* uses) {
     THREAD(thread, threads);
-    const Features& features = chosen_features(lists, chosen, thread / SORTERS);
-    for (int slot = thread % SORTERS; slot < features.count(); slot += SORTERS) atomicAdd(uses + features.row(slot), 1);
+    const Features& features = chosen_features(lists, chosen, thread / SORT_THREADS);
+    for (int slot = thread % SORT_THREADS; slot < features.count(); slot += SORT_THREADS) {
+        atomicAdd(uses + features.row(slot), 1);
+    }
 }
 
 // The second pass. Each row's cursor starts at the row's first place in `users`, and uses past the `capacity` are lost.
 KERNEL list_users(Count threads, const Count* chosen, const Features* lists, Count capacity, int* cursors, int* users,
                   int* group_rows) {
     THREAD(thread, threads);
-    const Features& features = chosen_features(lists, chosen, thread / SORTERS);
-    for (int slot = thread % SORTERS; slot < features.count(); slot += SORTERS) {
+    const Features& features = chosen_features(lists, chosen, thread / SORT_THREADS);
+    for (int slot = thread % SORT_THREADS; slot < features.count(); slot += SORT_THREADS) {
         int row = features.row(slot);
         int place = atomicAdd(cursors + row, 1);
         if (place >= capacity) continue;
-        users[place] = thread / SORTERS;
+        users[place] = thread / SORT_THREADS;
         if (place % GROUP == 0) group_rows[place / GROUP] = row;
     }
 }

@@ -9,7 +9,7 @@
 constexpr float BYTE_LIMIT = 126.f / HIDDEN_ONE;
 constexpr float EPSILON = 1e-8f;
 
-// They lie in the GPU's memory, since a recorded graph cannot change a kernel's arguments.
+// These lie in the GPU's memory, since a captured CUDA graph cannot change a kernel's arguments.
 struct Hyperparameters {
     float learning_rate;
     float weight_decay;
@@ -37,14 +37,14 @@ KERNEL sum_parent_gradients(Count threads, Count quads, const int* starts, const
 __device__ inline Floats adam_direction(const Hyperparameters& settings, int uses, int updates, Floats gradient,
                                         Vector<Bfloat, 4>& means, Floats& variances) {
     // The first updates take the plain mean of the squares, so the variances need no correction for their start.
-    float novelty = max(1 - settings.beta2, 1.f / updates);
-    float trust = sqrtf(uses / (uses + settings.rare_uses));
+    float variance_rate = max(1 - settings.beta2, 1.f / updates);
+    float rarity_damping = sqrtf(uses / (uses + settings.rare_uses));
     Floats direction;
     for (int at = 0; at < 4; at++) {
         float mean = from_bfloat(means.at[at]) * settings.beta1 + gradient.at[at] * (1 - settings.beta1);
         means.at[at] = to_bfloat(mean);
-        variances.at[at] += (gradient.at[at] * gradient.at[at] - variances.at[at]) * novelty;
-        direction.at[at] = trust * mean * rsqrtf(variances.at[at] + EPSILON);
+        variances.at[at] += (gradient.at[at] * gradient.at[at] - variances.at[at]) * variance_rate;
+        direction.at[at] = rarity_damping * mean * rsqrtf(variances.at[at] + EPSILON);
     }
     return direction;
 }

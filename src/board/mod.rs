@@ -31,4 +31,4 @@ pub use position::Position;
 pub use record::{FIFTY_MOVES, GameRecord, MAX_GAME_MOVES, Outcome, result_text};
 pub use setup::{Setup, SetupError};
 pub use square::Square;
-pub use zobrist::{BLACK_TO_MOVE, Key, StructureKeys, scatter};
+pub use zobrist::{BLACK_TO_MOVE, Key, StructureKeys, fibonacci_hash};

@@ -10,13 +10,13 @@ pub type PlacedPiece = (Piece, Square);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveChanges {
     /// The mover on its old square.
-    pub left: PlacedPiece,
+    pub removed: PlacedPiece,
     /// The mover on its new square, or what it was promoted to.
-    pub arrived: PlacedPiece,
+    pub added: PlacedPiece,
     /// A captured piece, or the castling rook on its old square.
-    pub also_left: Option<PlacedPiece>,
+    pub also_removed: Option<PlacedPiece>,
     /// The castling rook on its new square.
-    pub also_arrived: Option<PlacedPiece>,
+    pub also_added: Option<PlacedPiece>,
 }
 
 impl Position {
@@ -28,22 +28,23 @@ impl Position {
         let to = mv.to();
         let mover = self.moved_piece(mv);
         let mut changes = MoveChanges {
-            left: (mover, from),
-            arrived: (mover, to),
-            also_left: self.piece_at(to).map(|piece| (piece, to)),
-            also_arrived: None,
+            removed: (mover, from),
+            added: (mover, to),
+            also_removed: self.piece_at(to).map(|piece| (piece, to)),
+            also_added: None,
         };
         if mv.is_plain() {
             return changes;
         }
         if let Some(kind) = mv.promotion() {
-            changes.arrived = (Piece::new(us, kind), to);
+            changes.added = (Piece::new(us, kind), to);
         } else if mv.is_castling() {
             let (king_target, rook_target) = castling_targets(mv);
-            changes.arrived = (mover, king_target);
-            changes.also_arrived = Some((Piece::new(us, PieceKind::Rook), rook_target));
+            changes.added = (mover, king_target);
+            changes.also_added = Some((Piece::new(us, PieceKind::Rook), rook_target));
         } else {
-            changes.also_left = Some((Piece::new(!us, PieceKind::Pawn), from.with_file(to.file())));
+            changes.also_removed =
+                Some((Piece::new(!us, PieceKind::Pawn), from.with_file(to.file())));
         }
         changes
     }
@@ -63,14 +64,14 @@ impl Position {
         let changes = self.changes(mv);
         let crossed = self.double_step_target(mv);
         let us = self.side_to_move;
-        let (mover, from) = changes.left;
+        let (mover, from) = changes.removed;
         self.remove(mover, from);
-        if let Some((piece, square)) = changes.also_left {
+        if let Some((piece, square)) = changes.also_removed {
             self.remove(piece, square);
         }
-        let (arriving, to) = changes.arrived;
+        let (arriving, to) = changes.added;
         self.put(arriving, to);
-        if let Some((piece, square)) = changes.also_arrived {
+        if let Some((piece, square)) = changes.also_added {
             self.put(piece, square);
         }
 
@@ -81,7 +82,8 @@ impl Position {
         self.revoke_castling(lost_rights);
         self.switch_side();
 
-        if mover.kind() == PieceKind::Pawn || (changes.also_left.is_some() && !mv.is_castling()) {
+        if mover.kind() == PieceKind::Pawn || (changes.also_removed.is_some() && !mv.is_castling())
+        {
             self.halfmove_clock = 0;
         }
         if let Some(target) = crossed {

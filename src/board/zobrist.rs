@@ -6,13 +6,13 @@ use super::{Bitboard, Piece, PieceKind, Square};
 pub type Key = u64;
 
 /// Spreads a small number over all bits, by Fibonacci hashing.
-pub const fn scatter(number: u64) -> Key {
+pub const fn fibonacci_hash(number: u64) -> Key {
     number.wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 /// The `index`th output of the SplitMix64 generator.
 const fn random(index: usize) -> Key {
-    let mut mixed = scatter(index as u64 + 1);
+    let mut mixed = fibonacci_hash(index as u64 + 1);
     mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
     mixed ^ (mixed >> 31)

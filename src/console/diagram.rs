@@ -31,7 +31,7 @@ pub fn draw(record: &GameRecord, style: BoardStyle, bottom: Color) -> String {
     let position = record.position();
     let last_move: Bitboard = record.history().last().map_or(Bitboard::EMPTY, |(before, mv)| {
         let changes = before.changes(*mv);
-        changes.left.1.bit() | changes.arrived.1.bit()
+        changes.removed.1.bit() | changes.added.1.bit()
     });
     let mark = |square| match position.piece_at(square) {
         Some(piece) if piece.kind() == PieceKind::King && is_in_check(position, piece.color()) => {

@@ -18,7 +18,7 @@ pub enum TimeLimit {
         increment: Duration,
         moves_to_go: Option<u32>,
         /// A limit for this move, on top of the clock.
-        most: Option<Duration>,
+        max_per_move: Option<Duration>,
     },
 }
 

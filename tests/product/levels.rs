@@ -146,12 +146,12 @@ fn a_seeded_game_of_random_moves_is_the_same_on_every_machine() {
 fn from_1200_up_the_engine_resigns_unless_mate_is_near_or_the_game_was_set_up_as_lost() {
     let game = after("e4 e5 Nf3 Qg5 Nxg5 a6 a3 a5 h3 h6 Nf3");
     let lost = ReportedScore::Centipawns(-900);
-    let gives_up = |level, record: &GameRecord| Level::parse(level).unwrap().gives_up(record, lost);
-    assert!(gives_up("1200", &game) && gives_up("full", &game));
-    assert!(!gives_up("casual", &game) && !gives_up("random", &game));
-    assert!(!gives_up("full", &after("e4 e5 Nf3 Qg5 Nxg5")));
-    assert!(!gives_up("full", &GameRecord::new(game.position().clone())));
-    assert!(!Level::FULL.gives_up(&game, ReportedScore::Mated(2)));
+    let resigns = |level, record: &GameRecord| Level::parse(level).unwrap().resigns(record, lost);
+    assert!(resigns("1200", &game) && resigns("full", &game));
+    assert!(!resigns("casual", &game) && !resigns("random", &game));
+    assert!(!resigns("full", &after("e4 e5 Nf3 Qg5 Nxg5")));
+    assert!(!resigns("full", &GameRecord::new(game.position().clone())));
+    assert!(!Level::FULL.resigns(&game, ReportedScore::Mated(2)));
 }
 
 #[test]

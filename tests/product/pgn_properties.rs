@@ -92,7 +92,7 @@ fn game() -> impl Strategy<Value = Game> {
             let mut game =
                 Game { main: play_out(&choices, start.clone()), start, ..Game::default() };
             if is_introduced {
-                game.main.preface.push(Note::Comment("Round two".to_owned()));
+                game.main.leading_notes.push(Note::Comment("Round two".to_owned()));
             }
             for tag in ["Event", "Site", "Date", "Round", "White", "Black"] {
                 game.set_tag(tag, name);
@@ -167,7 +167,7 @@ impl Layout {
         let mut text = String::new();
         for game in games {
             let mut words = Vec::new();
-            if let [Note::Comment(introduction)] = &game.main.preface[..] {
+            if let [Note::Comment(introduction)] = &game.main.leading_notes[..] {
                 match self.introduction {
                     Introduction::CommentFirst => text += &format!("{{{introduction}}}\n"),
                     Introduction::ProseFirst => text += &format!("{introduction}\n\n"),
@@ -240,7 +240,7 @@ proptest! {
         prop_assert_eq!(annotated.len(), games.len());
         for (own, new) in games.iter().zip(&annotated) {
             prop_assert_eq!((&own.tags, own.main.turns.len()), (&new.tags, new.main.turns.len()));
-            prop_assert!(keeps_notes(&own.main.preface, &new.main.preface));
+            prop_assert!(keeps_notes(&own.main.leading_notes, &new.main.leading_notes));
             for (own, new) in own.main.turns.iter().zip(&new.main.turns) {
                 let marks = new.notes.iter().filter(|note| matches!(note, Note::Nag(1..=6)));
                 prop_assert!(own.mv == new.mv && keeps_notes(&own.notes, &new.notes) && marks.count() < 2);

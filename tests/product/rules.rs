@@ -1,15 +1,9 @@
 //! Cases of the rules and of FEN that chess programs have really got wrong.
 
 use rocada::internals::notation::{FenError, MoveError};
-use rocada::internals::{Color, GameRecord, Outcome, Position, SetupError, Square, Variant, perft};
+use rocada::internals::{Color, Outcome, Position, SetupError, Square, Variant, perft};
 
-fn game(fen: &str, moves: &str) -> GameRecord {
-    let mut record = GameRecord::new(Position::from_fen(fen).unwrap());
-    for text in moves.split_whitespace() {
-        record.play(record.position().parse_move(text).unwrap());
-    }
-    record
-}
+use crate::games::record;
 
 fn move_error(fen: &str, text: &str) -> MoveError {
     Position::from_fen(fen).unwrap().parse_move(text).unwrap_err()
@@ -22,16 +16,16 @@ fn perft_counts(fen: &str) -> [u64; 3] {
 #[test]
 fn en_passant_may_not_open_the_rank() {
     let fen = "8/8/8/8/1k1pP2R/8/8/4K3 b - e3 0 1";
-    assert!(game(fen, "").position().parse_move("d4e3").is_err());
+    assert!(record(fen, "").position().parse_move("d4e3").is_err());
     assert_eq!(perft_counts(fen), [9, 133, 923]);
 }
 
 #[test]
 fn a_castling_right_without_a_rook_is_dropped() {
     let fen = "4k3/8/8/8/8/8/4P3/R3K3 w KQ - 0 1";
-    assert_eq!(game(fen, "").position().fen(), "4k3/8/8/8/8/8/4P3/R3K3 w Q - 0 1");
+    assert_eq!(record(fen, "").position().fen(), "4k3/8/8/8/8/8/4P3/R3K3 w Q - 0 1");
     assert_eq!(move_error(fen, "e1g1"), MoveError::NoCastlingRight);
-    assert_eq!(game(fen, "e1c1").position().fen(), "4k3/8/8/8/8/8/4P3/2KR4 b - - 1 1");
+    assert_eq!(record(fen, "e1c1").position().fen(), "4k3/8/8/8/8/8/4P3/2KR4 b - - 1 1");
     assert_eq!(perft_counts(fen), [17, 76, 1396]);
 }
 
@@ -39,19 +33,19 @@ fn a_castling_right_without_a_rook_is_dropped() {
 fn only_a_legal_en_passant_makes_a_position_differ() {
     let moves = "d7d5 g1f3 g8h8 f3g1 h8g8 g1f3 g8h8 f3g1 h8g8";
     assert_eq!(
-        game("4r1k1/3p4/8/4P3/8/8/8/4K1N1 b - - 0 1", moves).outcome(),
+        record("4r1k1/3p4/8/4P3/8/8/8/4K1N1 b - - 0 1", moves).outcome(),
         Some(Outcome::Repetition)
     );
     let unpinned = "r5k1/3p4/8/4P3/8/8/8/4K1N1 b - - 0 1";
-    assert_eq!(game(unpinned, moves).outcome(), None);
-    assert_eq!(game(unpinned, &format!("{moves} g1f3")).outcome(), Some(Outcome::Repetition));
+    assert_eq!(record(unpinned, moves).outcome(), None);
+    assert_eq!(record(unpinned, &format!("{moves} g1f3")).outcome(), Some(Outcome::Repetition));
 }
 
 #[test]
 fn mate_outranks_the_fifty_move_rule() {
     let fen = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 99 80";
-    assert_eq!(game(fen, "a1a8").outcome(), Some(Outcome::Checkmate { winner: Color::White }));
-    assert_eq!(game(fen, "a1a7").outcome(), Some(Outcome::FiftyMoves));
+    assert_eq!(record(fen, "a1a8").outcome(), Some(Outcome::Checkmate { winner: Color::White }));
+    assert_eq!(record(fen, "a1a7").outcome(), Some(Outcome::FiftyMoves));
 }
 
 #[test]
@@ -61,7 +55,7 @@ fn the_counters_outgrow_a_byte_and_never_wrap() {
         ("3 300", "4 301", None),
         ("4294967295 4294967295", "4294967295 4294967295", Some(Outcome::FiftyMoves)),
     ] {
-        let record = game(&format!("7k/8/8/8/8/8/R7/K7 b - - {before}"), "h8g8");
+        let record = record(&format!("7k/8/8/8/8/8/R7/K7 b - - {before}"), "h8g8");
         assert_eq!(record.position().fen(), format!("6k1/8/8/8/8/8/R7/K7 w - - {after}"));
         assert_eq!(record.outcome(), outcome);
     }
@@ -81,11 +75,11 @@ fn nine_queens_fit_the_move_list() {
 #[test]
 fn material_is_dead_only_if_no_mate_exists() {
     assert_eq!(
-        game("4k3/8/2b5/8/8/5B2/8/4K3 w - - 0 1", "").outcome(),
+        record("4k3/8/2b5/8/8/5B2/8/4K3 w - - 0 1", "").outcome(),
         Some(Outcome::InsufficientMaterial)
     );
-    assert_eq!(game("4k3/8/3b4/8/8/5B2/8/4K3 w - - 0 1", "").outcome(), None);
-    assert_eq!(game("4k3/8/2n5/8/8/5N2/8/4K3 w - - 0 1", "").outcome(), None);
+    assert_eq!(record("4k3/8/3b4/8/8/5B2/8/4K3 w - - 0 1", "").outcome(), None);
+    assert_eq!(record("4k3/8/2n5/8/8/5N2/8/4K3 w - - 0 1", "").outcome(), None);
 }
 
 #[test]

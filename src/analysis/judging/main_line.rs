@@ -20,7 +20,7 @@ impl MainLine {
     pub fn new(game: &Game) -> Self {
         let mut positions = vec![game.start.clone()];
         for turn in &game.main.turns {
-            positions.push(turn.played_in(&positions[positions.len() - 1]));
+            positions.push(turn.position_after(&positions[positions.len() - 1]));
         }
         let moves = game.main.turns.iter().map(|turn| turn.mv).collect();
         let mut line = Self { positions, moves, passes_draw: Vec::new() };

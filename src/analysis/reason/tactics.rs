@@ -157,7 +157,7 @@ fn discovered_attack(line: &Variation, ply: usize) -> Option<Vec<Square>> {
 /// The targets are the pinned piece, and the one that it shields.
 fn pin(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     let (position, side) = (&line.positions[ply + 1], line.side());
-    let landing = line.positions[ply].changes(line.moves[ply]).arrived.1;
+    let landing = line.positions[ply].changes(line.moves[ply]).added.1;
     let pays = |slider: Square, pinned: Square| {
         let shielded = behind(position, slider, pinned)?;
         let (front, back) = (worth_on(position, pinned), worth_on(position, shielded));

@@ -122,9 +122,9 @@ impl Variation {
     pub fn capture_of(&self, mut square: Square, ply: usize) -> Option<usize> {
         (ply..self.moves.len()).find(|&ply| {
             let changes = self.positions[ply].changes(self.moves[ply]);
-            let is_hit = changes.also_left.is_some_and(|(_, left)| left == square);
-            match changes.also_arrived {
-                _ if changes.left.1 == square => square = changes.arrived.1,
+            let is_hit = changes.also_removed.is_some_and(|(_, left)| left == square);
+            match changes.also_added {
+                _ if changes.removed.1 == square => square = changes.added.1,
                 Some((_, castled_to)) if is_hit => square = castled_to,
                 _ => return is_hit,
             }

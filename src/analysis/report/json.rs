@@ -51,7 +51,7 @@ pub fn game(number: u64, review: &GameReview, damage: &[Damage]) -> Value {
         "opening": review.opening.as_ref().map(|it| json!({ "eco": it.eco, "name": it.name })),
         "white": player(review, Color::White),
         "black": player(review, Color::Black),
-        "comments": comments(&game.main.preface),
+        "comments": comments(&game.main.leading_notes),
         "moves": moves,
         "damage": damage.iter().map(place).collect::<Vec<_>>(),
     })
@@ -97,7 +97,7 @@ fn one_move(turn: &Turn, review: &MoveReview) -> Value {
         "only_move": review.is_only_move,
         "phase": review.phase.name(),
         "reason": review.reason(),
-        "refutation": san(&turn.played_in(position), review.refutation()),
+        "refutation": san(&turn.position_after(position), review.refutation()),
         "motifs": motifs.map(|motif| motif.names().0).collect::<Vec<_>>(),
         "nags": nags.collect::<Vec<_>>(),
         "comments": comments(&turn.notes),

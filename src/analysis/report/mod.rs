@@ -68,7 +68,7 @@ impl Format {
     /// A game of which nothing could be read.
     pub fn unread_game(self, text: &GameText, damage: &Damage) -> String {
         match self {
-            Self::Pgn => text.copied(),
+            Self::Pgn => text.text_to_copy(),
             Self::Json => json::damaged(text, damage).to_string(),
             Self::Html => html::damaged(text, damage).into_string(),
         }

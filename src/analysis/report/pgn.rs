@@ -20,7 +20,7 @@ pub fn annotated(review: &GameReview) -> Game {
         Color::ALL.into_iter().filter_map(|color| summary_in_words(review, color)).collect();
     if !players.is_empty() {
         let text = format!("accuracy of {}.", players.join("; of "));
-        game.main.preface.push(Note::OwnComment(signed(&text)));
+        game.main.leading_notes.push(Note::OwnComment(signed(&text)));
     }
     game
 }

@@ -41,7 +41,7 @@ pub fn game(review: &GameReview, damage: &[Damage], reader: Option<Color>) -> Va
         "start": String::from_iter(start.placements().map(piece)),
         "firstPly": 2 * (u64::from(start.move_number()).max(1) - 1) + start.side_to_move().index() as u64,
         "score": score(review.moves.first().map_or(ReportedScore::DRAW, |first| first.best_eval)),
-        "notes": notes(&game.main.preface, start),
+        "notes": notes(&game.main.leading_notes, start),
         "moves": Vec::from_iter(turns.map(|(turn, review)| one_move(turn, review))),
     })
 }
@@ -58,8 +58,8 @@ fn score(for_white: ReportedScore) -> Value {
 fn step(position: &Position, mv: Option<Move>) -> String {
     let Some(mv) = mv else { return "-- ".to_owned() };
     let changes = position.changes(mv);
-    let left = [Some(changes.left), changes.also_left].into_iter().flatten();
-    let arrived = [changes.also_arrived, Some(changes.arrived)].into_iter().flatten();
+    let left = [Some(changes.removed), changes.also_removed].into_iter().flatten();
+    let arrived = [changes.also_added, Some(changes.added)].into_iter().flatten();
     let left = left.map(|(_, square)| format!("{square}-"));
     let arrived = arrived.map(|(piece, square)| format!("{square}{}", piece.letter()));
     format!("{} {}", position.san(mv), String::from_iter(left.chain(arrived)))
@@ -77,7 +77,10 @@ fn one_move(turn: &Turn, review: &MoveReview) -> Value {
         ("sign", Some(review.sign()).filter(|sign| !sign.is_empty()).map(Value::from)),
         (
             "threat",
-            review.refutation().first().map(|&mv| step(&turn.played_in(position), Some(mv)).into()),
+            review
+                .refutation()
+                .first()
+                .map(|&mv| step(&turn.position_after(position), Some(mv)).into()),
         ),
         ("clock", clock(&turn.notes).map(Value::from)),
         ("notes", Some(notes(&turn.notes, position)).filter(|it| !it.is_empty()).map(Value::from)),
@@ -107,7 +110,7 @@ fn mark(turn: &Turn, review: &MoveReview, verdict: &str) -> Value {
         "reason": review.reason(),
         "better": steps(position, better),
         "bestScore": score(review.best_eval),
-        "refutation": steps(&turn.played_in(position), review.refutation()),
+        "refutation": steps(&turn.position_after(position), review.refutation()),
         "others": review.is_turning_point().then(|| Vec::from_iter(review.alternatives.iter().map(attempt))),
     })
 }

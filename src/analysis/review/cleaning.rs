@@ -49,9 +49,9 @@ pub fn is_annotated(text: &str) -> bool {
 pub fn clean(game: &mut Game) {
     if !has_our_notes(&game.main) {
         let notes_of_turns = game.main.turns.iter_mut().flat_map(|turn| &mut turn.notes);
-        game.main.preface.iter_mut().chain(notes_of_turns).for_each(rename_evals);
+        game.main.leading_notes.iter_mut().chain(notes_of_turns).for_each(rename_evals);
     }
-    clean_comments(&mut game.main.preface);
+    clean_comments(&mut game.main.leading_notes);
     for turn in &mut game.main.turns {
         let comments = comments(&turn.notes);
         for nag in Judgement::ALL.map(Judgement::nag).into_iter().chain([GOOD_MOVE_NAG]) {
@@ -75,7 +75,9 @@ fn has_our_notes(line: &Movetext) -> bool {
         is_annotated(&text) || text.contains("[%rocada")
     };
     let has_only_null_moves = !line.turns.is_empty() && line.turns.iter().all(|it| it.mv.is_none());
-    has_only_null_moves || is_ours(&line.preface) || line.turns.iter().any(|it| is_ours(&it.notes))
+    has_only_null_moves
+        || is_ours(&line.leading_notes)
+        || line.turns.iter().any(|it| is_ours(&it.notes))
 }
 
 /// Other programs read one `[%eval]` for a move, so an earlier one is kept as `[%oldeval]`.
@@ -100,7 +102,9 @@ fn is_users_once_cleaned(line: &mut Movetext) -> bool {
         line.turns.len() <= LINE_PLIES.max(plies_to_mate(&comments).unwrap_or(0))
     };
     clean_comments(&mut line.turns[0].notes);
-    !has_our_moves || !line.preface.is_empty() || line.turns.iter().any(|it| !it.notes.is_empty())
+    !has_our_moves
+        || !line.leading_notes.is_empty()
+        || line.turns.iter().any(|it| !it.notes.is_empty())
 }
 
 fn plies_to_mate(comment: &str) -> Option<usize> {

@@ -75,12 +75,12 @@ impl Practice {
     /// First the piece, and then its square. The second hint is as good as the solution.
     fn hint(&mut self, exercise: &mut Exercise) -> Result<(), ConsoleError> {
         let changes = exercise.card.position.changes(exercise.card.best);
-        let (piece, from) = changes.left;
+        let (piece, from) = changes.removed;
         exercise.hints += 1;
         let mut hint = format!("Hint: move the {} on {from}", piece.kind());
         if exercise.hints > 1 {
             self.grade(exercise, Grade::Failed)?;
-            hint += &format!(" to {}", changes.arrived.1);
+            hint += &format!(" to {}", changes.added.1);
         }
         Ok(self.terminal.say(hint + ".")?)
     }

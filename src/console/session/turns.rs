@@ -46,8 +46,8 @@ impl Session {
             if level == Level::FULL { Limits::time(THINKING_TIME) } else { Limits::default() };
         let request = SearchRequest::new(game.record.clone(), limits, Purpose::PlayVaried);
         let decision = self.engine.decide_quietly(&request);
-        let gives_up = decision.score.is_some_and(|it| level.gives_up(&request.record, it));
-        if gives_up && self.engine.settings().would_resign(&decision) {
+        let resigns = decision.score.is_some_and(|it| level.resigns(&request.record, it));
+        if resigns && self.engine.settings().would_resign(&decision) {
             self.say(format!("Rocada {level} resigns."))?;
             return self.resign();
         }
@@ -176,7 +176,7 @@ impl Session {
             moves.iter().copied().find(|&mv| position.captured(mv) == Some(PieceKind::King));
         let record = self.game().record.clone();
         let mv = regicide.or_else(|| self.engine.quick_look(&record).best()).unwrap_or(moves[0]);
-        let (san, to) = (self.san(&position, mv), position.changes(mv).arrived.1);
+        let (san, to) = (self.san(&position, mv), position.changes(mv).added.1);
         self.say(format!("Hint: {san} ({} to {to})", mv.from()))
     }
 }

@@ -80,7 +80,7 @@ impl<'a> GoArguments<'a> {
                 remaining,
                 increment: millis(increment).unwrap_or_default(),
                 moves_to_go: at_most_max_depth("movestogo").filter(|&moves| moves > 0),
-                most: millis("movetime"),
+                max_per_move: millis("movetime"),
             }),
             None => millis("movetime").map(TimeLimit::PerMove),
         };
@@ -119,9 +119,13 @@ mod tests {
     fn decimal_and_negative_times_are_read_and_every_limit_is_kept() {
         let go = parse("wtime 2500.5 btime -3 winc -0.5 movetime 7e3 depth 9.0 nodes 40");
         let remaining = Duration::from_micros(2_500_500);
-        let most = Some(Duration::from_secs(7));
-        let clock =
-            TimeLimit::Clock { remaining, increment: Duration::ZERO, moves_to_go: None, most };
+        let max_per_move = Some(Duration::from_secs(7));
+        let clock = TimeLimit::Clock {
+            remaining,
+            increment: Duration::ZERO,
+            moves_to_go: None,
+            max_per_move,
+        };
         let limits =
             Limits { depth: Some(9), nodes: Some(40), time: Some(clock), ..Limits::default() };
         assert_eq!((go.limits, go.ignored), (limits, Vec::new()));

@@ -113,7 +113,7 @@ impl Clock {
                     remaining: self.remaining.unwrap_or(base),
                     increment,
                     moves_to_go,
-                    most: None,
+                    max_per_move: None,
                 }
             }
             // Cute Chess rounds a limit under a second down to 0, and sends the real one as `time`.

@@ -24,7 +24,7 @@ pub struct Tag {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Movetext {
     /// The notes before the first move.
-    pub preface: Vec<Note>,
+    pub leading_notes: Vec<Note>,
     pub turns: Vec<Turn>,
 }
 
@@ -71,28 +71,28 @@ impl Game {
 impl Movetext {
     pub fn of(moves: impl IntoIterator<Item = Move>) -> Self {
         let turns = moves.into_iter().map(|mv| Turn { mv: Some(mv), notes: Vec::new() }).collect();
-        Self { preface: Vec::new(), turns }
+        Self { leading_notes: Vec::new(), turns }
     }
 
     /// Each turn with the position in which it is played.
     pub fn walk(&self, start: &Position) -> impl Iterator<Item = (Position, &Turn)> {
         let mut position = start.clone();
         self.turns.iter().map(move |turn| {
-            let next = turn.played_in(&position);
+            let next = turn.position_after(&position);
             let before = std::mem::replace(&mut position, next);
             (before, turn)
         })
     }
 
-    /// The notes of the last move, or the preface if there is no move.
+    /// The notes of the last move, or the leading notes if there is no move.
     pub fn last_notes(&mut self) -> &mut Vec<Note> {
-        self.turns.last_mut().map_or(&mut self.preface, |turn| &mut turn.notes)
+        self.turns.last_mut().map_or(&mut self.leading_notes, |turn| &mut turn.notes)
     }
 }
 
 impl Turn {
     /// The position after this turn is played in `position`.
-    pub fn played_in(&self, position: &Position) -> Position {
+    pub fn position_after(&self, position: &Position) -> Position {
         self.mv.map_or_else(|| position.after_null_move(), |mv| position.after(mv))
     }
 

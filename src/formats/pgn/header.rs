@@ -133,7 +133,7 @@ pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch>
 /// Describes the final checkmate or stalemate, if it contradicts the result in the `tag`.
 fn contradicting_ending(game: &Game, tag: &str) -> Option<String> {
     let (position, turn) = game.main.walk(&game.start).last()?;
-    let end = turn.played_in(&position);
+    let end = turn.position_after(&position);
     let outcome = end.outcome().filter(|_| !end.has_legal_move())?;
     let is_decided = result::is_standard(tag) && tag != result::UNKNOWN;
     let actual = result_text(outcome.winner());

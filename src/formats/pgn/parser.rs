@@ -86,9 +86,10 @@ impl LineBuilder {
     fn push(&mut self, mut turn: Turn) {
         // Other programs accept a NAG only after a move.
         if self.line.turns.is_empty() {
-            turn.notes.extend(self.line.preface.extract_if(.., |it| matches!(it, Note::Nag(_))));
+            turn.notes
+                .extend(self.line.leading_notes.extract_if(.., |it| matches!(it, Note::Nag(_))));
         }
-        let next = turn.played_in(&self.position);
+        let next = turn.position_after(&self.position);
         self.before_last = Some(std::mem::replace(&mut self.position, next));
         self.line.turns.push(turn);
         self.must_check_prose = true;

@@ -52,7 +52,7 @@ impl GameText {
     /// The game's text for copying to the output, followed by one empty line in its own style of
     /// line ending. A game without tags gets some, or a later reading could take it for part of its
     /// neighbour.
-    pub fn copied(&self) -> String {
+    pub fn text_to_copy(&self) -> String {
         let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut copy = self.text.clone();
         if !self.lexemes.iter().any(|it| matches!(it.token, Token::Tag(_) | Token::BadTag(_))) {

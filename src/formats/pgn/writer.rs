@@ -54,7 +54,7 @@ impl Movetext {
 
     /// Adds pieces of text, between which a line may break.
     fn add_chunks(&self, start: &Position, chunks: &mut Vec<String>) {
-        add_notes(&self.preface, start, chunks);
+        add_notes(&self.leading_notes, start, chunks);
         let mut needs_number = true;
         for (position, turn) in self.walk(start) {
             let san = turn.san(&position);

@@ -13,7 +13,7 @@ use crate::game::control::SearchControl;
 use crate::game::endgame::{self, RootMove, SolvedEnding};
 use crate::game::report::{Decision, SearchReport};
 use crate::game::request::{Limits, Purpose, SearchRequest, TimeSource};
-use crate::game::search::{self, Task};
+use crate::game::search::{self, SearchTask};
 use crate::game::skill::{
     self, ChosenMove, HumanLikePlayer, Level, MoveRequest, Rating, repertoire,
 };
@@ -118,7 +118,7 @@ impl Engine {
         if !self.settings.uses_book || record.position().move_number() > self.settings.book_depth {
             return None;
         }
-        let rating = level.rating().map(|rating| repertoire::blur(rating, rng));
+        let rating = level.rating().map(|rating| repertoire::jitter(rating, rng));
         self.book_for(rating, purpose)?.choose(record, moves, rng)
     }
 
@@ -132,17 +132,17 @@ impl Engine {
         rng: &mut Xoshiro256PlusPlus,
         mut on_report: impl FnMut(SearchReport),
     ) -> Decision {
-        self.persona = self.persona.take().or_else(HumanLikePlayer::new);
-        let Some(persona) = &mut self.persona else {
+        self.human_like_player = self.human_like_player.take().or_else(HumanLikePlayer::new);
+        let Some(human_like_player) = &mut self.human_like_player else {
             let warning = Some("memory is too short for a level, so this move is random".into());
             let moves = skill::random_move(moves, rng).into_iter().collect();
             return Decision { moves, score: None, warning };
         };
         let SearchRequest { record, limits, .. } = request;
-        let sitting =
+        let move_request =
             MoveRequest { record, rating, limits, overhead: self.settings.overhead, control };
-        let ChosenMove { line, standing } = persona.choose(&sitting, moves, rng);
-        let units_per_pawn = persona.units_per_pawn();
+        let ChosenMove { line, standing } = human_like_player.choose(&move_request, moves, rng);
+        let units_per_pawn = human_like_player.units_per_pawn();
         let mut builder =
             LineBuilder { record: record.clone(), moves: &[], ending: None, units_per_pawn };
         let line = builder.build(&line);
@@ -210,8 +210,8 @@ impl Engine {
         let mut moves =
             ranked.unwrap_or_else(|| moves.iter().copied().map(RootMove::unranked).collect());
         moves.sort_by_key(|root_move| Reverse((root_move.rank, !root_move.must_mate)));
-        let lines = self.settings.lines;
-        if purpose.is_playing() && lines == 1 && moves[0].is_exact_mate() {
+        let multi_pv = self.settings.multi_pv;
+        if purpose.is_playing() && multi_pv == 1 && moves[0].is_exact_mate() {
             moves.truncate(1);
         }
 
@@ -220,12 +220,12 @@ impl Engine {
             LineBuilder { record: record.clone(), moves: &moves, ending, units_per_pawn };
         let mut separate_workspace = self.begin_search(purpose);
         let workspace = separate_workspace.as_mut().unwrap_or(&mut self.workspace);
-        let task = Task {
+        let task = SearchTask {
             record,
             moves: &moves,
-            lines,
+            multi_pv,
             limits: &request.limits,
-            shuns_repetition: purpose.is_playing() && endgame::is_mopping_up(record.position()),
+            avoids_repetition: purpose.is_playing() && endgame::is_mopping_up(record.position()),
             tt: &workspace.tt,
             // Against a bare king, the ranks at the root say it all. Probes in the tree would only
             // find wins that give material away.

@@ -54,7 +54,7 @@ pub struct Engine {
     pub(super) book: Option<Book>,
     pub(super) tablebase: Option<Tablebase>,
     /// Plays the limited levels. It is made when one of them first moves.
-    pub(super) persona: Option<HumanLikePlayer>,
+    pub(super) human_like_player: Option<HumanLikePlayer>,
     /// Stands in for the `Seed` option while that is 0.
     pub(super) game_seed: u64,
     network: Arc<Network>,
@@ -71,7 +71,7 @@ impl Engine {
             helper_threads: HelperThreads::default(),
             book: None,
             tablebase: None,
-            persona: None,
+            human_like_player: None,
             game_seed: rand::random(),
             is_classic: false,
             workspace_use: WorkspaceUse::Nothing,

@@ -10,7 +10,7 @@ pub const DEFAULT_HASH_MEGABYTES: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// `MultiPV`: how many of the best moves get a line of their own.
-    pub lines: usize,
+    pub multi_pv: usize,
     /// `Move Overhead`: the time that each move loses on its way to the client's clock.
     pub overhead: Duration,
     pub level: Level,

@@ -68,7 +68,7 @@ impl Searcher<'_> {
         mating_move: Option<Move>,
     ) -> SearchResult<Vec<PvLine>> {
         let mut lines = Vec::new();
-        for index in 0..self.task.lines.clamp(1, self.task.moves.len()) {
+        for index in 0..self.task.multi_pv.clamp(1, self.task.moves.len()) {
             self.root.begin_line(self.task.moves, &lines, previous);
             let mating_move = mating_move.filter(|&mv| self.root.is_candidate(mv));
             self.root.first_move = mating_move.or(self.root.first_move);
@@ -156,7 +156,7 @@ impl Searcher<'_> {
     /// that were not searched may escape it.
     fn keep_unfinished_line(&mut self, lines: &mut Vec<PvLine>) {
         if let Some(mut line) = self.root.best_line.take()
-            && self.task.lines <= 1
+            && self.task.multi_pv <= 1
             && !line.score.is_loss()
         {
             self.extend_from_tt(&mut line);

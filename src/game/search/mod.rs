@@ -28,7 +28,7 @@ pub use params::{TUNABLES, Tunable};
 pub use run::search;
 pub use smp::{HelperThreads, STACK_BYTES, Workers};
 pub use tables::TranspositionTable;
-pub use task::{PvLine, Task};
+pub use task::{PvLine, SearchTask};
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! The moves at the root: which are to be searched, and what is known of them.
 
 use super::params::hunting_score;
-use super::task::{PvLine, Task};
+use super::task::{PvLine, SearchTask};
 use super::window::{Depth, Window};
 use crate::board::Move;
 use crate::game::endgame::RootMove;
@@ -32,7 +32,7 @@ pub struct RootState {
 }
 
 impl RootState {
-    pub fn new(task: &Task) -> Self {
+    pub fn new(task: &SearchTask) -> Self {
         Self {
             depth: 0,
             is_iterating: false,

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use super::searcher::Searcher;
 use super::smp::{HelperThreads, SharedState, Worker};
-use super::task::{PvLine, Task};
+use super::task::{PvLine, SearchTask};
 use super::time::Timer;
 
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the selective depth: after each depth, and at the end.
 pub fn search<'a>(
-    task: &Task,
+    task: &SearchTask,
     mut workers: impl ExactSizeIterator<Item = Worker<'a>>,
     threads: &mut HelperThreads,
     overhead: Duration,
@@ -38,7 +38,7 @@ pub fn search<'a>(
 }
 
 /// A helper reports nothing. Its results reach the main thread through `shared` and the TT.
-fn helper_search(task: &Task, worker: Worker, shared: &SharedState) {
+fn helper_search(task: &SearchTask, worker: Worker, shared: &SharedState) {
     let mut searcher = Searcher::new(task, worker, None, shared);
     searcher.deepen(|_, _| {});
     searcher.publish_nodes();

@@ -6,7 +6,7 @@ use super::root::RootState;
 use super::smp::{SharedState, Worker};
 use super::stack::Stack;
 use super::tables::{CorrectionHistory, Histories, TranspositionTable};
-use super::task::Task;
+use super::task::SearchTask;
 use super::time::Timer;
 use crate::board::{Move, Position};
 use crate::game::eval::Evaluator;
@@ -22,7 +22,7 @@ const HELPER_LMR_DISCOUNT: i32 = 400;
 
 /// One thread's search. Its methods are spread over this folder, a file for each technique.
 pub struct Searcher<'a> {
-    pub task: &'a Task<'a>,
+    pub task: &'a SearchTask<'a>,
     pub tt: &'a TranspositionTable,
     pub histories: &'a Histories,
     pub corrections: &'a CorrectionHistory,
@@ -45,7 +45,7 @@ pub struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(
-        task: &'a Task,
+        task: &'a SearchTask,
         worker: Worker<'a>,
         timer: Option<Timer<'a>>,
         shared: &'a SharedState,
@@ -61,7 +61,7 @@ impl<'a> Searcher<'a> {
             shared,
             lmr_discount: if is_helper { HELPER_LMR_DISCOUNT } else { 0 },
             root: RootState::new(task),
-            stack: Stack::new(task.record, task.shuns_repetition),
+            stack: Stack::new(task.record, task.avoids_repetition),
             null_move_floor: 0,
             selective_depth: 0,
             nodes: 0,

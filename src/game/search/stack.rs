@@ -53,18 +53,18 @@ pub struct Stack {
     /// For each ply, the principal variation (PV): the best line found from there.
     pvs: Vec<ArrayVec<Move, MAX_PLY>>,
     /// Whether the first return to a position of the game is a draw already.
-    shuns_repetition: bool,
+    avoids_repetition: bool,
 }
 
 impl Stack {
-    pub fn new(record: &GameRecord, shuns_repetition: bool) -> Self {
+    pub fn new(record: &GameRecord, avoids_repetition: bool) -> Self {
         let mut keys: Vec<_> = record.repeatable_keys().collect();
         let root_index = keys.len();
         let mut frames = [Frame::default(); _];
         frames[0].plies_since_null = root_index;
         keys.resize(root_index + MAX_PLY, 0);
         let pvs = vec![ArrayVec::new(); MAX_PLY + 1];
-        Self { ply: 0, frames, keys, root_index, pvs, shuns_repetition }
+        Self { ply: 0, frames, keys, root_index, pvs, avoids_repetition }
     }
 
     pub fn ply(&self) -> Ply {
@@ -175,7 +175,7 @@ impl Stack {
     /// A position first seen inside the tree can be forced a third time if it can a second.
     /// One from the game itself has to have occurred twice already.
     fn is_repetition(&self, position: &Position) -> bool {
-        let mut has_occurred = self.shuns_repetition;
+        let mut has_occurred = self.avoids_repetition;
         let mut distance = 4;
         while distance <= self.repeatable_plies(position) {
             if self.key_above(distance) == position.key() {

@@ -9,15 +9,15 @@ use crate::game::request::Limits;
 use crate::game::score::Score;
 
 /// The question that all threads work on, and what they share.
-pub struct Task<'a> {
+pub struct SearchTask<'a> {
     pub record: &'a GameRecord,
     /// The moves to choose from; never empty.
     pub moves: &'a [RootMove],
     /// MultiPV: how many of the best moves get a line of their own.
-    pub lines: usize,
+    pub multi_pv: usize,
     pub limits: &'a Limits,
     /// Whether to take any return to a position of the game for a draw.
-    pub shuns_repetition: bool,
+    pub avoids_repetition: bool,
     pub tt: &'a TranspositionTable,
     pub tablebase: Option<&'a Tablebase>,
     pub control: &'a SearchControl,

@@ -11,7 +11,7 @@ use crate::game::eval::nnue::Network;
 use crate::game::reported_score::ReportedScore;
 use crate::game::request::{Limits, TimeLimit};
 use crate::game::score::Score;
-use crate::game::search::{self, HelperThreads, PvLine, Task, TranspositionTable, Workers};
+use crate::game::search::{self, HelperThreads, PvLine, SearchTask, TranspositionTable, Workers};
 
 const TT_MEGABYTES: usize = 1;
 /// The likeliest moves are searched, until there are this many or they have `ENOUGH_PROBABILITY`.
@@ -127,11 +127,11 @@ impl CandidateSearch {
         &mut self,
         request: &MoveRequest,
         moves: &[(Move, f32)],
-        lines: usize,
+        multi_pv: usize,
     ) -> Vec<Candidate> {
         self.tt.clear();
         self.workers.forget();
-        self.search(request, moves, lines, None)
+        self.search(request, moves, multi_pv, None)
     }
 
     /// Without a `depth`, it deepens until the level's nodes are spent.
@@ -139,7 +139,7 @@ impl CandidateSearch {
         &mut self,
         request: &MoveRequest,
         moves: &[(Move, f32)],
-        lines: usize,
+        multi_pv: usize,
         depth: Option<u32>,
     ) -> Vec<Candidate> {
         let asked = request.limits;
@@ -156,12 +156,12 @@ impl CandidateSearch {
         };
         let control = &SearchControl::new(request.control.started());
         let root_moves: Vec<_> = moves.iter().map(|&(mv, _)| RootMove::unranked(mv)).collect();
-        let task = Task {
+        let task = SearchTask {
             record,
             moves: &root_moves,
-            lines,
+            multi_pv,
             limits: &limits,
-            shuns_repetition: endgame::is_mopping_up(record.position()),
+            avoids_repetition: endgame::is_mopping_up(record.position()),
             tt: &self.tt,
             tablebase: None,
             control,

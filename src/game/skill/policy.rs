@@ -220,7 +220,7 @@ impl Parent<'_> {
     /// The moving piece and its destination. For castling, that is where the king lands.
     fn kind_and_target(&self, mv: Move) -> (PieceKind, Square) {
         let position = self.record.position();
-        let (_, to) = position.changes(mv).arrived;
+        let (_, to) = position.changes(mv).added;
         (position.moved_piece(mv).kind(), to)
     }
 

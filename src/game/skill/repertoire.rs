@@ -30,7 +30,7 @@ pub fn band_of(rating: Rating) -> usize {
 }
 
 /// A random rating near this one, so that a level between two bands uses both of their books.
-pub fn blur(rating: Rating, rng: &mut impl Rng) -> Rating {
+pub fn jitter(rating: Rating, rng: &mut impl Rng) -> Rating {
     Rating((rating.0 + rng.random_range(0..BAND_WIDTH)).saturating_sub(BAND_WIDTH / 2))
 }
 

@@ -16,7 +16,7 @@ const JUDGES_POSITION: Rating = Rating(1800);
 impl Level {
     /// Whether the side to move resigns, given that its score, `standing`, is lost. It plays on if
     /// it is about to be mated, and in a game that was set up as lost, since that is an exercise.
-    pub fn gives_up(self, record: &GameRecord, standing: ReportedScore) -> bool {
+    pub fn resigns(self, record: &GameRecord, standing: ReportedScore) -> bool {
         let us = record.position().side_to_move();
         let is_behind = |position: &Position| position.material_lead(us) <= -HOPELESS_DEFICIT;
         let mut lately = record.history().iter().rev().take(HOPELESS_PLIES);

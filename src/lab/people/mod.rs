@@ -26,10 +26,18 @@ use examples::SearchedTurn;
 use games::{RatedGame, RatedTurn};
 use training::Schedule;
 
-const POLICY: Schedule =
-    Schedule { name: "fitting intuition", epochs: 4, learning_rate: 0.06, initial_range: 0.05 };
-const SELECTION: Schedule =
-    Schedule { name: "fitting preference", epochs: 20, learning_rate: 0.1, initial_range: 0.3 };
+const POLICY: Schedule = Schedule {
+    name: "fitting the policy network",
+    epochs: 4,
+    learning_rate: 0.06,
+    initial_range: 0.05,
+};
+const SELECTION: Schedule = Schedule {
+    name: "fitting the selection network",
+    epochs: 20,
+    learning_rate: 0.1,
+    initial_range: 0.3,
+};
 /// For every so many positions searched for training, one of a held-out game is measured.
 const SEARCHES_PER_HELD_OUT: usize = 6;
 

@@ -45,7 +45,7 @@ impl Duel {
             remaining,
             increment: Duration::ZERO,
             moves_to_go: None,
-            most: None,
+            max_per_move: None,
         };
         let limits =
             Limits { time: Some(clock), time_source: TimeSource::Processor, ..Limits::default() };

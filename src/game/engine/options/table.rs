@@ -100,7 +100,7 @@ pub static OPTIONS: &[OptionSpec] = &[
     OptionSpec {
         name: "MultiPV",
         offered: OfferedIn::Both,
-        kind: stored_spin!(1, 1, 256, lines = |lines| lines as usize),
+        kind: stored_spin!(1, 1, 256, multi_pv = |lines| lines as usize),
         help: "How many best lines to search and show.",
     },
     OptionSpec {

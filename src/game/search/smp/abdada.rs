@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
-use crate::board::{Move, Position, scatter};
+use crate::board::{Move, Position, fibonacci_hash};
 use crate::game::search::node::{Candidate, Node, NodeKind};
 
 const SLOT_BITS: u32 = 10;
@@ -29,7 +29,7 @@ impl Abdada {
     }
 
     fn slot_and_tag(&self, position: &Position, mv: Move) -> (&AtomicU64, u64) {
-        let tag = position.key() ^ scatter(mv.bits().into());
+        let tag = position.key() ^ fibonacci_hash(mv.bits().into());
         (&self.slots[(tag >> (u64::BITS - SLOT_BITS)) as usize], tag)
     }
 

@@ -6,7 +6,7 @@
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
-use crate::board::{FIFTY_MOVES, Key, Move, Position, scatter};
+use crate::board::{FIFTY_MOVES, Key, Move, Position, fibonacci_hash};
 use crate::game::memory;
 use crate::game::score::{Ply, Score};
 use crate::game::search::window::{Bound, Depth, Window};
@@ -108,7 +108,7 @@ impl Cluster {
 fn key_of(position: &Position) -> Key {
     match position.halfmove_clock() {
         ..CLOCK_IN_KEY_FROM => position.key(),
-        clock => position.key() ^ scatter(clock.into()),
+        clock => position.key() ^ fibonacci_hash(clock.into()),
     }
 }
 

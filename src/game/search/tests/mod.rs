@@ -50,12 +50,12 @@ fn with_shared_state<T>(
 ) -> T {
     let legal = record.position().legal_moves();
     let moves: Vec<_> = legal.into_iter().map(RootMove::unranked).collect();
-    let task = Task {
+    let task = SearchTask {
         record,
         moves: &moves,
-        lines: 1,
+        multi_pv: 1,
         limits: &Limits::default(),
-        shuns_repetition: false,
+        avoids_repetition: false,
         tt: &TranspositionTable::new(1).unwrap(),
         tablebase: None,
         control: &SearchControl::new(Instant::now()),
@@ -280,7 +280,7 @@ fn the_clock_runs_from_the_receipt_of_the_command() {
         remaining: Duration::from_secs(20),
         increment: hour,
         moves_to_go: None,
-        most: None,
+        max_per_move: None,
     });
     let request = SearchRequest::new(
         GameRecord::default(),
@@ -341,7 +341,7 @@ fn a_search_that_is_asked_for_a_mate_is_tactical_whatever_the_score() {
     at(MIDDLEGAME, |searcher, _| {
         for mate in [None, Some(3)] {
             let limits = &Limits { mate, ..Limits::default() };
-            let mut root = RootState::new(&Task { limits, ..*searcher.task });
+            let mut root = RootState::new(&SearchTask { limits, ..*searcher.task });
             root.begin_line(searcher.task.moves, &[], &[]);
             assert_eq!(root.is_tactical, mate.is_some());
         }

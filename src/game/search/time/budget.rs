@@ -34,9 +34,9 @@ impl TimeLimit {
     pub(in crate::game) fn budget(self, overhead: Duration) -> TimeBudget {
         match self {
             Self::PerMove(time) => TimeBudget::for_fixed_time(time, overhead),
-            Self::Clock { remaining, increment, moves_to_go, most } => {
+            Self::Clock { remaining, increment, moves_to_go, max_per_move } => {
                 let mut budget = TimeBudget::for_clock(remaining, increment, moves_to_go, overhead);
-                if let Some(time) = most {
+                if let Some(time) = max_per_move {
                     budget.hard = budget.hard.min(TimeBudget::for_fixed_time(time, overhead).hard);
                 }
                 budget
@@ -92,8 +92,8 @@ mod tests {
         let mut clocks = Vec::new();
         for played in 0..200 {
             let moves_to_go = (period > 0).then(|| period - played % period);
-            let budget =
-                TimeLimit::Clock { remaining, increment, moves_to_go, most: None }.budget(OVERHEAD);
+            let budget = TimeLimit::Clock { remaining, increment, moves_to_go, max_per_move: None }
+                .budget(OVERHEAD);
             let left =
                 remaining.checked_sub(spend(budget) + OVERHEAD / 2).expect("the flag stays up");
             clocks.push(left);
@@ -124,11 +124,13 @@ mod tests {
 
     #[test]
     fn the_nearer_of_the_clock_and_the_limit_for_the_move_holds() {
-        let hard = |most: Option<u64>| {
+        let hard = |max_per_move: Option<u64>| {
             let remaining = Duration::from_secs(8);
-            let most = most.map(Duration::from_millis);
+            let max_per_move = max_per_move.map(Duration::from_millis);
             let increment = Duration::ZERO;
-            TimeLimit::Clock { remaining, increment, moves_to_go: None, most }.budget(OVERHEAD).hard
+            TimeLimit::Clock { remaining, increment, moves_to_go: None, max_per_move }
+                .budget(OVERHEAD)
+                .hard
         };
         assert_eq!(hard(Some(20_000)), hard(None));
         assert_eq!(hard(Some(100)), Duration::from_millis(90));
@@ -138,8 +140,9 @@ mod tests {
     fn an_overhead_beyond_the_clock_leaves_no_time() {
         let remaining = Duration::from_millis(5);
         let increment = Duration::from_secs(30);
-        let budget = TimeLimit::Clock { remaining, increment, moves_to_go: Some(0), most: None }
-            .budget(OVERHEAD);
+        let budget =
+            TimeLimit::Clock { remaining, increment, moves_to_go: Some(0), max_per_move: None }
+                .budget(OVERHEAD);
         assert_eq!(budget, TimeBudget { soft: Some(Duration::ZERO), hard: Duration::ZERO });
     }
 }

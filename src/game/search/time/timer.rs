@@ -7,7 +7,7 @@ use crate::board::Move;
 use crate::game::request::TimeSource;
 use crate::game::score::Score;
 use crate::game::search::params::*;
-use crate::game::search::task::{PvLine, Task};
+use crate::game::search::task::{PvLine, SearchTask};
 
 /// No shorter mate is expected once the depth is twice a mate's length in plies, plus this.
 const MATE_CONFIRMATION: u32 = 16;
@@ -16,7 +16,7 @@ const STABILITY_FACTORS: [f64; 6] = [1.7, 1.3, 1.1, 1.0, 0.9, 0.8];
 
 /// Watches the limits of a search for its main thread.
 pub struct Timer<'a> {
-    task: &'a Task<'a>,
+    task: &'a SearchTask<'a>,
     overhead: Duration,
     /// `None` while pondering, and in a search without a time limit.
     budget: Option<TimeBudget>,
@@ -31,7 +31,7 @@ pub struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    pub fn new(task: &'a Task<'a>, overhead: Duration) -> Self {
+    pub fn new(task: &'a SearchTask<'a>, overhead: Duration) -> Self {
         let limits = task.limits;
         // Time that is counted in nodes has no lag to allow for.
         let overhead = if matches!(limits.time_source, TimeSource::Nodes(_)) {

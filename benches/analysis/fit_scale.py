@@ -76,7 +76,8 @@ def main() -> None:
     before = error(pairs, 100, 0)
     after = error(pairs, base, growth)
     print(f"winning chances differ by {before:.1f} points unscaled, and by {after:.1f} with")
-    print(f"const LICHESS_PERCENT: (i32, i32) = ({base}, {growth});")
+    print(f"const BASE_PERCENT: i32 = {base};")
+    print(f"const PERCENT_PER_PAWN: i32 = {growth};")
 
 
 if __name__ == "__main__":

@@ -138,6 +138,12 @@ impl Position {
         self.piece_at(mv.from()).expect("a move starts from a piece")
     }
 
+    /// Where the moving piece ends up. Castling is stored as a move to the rook's square.
+    pub fn landing_square(&self, mv: Move) -> Square {
+        let (_, square) = self.changes(mv).added;
+        square
+    }
+
     pub fn captured(&self, mv: Move) -> Option<PieceKind> {
         match self.piece_at(mv.to()) {
             Some(piece) if !mv.is_castling() => Some(piece.kind()),

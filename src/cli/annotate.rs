@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::arguments::RatingArgument;
 use super::batch::BatchArguments;
 use super::destination::Destination;
 use super::failure::{CliError, Failure, FlagError};
@@ -12,7 +13,7 @@ use super::messages::print_message;
 use super::play::DatabaseArgument;
 use super::progress::progress_bar;
 use super::source::Source;
-use crate::analysis::{Format, GameReview, PlayerSummary, REVIEW_NODES};
+use crate::analysis::{Format, GameReview, PlayerSummary, REVIEW_NODES, ReviewSettings};
 use crate::formats::pgn::{GameText, ParsedGame, PlayerName};
 use crate::formats::text::{counted, printable};
 use crate::game::{Engine, Limits};
@@ -39,6 +40,8 @@ pub struct AnnotateArguments {
     /// Put this player at the bottom of the board, and sum up their games
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
+    #[command(flatten)]
+    rating: RatingArgument,
     #[command(flatten)]
     batch: BatchArguments,
     /// The form of the output [default: as the extension of --output says, or pgn]
@@ -103,7 +106,7 @@ pub fn run(arguments: &AnnotateArguments) -> Result<(), Failure> {
 fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCounts, Failure> {
     let AnnotateArguments { source, batch, shard: Shard { first, stride }, .. } = arguments;
     let format = arguments.format.or(path.map(Format::of_file)).unwrap_or(Format::Pgn);
-    let limits = batch.limits(Limits::nodes(REVIEW_NODES));
+    let settings = arguments.rating.review_settings(batch.limits(Limits::nodes(REVIEW_NODES)));
     let mut destination = Destination::open(path, source)?;
     let is_in_shard = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
     let SelectedGames { games, player } =
@@ -117,7 +120,7 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     let mut counts = GameCounts::default();
     let opening = printable(&format.opening(&source.name()));
     let work = |engine: &mut Engine, text: Result<GameText, _>| {
-        text.map(|text| annotate_game(engine, &text, source, player.as_ref(), &limits, format))
+        text.map(|text| annotate_game(engine, &text, source, player.as_ref(), &settings, format))
     };
     jobs::in_order(games, engines, work, |game| {
         let game = game?;
@@ -182,7 +185,7 @@ fn annotate_game(
     text: &GameText,
     source: &Source,
     player: Option<&PlayerName>,
-    limits: &Limits,
+    settings: &ReviewSettings,
     format: Format,
 ) -> AnnotatedGame {
     let number = text.number;
@@ -195,7 +198,7 @@ fn annotate_game(
                 messages.push(format!("game {number}: warning: {mismatch}"));
             }
             let player_side = player.and_then(|player| player.side_in(&game));
-            let review = format.review(engine, game, limits);
+            let review = format.review(engine, game, settings);
             (format.game(number, &review, &damage, player_side), Some(review))
         }
         Err(damage) => (format.unread_game(text, &damage), None),

@@ -1,10 +1,12 @@
 //! The flags that several commands take.
 
 use super::failure::Failure;
+use crate::analysis::ReviewSettings;
 use crate::board::Position;
 use crate::board::notation::PieceLetters;
-use crate::game::Engine;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
+use crate::game::skill::Rating;
+use crate::game::{Engine, Limits};
 
 #[derive(clap::Args)]
 pub struct PositionArgument {
@@ -44,5 +46,18 @@ impl OptionArguments {
             engine.set_option(name, value)?;
         }
         Ok(engine)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RatingArgument {
+    /// Give advice for a player of this Lichess rating [default: the tags WhiteElo and BlackElo]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(i64::from(Rating::MIN.0)..=i64::from(Rating::MAX.0)))]
+    rating: Option<u16>,
+}
+
+impl RatingArgument {
+    pub fn review_settings(&self, limits: Limits) -> ReviewSettings {
+        ReviewSettings { limits, rating: self.rating.map(Rating) }
     }
 }

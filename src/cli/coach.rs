@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::arguments::LettersArgument;
+use super::arguments::{LettersArgument, RatingArgument};
 use super::batch::EffortArguments;
 use super::failure::{CliError, Failure};
 use super::games::{self, SelectedGames};
 use super::play::DatabaseArgument;
 use super::source::Source;
-use crate::analysis::REVIEW_NODES;
+use crate::analysis::{REVIEW_NODES, ReviewSettings};
 use crate::board::Color;
-use crate::console::{Practice, Store, Terminal, TerminalReview};
+use crate::console::{Practice, Store, Terminal, TerminalReview, Theme};
 use crate::formats::pgn::ParsedGame;
 use crate::game::Limits;
 
@@ -23,11 +23,13 @@ pub struct CoachArguments {
     plain: bool,
     #[command(flatten)]
     effort: EffortArguments,
+    #[command(flatten)]
+    rating: RatingArgument,
 }
 
 impl CoachArguments {
-    fn limits(&self) -> Limits {
-        self.effort.limits(Limits::nodes(REVIEW_NODES))
+    fn settings(&self) -> ReviewSettings {
+        self.rating.review_settings(self.effort.limits(Limits::nodes(REVIEW_NODES)))
     }
 }
 
@@ -54,6 +56,12 @@ pub struct PracticeArguments {
     /// Take only this player's mistakes from the file [default: both sides']
     #[arg(long, value_name = "NAME", requires = "file")]
     player: Option<String>,
+    /// Take only the mistakes that allow or miss this motif, such as fork, pin or hangingPiece
+    #[arg(long, value_name = "NAME", value_parser = Theme::parse_motif)]
+    motif: Option<Theme>,
+    /// Take only the mistakes of this phase: opening, middlegame or ending
+    #[arg(long, value_name = "NAME", value_parser = Theme::parse_phase)]
+    phase: Option<Theme>,
     #[command(flatten)]
     coach: CoachArguments,
 }
@@ -64,34 +72,39 @@ pub fn review(arguments: &ReviewArguments) -> Result<(), Failure> {
         store: &Store::open_to_read(&coach.database.path()?)?,
         terminal: &mut Terminal::open(coach.plain)?,
         engine: &mut coach.effort.engine()?,
-        limits: coach.limits(),
+        settings: coach.settings(),
         letters: &arguments.letters.piece_letters,
     };
     Ok(reviewer.run(arguments.id, arguments.output.as_deref())?)
 }
 
 pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
-    let PracticeArguments { source, player, coach } = arguments;
+    let PracticeArguments { source, player, motif, phase, coach } = arguments;
     if source.is_stdin() {
         return Err(source.unreadable(CliError::StdinIsForAnswers));
     }
     let open = || games::select(source, player.as_deref(), || games::of_file(source, "annotate"));
     let file = source.is_given().then(open).transpose()?;
+    let mut engine = coach.effort.engine()?;
+    let mut store = Store::open_to_write(&coach.database.path()?)?;
+    let mut terminal = Terminal::open(coach.plain)?;
+    let themes = [*motif, *phase].into_iter().flatten().collect();
     let mut practice = Practice::new(
-        coach.effort.engine()?,
-        coach.limits(),
-        source.letters().clone(),
-        Store::open_to_practise(&coach.database.path()?)?,
-        Terminal::open(coach.plain)?,
-    );
+        &mut store,
+        &mut terminal,
+        &mut engine,
+        source.letters(),
+        coach.settings(),
+        themes,
+    )?;
     match file {
         Some(file) => practise_file(&mut practice, file, source)?,
-        None => practice.set_stored_games()?,
+        None => practice.practise_stored_games()?,
     }
     Ok(practice.finish()?)
 }
 
-/// Sets the user the mistakes of each game in the `file`, until they stop.
+/// Goes through the mistakes of each game in the `file`, until they stop.
 fn practise_file(
     practice: &mut Practice,
     file: SelectedGames,
@@ -117,7 +130,7 @@ fn practise_file(
             sides = vec![side];
         }
         error = None;
-        if practice.set_game(game, &sides)?.is_break() {
+        if practice.practise_game(game, &sides)?.is_break() {
             break;
         }
     }

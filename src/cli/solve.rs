@@ -65,7 +65,7 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
                 match format {
                     SolveFormat::Text => writeln!(out, "{attempt}")?,
                     SolveFormat::Json => {
-                        let json = text::printable(&attempt.to_json().to_string());
+                        let json = text::printable(&attempt.to_json());
                         write!(out, "{}\n{json}", if total > 0 { "," } else { "" })?;
                     }
                 }

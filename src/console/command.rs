@@ -9,12 +9,13 @@ pub enum Command {
     Start,
     Logs,
     Review,
+    Practice,
     Move,
     Moves,
     Hint,
     Undo,
     Status,
-    Tie,
+    Draw,
     Resign,
     Board,
     Flip,
@@ -32,37 +33,38 @@ pub enum SessionState {
 }
 
 struct HelpEntry {
-    verb: Command,
-    /// The name, and then what else is understood.
+    command: Command,
+    /// The name, and then its synonyms.
     words: &'static [&'static str],
-    /// `None` if it fits any.
+    /// When the command can be used; `None` if always.
     state: Option<SessionState>,
     help: &'static str,
 }
 
 const fn entry(
-    verb: Command,
+    command: Command,
     words: &'static [&'static str],
     state: Option<SessionState>,
     help: &'static str,
 ) -> HelpEntry {
-    HelpEntry { verb, words, state, help }
+    HelpEntry { command, words, state, help }
 }
 
 const BEFORE: Option<SessionState> = Some(SessionState::BeforeGame);
 const DURING: Option<SessionState> = Some(SessionState::InGame);
 
 #[rustfmt::skip]
-const ENTRIES: [HelpEntry; 17] = [
+const ENTRIES: [HelpEntry; 18] = [
     entry(Command::Start, &["start"], BEFORE, "resume the unfinished game, or set up a new one"),
     entry(Command::Logs, &["logs", "log"], BEFORE, "list finished games; logs 2 shows the next page"),
     entry(Command::Review, &["review"], BEFORE, "explain the last game's mistakes; review 3 game.html takes game 3, and writes a report"),
+    entry(Command::Practice, &["practice", "practise"], BEFORE, "try your mistakes again; practice fork or practice opening takes only those"),
     entry(Command::Move, &["move"], DURING, "move e2 e4, or just e2e4, Nf3, 0-0 or e8=Q"),
     entry(Command::Moves, &["moves"], DURING, "list the moves you have; moves g1 lists one piece's"),
     entry(Command::Hint, &["hint"], DURING, "suggest a move"),
     entry(Command::Undo, &["undo"], DURING, "take back your last move"),
     entry(Command::Status, &["status"], DURING, "count both sides' points"),
-    entry(Command::Tie, &["tie", "draw"], DURING, "agree a draw, or offer the engine one"),
+    entry(Command::Draw, &["tie", "draw"], DURING, "agree a draw, or offer the engine one"),
     entry(Command::Resign, &["resign"], DURING, "give up the game"),
     entry(Command::Board, &["board"], DURING, "show the board again"),
     entry(Command::Flip, &["flip"], DURING, "turn the board round"),
@@ -73,36 +75,40 @@ const ENTRIES: [HelpEntry; 17] = [
     entry(Command::End, &["end", "quit", "exit"], None, "leave; an unfinished game is kept"),
 ];
 
-fn fitting(state: SessionState) -> impl Iterator<Item = &'static HelpEntry> {
+fn entries_for(state: SessionState) -> impl Iterator<Item = &'static HelpEntry> {
     ENTRIES.iter().filter(move |entry| entry.state.is_none_or(|own| own == state))
 }
 
 impl Command {
-    /// The verb that `line` starts with, and the rest of the line.
+    /// The command that `line` starts with, and the rest of the line.
     pub fn parse(line: &str) -> Option<(Self, &str)> {
         let (word, rest) = split_word(line);
         let is_named =
             |entry: &&HelpEntry| entry.words.iter().any(|name| name.eq_ignore_ascii_case(word));
-        Some((ENTRIES.iter().find(is_named)?.verb, rest))
+        Some((ENTRIES.iter().find(is_named)?.command, rest))
     }
 
     pub fn fits(self, state: SessionState) -> bool {
-        fitting(state).any(|entry| entry.verb == self)
+        entries_for(state).any(|entry| entry.command == self)
     }
 
-    pub fn takes_words(self) -> bool {
-        matches!(self, Self::Move | Self::Moves | Self::Logs | Self::Review | Self::Help)
+    pub fn takes_arguments(self) -> bool {
+        matches!(
+            self,
+            Self::Move | Self::Moves | Self::Logs | Self::Review | Self::Practice | Self::Help
+        )
     }
 }
 
+/// The names of the commands that can be used now, as a sentence.
 pub fn choices(state: SessionState) -> String {
-    let names: Vec<_> = fitting(state).map(|entry| entry.words[0]).collect();
+    let names: Vec<_> = entries_for(state).map(|entry| entry.words[0]).collect();
     format!("Commands now: {}.", names.join(", "))
 }
 
 pub fn help(state: SessionState) -> String {
     let lines: Vec<_> =
-        fitting(state).map(|entry| format!("  {:<8}{}", entry.words[0], entry.help)).collect();
+        entries_for(state).map(|entry| format!("  {:<10}{}", entry.words[0], entry.help)).collect();
     lines.join("\n")
 }
 

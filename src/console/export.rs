@@ -17,7 +17,8 @@ pub fn export(store: &Store, id: Option<i64>, out: &mut impl Write) -> Result<()
 }
 
 pub fn to_pgn(saved: &SavedGame) -> Game {
-    let (header, start) = (&saved.header, saved.record.start());
+    let header = &saved.header;
+    let start = saved.record.start();
     let mut game = Game { start: start.clone(), main: movetext(saved), ..Game::default() };
     let (result, ending) =
         header.end.map_or(("*", "unfinished"), |end| (end.result(), end.reason()));
@@ -50,7 +51,8 @@ pub fn to_pgn(saved: &SavedGame) -> Game {
 /// PGN holds only standard chess, so a king-capture game goes on in a comment from the first
 /// move that standard chess would forbid or end the game with.
 fn movetext(saved: &SavedGame) -> Movetext {
-    let (history, rules) = (saved.record.history(), saved.header.setup.rules);
+    let history = saved.record.history();
+    let rules = saved.header.setup.rules;
     let is_standard = |(position, mv): &&(Position, Move)| {
         rules == Rules::Standard || (position.is_legal(*mv) && position.after(*mv).has_legal_move())
     };

@@ -17,7 +17,7 @@ mod terminal;
 pub use error::ConsoleError;
 pub use export::export;
 pub use game_list::print_log;
-pub use practice::Practice;
+pub use practice::{Practice, Theme};
 pub use review::TerminalReview;
 pub use rules::Rules;
 pub use saved::{GameSetup, Player};

@@ -5,19 +5,20 @@ use std::path::Path;
 
 use super::saved::SavedGame;
 use super::{ConsoleError, Store, Terminal, diagram, export};
-use crate::analysis::{self, Format, GameReview, MoveReview};
+use crate::analysis::{self, Format, GameReview, MoveReview, ReviewSettings};
 use crate::board::notation::{PieceLetters, looks_like_move};
 use crate::board::{Color, GameRecord, Move, Position};
 use crate::formats::files::AtomicFile;
 use crate::formats::pgn::Movetext;
 use crate::formats::text::counted;
-use crate::game::{Engine, Limits};
+use crate::game::Engine;
 
+/// The review of a stored game, shown one marked move at a time.
 pub struct TerminalReview<'a> {
     pub store: &'a Store,
     pub terminal: &'a mut Terminal,
     pub engine: &'a mut Engine,
-    pub limits: Limits,
+    pub settings: ReviewSettings,
     pub letters: &'a PieceLetters,
 }
 
@@ -42,7 +43,7 @@ impl TerminalReview<'_> {
         let plies = counted(game.main.turns.len(), "half-move", "half-moves");
         self.terminal.say(format!("Analysing {plies}..."))?;
         let format = if draft.is_some() { Format::Html } else { Format::Pgn };
-        let review = format.review(self.engine, game, &self.limits);
+        let review = format.review(self.engine, game, &self.settings);
         if let Some((path, draft)) = draft {
             write_report(draft, &saved, &review).map_err(|error| unwritable(path, error))?;
             self.terminal.say(format!("The report is in {}.", path.display()))?;
@@ -51,16 +52,18 @@ impl TerminalReview<'_> {
     }
 
     fn go_through(&mut self, saved: &SavedGame, review: &GameReview) -> io::Result<()> {
-        review.opening.iter().try_for_each(|it| self.terminal.say(format!("Opening: {it}.")))?;
+        if let Some(opening) = &review.opening {
+            self.terminal.say(format!("Opening: {opening}."))?;
+        }
         for summary in Color::ALL.map(|it| analysis::summary_in_words(review, it)).iter().flatten()
         {
             self.terminal.say(format!("Accuracy of {summary}."))?;
         }
-        let people = people(saved);
-        let is_wanted = |it: &&MoveReview| people.is_empty() || people.contains(&it.mover());
-        let marked = Vec::from_iter(
-            review.moves.iter().filter(is_wanted).filter(|it| it.reason().is_some()),
-        );
+        let human_sides = saved.human_sides();
+        let is_wanted =
+            |it: &&MoveReview| human_sides.is_empty() || human_sides.contains(&it.mover());
+        let marked: Vec<_> =
+            review.moves.iter().filter(is_wanted).filter(|it| it.reason().is_some()).collect();
         if !marked.iter().any(|review| review.is_criticised()) {
             self.terminal.say("There is no mistake to show.")?;
         }
@@ -73,18 +76,23 @@ impl TerminalReview<'_> {
         Ok(())
     }
 
+    /// The board after a marked move, and all that is said of it.
     fn page(&self, review: &MoveReview) -> String {
         let mut record = GameRecord::new(review.position.clone());
-        review.mv.into_iter().for_each(|mv| record.play(mv));
-        let (label, verdict) = (review.position.move_label(), review.verdict().unwrap_or_default());
+        if let Some(mv) = review.mv {
+            record.play(mv);
+        }
+        let label = review.position.move_label();
+        let verdict = review.verdict().unwrap_or_default();
         let mut lines = vec![format!("{label} {}{}: {verdict}.", review.san, review.sign())];
         lines.extend(review.reason().map(str::to_owned));
+        lines.extend(review.advice());
         if !review.refutation().is_empty() {
             let line = numbered(record.position(), review.refutation());
             lines.push(format!("Refutation ({}): {line}", review.eval.in_words()));
         }
         if review.is_criticised() {
-            let line = numbered(&review.position, &review.best_line);
+            let line = numbered(&review.position, review.best_line());
             lines.push(format!("Better ({}): {line}", review.best_eval.in_words()));
         }
         let board = diagram::draw(&record, self.terminal.style, review.mover());
@@ -92,13 +100,8 @@ impl TerminalReview<'_> {
     }
 }
 
-/// The sides that a person played.
-pub fn people(saved: &SavedGame) -> Vec<Color> {
-    let is_person = |&color: &Color| saved.header.setup.player(color) == super::Player::Human;
-    Color::ALL.into_iter().filter(is_person).collect()
-}
-
-fn numbered(start: &Position, moves: &[Move]) -> String {
+/// The `moves` with their numbers.
+pub fn numbered(start: &Position, moves: &[Move]) -> String {
     Movetext::of(moves.iter().copied()).to_text(start)
 }
 
@@ -113,8 +116,9 @@ pub fn translated(text: &str, letters: &PieceLetters) -> String {
 }
 
 fn write_report(mut draft: AtomicFile, saved: &SavedGame, review: &GameReview) -> io::Result<()> {
-    let (html, id) = (Format::Html, saved.header.id);
-    let reader = <[Color; 1]>::try_from(people(saved)).ok().map(|[color]| color);
+    let html = Format::Html;
+    let id = saved.header.id;
+    let reader = <[Color; 1]>::try_from(saved.human_sides()).ok().map(|[color]| color);
     let game = html.game(id.unsigned_abs(), review, &[], reader);
     write!(draft, "{}{game}{}", html.opening(&format!("game {id}")), html.closing())?;
     draft.finish()

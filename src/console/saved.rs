@@ -17,7 +17,7 @@ pub enum Player {
 /// Who plays, and by which rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameSetup {
-    /// White and Black.
+    /// Who has White, and who has Black.
     pub players: [Player; 2],
     pub level: Level,
     pub rules: Rules,
@@ -45,7 +45,7 @@ impl GameSetup {
     }
 }
 
-/// All that the log says of a game.
+/// All that the list of games shows of a game.
 #[derive(Clone, Debug)]
 pub struct GameHeader {
     pub id: i64,
@@ -71,13 +71,20 @@ pub struct SavedGame {
 }
 
 impl SavedGame {
+    pub fn human_sides(&self) -> Vec<Color> {
+        Color::ALL
+            .into_iter()
+            .filter(|&color| self.header.setup.player(color) == Player::Human)
+            .collect()
+    }
+
     pub fn opening(&self) -> Option<Opening> {
         self.opening_after(self.record.plies())
     }
 
     pub fn opening_after(&self, plies: usize) -> Option<Opening> {
         let earlier = self.record.history().iter().map(|(position, _)| position);
-        // Leaving out the start saves a new game the moment that the names take to load.
+        // The start has no name. Leaving it out lets a new game begin before the names are loaded.
         name_of(earlier.chain([self.record.position()]).skip(1).take(plies))
     }
 }

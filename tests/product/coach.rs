@@ -102,3 +102,25 @@ fn bad_input_is_refused_with_its_cause() {
     }
     assert!(sandbox.read("g.db") == before && sandbox.read("in.pgn") == GAMES.as_bytes());
 }
+
+#[test]
+fn a_rating_from_the_tags_or_the_flag_gives_shares_and_advice() {
+    let sandbox = Sandbox::new();
+    let game = "[WhiteElo \"1500?\"][BlackElo \"?\"] 1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 *";
+    let moves = |flags: &str| {
+        let output = run(&sandbox, &format!("annotate - --nodes 3000 --format json {flags}"), game)
+            .success();
+        serde_json::from_str::<Value>(&output).unwrap()[0]["moves"].take()
+    };
+    let tagged = moves("");
+    assert!(
+        tagged[0]["played_share"].as_f64() > Some(0.3) && tagged[5]["best_share"].is_null(),
+        "{tagged}"
+    );
+    assert!(tagged[4]["played_share"].as_f64() < tagged[4]["best_share"].as_f64(), "{tagged}");
+    // Nearly everybody takes a queen.
+    assert!(moves("--rating 2000")[5]["best_share"].as_f64() > Some(0.8));
+    let pgn = run(&sandbox, "annotate - --nodes 3000", game).success().replace('\n', " ");
+    assert!(pgn.contains("Of players rated 1500, ") && pgn.contains(" would play Qxe5+."), "{pgn}");
+    run(&sandbox, "annotate - --rating 50", game).failure("--rating");
+}

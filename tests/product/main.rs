@@ -3,6 +3,7 @@
 mod annotate;
 mod architecture;
 mod book;
+mod claims;
 mod coach;
 mod command_line;
 mod dialogue;

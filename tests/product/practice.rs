@@ -97,3 +97,50 @@ fn the_migration_from_schema_2_keeps_progress_and_joins_the_cards_of_one_mistake
     let studies = "SELECT group_concat(study || ' ' || card, ', ') FROM study_cards";
     assert_eq!(text(&sandbox, studies), "1fdd95c2 White 2, 4854458e White 2");
 }
+
+#[test]
+fn a_mate_is_played_out_and_only_then_counts_as_solved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.pgn", "[FEN \"r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w\"] 1. h3 *");
+    let left = practise(&sandbox, "in.pgn --motif backRankMate", "Re8+\n");
+    assert!(
+        left.contains("Black answers Rxe8. Play on.") && !left.contains("comes back"),
+        "{left}"
+    );
+    let solved = practise(&sandbox, "in.pgn --phase endgame", "Re8+\nRxe8\n");
+    assert!(
+        solved.contains("Right: Rxe8# is best.") && solved.contains("back in 2 days"),
+        "{solved}"
+    );
+    assert!(!practise(&sandbox, "in.pgn --phase opening", "").contains(EXERCISE));
+    sandbox.run_line("practice --motif zugzwang", "").failure("it takes one of hangingPiece, fork");
+}
+
+#[test]
+fn a_try_that_allows_mate_is_refused_however_lost_the_position_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.pgn", "[FEN \"r5k1/5ppp/8/8/8/8/1P3PPP/6K1 w\"] 1. b3 *");
+    let output = practise(&sandbox, "in.pgn", "b4\nh3\n");
+    assert!(output.contains("No, not b4. It ") && output.contains("Right: h3 is"), "{output}");
+}
+
+#[test]
+fn with_a_rating_the_easiest_new_exercise_comes_first_and_the_hardest_not_at_all() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.pgn", "1. f3 e5 2. g4 Nc6 3. a3 a6 4. b3 *");
+    practise(&sandbox, "in.pgn --rating 1200", "");
+    assert_eq!(
+        text(&sandbox, "SELECT format('%d', min(solving_share BETWEEN 0 AND 1.001)) FROM cards"),
+        "1"
+    );
+    execute(
+        &sandbox,
+        "UPDATE cards SET solving_share = CASE played WHEN 'g2g4' THEN 0.01 WHEN 'b2b3' THEN 0.9 ELSE 0.5 END",
+    );
+    let output = practise(&sandbox, "in.pgn --rating 1200", &"skip\n".repeat(9));
+    let exercises: Vec<_> = output.lines().filter(|line| line.contains(EXERCISE)).collect();
+    assert!(
+        exercises.len() > 1 && exercises[0].contains("4. b3") && !output.contains("2. g4."),
+        "{output}"
+    );
+}

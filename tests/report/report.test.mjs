@@ -125,7 +125,7 @@ for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phon
     await page.getByRole("button", { name: "Find a better move" }).click();
     assert.doesNotMatch(await panel(page), /Bxf7/);
     for (const name of ["a2", "a3"]) await (size === "phone" ? square(page, name).tap() : square(page, name).click());
-    assert.match(await panel(page), /No, not a3: after Qx/);
+    assert.match(await panel(page), /No, not a3\. .*Qx.*You would be/);
     await page.getByLabel("Your move").fill("Ke5");
     await press(page, "Enter");
     assert.match(await panel(page), /“Ke5” is not a legal move/);
@@ -148,6 +148,73 @@ for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phon
     await page.getByLabel("Search").waitFor();
   });
 }
+
+const EXERCISES = report(
+  "exercises.html",
+  `1. e4 e5 2. Nf3 Nc6 3. d4 Qg5 4. Nc3 *
+
+[FEN "r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w"] 1. h3 *
+
+[FEN "8/2q1P1k1/8/8/8/8/P7/K7 w"] 1. a3 *
+
+[FEN "3k4/8/8/8/8/8/1r4PP/R3K3 w Q"] 1. h3 *`,
+  "--nodes 50000",
+);
+
+visit("a move can be typed in any usual way", `${EXERCISES}#game1`, DESKTOP, async (page) => {
+  await press(page, "p");
+  for (const text of ["Bf8-d6", "3... Bd6", "♗d6", "f8d6"]) {
+    await page.getByLabel("Your move").fill(text);
+    await press(page, "Enter");
+    assert.match(await panel(page), /(No, not|Right:) Bd6/, text);
+    await press(page, "Escape p");
+  }
+  await page.keyboard.type("f8d6zzz\n");
+  assert.match(await panel(page), /“f8d6zzz” is not a legal move/);
+  await press(page, "Escape p");
+  await page.keyboard.type("Ngf6\n");
+  assert.match(await panel(page), /(No, not|Right:) Nf6/);
+  assert.equal(await bottom(page), "Black");
+});
+
+visit("a double click skips no mistake, and the board turns back", `${EXERCISES}#game1`, DESKTOP, async (page) => {
+  await page.getByRole("button", { name: "Find a better move" }).dblclick();
+  assert.match(await panel(page), /better move than 3\.\.\. Qg5/);
+  assert.equal(await bottom(page), "Black");
+  await page.getByRole("button", { name: "Back to the game" }).click();
+  assert.equal(await bottom(page), "White");
+});
+
+visit("a mate is played out, and a dragged piece follows", `${EXERCISES}#game2`, DESKTOP, async (page) => {
+  await press(page, "p");
+  await square(page, "e2").hover();
+  await page.mouse.down();
+  await square(page, "e8").hover();
+  const [piece, target] = await Promise.all([page.locator('.stage [data-piece="e2"]'), square(page, "e8")].map((it) => it.boundingBox()));
+  assert.ok(Math.abs((piece?.y ?? 999) - (target?.y ?? 0)) < (target?.height ?? 0) / 2);
+  await page.mouse.up();
+  assert.match(await panel(page), /Right: Re8\+ is best\. The answer is Rxe8\. Play on\./);
+  await page.keyboard.type("h3\n");
+  assert.match(await panel(page), /No, not h3/);
+  await page.keyboard.type("Rxe8\n");
+  assert.match(await panel(page), /Right: Rxe8# is best.*Why not h3\?/s);
+});
+
+visit("the choice of promotions does not give the best away", `${EXERCISES}#game3`, DESKTOP, async (page) => {
+  await press(page, "p");
+  await page.keyboard.type("e8\n");
+  assert.match(await panel(page), /Which one\?\s+e8=Q\s+e8=R\s+e8=B\s+e8=N\+/);
+  await page.getByLabel("Your move").fill("e7e8n");
+  await press(page, "Enter");
+  assert.match(await panel(page), /Right: e8=N\+ is best/);
+});
+
+visit("a hint does not castle", `${EXERCISES}#game4`, DESKTOP, async (page) => {
+  await press(page, "p");
+  await square(page, "e1").click();
+  for (let times = 0; times < 2; times++) await page.getByRole("button", { name: "Hint" }).click();
+  assert.match(await board(page), /White rook a1, White king e1/);
+});
 
 visit("users' text stays text", `${MANY}#game2-ply1`, DESKTOP, async (page) => {
   assert.match(await page.locator("h1").innerText(), /^<\/script><script>document.title = 'run'<\/script> – /);

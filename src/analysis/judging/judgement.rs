@@ -12,6 +12,7 @@ pub fn winning_chances(score: ReportedScore) -> f64 {
     100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(score.as_centipawns())).exp())
 }
 
+/// How bad a marked move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Judgement {
     Inaccuracy,
@@ -22,12 +23,17 @@ pub enum Judgement {
 impl Judgement {
     pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    /// `loss` is in percentage points.
-    pub fn of(loss: f64) -> Option<Self> {
-        Self::ALL.into_iter().rfind(|&fault| loss >= [5.0, 10.0, 15.0][fault as usize])
+    /// For a move that loses so many percentage points of winning chances.
+    pub fn of_loss(loss: f64) -> Option<Self> {
+        match loss {
+            15.0.. => Some(Self::Blunder),
+            10.0.. => Some(Self::Mistake),
+            5.0.. => Some(Self::Inaccuracy),
+            _ => None,
+        }
     }
 
-    /// Of allowing or losing a forced mate, where the winner has this `lead` even without it.
+    /// For allowing or losing a forced mate, where the winner has this `lead` even without it.
     pub fn of_mate(lead: ReportedScore) -> Self {
         match lead.as_centipawns() {
             1000.. => Self::Inaccuracy,
@@ -37,19 +43,28 @@ impl Judgement {
     }
 
     pub fn name(self) -> &'static str {
-        ["inaccuracy", "mistake", "blunder"][self as usize]
+        match self {
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        }
     }
 
-    pub fn plural(self) -> &'static str {
-        ["inaccuracies", "mistakes", "blunders"][self as usize]
-    }
-
+    /// The numeric annotation glyph of PGN.
     pub fn nag(self) -> u8 {
-        [6, 2, 4][self as usize]
+        match self {
+            Self::Inaccuracy => 6,
+            Self::Mistake => 2,
+            Self::Blunder => 4,
+        }
     }
 
     pub fn sign(self) -> &'static str {
-        ["?!", "?", "??"][self as usize]
+        match self {
+            Self::Inaccuracy => "?!",
+            Self::Mistake => "?",
+            Self::Blunder => "??",
+        }
     }
 }
 
@@ -57,24 +72,24 @@ impl Judgement {
 mod tests {
     use super::*;
 
-    fn fault(before: i32, after: i32) -> Option<Judgement> {
+    fn judged(before: i32, after: i32) -> Option<Judgement> {
         let [before, after] = [before, after].map(ReportedScore::Centipawns).map(winning_chances);
-        Judgement::of(before - after)
+        Judgement::of_loss(before - after)
     }
 
     #[test]
     fn the_same_centipawns_weigh_less_in_a_decided_game() {
-        assert_eq!(fault(0, -50), None);
-        assert_eq!(fault(0, -60), Some(Judgement::Inaccuracy));
-        assert_eq!(fault(0, -120), Some(Judgement::Mistake));
-        assert_eq!(fault(0, -200), Some(Judgement::Blunder));
-        assert_eq!(fault(1000, 800), None);
+        assert_eq!(judged(0, -50), None);
+        assert_eq!(judged(0, -60), Some(Judgement::Inaccuracy));
+        assert_eq!(judged(0, -120), Some(Judgement::Mistake));
+        assert_eq!(judged(0, -200), Some(Judgement::Blunder));
+        assert_eq!(judged(1000, 800), None);
     }
 
     #[test]
     fn a_lead_beyond_ten_pawns_counts_in_full() {
-        assert_eq!(fault(1000, 720), None);
-        assert_eq!(fault(1600, 720), Some(Judgement::Inaccuracy));
+        assert_eq!(judged(1000, 720), None);
+        assert_eq!(judged(1600, 720), Some(Judgement::Inaccuracy));
     }
 
     #[test]

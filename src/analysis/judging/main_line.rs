@@ -8,7 +8,7 @@ use crate::board::{Color, FIFTY_MOVES, GameRecord, Move, Outcome, Position, resu
 use crate::formats::pgn::Game;
 
 pub struct MainLine {
-    /// Before each move, and after the last.
+    /// The position before each move, and the one after the last.
     positions: Vec<Position>,
     /// `None` is a null move.
     moves: Vec<Option<Move>>,
@@ -26,10 +26,10 @@ impl MainLine {
         let mut line = Self { positions, moves, passes_draw: Vec::new() };
 
         let can_claim = |ply| line.history(ply).outcome().is_some_and(Outcome::needs_claim);
-        let claims = Vec::from_iter((0..=line.plies()).map(can_claim));
+        let claims: Vec<_> = (0..=line.plies()).map(can_claim).collect();
         line.passes_draw = claims.windows(2).map(|pair| pair[0] || pair[1]).collect();
-        if claims[line.plies()] && line.ends_in_claim(&game.result()) {
-            line.passes_draw.last_mut().into_iter().for_each(|passes| *passes = false);
+        if line.plies() > 0 && claims[line.plies()] && line.ends_in_claim(&game.result()) {
+            line.passes_draw[game.main.turns.len() - 1] = false;
         }
         line
     }
@@ -47,7 +47,7 @@ impl MainLine {
         self.moves.len()
     }
 
-    /// Before each move, and after the last.
+    /// The position before each move, and the one after the last.
     pub fn positions(&self) -> &[Position] {
         &self.positions
     }
@@ -57,12 +57,13 @@ impl MainLine {
         self.moves[ply]
     }
 
-    /// What the move with this index is judged in.
+    /// The history with which the move with this index is judged.
     pub fn record_before(&self, ply: usize) -> GameRecord {
         if !self.passes_draw[ply] {
             return self.history(ply);
         }
-        let [before, after] = [&self.positions[ply], &self.positions[ply + 1]];
+        let before = &self.positions[ply];
+        let after = &self.positions[ply + 1];
         if before.halfmove_clock().max(after.halfmove_clock()) >= FIFTY_MOVES {
             GameRecord::new(before.with_clock_reset())
         } else {

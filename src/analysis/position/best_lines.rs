@@ -3,40 +3,63 @@
 use std::fmt;
 use std::time::Instant;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::analysis::judging::judgement::{Judgement, winning_chances};
 use crate::analysis::judging::scale::on_lichess_scale;
-use crate::analysis::judging::scored_line::{ScoredLine, share};
-use crate::analysis::reason;
-use crate::analysis::report::{san_json, score_json};
+use crate::analysis::judging::scored_line::fraction;
+use crate::analysis::judging::threat::threat;
+use crate::analysis::reason::{Variation, describe_gain};
+use crate::analysis::report::json;
 use crate::board::{GameRecord, Move, Position};
 use crate::formats::pgn::Movetext;
 use crate::game::{
     Engine, Limits, Purpose, ReportedScore, SearchControl, SearchLine, SearchRequest,
 };
 
-/// The threat gets one of so many parts of the effort.
-const THREAT_PARTS: u32 = 4;
+/// The search for the threat gets the limits divided by this.
+const THREAT_DIVISOR: u32 = 4;
 /// The most of a line that is printed, unless it mates.
 const PRINTED_PLIES: usize = 10;
 
 /// What the other side would do with a free move.
 struct Threat {
     moves: Vec<Move>,
-    eval: ReportedScore,
+    /// The score for White if that happened.
+    score: ReportedScore,
     words: String,
 }
 
 pub struct PositionAnalysis {
     position: Position,
-    /// With assessments for White.
+    /// Their scores are for White.
     lines: Vec<SearchLine>,
     threat: Option<Threat>,
 }
 
+#[derive(Serialize)]
+struct AnalysisJson<'a> {
+    fen: String,
+    outcome: Option<String>,
+    lines: Vec<LineJson>,
+    threat: Option<ThreatJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct LineJson {
+    eval: json::Score,
+    depth: u32,
+    moves: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ThreatJson<'a> {
+    eval: json::Score,
+    moves: Vec<String>,
+    text: &'a str,
+}
+
 impl PositionAnalysis {
-    /// With as many lines as the engine is set to search.
+    /// Finds as many lines as the engine is set to search.
     pub fn lines(engine: &mut Engine, position: Position, limits: &Limits) -> Self {
         let request =
             SearchRequest::new(GameRecord::new(position.clone()), limits.clone(), Purpose::Analyse);
@@ -48,50 +71,53 @@ impl PositionAnalysis {
         Self { position, lines, threat: None }
     }
 
-    /// A threat wins material or mates, and would be worse than what happens with the best defence.
+    /// Only a threat to win material or to mate counts.
     pub fn find_threat(&mut self, engine: &mut Engine, limits: &Limits) {
-        let Some(best) = self.lines.first().filter(|_| !self.position.in_check()) else { return };
-        let passed = self.position.after_null_move();
-        let (other, limits) = (passed.side_to_move(), share(limits, THREAT_PARTS));
-        let ScoredLine { score, line } =
-            ScoredLine::of_position(engine, &GameRecord::new(passed.clone()), &limits);
-        let gain = winning_chances(score) - winning_chances(best.score.for_white(other));
-        let is_real = Judgement::of(gain).is_some() || matches!(score, ReportedScore::Mates(_));
-        self.threat = reason::winning_part(&passed, &line)
-            .filter(|_| is_real)
-            .map(|(moves, words)| Threat { moves, eval: score.for_white(other), words });
+        let Some(best) = self.lines.first() else { return };
+        let opponent = !self.position.side_to_move();
+        let limits = fraction(limits, THREAT_DIVISOR);
+        self.threat = threat(engine, &self.position, &limits, best.score.for_white(opponent))
+            .and_then(|line| {
+                let gain =
+                    Variation::new(&self.position.after_null_move(), &line.moves).winning_part()?;
+                Some(Threat {
+                    words: describe_gain(&gain),
+                    moves: gain.moves,
+                    score: line.score.for_white(opponent),
+                })
+            });
     }
 
-    pub fn to_json(&self) -> Value {
-        let line = |line: &SearchLine| {
-            let moves = san_json(&self.position, &line.moves);
-            json!({ "eval": score_json(line.score), "depth": line.depth, "moves": moves })
+    pub fn to_json(&self) -> String {
+        let line = |line: &SearchLine| LineJson {
+            eval: line.score.into(),
+            depth: line.depth,
+            moves: json::san(&self.position, &line.moves),
         };
-        let threat = |threat: &Threat| {
-            let moves = san_json(&self.position.after_null_move(), &threat.moves);
-            json!({ "eval": score_json(threat.eval), "moves": moves, "text": threat.words })
-        };
-        json!({
-            "fen": self.position.fen(),
-            "outcome": self.position.outcome().map(|outcome| outcome.to_string()),
-            "lines": Vec::from_iter(self.lines.iter().map(line)),
-            "threat": self.threat.as_ref().map(threat),
+        json::to_text(&AnalysisJson {
+            fen: self.position.fen(),
+            outcome: self.position.outcome().map(|outcome| outcome.to_string()),
+            lines: self.lines.iter().map(line).collect(),
+            threat: self.threat.as_ref().map(|threat| ThreatJson {
+                eval: threat.score.into(),
+                moves: json::san(&self.position.after_null_move(), &threat.moves),
+                text: &threat.words,
+            }),
         })
     }
 }
 
 impl fmt::Display for PositionAnalysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (position, mover) = (&self.position, self.position.side_to_move());
-        match (position.outcome(), self.lines.first()) {
-            (Some(outcome), _) if !outcome.needs_claim() => {
-                return writeln!(f, "The game is over: {outcome}.");
-            }
-            (_, None) => return writeln!(f, "The limit is too low to find a line."),
-            (_, Some(best)) => {
-                writeln!(f, "{mover} to move. Scores are for White, at depth {}.", best.depth)?;
-            }
+        let position = &self.position;
+        let mover = position.side_to_move();
+        if let Some(outcome) = position.outcome().filter(|outcome| !outcome.needs_claim()) {
+            return writeln!(f, "The game is over: {outcome}.");
         }
+        let Some(best) = self.lines.first() else {
+            return writeln!(f, "The limit is too low to find a line.");
+        };
+        writeln!(f, "{mover} to move. Scores are for White, at depth {}.", best.depth)?;
         for SearchLine { moves, score, .. } in &self.lines {
             let plies = if score.is_mate() { moves.len() } else { PRINTED_PLIES };
             let shown = Movetext::of(moves.iter().copied().take(plies));

@@ -1,10 +1,11 @@
-//! Solving one test position.
+//! Solving one position of a test suite.
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
+use crate::analysis::report::json;
 use crate::board::{GameRecord, Move};
 use crate::formats::epd::Problem;
 use crate::formats::text::one_line;
@@ -12,28 +13,49 @@ use crate::game::{
     Engine, Limits, Purpose, ReportedScore, SearchControl, SearchLine, SearchRequest,
 };
 
+/// What the engine found in one test position.
 pub struct SolveResult {
     problem: Problem,
     line_number: u64,
     found: Option<SearchLine>,
-    /// The time and nodes from which the answer was right and stayed so.
-    solved_after: Option<(Duration, u64)>,
+    /// The point from which the answer was right and stayed so.
+    solved_after: Option<Effort>,
+}
+
+#[derive(Clone, Copy)]
+struct Effort {
+    time: Duration,
+    nodes: u64,
+}
+
+#[derive(Serialize)]
+struct ResultJson {
+    id: String,
+    fen: String,
+    bm: Vec<String>,
+    am: Vec<String>,
+    dm: Option<i32>,
+    solved: bool,
+    seconds: Option<f64>,
+    nodes: Option<u64>,
+    r#move: Option<String>,
+    score: Option<json::Score>,
 }
 
 impl SolveResult {
     pub fn new(engine: &mut Engine, problem: Problem, line_number: u64, limits: &Limits) -> Self {
         engine.new_game();
-        let only_mate =
-            problem.mate.filter(|_| problem.best.is_empty() && problem.avoid.is_empty());
-        let only_mate = only_mate.and_then(|moves| u32::try_from(moves).ok());
-        let limits = Limits { mate: only_mate, ..*limits };
-        let request =
-            SearchRequest::new(GameRecord::new(problem.position.clone()), limits, Purpose::Analyse);
-        let (mut found, mut solved_after) = (None, None);
+        // If a mate is all that is asked for, the search may stop once it has one.
+        let names_no_move = problem.best.is_empty() && problem.avoid.is_empty();
+        let mate = problem.mate.filter(|_| names_no_move).and_then(|moves| moves.try_into().ok());
+        let record = GameRecord::new(problem.position.clone());
+        let request = SearchRequest::new(record, Limits { mate, ..*limits }, Purpose::Analyse);
+        let mut found = None;
+        let mut solved_after = None;
         engine.decide(&request, &SearchControl::new(Instant::now()), |mut report| {
             let best = report.lines.swap_remove(0);
-            solved_after = solves(&best, &problem)
-                .then(|| solved_after.unwrap_or((report.elapsed, report.nodes)));
+            let effort = Effort { time: report.elapsed, nodes: report.nodes };
+            solved_after = solves(&best, &problem).then(|| solved_after.unwrap_or(effort));
             found = Some(best);
         });
         Self { problem, line_number, found, solved_after }
@@ -55,38 +77,40 @@ impl SolveResult {
         self.found.as_ref().map(|line| self.problem.position.san(line.moves[0]))
     }
 
-    pub fn to_json(&self) -> Value {
-        json!({
-            "id": self.id(),
-            "fen": self.problem.position.fen(),
-            "bm": self.names(&self.problem.best),
-            "am": self.names(&self.problem.avoid),
-            "dm": self.problem.mate,
-            "solved": self.is_solved(),
-            "seconds": self.solved_after.map(|(time, _)| time.as_millis() as f64 / 1000.0),
-            "nodes": self.solved_after.map(|(_, nodes)| nodes),
-            "move": self.found_move(),
-            "score": self.found.as_ref().map(|line| crate::analysis::report::score_json(line.score)),
+    pub fn to_json(&self) -> String {
+        json::to_text(&ResultJson {
+            id: self.id(),
+            fen: self.problem.position.fen(),
+            bm: self.names(&self.problem.best),
+            am: self.names(&self.problem.avoid),
+            dm: self.problem.mate,
+            solved: self.is_solved(),
+            seconds: self.solved_after.map(|effort| effort.time.as_millis() as f64 / 1000.0),
+            nodes: self.solved_after.map(|effort| effort.nodes),
+            r#move: self.found_move(),
+            score: self.found.as_ref().map(|line| line.score.into()),
         })
     }
 }
 
 fn solves(line: &SearchLine, problem: &Problem) -> bool {
     let mv = line.moves[0];
+    let is_quick_enough = |most: i32| match line.score {
+        ReportedScore::Mates(moves) => most > 0 && moves <= most.unsigned_abs(),
+        ReportedScore::Mated(moves) => most < 0 && moves <= most.unsigned_abs(),
+        _ => false,
+    };
     (problem.best.is_empty() || problem.best.contains(&mv))
         && !problem.avoid.contains(&mv)
-        && problem.mate.is_none_or(|most| match line.score {
-            ReportedScore::Mates(moves) => most > 0 && moves <= most.unsigned_abs(),
-            ReportedScore::Mated(moves) => most < 0 && moves <= most.unsigned_abs(),
-            _ => false,
-        })
+        && problem.mate.is_none_or(is_quick_enough)
 }
 
 impl fmt::Display for SolveResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verdict = self.solved_after.map_or("failed".to_owned(), |(time, _)| {
-            format!("solved in {:.3} s", time.as_secs_f64())
-        });
+        let verdict = match self.solved_after {
+            Some(effort) => format!("solved in {:.3} s", effort.time.as_secs_f64()),
+            None => "failed".to_owned(),
+        };
         let score = self.found.as_ref().map_or(String::new(), |line| line.score.in_brief());
         let mv = self.found_move().unwrap_or("none".to_owned());
         write!(f, "{:<20} {verdict:<19} {mv:<7} {score:>7} ", one_line(&self.id()))?;

@@ -1,260 +1,332 @@
-//! Why a move is bad, in a sentence or two. Each claim is read off the board along a line that the
-//! engine expects, and that line is shown with it.
+//! Why a move is bad or good, in a sentence or two.
+//!
+//! Each claim is read off the board along a line that the engine expects, and that line is shown
+//! with it. The modules find every `Point` that is true, and this one chooses the greatest.
 
-mod positional;
+mod defence;
+mod draws;
+mod features;
+mod gains;
+mod ideas;
+mod material;
+mod mistake;
+mod opening;
+mod point;
+mod standing;
 mod tactics;
 #[cfg(test)]
 mod tests;
 mod variation;
-mod wording;
+mod weaknesses;
 
+pub use gains::describe as describe_gain;
+pub use mistake::{Evidence, threat_of_move};
 pub use tactics::Motif;
+pub use variation::{FULL_PLIES, Variation};
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::analysis::judging::comparison::MoveComparison;
-use crate::analysis::judging::judgement::winning_chances;
-use crate::analysis::judging::scored_line::{LINE_PLIES, ScoredLine};
-use crate::board::{Color, GameRecord, Move, Outcome, PieceKind, Position};
-use crate::game::ReportedScore;
-use variation::Variation;
+use super::judging::comparison::MoveComparison;
+use super::judging::judgement::Judgement;
+use super::judging::scored_line::ScoredLine;
+use crate::board::GameRecord;
+use crate::board::Move;
+use ideas::{Idea, ideas};
+use mistake::{Mistake, reply_in};
+use point::{Point, Weight};
+use standing::Standing;
 
 /// The length of a refutation that wins nothing.
 const QUIET_PLIES: usize = 6;
-/// From this gain, in pawns, material is the whole story.
-const LARGE_GAIN: i32 = 2;
+/// How much of the refutation a reason spells out when it has nothing to name.
+const BARE_PLIES: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Explanation {
     /// `None` for a move without a mark.
     pub reason: Option<String>,
-    /// From the position after the move.
+    /// The opponent's best play, from the position after the move.
     pub refutation: Vec<Move>,
-    /// Of the refutation.
+    /// The motifs of the refutation.
     pub motifs: BTreeSet<Motif>,
-    /// How much of the better line the reason rests on.
+    /// The motifs of the better line.
+    pub missed_motifs: BTreeSet<Motif>,
+    /// How many plies of the better line the reason rests on.
     pub better_plies: usize,
-    /// It rests on the game's earlier moves, and not on the position alone.
+    /// Whether the reason rests on the game's earlier moves, and not on the position alone.
     pub needs_history: bool,
 }
 
 /// Why the played move, which follows `record`, is worse than the best.
-pub fn explain(record: &GameRecord, comparison: &MoveComparison) -> Explanation {
-    let MoveComparison { played, best, .. } = comparison;
-    let before = record.position();
-    let reply = clearest_reply(record, comparison);
-    let better = Variation::new(before, before, &best.line);
-    let motifs = outcome_of(&reply).iter().flat_map(motifs_of).collect();
-    let (punishment, chance) = stakes(played.line[0], &reply, &better);
-    let is_told = punishment.iter().chain(&chance).any(|line| weight(line) >= LARGE_GAIN);
+pub fn explain(
+    record: &GameRecord,
+    comparison: &MoveComparison,
+    evidence: &Evidence,
+) -> Explanation {
+    let mistake = &mistake(record, comparison, evidence);
+    let mut harms = harms(mistake);
+    // That the opponent gets to follow a rule of thumb does not explain a blunder.
+    if comparison.judgement() == Some(Judgement::Blunder) {
+        harms.retain(|harm| harm.weight > Weight::Principle);
+    }
+    let chance = missed_chance(mistake);
+    let shown_plies = harms.first().map_or(0, |harm| harm.plies);
+    let better_plies = chance.as_ref().map_or(0, |chance| chance.plies);
+    let winning_reply = mistake.reply.winning_part();
+    let motifs = winning_reply.iter().flat_map(motifs_of).collect();
 
-    let draw = draw_in(record, played).filter(|_| standing(best.score) > 0);
-    let mut sentences = Vec::from_iter(punishment.as_ref().map(wording::allowed));
-    let mut shown = punishment.unwrap_or_else(|| reply.settled(QUIET_PLIES));
-    if let Some((plies, outcome)) = draw {
-        (sentences, shown) = (vec![drawn(&reply.first(plies), outcome)], reply.first(plies));
-    }
-    let verb = if sentences.is_empty() { "misses" } else { "also misses" };
-    sentences.extend(chance.as_ref().map(|line| format!("It {verb} {}.", chance_of(record, line))));
-    if sentences.is_empty() {
-        sentences.extend(change(&shown, &better.settled(QUIET_PLIES + 1)));
-    }
-    if sentences.len() < 2 && !is_told && draw.is_none() {
-        sentences.push(verdict(before.side_to_move(), best.score, played.score));
-    }
+    // A line that wins something stops where the gain is in hand.
+    let is_gain_told = harms
+        .first()
+        .is_some_and(|harm| harm.weight >= Weight::Tactic || harm.weight == Weight::Pawn);
+    let told_gain = winning_reply.filter(|_| is_gain_told);
+    let usual_plies = match told_gain {
+        Some(gain) => gain.moves.len(),
+        None => mistake.reply.until_quiet(QUIET_PLIES).moves.len().max(BARE_PLIES),
+    };
+    let refutation = mistake.reply.first(usual_plies.max(shown_plies));
     Explanation {
-        reason: Some(sentences.join(" ")),
-        refutation: shown.moves,
+        reason: Some(sentences(mistake, main_points(mistake, harms, chance)).join(" ")),
+        refutation: refutation.moves,
         motifs,
-        better_plies: chance.map_or(0, |line| line.moves.len()),
-        needs_history: draw.is_some_and(|(_, outcome)| outcome.needs_claim()),
+        missed_motifs: material::missed_line(mistake).iter().flat_map(motifs_of).collect(),
+        better_plies,
+        needs_history: draws::allowed_draw(mistake).is_some_and(|draw| draw.outcome.needs_claim()),
     }
 }
 
+/// What is wrong with a move that a player tries in an exercise. It does not give the solution away.
+pub fn objection(record: &GameRecord, comparison: &MoveComparison, evidence: &Evidence) -> String {
+    let mistake = &mistake(record, comparison, evidence);
+    let chance = material::missed_line(mistake).map(|line| match line.is_mate() {
+        true => "It misses a mate.",
+        false => "It misses a gain of material.",
+    });
+    let least = if chance.is_some() { Weight::Pawn } else { Weight::Initiative };
+    let harm = harms(mistake).into_iter().next().filter(|harm| harm.weight >= least);
+    let mut sentences: Vec<_> = harm.iter().map(|harm| harm.sentence.clone()).collect();
+    if !harm.is_some_and(|harm| harm.weight.is_decisive()) {
+        sentences.extend(chance.map(str::to_owned));
+    }
+    if sentences.is_empty() && !mistake.reply.moves.is_empty() {
+        sentences.push(format!("{} answers {}.", mistake.reply.side(), mistake.reply.san(0..1)));
+    }
+    let now = Standing::of(mistake.played_score);
+    let best = Standing::of(mistake.best_score);
+    sentences.push(match now == best {
+        true => "You have a better move.".to_owned(),
+        false => format!("You would be {}, and could be {}.", now.in_words(), best.in_words()),
+    });
+    sentences.join(" ")
+}
+
 /// How a move is punished that is no mistake, since the game is lost without it too.
-pub fn foresee(record: &GameRecord, played: &ScoredLine) -> Option<Explanation> {
-    let is_lost = !played.line.is_empty() && standing(played.score) <= -2;
-    let line = outcome_of(&is_lost.then(|| reply_to(record, &played.line))?)?;
+pub fn punishment_of_best_move(record: &GameRecord, played: &ScoredLine) -> Option<Explanation> {
+    if played.moves.is_empty() || Standing::of(played.score) > Standing::ClearlyWorse {
+        return None;
+    }
+    let line = reply_in(record, &played.moves).winning_part()?;
     Some(Explanation { motifs: motifs_of(&line), refutation: line.moves, ..Explanation::default() })
+}
+
+/// What the only good move after `record` does, and what the next best would cost.
+/// `threat` is what the move threatens.
+pub fn praise(
+    record: &GameRecord,
+    best: &ScoredLine,
+    threat: Option<&Variation>,
+    runner_up: &ScoredLine,
+) -> Explanation {
+    let position = record.position();
+    let line = Variation::new(position, &best.moves);
+    let gain = line.winning_part();
+    let reply = reply_in(record, &runner_up.moves);
+    let idea = || {
+        let defence = defence::against(&line, &reply);
+        draws::saving_idea(record, &line, best.score)
+            .or(defence.clone().filter(|_| reply.winning_part().is_some()))
+            .or_else(|| ideas(&line, threat).into_iter().next().map(|idea| idea.words))
+            .or(defence)
+    };
+    let deed = match &gain {
+        Some(gain) => Some(format!("The point is {}.", gains::describe(gain))),
+        None => idea().map(|words| format!("It {words}.")),
+    };
+    let has_large_gain = gain.as_ref().is_some_and(|gain| gain.value() >= 2);
+    let cost = match reply.winning_part().filter(|_| !has_large_gain) {
+        Some(punishment) => format!("allows {}", gains::describe(&punishment)),
+        None => format!("leaves {} {}", line.side(), Standing::of(runner_up.score).in_words()),
+    };
+    let aim =
+        if Standing::of(best.score) > Standing::Level { "keeps the advantage" } else { "holds" };
+    let next = position.san(runner_up.moves[0]);
+    let comparison = format!("No other move {aim}: the next best, {next}, {cost}.");
+    let sentences: Vec<_> = deed.into_iter().chain([comparison]).collect();
+    Explanation {
+        reason: Some(sentences.join(" ")),
+        better_plies: gain.map_or(0, |gain| gain.moves.len()),
+        ..Explanation::default()
+    }
 }
 
 fn motifs_of(line: &Variation) -> BTreeSet<Motif> {
     tactics::find(line).iter().map(|tactic| tactic.motif).collect()
 }
 
-/// The engine's line, unless the one with the recapture loses about as much and shows how.
-fn clearest_reply(record: &GameRecord, comparison: &MoveComparison) -> Variation {
-    let reply = reply_to(record, &comparison.played.line);
+fn mistake<'a>(
+    record: &'a GameRecord,
+    comparison: &MoveComparison,
+    evidence: &'a Evidence,
+) -> Mistake<'a> {
+    let MoveComparison { played, best, .. } = comparison;
+    Mistake {
+        record,
+        mv: played.moves[0],
+        reply: clearest_reply(record, played, evidence),
+        better: Variation::new(record.position(), &best.moves),
+        played_score: played.score,
+        best_score: best.score,
+        evidence,
+    }
+}
+
+/// The engine's line, unless the one with the natural recapture loses about as much and shows how.
+fn clearest_reply(record: &GameRecord, played: &ScoredLine, evidence: &Evidence) -> Variation {
+    let reply = reply_in(record, &played.moves);
     let shows_more = |other: &Variation| {
-        let (Some(own), Some(other)) = (outcome_of(&reply), other.payoff()) else { return false };
-        let is_shown = tactics::find(&other).iter().any(|tactic| tactic.ply <= 2);
-        is_shown
-            && motifs_of(&own).is_empty()
-            && (weight(&own) - weight(&other)).abs() <= LARGE_GAIN
+        let (Some(own), Some(other)) = (reply.winning_part(), other.winning_part()) else {
+            return false;
+        };
+        let has_early_tactic = tactics::find(&other).iter().any(|tactic| tactic.ply <= 2);
+        has_early_tactic && motifs_of(&own).is_empty() && (own.value() - other.value()).abs() <= 2
     };
-    let other = comparison.with_recapture.as_ref().map(|line| reply_to(record, line));
+    let other = evidence.with_recapture.as_ref().map(|line| reply_in(record, line));
     other.filter(|other| !other.is_mate() && shows_more(other)).unwrap_or(reply)
 }
 
-/// The gain that the move `played` allows and the one that it misses, where they are worth telling.
-fn stakes(
-    played: Move,
-    reply: &Variation,
-    better: &Variation,
-) -> (Option<Variation>, Option<Variation>) {
-    // What the other move loses too, or wins too, is not the reason.
-    let own_part = |line: &Variation, other: &Variation| {
-        let shared =
-            |it: &Variation| Variation { base: better.base.clone(), ..it.settled(LINE_PLIES) };
-        weight(line) + if line.is_mate() { 0 } else { final_gain(&shared(other)).min(0) }
-    };
-    let punishment = outcome_of(reply).filter(|line| own_part(line, better) > 0);
-    let chance = outcome_of(better).filter(|line| {
-        let takes_the_same = line.moves[0].to() == played.to() && weight(line) <= line.gain(1);
-        let is_remote_pawn = weight(line) < LARGE_GAIN && line.moves.len() > 3;
-        own_part(line, reply) > 0 && !takes_the_same && !is_remote_pawn
-    });
-    let (Some(allowed), Some(missed)) = (&punishment, &chance) else { return (punishment, chance) };
-    let is_plain = |line: &Variation| weight(line) >= LARGE_GAIN && line.moves.len() <= 3;
-    match weight(allowed).cmp(&weight(missed)) {
-        Ordering::Less if !is_plain(allowed) => (None, chance),
-        Ordering::Less => (punishment, chance),
-        _ if missed.is_mate() || (is_plain(missed) && !allowed.is_mate()) => (punishment, chance),
-        _ => (punishment, None),
-    }
-}
-
-/// Why the best move after `record` was the only one.
-pub fn praise(record: &GameRecord, best: &ScoredLine, runner_up: &ScoredLine) -> Explanation {
-    let position = record.position();
-    let held = if standing(best.score) > 0 { "keeps the advantage" } else { "holds" };
-    let (next, mover) = (position.san(runner_up.line[0]), position.side_to_move());
-    let own = outcome_of(&Variation::new(position, position, &best.line));
-    let taken = own.as_ref().map_or(0, final_gain);
-    let punishment = outcome_of(&reply_to(record, &runner_up.line)).filter(|_| taken < LARGE_GAIN);
-    let harm = match punishment {
-        Some(line) => format!("allows {}", wording::blow(&line)),
-        None => format!("leaves {mover} {}", standing_in_words(runner_up.score)),
-    };
-    let reason = format!("No other move {held}. The next best, {next}, {harm}.");
-    Explanation { reason: Some(reason), ..Explanation::default() }
-}
-
-/// The part of a line that wins material or mates, and the words for it.
-pub fn winning_part(position: &Position, line: &[Move]) -> Option<(Vec<Move>, String)> {
-    let line = outcome_of(&Variation::new(position, position, line))?;
-    Some((line.moves.clone(), wording::blow(&line)))
-}
-
-/// What the first move takes is set against what the reply wins, unless it only ends an exchange.
-fn reply_to(record: &GameRecord, line: &[Move]) -> Variation {
-    let (before, mv, reply) = (record.position(), line[0], &line[1..]);
-    let after = before.after(mv);
-    let goes_on = reply.iter().step_by(2).take(2).any(|next| next.to() == mv.to());
-    Variation::new(if takes_back(record, mv) && !goes_on { &after } else { before }, &after, reply)
-}
-
-fn takes_back(record: &GameRecord, mv: Move) -> bool {
-    let last = record.history().last();
-    last.is_some_and(|(position, last)| position.captured(*last).is_some() && last.to() == mv.to())
-}
-
-fn weight(line: &Variation) -> i32 {
-    if line.is_mate() { variation::worth(PieceKind::King) } else { final_gain(line) }
-}
-
-fn outcome_of(line: &Variation) -> Option<Variation> {
-    if line.is_mate() { Some(line.clone()) } else { line.payoff() }
-}
-
-fn final_gain(line: &Variation) -> i32 {
-    line.gain(line.moves.len())
-}
-
-/// To take back is to win nothing.
-fn chance_of(record: &GameRecord, line: &Variation) -> String {
-    match takes_back(record, line.moves[0]) && weight(line) <= line.gain(1) {
-        true => format!("the recapture {}", line.san(0..1)),
-        false => wording::blow(line),
-    }
-}
-
-/// The draw in which a line soon ends, with the number of plies after its first.
-fn draw_in(record: &GameRecord, scored_line: &ScoredLine) -> Option<(usize, Outcome)> {
-    let mut record = record.clone();
-    let near = scored_line.line.iter().take(LINE_PLIES + 1).enumerate();
-    let mut ends = near.filter_map(|(plies, &mv)| {
-        record.play(mv);
-        let repeats = (record.occurrences() > 1).then_some(Outcome::Repetition);
-        Some((plies, record.outcome().or(repeats)?))
-    });
-    ends.next().filter(|_| standing(scored_line.score) == 0)
-}
-
-fn drawn(line: &Variation, outcome: Outcome) -> String {
-    let fact = match outcome {
-        Outcome::Repetition => "the position repeats, which heads for a draw",
-        Outcome::Stalemate => "it is stalemate",
-        Outcome::FiftyMoves => "the fifty-move rule draws the game",
-        _ => "too little is left to mate with",
-    };
-    after(line, line.moves.len(), fact)
-}
-
-fn after(line: &Variation, plies: usize, fact: &str) -> String {
-    match plies {
-        0 => format!("Now {fact}."),
-        _ => format!("After {}, {fact}.", line.san(0..plies)),
-    }
-}
-
-/// What a refutation does that wins nothing; failing that, its first moves.
-fn change(refutation: &Variation, better: &Variation) -> Option<String> {
-    if let Some((plies, harm)) = positional::harm(refutation, better) {
-        return Some(after(refutation, plies, &harm));
-    }
-    if let Some(chased) = positional::lost_tempo(refutation) {
-        return Some(format!("It allows {}, which gains time on {chased}.", refutation.san(0..1)));
-    }
-    let (line, side) = (refutation.settled(3), refutation.side());
-    match line.moves.len() {
-        0 => None,
-        1 => Some(format!("{side}'s best answer is {}.", line.san(0..1))),
-        plies => Some(format!(
-            "{side}'s best answer is {}, with {} to follow.",
-            line.san(0..1),
-            line.san(1..plies)
-        )),
-    }
-}
-
-/// From -3 for a lost game to 3 for a won one.
-fn standing(score: ReportedScore) -> i32 {
-    let edge = winning_chances(score) - 50.0;
-    let steps = [5.0, 13.0, 28.0].into_iter().filter(|&step| edge.abs() >= step).count();
-    steps as i32 * edge.signum() as i32
-}
-
-fn standing_in_words(score: ReportedScore) -> &'static str {
-    let words = [
-        "losing",
-        "clearly worse",
-        "slightly worse",
-        "level",
-        "slightly better",
-        "clearly better",
-        "winning",
+/// All the harm that the move does, the greatest first.
+fn harms(mistake: &Mistake) -> Vec<Point> {
+    let all = [
+        draws::allowed(mistake),
+        material::allowed(mistake),
+        material::piece_left_to_capture(mistake),
+        weaknesses::lasting_harm(mistake),
+        opening::broken_rule(mistake),
+        allowed_idea(mistake),
     ];
-    words[(standing(score) + 3) as usize]
+    let mut harms: Vec<_> = all.into_iter().flatten().collect();
+    harms.sort_by_key(|harm| Reverse(harm.weight));
+    harms
 }
 
-fn verdict(mover: Color, best: ReportedScore, played: ReportedScore) -> String {
-    let (before, now) = (standing_in_words(best), standing_in_words(played));
-    match standing(played) {
-        _ if before != now => format!("{mover} goes from {before} to {now}."),
-        1.. => format!("{mover} is still {now}, but by less."),
-        0 => format!("The game stays about level, but {mover} could have had more."),
-        _ => format!("{mover} was {before} already, and now more so."),
+/// What the reply does, if it does not simply win something.
+fn allowed_idea(mistake: &Mistake) -> Option<Point> {
+    let reply = &mistake.reply;
+    let threat = mistake.evidence.reply_threat.as_ref();
+    let Idea { weight, words } = ideas(reply, threat).into_iter().next()?;
+    // What the opponent does after the better move too is not this move's fault.
+    // In a pawn ending, though, the same move may win there and not here.
+    let better = &mistake.better;
+    if reply.moves.first() == better.moves.get(1) {
+        let usual_ideas = ideas(&Variation::new(&better.positions[1], &better.moves[1..]), None);
+        if weight != Weight::Result || usual_ideas.iter().any(|usual| usual.words == words) {
+            return None;
+        }
+    }
+    // That the opponent develops or castles says nothing against a move.
+    if words.starts_with("develops") || reply.moves[0].is_castling() && weight == Weight::Principle
+    {
+        return None;
+    }
+    let link = if words.contains(", which") { "and that" } else { "which" };
+    let allows = format!("allows {}, {link} {words}", reply.san(0..1));
+    let trap = ideas::prepared_trap(reply).filter(|_| words.contains("trap"));
+    let sentence = match trap.and_then(|trap| material::blocked_retreat(mistake, trap.target)) {
+        Some(cause) => format!("It {cause}, and so {allows}."),
+        None => format!("It {allows}."),
+    };
+    let plies = if weight == Weight::Result { reply.moves.len() } else { QUIET_PLIES };
+    Some(Point { weight, sentence, plies })
+}
+
+/// The greatest thing that the better move would have won or saved.
+fn missed_chance(mistake: &Mistake) -> Option<Point> {
+    [draws::missed(mistake), material::missed(mistake)]
+        .into_iter()
+        .flatten()
+        .max_by_key(|it| it.weight)
+}
+
+/// What the better move does, short of winning something, that the played one does not.
+fn better_idea(mistake: &Mistake) -> Option<Point> {
+    let before = mistake.before();
+    let played = Variation::new(before, &[&[mistake.mv], &mistake.reply.moves[..]].concat());
+    let played_ideas = ideas(&played, None);
+    let mut candidates = ideas(&mistake.better, mistake.evidence.better_threat.as_ref());
+    candidates.retain(|idea| played_ideas.iter().all(|played| played.words != idea.words));
+    let is_rescued = defence::rescue(&played).is_some();
+    let defence = defence::against(&mistake.better, &mistake.reply);
+    let weight =
+        if mistake.reply.winning_part().is_some() { Weight::Attack } else { Weight::Initiative };
+    let rescue = defence::rescue(&mistake.better).filter(|_| !is_rescued);
+    candidates.extend(defence.map(|words| Idea { weight, words }));
+    candidates.extend(rescue.map(|words| Idea { weight: Weight::Initiative, words }));
+    let Idea { weight, words } = candidates.into_iter().min_by_key(|idea| Reverse(idea.weight))?;
+    let sentence = format!("{} was better: it {words}.", mistake.better.san(0..1));
+    Some(Point { weight, sentence, plies: 0 })
+}
+
+/// The greatest point about the move, and the greatest about the better one if it adds something.
+fn main_points(mistake: &Mistake, harms: Vec<Point>, chance: Option<Point>) -> Vec<Point> {
+    let mut harms = harms.into_iter();
+    let Some(harm) = harms.next() else {
+        return chance.or_else(|| better_idea(mistake)).into_iter().collect();
+    };
+    // The reason has to name any tactic that the motifs do, even beside a draw.
+    if let Some(tactic) = harms.find(|it| it.weight >= Weight::Tactic) {
+        return vec![harm, tactic];
+    }
+    let (first, second) = match chance {
+        Some(chance) if chance.weight > harm.weight => (chance, Some(harm)),
+        chance => (harm, chance.or_else(|| better_idea(mistake))),
+    };
+    // Beside a tactic or a lost piece, a small thing only distracts.
+    let second =
+        second.filter(|second| first.weight < Weight::Tactic || second.weight >= Weight::Attack);
+    [first].into_iter().chain(second).collect()
+}
+
+/// At most two sentences. Where the `points` are not the whole story, the scores are told too.
+fn sentences(mistake: &Mistake, points: Vec<Point>) -> Vec<String> {
+    let change = standing::change(mistake.mover(), mistake.best_score, mistake.played_score);
+    let Some(greatest) = points.iter().map(|point| point.weight).max() else {
+        return bare_line(mistake).into_iter().chain([change]).collect();
+    };
+    let mut sentences: Vec<_> = points.into_iter().map(|point| point.sentence).collect();
+    if let [_, second] = &mut sentences[..] {
+        *second = second.replacen("It misses", "It also misses", 1).replacen(
+            "It allows",
+            "It also allows",
+            1,
+        );
+    } else if !greatest.is_decisive() {
+        sentences.push(change);
+    }
+    sentences
+}
+
+/// What is left to say when nothing can be named.
+fn bare_line(mistake: &Mistake) -> Option<String> {
+    let reply = &mistake.reply;
+    let side = reply.side();
+    match reply.moves.len() {
+        0 => None,
+        1..BARE_PLIES => Some(format!("{side}'s best answer is {}.", reply.san(0..1))),
+        _ => Some(format!(
+            "{side}'s best answer is {}, and play may go on {}.",
+            reply.san(0..1),
+            reply.san(1..BARE_PLIES)
+        )),
     }
 }

@@ -1,7 +1,11 @@
 //! Finding the tactics by which a line wins material or mates.
 
-use super::variation::{Variation, worth};
+use super::features::{kind_on, piece_behind, pieces, reach, sliders, value_on};
+use super::variation::{Variation, value};
 use crate::board::{Bitboard, Color, Move, PieceKind, Position, Square, attacks};
+
+/// A target has to fall within so many plies of the move that attacks it.
+const PLIES_TO_CAPTURE: usize = 4;
 
 /// Lichess's themes for puzzles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,72 +21,74 @@ pub enum Motif {
 }
 
 impl Motif {
-    /// Lichess's name for it, and the same in words.
-    pub fn names(self) -> (&'static str, &'static str) {
+    pub const ALL: [Self; 8] = [
+        Self::HangingPiece,
+        Self::Fork,
+        Self::Skewer,
+        Self::DiscoveredAttack,
+        Self::Pin,
+        Self::TrappedPiece,
+        Self::BackRankMate,
+        Self::Promotion,
+    ];
+
+    /// Exercises are stored with these names, so a released one never changes.
+    pub fn lichess_name(self) -> &'static str {
         match self {
-            Self::HangingPiece => ("hangingPiece", "hanging piece"),
-            Self::Fork => ("fork", "fork"),
-            Self::Skewer => ("skewer", "skewer"),
-            Self::DiscoveredAttack => ("discoveredAttack", "discovered attack"),
-            Self::Pin => ("pin", "pin"),
-            Self::TrappedPiece => ("trappedPiece", "trapped piece"),
-            Self::BackRankMate => ("backRankMate", "back-rank mate"),
-            Self::Promotion => ("promotion", "promotion"),
+            Self::HangingPiece => "hangingPiece",
+            Self::Fork => "fork",
+            Self::Skewer => "skewer",
+            Self::DiscoveredAttack => "discoveredAttack",
+            Self::Pin => "pin",
+            Self::TrappedPiece => "trappedPiece",
+            Self::BackRankMate => "backRankMate",
+            Self::Promotion => "promotion",
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::HangingPiece => "hanging piece",
+            Self::DiscoveredAttack => "discovered attack",
+            Self::TrappedPiece => "trapped piece",
+            Self::BackRankMate => "back-rank mate",
+            _ => self.lichess_name(),
+        }
+    }
+
+    /// The squares of the targets, if the move of the `line` at this ply has the motif.
+    fn targets(self, line: &Variation, ply: usize) -> Option<Vec<Square>> {
+        match self {
+            Self::HangingPiece => hanging_piece(line, ply),
+            Self::Fork => fork(line, ply),
+            Self::Skewer => skewer(line, ply),
+            Self::DiscoveredAttack => discovered_attack(line, ply),
+            Self::Pin => pin(line, ply),
+            Self::TrappedPiece => trapped_piece(line, ply),
+            Self::BackRankMate => back_rank_mate(line, ply),
+            Self::Promotion => line.moves[ply].promotion().map(|_| Vec::new()),
         }
     }
 }
 
-/// A motif at work.
+/// A motif, as it occurs in a line.
 pub struct Tactic {
     pub motif: Motif,
-    /// The move of the line that does it.
+    /// The index of the move that makes it.
     pub ply: usize,
-    /// The pieces that suffer, as they stand after that move; a hanging one, as it stood before.
-    pub targets: Vec<(PieceKind, Square)>,
+    /// The squares of the pieces that it is aimed at, right after that move.
+    pub targets: Vec<Square>,
 }
 
-/// Each finder gives the squares of the targets, if the move at a ply has its motif.
-type Finder = fn(&Variation, usize) -> Option<Vec<Square>>;
-
-const FINDERS: [(Motif, Finder); 8] = [
-    (Motif::HangingPiece, hanging_piece),
-    (Motif::Fork, fork),
-    (Motif::Skewer, skewer),
-    (Motif::DiscoveredAttack, discovered_attack),
-    (Motif::Pin, pin),
-    (Motif::TrappedPiece, trapped_piece),
-    (Motif::BackRankMate, back_rank_mate),
-    (Motif::Promotion, |line, ply| line.moves[ply].promotion().map(|_| Vec::new())),
-];
-
-/// In the order of the moves. The `line` ends where its gain is in hand.
+/// The tactics in the order of their moves. The `line` ends where its gain is in hand.
 pub fn find(line: &Variation) -> Vec<Tactic> {
-    let at_ply = |ply: usize| {
-        FINDERS.into_iter().filter_map(move |(motif, finder)| {
-            let position = &line.positions[ply + usize::from(motif != Motif::HangingPiece)];
-            let placed = |square| (kind_on(position, square), square);
-            Some(Tactic {
-                motif,
-                ply,
-                targets: finder(line, ply)?.into_iter().map(placed).collect(),
-            })
-        })
-    };
-    (0..line.moves.len()).step_by(2).flat_map(at_ply).collect()
-}
-
-fn kind_on(position: &Position, square: Square) -> PieceKind {
-    position.piece_at(square).expect("only occupied squares are looked at").kind()
-}
-
-fn worth_on(position: &Position, square: Square) -> i32 {
-    worth(kind_on(position, square))
-}
-
-fn reach(position: &Position, from: Square) -> Bitboard {
-    let piece = position.piece_at(from);
-    piece
-        .map_or(Bitboard::EMPTY, |it| attacks::of(it.color(), it.kind(), from, position.occupied()))
+    let mut tactics = Vec::new();
+    for ply in (0..line.moves.len()).step_by(2) {
+        for motif in Motif::ALL {
+            tactics.extend(motif.targets(line, ply).map(|targets| Tactic { motif, ply, targets }));
+        }
+    }
+    tactics
 }
 
 /// Whether `color` could take back on `square`, after a capture there from `attacker`.
@@ -90,19 +96,14 @@ fn is_defended(position: &Position, color: Color, square: Square, attacker: Squa
     position.attackers(color, square, position.occupied() ^ attacker.bit()).any()
 }
 
-fn sliders(position: &Position, color: Color) -> Bitboard {
-    position.diagonal_sliders(color) | position.orthogonal_sliders(color)
-}
-
-/// The next piece on the line from `slider` through `front`, if it is of the same side as that.
-fn behind(position: &Position, slider: Square, front: Square) -> Option<Square> {
-    let ray = attacks::through(slider, front) & (position.occupied() ^ front.bit());
-    let next = ray.into_iter().min_by_key(|square| square.distance(slider))?;
-    (position.piece_at(next)?.color() == position.piece_at(front)?.color()).then_some(next)
+/// Whether the piece that stands on `square` after the move at `ply` is soon taken.
+fn falls(line: &Variation, square: Square, ply: usize) -> bool {
+    line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + PLIES_TO_CAPTURE)
 }
 
 fn hanging_piece(line: &Variation, ply: usize) -> Option<Vec<Square>> {
-    let (position, mv) = (&line.positions[ply], line.moves[ply]);
+    let position = &line.positions[ply];
+    let mv = line.moves[ply];
     let is_hanging = ply == 0
         && position.captured(mv)? != PieceKind::Pawn
         && !is_defended(position, !line.side(), mv.to(), mv.from());
@@ -111,38 +112,44 @@ fn hanging_piece(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     (is_hanging && is_kept && !takes_back).then(|| vec![mv.to()])
 }
 
+/// The greatest target comes first.
 fn fork(line: &Variation, ply: usize) -> Option<Vec<Square>> {
-    let (position, from, other) = (&line.positions[ply + 1], line.moves[ply].to(), !line.side());
-    let forker = position.piece_at(from)?.kind();
+    let position = &line.positions[ply + 1];
+    let from = line.moves[ply].to();
+    let defender = !line.side();
+    let forker = value(position.piece_at(from)?.kind());
     let is_target = |&square: &Square| {
-        worth_on(position, square) > worth(forker) || !is_defended(position, other, square, from)
+        value_on(position, square) > forker || !is_defended(position, defender, square, from)
     };
-    let officers = position.of_color(other) & !position.of_kind(PieceKind::Pawn);
-    let mut targets =
-        Vec::from_iter((reach(position, from) & officers).into_iter().filter(is_target));
-    targets.sort_by_key(|&square| -worth_on(position, square));
-    let falls = |&square: &Square| line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + 4);
-    // A greater target may give itself up for the forker.
+    let non_pawns = position.of_color(defender) & !position.of_kind(PieceKind::Pawn);
+    let mut targets: Vec<_> =
+        (reach(position, from) & non_pawns).into_iter().filter(is_target).collect();
+    targets.sort_by_key(|&square| -value_on(position, square));
+    // Taking the forking piece refutes the fork, unless a greater target gives itself up for it.
     let answer = line.moves.get(ply + 1)?;
-    let is_refuted = answer.to() == from
-        && !(targets.contains(&answer.from())
-            && worth_on(position, answer.from()) > worth(forker)
-            && falls(&answer.from()));
-    (targets.len() > 1 && !is_refuted && targets.iter().any(falls)).then_some(targets)
+    let is_sacrifice = targets.contains(&answer.from())
+        && value_on(position, answer.from()) > forker
+        && falls(line, answer.from(), ply);
+    let is_refuted = answer.to() == from && !is_sacrifice;
+    let wins_target = targets.iter().any(|&target| falls(line, target, ply));
+    (targets.len() > 1 && !is_refuted && wins_target).then_some(targets)
 }
 
+/// The targets are the piece that moves away, and the one behind it.
 fn skewer(line: &Variation, ply: usize) -> Option<Vec<Square>> {
-    let &[attack, flight, capture] = line.moves.get(ply..ply + 3)? else { return None };
-    let (position, front) = (&line.positions[ply + 1], flight.from());
+    let &[attack, retreat, capture] = line.moves.get(ply..ply + 3)? else { return None };
+    let position = &line.positions[ply + 1];
+    let front = retreat.from();
     let is_lined_up = capture.from() == attack.to()
         && attacks::between(capture.from(), capture.to()).has(front)
-        && behind(position, capture.from(), front) == Some(capture.to());
-    let is_prize = || (2..worth_on(position, front)).contains(&worth_on(position, capture.to()));
-    (is_lined_up && is_prize() && !line.is_mate()).then(|| vec![front, capture.to()])
+        && piece_behind(position, capture.from(), front) == Some(capture.to());
+    let is_lesser = || (2..value_on(position, front)).contains(&value_on(position, capture.to()));
+    (is_lined_up && is_lesser() && !line.is_mate()).then(|| vec![front, capture.to()])
 }
 
 fn discovered_attack(line: &Variation, ply: usize) -> Option<Vec<Square>> {
-    let (position, mv) = (&line.positions[ply + 1], line.moves[ply]);
+    let position = &line.positions[ply + 1];
+    let mv = line.moves[ply];
     let uncovered = |slider: Square| {
         let targets = reach(position, slider) & position.of_color(!line.side());
         let target = targets.into_iter().find(|&it| attacks::between(slider, it).has(mv.from()))?;
@@ -150,33 +157,37 @@ fn discovered_attack(line: &Variation, ply: usize) -> Option<Vec<Square>> {
             && line.capture_of(target, ply + 1) == Some(ply + 2);
         (is_taken || kind_on(position, target) == PieceKind::King).then(|| vec![target])
     };
-    let still = sliders(position, line.side()) & !mv.to().bit();
-    still.into_iter().filter(|_| !mv.is_castling()).find_map(uncovered)
+    let unmoved = sliders(position, line.side()) & !mv.to().bit();
+    unmoved.into_iter().filter(|_| !mv.is_castling()).find_map(uncovered)
 }
 
 /// The targets are the pinned piece, and the one that it shields.
 fn pin(line: &Variation, ply: usize) -> Option<Vec<Square>> {
-    let (position, side) = (&line.positions[ply + 1], line.side());
-    let landing = line.positions[ply].changes(line.moves[ply]).added.1;
-    let pays = |slider: Square, pinned: Square| {
-        let shielded = behind(position, slider, pinned)?;
-        let (front, back) = (worth_on(position, pinned), worth_on(position, shielded));
+    let position = &line.positions[ply + 1];
+    let side = line.side();
+    let landing = line.positions[ply].landing_square(line.moves[ply]);
+    let exploited_pin = |slider: Square, pinned: Square| {
+        let shielded = piece_behind(position, slider, pinned)?;
+        let front = value_on(position, pinned);
+        let back = value_on(position, shielded);
         let is_absolute = kind_on(position, shielded) == PieceKind::King;
-        let is_pinned = back > front && back > worth_on(position, slider);
-        // It cannot run from the piece that has just attacked it.
+        let is_loose =
+            position.attackers(!side, shielded, position.occupied() ^ pinned.bit()).is_empty();
+        let is_pinned = back > front && (back > value_on(position, slider) || is_loose);
+        // The pinned piece cannot run from the one that has just attacked it.
         let is_won = reach(position, landing).has(pinned)
-            && (front > worth_on(position, landing) || slider != landing)
-            && line.capture_of(pinned, ply + 1).is_some_and(|at| at <= ply + 4)
+            && (front > value_on(position, landing) || slider != landing)
+            && falls(line, pinned, ply)
             && front > 1;
-        // It only seems to guard the square.
+        // The pinned piece only seems to guard the square on which the move lands.
         let is_no_guard = slider != landing
             && reach(position, pinned).has(landing)
             && !attacks::through(shielded, pinned).has(landing)
-            && (worth_on(position, landing) > front
+            && (value_on(position, landing) > front
                 || !is_defended(position, side, landing, pinned))
             && line.capture_of(landing, ply + 1) != Some(ply + 1)
             && (is_absolute || line.positions[ply].captured(line.moves[ply]).is_some());
-        // It would otherwise stop the mate.
+        // The pinned piece would otherwise block the mate.
         let cannot_block = is_absolute
             && ply + 1 == line.moves.len()
             && (reach(position, pinned) & attacks::between(landing, shielded)).any()
@@ -186,7 +197,7 @@ fn pin(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     };
     sliders(position, side).into_iter().find_map(|slider| {
         let attacked = reach(position, slider) & position.of_color(!side);
-        attacked.into_iter().find_map(|pinned| pays(slider, pinned))
+        attacked.into_iter().find_map(|pinned| exploited_pin(slider, pinned))
     })
 }
 
@@ -195,7 +206,8 @@ fn trapped_piece(line: &Variation, ply: usize) -> Option<Vec<Square>> {
     if position.in_check() {
         return None;
     }
-    let (legal, passed) = (position.legal_moves(), position.after_null_move());
+    let legal = position.legal_moves();
+    let passed = position.after_null_move();
     let threats = passed.legal_moves();
     let is_trapped = |&square: &Square| {
         let is_from = |mv: &&Move| mv.from() == square;
@@ -203,29 +215,27 @@ fn trapped_piece(line: &Variation, ply: usize) -> Option<Vec<Square>> {
             > legal.iter().filter(is_from).count();
         let is_threatened =
             threats.iter().any(|&mv| mv.to() == square && passed.see_at_least(mv, 50));
-        // A piece that is only shut in may sell itself before anything comes for it.
+        // A piece that is only shut in may give itself up before anything attacks it.
         let is_desperado = ply == 0
             && line.moves.get(1).is_some_and(|mv| mv.from() == square)
             && !position.is_attacked_by(line.side(), square);
         (ply == 0 || reach(position, line.moves[ply].to()).has(square))
-            && line.capture_of(square, ply + 1).is_some_and(|at| at <= ply + 4)
+            && falls(line, square, ply)
             && !is_pinned
             && (is_threatened || is_desperado)
             && legal.iter().filter(is_from).all(|&mv| !position.see_at_least(mv, -50))
     };
-    let pawns_and_kings = position.of_kind(PieceKind::Pawn) | position.of_kind(PieceKind::King);
-    (position.of_color(!line.side()) & !pawns_and_kings)
-        .into_iter()
-        .find(is_trapped)
-        .map(|it| vec![it])
+    pieces(position, !line.side()).into_iter().find(is_trapped).map(|square| vec![square])
 }
 
 fn back_rank_mate(line: &Variation, ply: usize) -> Option<Vec<Square>> {
-    let (end, loser) = (line.end(), !line.side());
-    let (king, home) = (end.king(loser), Bitboard::rank(loser.relative_rank(0)));
+    let end = line.end();
+    let loser = !line.side();
+    let king = end.king(loser);
+    let back_rank = Bitboard::rank(loser.relative_rank(0));
     let is_shut_in =
-        home.has(king) && (attacks::king(king) & !home & !end.of_color(loser)).is_empty();
-    let is_along_rank = (end.attackers(!loser, king, end.occupied()) & home).any();
+        back_rank.has(king) && (attacks::king(king) & !back_rank & !end.of_color(loser)).is_empty();
+    let is_along_rank = (end.attackers(!loser, king, end.occupied()) & back_rank).any();
     (ply + 1 == line.moves.len() && line.is_mate() && is_shut_in && is_along_rank)
         .then(|| vec![king])
 }

@@ -2,21 +2,23 @@
 //! in `page/` reads only when it is opened, so a long report starts as soon as a short one.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::script_data;
+use super::json;
+use super::page_data::{DamagedHeading, Game, Heading};
 use crate::analysis::review::GameReview;
 use crate::analysis::review::player_summary::PlayerSummary;
 use crate::board::Color;
 use crate::formats::pgn::{Damage, GameText};
 
 /// The files share one scope, and the last one starts the page.
-pub const CLOSING: &str = concat!(
+pub const FOOTER: &str = concat!(
     "\n<script>\n\"use strict\";\n",
     include_str!("page/elements.js"),
     include_str!("page/board.js"),
     include_str!("page/panels.js"),
-    include_str!("page/drill.js"),
+    include_str!("page/typed_move.js"),
+    include_str!("page/exercise.js"),
     include_str!("page/viewer.js"),
     include_str!("page/index.js"),
     "</script></body></html>\n",
@@ -25,8 +27,8 @@ pub const CLOSING: &str = concat!(
 const POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
-pub fn opening(title: &str) -> String {
-    let opening = html! {
+pub fn header(title: &str) -> String {
+    let header = html! {
         (DOCTYPE) (PreEscaped("<html lang=\"en\">"))
         head {
             meta charset="utf-8";
@@ -40,28 +42,28 @@ pub fn opening(title: &str) -> String {
         noscript { "This report needs JavaScript. The same notes can be written as PGN." }
         main {}
     };
-    opening.into_string()
+    header.into_string()
 }
 
-/// `heading` is all that the index reads.
-fn block(heading: &Value, data: &Value) -> Markup {
+/// One game in the page. The index reads only its `heading`.
+fn block(heading: &impl Serialize, data: &impl Serialize) -> Markup {
     // With no `<` in it, no text can end the script element or open a comment there.
-    let data = data.to_string().replace('<', "\\u003c");
-    html! { script type="application/json" data-heading=(heading) { (PreEscaped(data)) } }
+    let data = json::to_text(data).replace('<', "\\u003c");
+    html! { script type="application/json" data-heading=(json::to_text(heading)) { (PreEscaped(data)) } }
 }
 
 pub fn game(number: u64, review: &GameReview, damage: &[Damage], reader: Option<Color>) -> Markup {
-    block(&script_data::heading(number, review), &script_data::game(review, damage, reader))
+    block(&Heading::new(number, review), &Game::new(review, damage, reader))
 }
 
 pub fn damaged(game: &GameText, damage: &Damage) -> Markup {
-    let heading = json!({ "number": game.number, "error": damage.to_string() });
-    block(&heading, &json!(game.text.trim()))
+    let heading = DamagedHeading { number: game.number, error: damage.to_string() };
+    block(&heading, &game.text.trim())
 }
 
 pub fn summary(summary: &PlayerSummary) -> Markup {
     html! {
-        template #dossier {
+        template #summary {
             h1 { (summary.title()) }
             div.tables {
                 @for table in summary.tables() {

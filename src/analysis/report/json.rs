@@ -1,120 +1,254 @@
-//! The JSON report.
+//! The JSON report. Each type here is an object of it, and `docs/analysis.md` lists their fields.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::analysis::judging::judgement::Judgement;
-use crate::analysis::review::phase::GamePhase;
-use crate::analysis::review::{GameReview, MoveReview};
+use crate::analysis::review::phase::ByPhase;
+use crate::analysis::review::player_summary::{OpeningResults, PlayerSummary, Results};
+use crate::analysis::review::{GameReview, MoveReview, SideSummary};
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Damage, GameText, Movetext, Note, Turn};
 use crate::game::ReportedScore;
 
-pub fn score(score: ReportedScore) -> Value {
-    match score {
-        ReportedScore::Centipawns(centipawns) => json!({ "cp": centipawns }),
-        ReportedScore::Mates(moves) => json!({ "mate": moves }),
-        ReportedScore::Mated(moves) => json!({ "mate": -i64::from(moves) }),
-        ReportedScore::TablebaseWin(dtz) => {
-            json!({ "cp": score.as_centipawns(), "tablebase": "win", "dtz": dtz })
-        }
-        ReportedScore::TablebaseLoss(dtz) => {
-            json!({ "cp": score.as_centipawns(), "tablebase": "loss", "dtz": dtz })
-        }
-    }
+/// A value as JSON on one line.
+pub fn to_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("all our keys are strings")
 }
 
-pub fn san(start: &Position, moves: &[Move]) -> Value {
+/// The names of `moves` that are played in turn from `start`.
+pub fn san(start: &Position, moves: &[Move]) -> Vec<String> {
     let line = Movetext::of(moves.iter().copied());
     line.walk(start).map(|(position, turn)| turn.san(&position)).collect()
 }
 
-fn tenths(value: f64) -> f64 {
-    (value * 10.0).round() / 10.0
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    let factor = 10_f64.powi(decimals);
+    (value * factor).round() / factor
 }
 
-pub fn game(number: u64, review: &GameReview, damage: &[Damage]) -> Value {
-    let game = &review.game;
-    let tags: Map<_, _> =
-        game.tags.iter().map(|tag| (tag.name.clone(), json!(tag.value))).collect();
-    let moves: Vec<_> = game
-        .main
-        .turns
-        .iter()
-        .zip(&review.moves)
-        .map(|(turn, review)| one_move(turn, review))
-        .collect();
-    let place = |it: &Damage| json!({ "line": it.line, "error": it.cause.to_string() });
-    json!({
-        "number": number,
-        "tags": tags,
-        "result": game.result(),
-        "opening": review.opening.as_ref().map(|it| json!({ "eco": it.eco, "name": it.name })),
-        "white": player(review, Color::White),
-        "black": player(review, Color::Black),
-        "comments": comments(&game.main.leading_notes),
-        "moves": moves,
-        "damage": damage.iter().map(place).collect::<Vec<_>>(),
-    })
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Score {
+    Centipawns { cp: i32 },
+    Mate { mate: i64 },
+    Tablebase { cp: i32, tablebase: &'static str, dtz: Option<u32> },
 }
 
-pub fn damaged(game: &GameText, damage: &Damage) -> Value {
-    json!({ "number": game.number, "error": damage.cause.to_string(), "line": damage.line, "text": game.text })
+impl From<ReportedScore> for Score {
+    fn from(score: ReportedScore) -> Self {
+        let cp = score.as_centipawns();
+        match score {
+            ReportedScore::Centipawns(_) => Self::Centipawns { cp },
+            ReportedScore::Mates(moves) => Self::Mate { mate: moves.into() },
+            ReportedScore::Mated(moves) => Self::Mate { mate: -i64::from(moves) },
+            ReportedScore::TablebaseWin(dtz) => Self::Tablebase { cp, tablebase: "win", dtz },
+            ReportedScore::TablebaseLoss(dtz) => Self::Tablebase { cp, tablebase: "loss", dtz },
+        }
+    }
 }
 
-pub fn player(review: &GameReview, color: Color) -> Value {
-    let summary = review.summary(color);
-    let [inaccuracies, mistakes, blunders] = summary.faults;
-    let phase = |phase: GamePhase| {
-        (phase.name().to_owned(), json!(summary.phase_accuracy[phase as usize].map(tenths)))
-    };
-    json!({
-        "accuracy": summary.accuracy.map(tenths),
-        "inaccuracies": inaccuracies,
-        "mistakes": mistakes,
-        "blunders": blunders,
-        "mean_centipawn_loss": summary.mean_centipawn_loss.map(tenths),
-        "phase_accuracy": Map::from_iter(GamePhase::ALL.map(phase)),
-    })
+#[derive(Serialize)]
+pub struct Game<'a> {
+    number: u64,
+    tags: Map<String, Value>,
+    result: String,
+    opening: Option<Opening>,
+    white: Side,
+    black: Side,
+    comments: Vec<&'a str>,
+    moves: Vec<ReviewedMove<'a>>,
+    damage: Vec<DamagedPlace>,
 }
 
-fn one_move(turn: &Turn, review: &MoveReview) -> Value {
-    let position = &review.position;
-    let motifs = review.explanation.iter().flat_map(|explanation| &explanation.motifs);
-    let nags = turn
-        .notes
-        .iter()
-        .filter_map(|note| if let Note::Nag(nag) = note { Some(nag) } else { None });
-    json!({
-        "fen": position.fen(),
-        "san": review.san,
-        "eval": score(review.eval),
-        "loss": review.loss.map(tenths),
-        "judgement": review.fault.map(Judgement::name),
-        "missed_mate": review.missed_mate,
-        "allowed_mate": review.allowed_mate,
-        "best_eval": score(review.best_eval),
-        "best_line": san(position, &review.best_line),
-        "only_move": review.is_only_move,
-        "phase": review.phase.name(),
-        "reason": review.reason(),
-        "refutation": san(&turn.position_after(position), review.refutation()),
-        "motifs": motifs.map(|motif| motif.names().0).collect::<Vec<_>>(),
-        "nags": nags.collect::<Vec<_>>(),
-        "comments": comments(&turn.notes),
-        "variations": variations(&turn.notes, position),
-    })
+#[derive(Serialize)]
+struct Opening {
+    eco: &'static str,
+    name: &'static str,
 }
 
-fn comments(notes: &[Note]) -> Vec<&String> {
-    notes
-        .iter()
-        .filter_map(|note| if let Note::Comment(text) = note { Some(text) } else { None })
-        .collect()
+#[derive(Serialize)]
+struct DamagedPlace {
+    line: u64,
+    error: String,
 }
 
-fn variations(notes: &[Note], position: &Position) -> Vec<String> {
-    let movetext = |note: &Note| {
-        if let Note::Variation(line) = note { Some(line.to_text(position)) } else { None }
-    };
-    notes.iter().filter_map(movetext).collect()
+impl<'a> Game<'a> {
+    pub fn new(number: u64, review: &'a GameReview, damage: &[Damage]) -> Self {
+        let game = &review.game;
+        let moves = game.main.turns.iter().zip(&review.moves);
+        Self {
+            number,
+            tags: game
+                .tags
+                .iter()
+                .map(|tag| (tag.name.clone(), tag.value.clone().into()))
+                .collect(),
+            result: game.result(),
+            opening: review.opening.as_ref().map(|it| Opening { eco: it.eco, name: it.name }),
+            white: review.summary(Color::White).into(),
+            black: review.summary(Color::Black).into(),
+            comments: comments(&game.main.leading_notes),
+            moves: moves.map(|(turn, review)| ReviewedMove::new(turn, review)).collect(),
+            damage: damage
+                .iter()
+                .map(|it| DamagedPlace { line: it.line, error: it.cause.to_string() })
+                .collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct UnreadableGame<'a> {
+    number: u64,
+    error: String,
+    line: u64,
+    text: &'a str,
+}
+
+impl<'a> UnreadableGame<'a> {
+    pub fn new(game: &'a GameText, damage: &Damage) -> Self {
+        Self {
+            number: game.number,
+            error: damage.cause.to_string(),
+            line: damage.line,
+            text: &game.text,
+        }
+    }
+}
+
+/// One side's figures in a game.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SideFigures"))]
+pub struct Side {
+    accuracy: Option<f64>,
+    inaccuracies: usize,
+    mistakes: usize,
+    blunders: usize,
+    mean_centipawn_loss: Option<f64>,
+    phase_accuracy: ByPhase<Option<f64>>,
+}
+
+impl From<SideSummary> for Side {
+    fn from(summary: SideSummary) -> Self {
+        let tenths = |mean: Option<f64>| mean.map(|mean| rounded(mean, 1));
+        Self {
+            accuracy: tenths(summary.accuracy),
+            inaccuracies: summary.inaccuracies,
+            mistakes: summary.mistakes,
+            blunders: summary.blunders,
+            mean_centipawn_loss: tenths(summary.mean_centipawn_loss),
+            phase_accuracy: ByPhase::from_fn(|phase| tenths(summary.phase_accuracy[phase])),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ReviewedMove<'a> {
+    fen: String,
+    san: &'a str,
+    eval: Score,
+    loss: Option<f64>,
+    judgement: Option<&'static str>,
+    missed_mate: Option<u32>,
+    allowed_mate: Option<u32>,
+    best_eval: Score,
+    best_line: Vec<String>,
+    only_move: bool,
+    phase: &'static str,
+    reason: Option<&'a str>,
+    refutation: Vec<String>,
+    motifs: Vec<&'static str>,
+    best_share: Option<f64>,
+    played_share: Option<f64>,
+    nags: Vec<u8>,
+    comments: Vec<&'a str>,
+    variations: Vec<String>,
+}
+
+impl<'a> ReviewedMove<'a> {
+    fn new(turn: &'a Turn, review: &'a MoveReview) -> Self {
+        let position = &review.position;
+        let motifs = review.explanation.iter().flat_map(|explanation| &explanation.motifs);
+        let share = |mv: Option<Move>| Some(rounded(review.shares.as_ref()?.of(mv?).into(), 3));
+        let mut nags = Vec::new();
+        let mut variations = Vec::new();
+        for note in &turn.notes {
+            match note {
+                Note::Nag(nag) => nags.push(*nag),
+                Note::Variation(line) => variations.push(line.to_text(position)),
+                _ => {}
+            }
+        }
+        Self {
+            fen: position.fen(),
+            san: &review.san,
+            eval: review.eval.into(),
+            loss: review.loss.map(|loss| rounded(loss, 1)),
+            judgement: review.judgement.map(Judgement::name),
+            missed_mate: review.missed_mate,
+            allowed_mate: review.allowed_mate,
+            best_eval: review.best_eval.into(),
+            best_line: san(position, review.best_line()),
+            only_move: review.is_only_move,
+            phase: review.phase.name(),
+            reason: review.reason(),
+            refutation: san(&turn.position_after(position), review.refutation()),
+            motifs: motifs.map(|motif| motif.lichess_name()).collect(),
+            best_share: share(review.best_line().first().copied()),
+            played_share: share(review.mv),
+            nags,
+            comments: comments(&turn.notes),
+            variations,
+        }
+    }
+}
+
+fn comments(notes: &[Note]) -> Vec<&str> {
+    let texts = notes.iter().filter_map(|note| match note {
+        Note::Comment(text) => Some(text.as_str()),
+        _ => None,
+    });
+    texts.collect()
+}
+
+/// The summary of `--player`.
+#[derive(Serialize)]
+pub struct Player {
+    player: String,
+    as_white: Results,
+    as_black: Results,
+    openings: Vec<PlayedOpening>,
+    accuracy: Option<f64>,
+    phase_accuracy: ByPhase<Option<f64>>,
+    motifs: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+struct PlayedOpening {
+    name: &'static str,
+    color: String,
+    results: Results,
+}
+
+impl From<&PlayerSummary> for Player {
+    fn from(summary: &PlayerSummary) -> Self {
+        let opening = |it: &OpeningResults| PlayedOpening {
+            name: it.name,
+            color: it.color.to_string().to_lowercase(),
+            results: it.results,
+        };
+        let motifs = summary.motifs().into_iter();
+        Self {
+            player: summary.name.to_string(),
+            as_white: summary.as_white,
+            as_black: summary.as_black,
+            openings: summary.openings().into_iter().map(opening).collect(),
+            accuracy: summary.accuracy.mean(),
+            phase_accuracy: ByPhase::from_fn(|phase| summary.phase_accuracy[phase].mean()),
+            motifs: motifs
+                .map(|(motif, count)| (motif.lichess_name().to_owned(), count.into()))
+                .collect(),
+        }
+    }
 }

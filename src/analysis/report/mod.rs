@@ -1,20 +1,19 @@
 //! Reviews as PGN, JSON or HTML. Each game is rendered alone, so that a report can stream.
 
 mod html;
-mod json;
+pub(super) mod json;
+mod page_data;
 mod pgn;
-mod script_data;
 
-pub(super) use json::{san as san_json, score as score_json};
 pub use pgn::summary_in_words;
 
 use std::path::Path;
 
-use super::review::GameReview;
 use super::review::player_summary::PlayerSummary;
+use super::review::{GameReview, ReviewSettings};
 use crate::board::Color;
 use crate::formats::pgn::{Damage, Game, GameText};
-use crate::game::{Engine, Limits};
+use crate::game::Engine;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -33,24 +32,26 @@ impl Format {
         }
     }
 
+    /// What stands before the first game.
     pub fn opening(self, title: &str) -> String {
         match self {
             Self::Pgn => String::new(),
             Self::Json => "[\n".to_owned(),
-            Self::Html => html::opening(title),
+            Self::Html => html::header(title),
         }
     }
 
     /// Reviews a game as far as this format needs.
-    pub fn review(self, engine: &mut Engine, game: Game, limits: &Limits) -> GameReview {
-        let mut review = GameReview::new(engine, game, limits);
+    pub fn review(self, engine: &mut Engine, game: Game, settings: &ReviewSettings) -> GameReview {
+        let mut review = GameReview::new(engine, game, settings);
         if let Self::Html = self {
-            review.rate_alternatives(engine, limits);
+            review.prepare_exercises(engine, &settings.limits);
         }
         review
     }
 
-    /// A game with the `damage` that kept parts of it from being reviewed, and the `reader`'s side.
+    /// One game. `damage` is what kept parts of it from being reviewed, and `reader` is the side of
+    /// the player whom the report is for.
     pub fn game(
         self,
         number: u64,
@@ -60,7 +61,7 @@ impl Format {
     ) -> String {
         match self {
             Self::Pgn => pgn::annotated(review).to_string(),
-            Self::Json => json::game(number, review, damage).to_string(),
+            Self::Json => json::to_text(&json::Game::new(number, review, damage)),
             Self::Html => html::game(number, review, damage, reader).into_string(),
         }
     }
@@ -69,20 +70,21 @@ impl Format {
     pub fn unread_game(self, text: &GameText, damage: &Damage) -> String {
         match self {
             Self::Pgn => text.text_to_copy(),
-            Self::Json => json::damaged(text, damage).to_string(),
+            Self::Json => json::to_text(&json::UnreadableGame::new(text, damage)),
             Self::Html => html::damaged(text, damage).into_string(),
         }
     }
 
-    /// What follows the games. PGN has no place for it.
+    /// The player's summary, which follows the games. PGN has no place for it.
     pub fn summary(self, summary: &PlayerSummary) -> Option<String> {
         match self {
             Self::Pgn => None,
-            Self::Json => Some(summary.to_json().to_string()),
+            Self::Json => Some(json::to_text(&json::Player::from(summary))),
             Self::Html => Some(html::summary(summary).into_string()),
         }
     }
 
+    /// What stands between two games.
     pub fn separator(self) -> &'static str {
         match self {
             Self::Pgn => "",
@@ -91,11 +93,12 @@ impl Format {
         }
     }
 
+    /// What ends the report.
     pub fn closing(self) -> &'static str {
         match self {
             Self::Pgn => "",
             Self::Json => "\n]\n",
-            Self::Html => html::CLOSING,
+            Self::Html => html::FOOTER,
         }
     }
 }

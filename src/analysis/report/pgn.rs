@@ -1,6 +1,5 @@
 //! Adding our notes to a PGN game. `cleaning` has to recognise whatever is written here.
 
-use crate::analysis::judging::judgement::Judgement;
 use crate::analysis::review::cleaning::{
     BETTER_LINE, REFUTATION, claim_of_line, claim_of_nag, signed,
 };
@@ -28,9 +27,13 @@ pub fn annotated(review: &GameReview) -> Game {
 /// Such as `White 81.5% (1 inaccuracy, 0 mistakes, 1 blunder, mean centipawn loss 43)`.
 pub fn summary_in_words(review: &GameReview, color: Color) -> Option<String> {
     let summary = review.summary(color);
-    let counts = Judgement::ALL
-        .map(|fault| counted(summary.faults[fault as usize], fault.name(), fault.plural()));
-    let (accuracy, loss) = (summary.accuracy?, summary.mean_centipawn_loss?);
+    let counts = [
+        counted(summary.inaccuracies, "inaccuracy", "inaccuracies"),
+        counted(summary.mistakes, "mistake", "mistakes"),
+        counted(summary.blunders, "blunder", "blunders"),
+    ];
+    let accuracy = summary.accuracy?;
+    let loss = summary.mean_centipawn_loss?;
     Some(format!("{color} {accuracy:.1}% ({}, mean centipawn loss {loss:.0})", counts.join(", ")))
 }
 
@@ -49,10 +52,11 @@ fn add_to_turn(turn: &mut Turn, review: &MoveReview) {
         comment += &format!(" {}", claim_of_nag(nag));
     }
     if let Some((verdict, reason)) = review.verdict().zip(review.reason()) {
-        comment += &format!(" {}", signed(&format!("{verdict}. {reason}")));
+        let advice = review.advice().map_or(String::new(), |advice| format!(" {advice}"));
+        comment += &format!(" {}", signed(&format!("{verdict}. {reason}{advice}")));
     }
     if review.is_criticised() {
-        turn.notes.push(variation(&review.best_line, review.best_eval, BETTER_LINE));
+        turn.notes.push(variation(review.best_line(), review.best_eval, BETTER_LINE));
     }
     // It starts with the move itself, since the game may have no next move to branch from.
     if let Some(mv) = turn.mv.filter(|_| review.is_criticised() && !review.refutation().is_empty())

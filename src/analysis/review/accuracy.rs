@@ -18,7 +18,7 @@ pub struct ScoreChange {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MoveFigures {
     accuracy: f64,
-    /// How much the game swung round it.
+    /// How much the winning chances varied around the move. Moves in sharp play count for more.
     weight: f64,
     centipawn_loss: f64,
 }
@@ -43,7 +43,7 @@ pub fn figures(changes: &[ScoreChange], first: Color) -> Vec<MoveFigures> {
         let loss = (limited_chances(before) - limited_chances(after)).max(0.0);
         MoveFigures {
             accuracy: (103.1668 * (-0.043_544_15 * loss).exp() - 2.1669).clamp(0.0, 100.0),
-            weight: deviation(&chances[(ply + 2).saturating_sub(window)..][..window])
+            weight: standard_deviation(&chances[(ply + 2).saturating_sub(window)..][..window])
                 .clamp(0.5, 12.0),
             centipawn_loss: (limited_centipawns(before) - limited_centipawns(after)).max(0).into(),
         }
@@ -51,12 +51,12 @@ pub fn figures(changes: &[ScoreChange], first: Color) -> Vec<MoveFigures> {
     changes.iter().enumerate().map(of_move).collect()
 }
 
-pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (count, sum) = values.fold((0, 0.0), |(count, sum), value| (count + 1, sum + value));
-    (count > 0).then(|| sum / f64::from(count))
+fn mean(values: impl ExactSizeIterator<Item = f64>) -> Option<f64> {
+    let count = values.len();
+    (count > 0).then(|| values.sum::<f64>() / count as f64)
 }
 
-fn deviation(values: &[f64]) -> f64 {
+fn standard_deviation(values: &[f64]) -> f64 {
     let centre = mean(values.iter().copied()).unwrap_or_default();
     mean(values.iter().map(|value| (value - centre).powi(2))).unwrap_or_default().sqrt()
 }

@@ -1,7 +1,8 @@
 //! Telling our notes from the user's, to remove them before a game is annotated again.
 //!
 //! Ours are the `[%eval]` and `[%rocada]` commands and the sentences that start with `Rocada:`.
-//! `[%rocada $N]` claims a NAG, `[%rocada line X]` holds the checksum of a variation's moves, and
+//! A claim is a command that says that something beside it is ours. `[%rocada $N]` claims a NAG,
+//! `[%rocada line X]` holds the checksum of a variation's moves, and
 //! `[%rocada text X]` that of our words. All survive programs that merge comments or rewrap lines.
 
 use std::collections::HashSet;
@@ -16,13 +17,13 @@ pub const REFUTATION: &str = "Rocada: the refutation.";
 pub const GOOD_MOVE_NAG: u8 = 1;
 
 /// A sentence without a checksum is ours if it has only these words, moves and numbers.
-const WORDS: &str = "accuracy allows best better Black blunder blunders in inaccuracies \
+const OUR_WORDS: &str = "accuracy allows best better Black blunder blunders in inaccuracies \
     inaccuracy line mate misses mistake mistakes O-O O-O-O of refutation the was White";
 
 const TEXT_CLAIM: &str = "[%rocada text ";
 
 /// No text of ours has more words and spaces, however it was wrapped.
-const MAX_PIECES: usize = 400;
+const MAX_WORDS: usize = 400;
 
 pub fn claim_of_nag(nag: u8) -> String {
     format!("[%rocada ${nag}]")
@@ -61,7 +62,7 @@ pub fn clean(game: &mut Game) {
             }
         }
         turn.notes.retain_mut(|note| match note {
-            Note::Variation(line) => is_users_once_cleaned(line),
+            Note::Variation(line) => clean_variation(line),
             _ => true,
         });
         clean_comments(&mut turn.notes);
@@ -85,14 +86,16 @@ fn rename_evals(note: &mut Note) {
     let Note::Comment(text) = note else { return };
     let own_length = text.find(UNREAD).unwrap_or(text.len());
     let starts = text[..own_length].rmatch_indices("[%eval").map(|(start, _)| start);
-    for start in Vec::from_iter(starts.filter(|&start| command(&text[start..], "[%eval").is_some()))
+    for start in
+        Vec::from_iter(starts.filter(|&start| command_length(&text[start..], "[%eval").is_some()))
     {
         text.insert_str(start + "[%".len(), "old");
     }
 }
 
-/// A variation of ours stays only if the user has written in it or changed its moves.
-fn is_users_once_cleaned(line: &mut Movetext) -> bool {
+/// Removes our heading from a variation, and returns whether the variation is to stay. One of ours
+/// stays only if the user has written in it or changed its moves.
+fn clean_variation(line: &mut Movetext) -> bool {
     let comments = line.turns.first().map(|first| comments(&first.notes));
     let is_headed = |text: &String| text.contains(BETTER_LINE) || text.contains(REFUTATION);
     let Some(comments) = comments.filter(is_headed) else { return true };
@@ -108,7 +111,8 @@ fn is_users_once_cleaned(line: &mut Movetext) -> bool {
 }
 
 fn plies_to_mate(comment: &str) -> Option<usize> {
-    let (moves, _) = comment.split_once("[%eval #")?.1.split_once(']')?;
+    let (_, eval) = comment.split_once("[%eval #")?;
+    let (moves, _) = eval.split_once(']')?;
     moves.trim_start_matches('-').parse::<usize>().ok()?.checked_mul(2)?.checked_sub(1)
 }
 
@@ -130,24 +134,28 @@ fn clean_comments(notes: &mut Vec<Note>) {
         // What could not be read is about other moves, and stays as it is.
         let (own, unread) = text.split_at(text.find(UNREAD).unwrap_or(text.len()));
         let ours = |text: &str| {
-            let command = command(text, "[%eval").or_else(|| command(text, "[%rocada"));
-            command.or_else(|| claimed_text(text, &claims)).or_else(|| sentence(text))
+            let command =
+                command_length(text, "[%eval").or_else(|| command_length(text, "[%rocada"));
+            command
+                .or_else(|| claimed_text_length(text, &claims))
+                .or_else(|| unclaimed_sentence_length(text))
         };
-        *text = (without(own, ours) + unread).trim().to_owned();
+        *text = (without_spans(own, ours) + unread).trim().to_owned();
         !text.is_empty()
     });
 }
 
 /// A comment without its commands for programs, such as clock times.
-pub fn prose(comment: &str) -> String {
+pub fn without_commands(comment: &str) -> String {
     let any_command = |text: &str| {
-        command(text, &text[..text.strip_prefix("[%")?.find(|it: char| !it.is_alphanumeric())? + 2])
+        let name_length = text.strip_prefix("[%")?.find(|it: char| !it.is_alphanumeric())?;
+        command_length(text, &text[.."[%".len() + name_length])
     };
-    without(comment, any_command).trim().to_owned()
+    without_spans(comment, any_command).trim().to_owned()
 }
 
 /// The length of the command that `text` starts with, if it has this `opening`.
-fn command(text: &str, opening: &str) -> Option<usize> {
+fn command_length(text: &str, opening: &str) -> Option<usize> {
     let rest =
         text.strip_prefix(opening).filter(|rest| !rest.starts_with(char::is_alphanumeric))?;
     let end = rest.find(['[', ']']).filter(|&end| rest[end..].starts_with(']'))?;
@@ -155,9 +163,10 @@ fn command(text: &str, opening: &str) -> Option<usize> {
 }
 
 /// The length of our text, if `text` starts with one that has one of these checksums.
-fn claimed_text(text: &str, claims: &HashSet<u32>) -> Option<usize> {
-    let (mut length, mut hasher) = (SIGNATURE.len(), crc32fast::Hasher::new());
-    for piece in pieces_after_signature(text).filter(|_| !claims.is_empty())? {
+fn claimed_text_length(text: &str, claims: &HashSet<u32>) -> Option<usize> {
+    let mut length = SIGNATURE.len();
+    let mut hasher = crc32fast::Hasher::new();
+    for piece in words_after_signature(text).filter(|_| !claims.is_empty())? {
         let word = piece.trim_end();
         hasher.update(word.as_bytes());
         if claims.contains(&hasher.clone().finalize()) {
@@ -168,18 +177,18 @@ fn claimed_text(text: &str, claims: &HashSet<u32>) -> Option<usize> {
     None
 }
 
-fn pieces_after_signature(text: &str) -> Option<impl Iterator<Item = &str>> {
-    Some(text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace).take(MAX_PIECES))
+fn words_after_signature(text: &str) -> Option<impl Iterator<Item = &str>> {
+    Some(text.strip_prefix(SIGNATURE)?.split_inclusive(char::is_whitespace).take(MAX_WORDS))
 }
 
-/// The length of our sentence, if `text` starts with one.
-fn sentence(text: &str) -> Option<usize> {
+/// The length of a sentence of ours that has no checksum, if `text` starts with one.
+fn unclaimed_sentence_length(text: &str) -> Option<usize> {
     let mut length = SIGNATURE.len();
-    for piece in pieces_after_signature(text)? {
+    for piece in words_after_signature(text)? {
         let word = piece.trim_matches(|letter: char| !letter.is_alphanumeric());
         let is_ours = word.is_empty()
             || word.contains(|letter: char| letter.is_ascii_digit())
-            || WORDS.split(' ').any(|ours| ours == word);
+            || OUR_WORDS.split(' ').any(|ours| ours == word);
         length += is_ours.then_some(piece.len())?;
         if piece.trim_end().ends_with('.') {
             return Some(length - (piece.len() - piece.trim_end().len()));
@@ -189,8 +198,10 @@ fn sentence(text: &str) -> Option<usize> {
 }
 
 /// `text` without the spans that `length` finds, each with the space after it.
-fn without(text: &str, length: impl Fn(&str) -> Option<usize>) -> String {
-    let (mut kept, mut done) = (String::new(), 0);
+fn without_spans(text: &str, length: impl Fn(&str) -> Option<usize>) -> String {
+    let mut kept = String::new();
+    let mut done = 0;
+    // Every span of ours starts with a command's bracket, or with the signature.
     for (at, _) in text.match_indices(['[', 'R']) {
         if let Some(length) = (at >= done).then(|| length(&text[at..])).flatten() {
             kept += &text[done..at];

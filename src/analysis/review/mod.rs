@@ -3,7 +3,10 @@
 mod accuracy;
 pub mod cleaning;
 mod game;
+mod moves;
 pub mod phase;
 pub mod player_summary;
+mod shares;
 
-pub use game::{GameReview, MoveReview, REVIEW_NODES};
+pub use game::{GameReview, REVIEW_NODES, ReviewSettings, SideSummary};
+pub use moves::MoveReview;

@@ -1,5 +1,9 @@
 //! The three phases of a game.
 
+use std::ops::{Index, IndexMut};
+
+use serde::Serialize;
+
 use crate::board::{Bitboard, Color, PieceKind, Position};
 
 /// The armies have met once the mixedness passes this.
@@ -17,13 +21,13 @@ impl GamePhase {
 
     /// By Lichess's rule: the pieces that are left, those still at home, and how the armies mix.
     pub fn of(position: &Position) -> Self {
-        let officers = position.occupied()
+        let pieces = position.occupied()
             & !position.of_kind(PieceKind::Pawn)
             & !position.of_kind(PieceKind::King);
         let is_developed = |color: Color| {
             (position.of_color(color) & Bitboard::rank(color.relative_rank(0))).len() < 4
         };
-        match officers.len() {
+        match pieces.len() {
             ..=6 => Self::Ending,
             7..=10 => Self::Middlegame,
             _ if mixedness(position) > MAX_OPENING_MIXEDNESS => Self::Middlegame,
@@ -32,8 +36,51 @@ impl GamePhase {
         }
     }
 
+    /// Exercises are stored with these names, so a released one never changes.
     pub fn name(self) -> &'static str {
-        ["opening", "middlegame", "ending"][self as usize]
+        match self {
+            Self::Opening => "opening",
+            Self::Middlegame => "middlegame",
+            Self::Ending => "ending",
+        }
+    }
+}
+
+/// A value for each phase.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ByPhase<T> {
+    opening: T,
+    middlegame: T,
+    ending: T,
+}
+
+impl<T> ByPhase<T> {
+    pub fn from_fn(value: impl Fn(GamePhase) -> T) -> Self {
+        let [opening, middlegame, ending] = GamePhase::ALL.map(value);
+        Self { opening, middlegame, ending }
+    }
+}
+
+impl<T> Index<GamePhase> for ByPhase<T> {
+    type Output = T;
+
+    fn index(&self, phase: GamePhase) -> &T {
+        match phase {
+            GamePhase::Opening => &self.opening,
+            GamePhase::Middlegame => &self.middlegame,
+            GamePhase::Ending => &self.ending,
+        }
+    }
+}
+
+impl<T> IndexMut<GamePhase> for ByPhase<T> {
+    fn index_mut(&mut self, phase: GamePhase) -> &mut T {
+        match phase {
+            GamePhase::Opening => &mut self.opening,
+            GamePhase::Middlegame => &mut self.middlegame,
+            GamePhase::Ending => &mut self.ending,
+        }
     }
 }
 

@@ -1,24 +1,51 @@
-//! One player's record over many games. It grows with the number of openings, not of games.
+//! One player's results over many games. It grows with the number of openings, not of games.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 use super::game::GameReview;
-use super::phase::GamePhase;
+use super::phase::{ByPhase, GamePhase};
 use crate::analysis::reason::Motif;
 use crate::board::{Color, result_text};
 use crate::formats::pgn::PlayerName;
 use crate::formats::text::counted;
 
-/// Games, and how many of them were won, drawn and lost.
-#[derive(Clone, Copy, Default)]
-struct GameTally([usize; 4]);
+/// A game without a result counts only among the `games`.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Results {
+    games: usize,
+    won: usize,
+    drawn: usize,
+    lost: usize,
+}
+
+impl Results {
+    /// Counts a game with this `result`, in which the player had this `color`.
+    fn add(&mut self, result: &str, color: Color) {
+        self.games += 1;
+        self.won += usize::from(result == result_text(Some(color)));
+        self.drawn += usize::from(result == result_text(None));
+        self.lost += usize::from(result == result_text(Some(!color)));
+    }
+
+    fn row(self, subject: String) -> Vec<String> {
+        let counts = [self.games, self.won, self.drawn, self.lost];
+        [subject].into_iter().chain(counts.map(|count| count.to_string())).collect()
+    }
+}
+
+/// The results with one family of openings and one colour.
+pub struct OpeningResults {
+    pub name: &'static str,
+    pub color: Color,
+    pub results: Results,
+}
 
 #[derive(Clone, Copy, Default)]
-struct RunningMean {
+pub struct RunningMean {
     sum: f64,
     count: u32,
 }
@@ -29,12 +56,13 @@ impl RunningMean {
         self.count += u32::from(value.is_some());
     }
 
-    fn tenths(self) -> Option<f64> {
+    /// Rounded to one decimal.
+    pub fn mean(self) -> Option<f64> {
         (self.count > 0).then(|| (10.0 * self.sum / f64::from(self.count)).round() / 10.0)
     }
 }
 
-/// A part of a dossier, for reading.
+/// A part of the summary, as text.
 pub struct TextTable {
     pub header: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
@@ -42,11 +70,12 @@ pub struct TextTable {
 
 pub struct PlayerSummary {
     pub name: PlayerName,
-    by_color: [GameTally; 2],
-    /// By the opening's family, and the index of the colour.
-    by_opening: BTreeMap<(&'static str, usize), GameTally>,
-    accuracy: RunningMean,
-    phase_accuracy: [RunningMean; 3],
+    pub as_white: Results,
+    pub as_black: Results,
+    pub accuracy: RunningMean,
+    pub phase_accuracy: ByPhase<RunningMean>,
+    openings: Vec<OpeningResults>,
+    /// How often the player fell for each motif.
     motifs: BTreeMap<Motif, usize>,
 }
 
@@ -54,56 +83,60 @@ impl PlayerSummary {
     pub fn new(name: PlayerName) -> Self {
         Self {
             name,
-            by_color: Default::default(),
-            by_opening: BTreeMap::new(),
+            as_white: Results::default(),
+            as_black: Results::default(),
             accuracy: RunningMean::default(),
-            phase_accuracy: Default::default(),
+            phase_accuracy: ByPhase::default(),
+            openings: Vec::new(),
             motifs: BTreeMap::new(),
         }
     }
 
     pub fn games(&self) -> usize {
-        self.by_color.iter().map(|tally| tally.0[0]).sum()
+        self.as_white.games + self.as_black.games
     }
 
     /// Counts the game, if it is one of the player's.
     pub fn add(&mut self, review: &GameReview) {
         let Some(color) = self.name.side_in(&review.game) else { return };
-        let results = [Some(color), None, Some(!color)].map(result_text);
-        let result = results.iter().position(|&result| result == review.game.result());
+        let result = review.game.result();
+        let of_color = if color == Color::White { &mut self.as_white } else { &mut self.as_black };
+        of_color.add(&result, color);
         let family = review.opening.as_ref().and_then(|opening| opening.name.split(':').next());
-        let opening = self.by_opening.entry((family.unwrap_or("Other"), color.index()));
-        for GameTally(counts) in [&mut self.by_color[color.index()], opening.or_default()] {
-            counts[0] += 1;
-            result.inspect(|result| counts[1 + result] += 1);
-        }
+        self.results_with(family.unwrap_or("Other"), color).add(&result, color);
+
         let summary = review.summary(color);
         self.accuracy.add(summary.accuracy);
-        for (mean, accuracy) in self.phase_accuracy.iter_mut().zip(summary.phase_accuracy) {
-            mean.add(accuracy);
+        for phase in GamePhase::ALL {
+            self.phase_accuracy[phase].add(summary.phase_accuracy[phase]);
         }
-        let faults = review.moves_of(color).filter(|review| review.is_criticised());
-        for explanation in faults.flat_map(|review| &review.explanation) {
-            explanation
-                .motifs
-                .iter()
-                .for_each(|&motif| *self.motifs.entry(motif).or_default() += 1);
+        let mistakes = review.moves_of(color).filter(|review| review.is_criticised());
+        for &motif in mistakes.flat_map(|review| &review.explanation).flat_map(|it| &it.motifs) {
+            *self.motifs.entry(motif).or_default() += 1;
         }
     }
 
-    /// The commonest first.
-    fn openings(&self) -> Vec<(&'static str, Color, GameTally)> {
-        let row = |(&(name, color), &tally)| (name, Color::ALL[color], tally);
-        let mut rows = Vec::from_iter(self.by_opening.iter().map(row));
-        rows.sort_by_key(|(_, _, tally): &(_, Color, GameTally)| Reverse(tally.0[0]));
-        rows
+    fn results_with(&mut self, name: &'static str, color: Color) -> &mut Results {
+        let known = self.openings.iter().position(|it| it.name == name && it.color == color);
+        let index = known.unwrap_or_else(|| {
+            self.openings.push(OpeningResults { name, color, results: Results::default() });
+            self.openings.len() - 1
+        });
+        &mut self.openings[index].results
     }
 
-    /// The commonest first.
-    fn motifs(&self) -> Vec<(Motif, usize)> {
-        let mut rows = Vec::from_iter(self.motifs.clone());
-        rows.sort_by_key(|&(_, count)| Reverse(count));
-        rows
+    /// The most played come first.
+    pub fn openings(&self) -> Vec<&OpeningResults> {
+        let mut openings: Vec<_> = self.openings.iter().collect();
+        openings.sort_by_key(|it| (Reverse(it.results.games), it.name, it.color.index()));
+        openings
+    }
+
+    /// Each motif with how often the player fell for it, the commonest first.
+    pub fn motifs(&self) -> Vec<(Motif, usize)> {
+        let mut motifs: Vec<_> = self.motifs.clone().into_iter().collect();
+        motifs.sort_by_key(|&(_, count)| Reverse(count));
+        motifs
     }
 
     pub fn title(&self) -> String {
@@ -111,45 +144,43 @@ impl PlayerSummary {
     }
 
     pub fn tables(&self) -> Vec<TextTable> {
-        let results = |name: String, GameTally(counts)| {
-            Vec::from_iter([name].into_iter().chain(counts.map(|count| count.to_string())))
+        let results_header = |subject| vec![subject, "Games", "Won", "Drawn", "Lost"];
+        let colors = TextTable {
+            header: results_header("Colour"),
+            rows: vec![
+                self.as_white.row("White".to_owned()),
+                self.as_black.row("Black".to_owned()),
+            ],
         };
-        let accuracy = |name: &str, mean: RunningMean| {
-            Some(vec![name.to_owned(), format!("{:.1}%", mean.tenths()?)])
+        let accuracy_row = |name: &str, accuracy: RunningMean| {
+            Some(vec![name.to_owned(), format!("{:.1}%", accuracy.mean()?)])
         };
-        let colors = Color::ALL.map(|it| results(it.to_string(), self.by_color[it.index()]));
-        let phases = GamePhase::ALL.map(|it| accuracy(it.name(), self.phase_accuracy[it as usize]));
-        let phases = phases.into_iter().chain([accuracy("whole game", self.accuracy)]).flatten();
-        let motif =
-            |(motif, count): (Motif, usize)| vec![motif.names().1.to_owned(), count.to_string()];
-        let opening = |(name, color, tally)| results(format!("{name}, as {color}"), tally);
-        let tally_header = |subject| vec![subject, "Games", "Won", "Drawn", "Lost"];
-        let tables = [
-            (tally_header("Colour"), colors.into()),
-            (vec!["Phase", "Accuracy"], phases.collect()),
-            (vec!["Fell for", "Times"], self.motifs().into_iter().map(motif).collect()),
-            (tally_header("Opening"), self.openings().into_iter().map(opening).collect()),
-        ];
-        let tables = tables.into_iter().map(|(header, rows)| TextTable { header, rows });
-        tables.filter(|table| !table.rows.is_empty()).collect()
-    }
-
-    pub fn to_json(&self) -> Value {
-        let results = |GameTally([games, won, drawn, lost])| json!({ "games": games, "won": won, "drawn": drawn, "lost": lost });
-        let opening = |(name, color, tally): (_, Color, _)| json!({ "name": name, "color": color.to_string().to_lowercase(), "results": results(tally) });
-        let phase = |it: GamePhase| {
-            (it.name().to_owned(), json!(self.phase_accuracy[it as usize].tenths()))
+        let phase_rows =
+            GamePhase::ALL.map(|phase| accuracy_row(phase.name(), self.phase_accuracy[phase]));
+        let phases = TextTable {
+            header: vec!["Phase", "Accuracy"],
+            rows: phase_rows
+                .into_iter()
+                .chain([accuracy_row("whole game", self.accuracy)])
+                .flatten()
+                .collect(),
         };
-        let motif = |(motif, count): (Motif, _)| (motif.names().0.to_owned(), json!(count));
-        json!({
-            "player": self.name.to_string(),
-            "as_white": results(self.by_color[0]),
-            "as_black": results(self.by_color[1]),
-            "openings": Vec::from_iter(self.openings().into_iter().map(opening)),
-            "accuracy": self.accuracy.tenths(),
-            "phase_accuracy": Map::from_iter(GamePhase::ALL.map(phase)),
-            "motifs": Map::from_iter(self.motifs().into_iter().map(motif)),
-        })
+        let motif_row =
+            |(motif, count): (Motif, usize)| vec![motif.in_words().to_owned(), count.to_string()];
+        let motifs = TextTable {
+            header: vec!["Fell for", "Times"],
+            rows: self.motifs().into_iter().map(motif_row).collect(),
+        };
+        let opening_row =
+            |it: &OpeningResults| it.results.row(format!("{}, as {}", it.name, it.color));
+        let openings = TextTable {
+            header: results_header("Opening"),
+            rows: self.openings().into_iter().map(opening_row).collect(),
+        };
+        [colors, phases, motifs, openings]
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .collect()
     }
 }
 
@@ -158,8 +189,9 @@ impl fmt::Display for PlayerSummary {
         writeln!(f, "{}", self.title())?;
         for TextTable { header, rows } in self.tables() {
             writeln!(f)?;
-            for row in [Vec::from_iter(header.into_iter().map(String::from))].iter().chain(&rows) {
-                let figures = String::from_iter(row[1..].iter().map(|cell| format!("{cell:>9}")));
+            let header = header.into_iter().map(String::from).collect();
+            for row in [header].iter().chain(&rows) {
+                let figures: String = row[1..].iter().map(|cell| format!("{cell:>9}")).collect();
                 writeln!(f, "{:<42}{figures}", row[0])?;
             }
         }

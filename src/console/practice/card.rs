@@ -1,12 +1,14 @@
-//! A mistake to practise, and when it is set again. The schedule is FSRS's, with its defaults.
+//! A mistake to practise, and when it comes back. The schedule is FSRS's, with its defaults.
 
 use std::ops::RangeInclusive;
 
 use fsrs::{FSRS, MemoryState};
 use jiff::{Timestamp, ZonedDateTime};
 
+use crate::analysis::{GamePhase, Motif};
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::Game;
+use crate::game::skill::Rating;
 
 /// A card is due when the chance of still knowing it has sunk to this.
 const RETENTION: f32 = 0.9;
@@ -19,34 +21,42 @@ const DAYS_AFTER_SUCCESS: RangeInclusive<f32> = 1.0..=3650.0;
 pub const CLOCK_SLACK: i64 = DAY;
 
 pub struct Card {
-    /// The game, in words.
+    /// The players, the event and the date of the game.
     pub origin: String,
     pub position: Position,
     pub played: Move,
     pub best: Move,
     /// Why the played move is bad.
     pub reason: String,
+    pub phase: GamePhase,
+    /// The motifs that the move allowed or missed.
+    pub motifs: Vec<Motif>,
+    /// The share of players of this rating who would solve it. `None` without a rating.
+    pub solving_share: Option<f32>,
 }
 
 /// The sides of one game whose mistakes are practised. Each side is stored as one study.
 pub struct Studies {
-    /// Of the game's start and moves, so that no tag, note or time zone changes it.
+    /// It covers only the game's start and moves, so that no tag, note or time zone changes it.
     checksum: u32,
     sides: Vec<Color>,
+    /// The one that `--rating` gives. Another rating finds other exercises hard.
+    rating: Option<Rating>,
 }
 
 impl Studies {
     /// The checksum is stored, so it is made of nothing that may change between versions.
-    pub fn new(game: &Game, sides: &[Color]) -> Self {
+    pub fn new(game: &Game, sides: &[Color], rating: Option<Rating>) -> Self {
         let mut text = game.start.fen();
         for turn in &game.main.turns {
             text += &turn.mv.map_or("--".to_owned(), |mv| mv.to_string());
         }
-        Self { checksum: crc32fast::hash(text.as_bytes()), sides: sides.to_vec() }
+        Self { checksum: crc32fast::hash(text.as_bytes()), sides: sides.to_vec(), rating }
     }
 
     pub fn key(&self, side: Color) -> String {
-        format!("{:08x} {side}", self.checksum)
+        let rating = self.rating.map_or(String::new(), |Rating(rating)| format!(" {rating}"));
+        format!("{:08x} {side}{rating}", self.checksum)
     }
 
     pub fn keys(&self) -> Vec<String> {
@@ -68,7 +78,7 @@ pub struct Progress {
     pub memory: MemoryState,
 }
 
-/// The new recall, and the second at which the card is due. `None` if `last` is impossible.
+/// The new progress, and the second at which the card is due. `None` if `last` is impossible.
 pub fn schedule(
     last: Option<Progress>,
     grade: Grade,
@@ -118,13 +128,14 @@ mod tests {
         let mut last = None;
         let mut wait = 0;
         for _ in 0..4 {
-            let [failed, hinted, solved] = [Grade::Failed, Grade::Hinted, Grade::Solved]
-                .map(|grade| graded(last, grade, now, "UTC0"));
-            assert!(now < failed.1 && failed.1 <= now + DAY);
-            assert!(failed.1 < hinted.1 && hinted.1 < solved.1 && solved.1 - now > wait);
-            wait = solved.1 - now;
-            now = solved.1;
-            last = Some(solved.0);
+            let (_, failed) = graded(last, Grade::Failed, now, "UTC0");
+            let (_, hinted) = graded(last, Grade::Hinted, now, "UTC0");
+            let (progress, solved) = graded(last, Grade::Solved, now, "UTC0");
+            assert!(now < failed && failed <= now + DAY);
+            assert!(failed < hinted && hinted < solved && solved - now > wait);
+            wait = solved - now;
+            now = solved;
+            last = Some(progress);
         }
     }
 
@@ -138,12 +149,12 @@ mod tests {
                 // The player either stays in one zone, or is in the next for each answer.
                 for (home, travels) in (0..ZONES.len()).flat_map(|it| [(it, 0), (it, 1)]) {
                     let start = start + hour * 3600;
-                    let (mut recall, mut due) = graded(None, Grade::Failed, start, ZONES[home]);
+                    let (mut progress, mut due) = graded(None, Grade::Failed, start, ZONES[home]);
                     let mut waits = vec![due - start];
                     while due < start + 30 * DAY {
                         let zone = ZONES[(home + travels * waits.len()) % ZONES.len()];
-                        (recall, due) = graded(Some(recall), Grade::Solved, due, zone);
-                        waits.push(due - recall.seen);
+                        (progress, due) = graded(Some(progress), Grade::Solved, due, zone);
+                        waits.push(due - progress.seen);
                     }
                     assert!(waits.is_sorted_by(|early, late| early < late), "{waits:?}");
                     assert!(waits[1] >= DAY && waits.len() <= 7, "{waits:?}");

@@ -1,6 +1,6 @@
 //! One run of `engine play`: the loop, and the commands outside a game.
 
-mod reviewing;
+mod coaching;
 mod turns;
 
 use std::ops::ControlFlow;
@@ -15,7 +15,7 @@ use crate::board::{Color, Position};
 use crate::formats::text::one_line;
 use crate::game::Engine;
 
-type Done = Result<(), ConsoleError>;
+type CommandResult = Result<(), ConsoleError>;
 
 pub struct Session {
     terminal: Terminal,
@@ -24,10 +24,11 @@ pub struct Session {
     /// How a new game is set up.
     setup: GameSetup,
     start: Position,
-    /// In which moves are typed and shown.
+    /// The letters in which moves are typed and shown.
     letters: PieceLetters,
     /// The game being played, or the one just finished.
     game: Option<SavedGame>,
+    /// The side at the bottom of the board.
     bottom: Color,
     /// A pawn's move that waits for the choice of a piece.
     unfinished_move: Option<String>,
@@ -55,17 +56,17 @@ impl Session {
         }
     }
 
-    pub fn run(mut self) -> Done {
+    pub fn run(mut self) -> CommandResult {
         let action = if self.store.unfinished()?.is_some() { "resume your game" } else { "play" };
         self.say(format!("Rocada chess. Type start to {action}, or help."))?;
         while let Some(line) = self.terminal.ask(&self.prompt())? {
-            let outcome = self.obey(&line);
-            if self.recover(outcome)?.is_break() {
+            let outcome = self.handle_line(&line);
+            if self.survive_lock(outcome)?.is_break() {
                 break;
             }
             while self.is_engines_turn() {
                 let outcome = self.engine_move();
-                self.catch_up(outcome)?;
+                self.reload_if_changed(outcome)?;
             }
         }
         if self.state() == SessionState::InGame {
@@ -74,7 +75,7 @@ impl Session {
         Ok(())
     }
 
-    fn say(&mut self, text: impl std::fmt::Display) -> Done {
+    fn say(&mut self, text: impl std::fmt::Display) -> CommandResult {
         Ok(self.terminal.say(text)?)
     }
 
@@ -97,26 +98,26 @@ impl Session {
         })
     }
 
-    /// A locked database spoils only the command that met it.
-    fn recover(
+    /// A locked database makes only this one command fail, and the session goes on.
+    fn survive_lock(
         &mut self,
         outcome: Result<ControlFlow<()>, ConsoleError>,
     ) -> Result<ControlFlow<()>, ConsoleError> {
         match outcome {
             Ok(flow) => return Ok(flow),
-            Err(ConsoleError::Store(error)) if matches!(error.fault, StoreErrorKind::Locked) => {
+            Err(ConsoleError::Store(error)) if matches!(error.kind, StoreErrorKind::Locked) => {
                 self.say(format!("Nothing changed: {error}."))?;
             }
-            Err(error) => self.catch_up(Err(error))?,
+            Err(error) => self.reload_if_changed(Err(error))?,
         }
         Ok(ControlFlow::Continue(()))
     }
 
-    /// If another terminal has changed the game, its version stands and ours gives way.
-    fn catch_up(&mut self, outcome: Done) -> Done {
+    /// If another terminal has changed the game, its version replaces ours.
+    fn reload_if_changed(&mut self, outcome: CommandResult) -> CommandResult {
         match (outcome, &self.game) {
             (Err(ConsoleError::Store(error)), Some(game))
-                if matches!(error.fault, StoreErrorKind::Overtaken) =>
+                if matches!(error.kind, StoreErrorKind::ChangedElsewhere) =>
             {
                 self.game = Some(self.store.load(game.header.id)?);
                 self.say(
@@ -128,7 +129,7 @@ impl Session {
         }
     }
 
-    fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, ConsoleError> {
+    fn handle_line(&mut self, line: &str) -> Result<ControlFlow<()>, ConsoleError> {
         let state = self.state();
         let pawn_move = self.unfinished_move.take().zip(command::promotion(line, &self.letters));
         let line = &pawn_move.map_or(line.to_owned(), |(text, piece)| format!("{text} {piece}"));
@@ -136,17 +137,18 @@ impl Session {
             let text = command::move_text(line, &self.letters);
             Position::default().parse_move_in(&text, &self.letters) != Err(MoveError::Unreadable)
         };
-        let (shown, choices) = (one_line(line), command::choices(state));
+        let shown = one_line(line);
+        let choices = command::choices(state);
         match Command::parse(line).or_else(|| is_move().then_some((Command::Move, line))) {
             None => self.say(format!("\"{shown}\" is neither a command nor a move. {choices}"))?,
-            Some((verb, rest)) if !rest.is_empty() && !verb.takes_words() => {
+            Some((command, rest)) if !rest.is_empty() && !command.takes_arguments() => {
                 self.say(format!("\"{shown}\": that command takes no more words."))?;
             }
             Some((Command::End, _)) => return Ok(ControlFlow::Break(())),
-            Some((verb, rest))
-                if verb.fits(state) || (verb == Command::Pgn && self.game.is_some()) =>
+            Some((command, rest))
+                if command.fits(state) || (command == Command::Pgn && self.game.is_some()) =>
             {
-                self.carry_out(verb, rest)?
+                self.run_command(command, rest)?
             }
             Some(_) if state == SessionState::InGame => {
                 self.say(format!("\"{shown}\" does not fit in a game. {choices}"))?
@@ -156,19 +158,20 @@ impl Session {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn carry_out(&mut self, verb: Command, rest: &str) -> Done {
-        match verb {
+    fn run_command(&mut self, command: Command, rest: &str) -> CommandResult {
+        match command {
             Command::Start => self.begin(false),
             Command::New => self.begin(true),
             Command::Logs => self.list_games(rest),
             Command::Review => self.review(rest),
+            Command::Practice => self.practise(rest),
             Command::Help => self.say(command::help(self.state())),
             Command::Move => self.human_move(rest),
             Command::Moves => self.list_moves(rest),
             Command::Hint => self.hint(),
             Command::Undo => self.undo(),
             Command::Status => self.status(),
-            Command::Tie => self.tie(),
+            Command::Draw => self.offer_draw(),
             Command::Resign => self.resign(),
             Command::Board => self.show(),
             Command::Flip => {
@@ -185,14 +188,15 @@ impl Session {
         self.game.as_ref().expect("commands that need a game are refused without one")
     }
 
-    fn begin(&mut self, is_afresh: bool) -> Done {
-        let (game, is_new) = self.store.begin(self.setup, &self.start, is_afresh)?;
-        let (header, setup) = (&game.header, game.header.setup);
+    fn begin(&mut self, abandons_unfinished: bool) -> CommandResult {
+        let (game, is_new) = self.store.begin(self.setup, &self.start, abandons_unfinished)?;
+        let header = &game.header;
+        let setup = game.header.setup;
         let [white, black] = Color::ALL.map(|color| setup.name(color));
         let rules = if setup.rules == Rules::KingCapture { ", king-capture rules" } else { "" };
-        let verb = if is_new { "New" } else { "Resuming" };
+        let command = if is_new { "New" } else { "Resuming" };
         self.say(format!(
-            "{verb} game {}: {white} (White) against {black} (Black){rules}.",
+            "{command} game {}: {white} (White) against {black} (Black){rules}.",
             header.id
         ))?;
         if setup != self.setup || *game.record.start() != self.start {
@@ -207,14 +211,9 @@ impl Session {
         self.show()
     }
 
-    fn list_games(&mut self, page: &str) -> Done {
-        let Some(page) = (if page.is_empty() {
-            Some(1)
-        } else {
-            page.parse::<u32>().ok().filter(|&page| page > 0)
-        }) else {
-            return self.say("logs takes a page number, from 1.");
-        };
+    fn list_games(&mut self, page: &str) -> CommandResult {
+        let page = if page.is_empty() { Ok(1) } else { page.parse::<u32>() };
+        let Ok(page @ 1..) = page else { return self.say("logs takes a page number, from 1.") };
         let skipped = i64::from(page - 1) * i64::from(game_list::PAGE);
         let games = self.store.finished(i64::MAX, skipped, game_list::PAGE + 1)?;
         if games.is_empty() {

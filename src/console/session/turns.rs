@@ -2,24 +2,25 @@
 
 use std::time::Duration;
 
-use super::{Done, Session};
+use super::{CommandResult, Session};
 use crate::board::notation::MoveError;
 use crate::board::{GameRecord, Move, PieceKind, Position, Square};
 use crate::console::command;
 use crate::console::diagram::{self, BoardStyle};
-use crate::console::points::points;
+use crate::console::points::material_points;
 use crate::console::rules::GameEnd;
 use crate::console::saved::Player;
 use crate::formats::text::{counted, one_line};
 use crate::game::{Level, Limits, Purpose, SearchRequest};
 
-/// At full strength. The other levels count nodes, and answer at once.
+/// How long the engine thinks at full strength. The other levels count nodes, and answer at once.
 const THINKING_TIME: Duration = Duration::from_secs(1);
 const MOVES_PER_LINE: usize = 12;
 
 impl Session {
-    pub(super) fn human_move(&mut self, words: &str) -> Done {
-        let (game, text) = (self.game(), command::move_text(words, &self.letters));
+    pub(super) fn human_move(&mut self, words: &str) -> CommandResult {
+        let game = self.game();
+        let text = command::move_text(words, &self.letters);
         match game.header.setup.rules.parse_move(game.record.position(), &text, &self.letters) {
             Ok(mv) => self.play(mv),
             Err(MoveError::PromotionMissing) => {
@@ -30,7 +31,8 @@ impl Session {
                 ))
             }
             Err(MoveError::Unreadable) => {
-                let (words, example) = (one_line(words), self.letters.translate("Nf3"));
+                let words = one_line(words);
+                let example = self.letters.translate("Nf3");
                 self.say(format!("\"{words}\" is not a move. Try move e2 e4, or {example}."))
             }
             Err(reason) => {
@@ -39,7 +41,7 @@ impl Session {
         }
     }
 
-    pub(super) fn engine_move(&mut self) -> Done {
+    pub(super) fn engine_move(&mut self) -> CommandResult {
         let game = self.game();
         let level = game.header.setup.level;
         let limits =
@@ -54,8 +56,9 @@ impl Session {
         self.play(decision.best().expect("an unfinished game has a move"))
     }
 
-    fn play(&mut self, mv: Move) -> Done {
-        let (rules, mut record) = (self.game().header.setup.rules, self.game().record.clone());
+    fn play(&mut self, mv: Move) -> CommandResult {
+        let rules = self.game().header.setup.rules;
+        let mut record = self.game().record.clone();
         rules.play(&mut record, mv);
         let ending = rules.ending(&record);
         self.commit(record, ending)?;
@@ -66,20 +69,25 @@ impl Session {
         self.letters.translate(&self.game().header.setup.rules.san(position, mv))
     }
 
-    fn commit(&mut self, record: GameRecord, ending: Option<GameEnd>) -> Done {
+    fn commit(&mut self, record: GameRecord, ending: Option<GameEnd>) -> CommandResult {
         let game = self.game.as_mut().expect("only a game is changed");
         Ok(self.store.update(game, record, ending)?)
     }
 
-    fn finish(&mut self, ending: GameEnd) -> Done {
+    fn finish(&mut self, ending: GameEnd) -> CommandResult {
         self.commit(self.game().record.clone(), Some(ending))?;
-        self.say(self.state_of_play())
+        self.say(self.status_line())
     }
 
     /// The last move, the board, and whose turn it is or who has won.
-    pub(super) fn show(&mut self) -> Done {
-        let (game, style) = (self.game(), self.terminal.style);
-        let mut parts = Vec::from_iter((style != BoardStyle::Plain).then(String::new));
+    pub(super) fn show(&mut self) -> CommandResult {
+        let game = self.game();
+        let style = self.terminal.style;
+        let mut parts = Vec::new();
+        if style != BoardStyle::Plain {
+            // An empty line sets the board off from the prompt.
+            parts.push(String::new());
+        }
         parts.extend(
             game.record
                 .history()
@@ -89,11 +97,11 @@ impl Session {
         let earlier = || game.opening_after(game.record.plies() - 1);
         let new_name = game.opening().filter(|&opening| Some(opening) != earlier());
         parts.extend(new_name.map(|opening| format!("Opening: {opening}")));
-        parts.extend([diagram::draw(&game.record, style, self.bottom), self.state_of_play()]);
+        parts.extend([diagram::draw(&game.record, style, self.bottom), self.status_line()]);
         self.say(parts.join("\n"))
     }
 
-    fn state_of_play(&self) -> String {
+    fn status_line(&self) -> String {
         let position = self.game().record.position();
         let Some(ending) = self.game().header.end else {
             let check = if diagram::is_in_check(position, position.side_to_move()) {
@@ -103,7 +111,8 @@ impl Session {
             };
             return format!("{} to move{check}.", position.side_to_move());
         };
-        let (result, reason) = (ending.result(), ending.reason());
+        let result = ending.result();
+        let reason = ending.reason();
         let verdict = match ending.winner() {
             Some(winner) => format!("{winner} wins by {reason}"),
             None if ending == GameEnd::Abandoned => format!("it was {reason}"),
@@ -114,24 +123,28 @@ impl Session {
         )
     }
 
-    /// Against the engine, its reply goes too.
-    pub(super) fn undo(&mut self) -> Done {
+    /// Against the engine, its reply is taken back too.
+    pub(super) fn undo(&mut self) -> CommandResult {
         let plies = if self.game().header.setup.has_engine() { 2 } else { 1 };
         let mut record = self.game().record.clone();
-        if !(0..plies).all(|_| record.undo().is_some()) {
+        if record.plies() < plies {
             return self.say("There is no move to take back.");
+        }
+        for _ in 0..plies {
+            record.undo();
         }
         self.commit(record, None)?;
         self.say(format!("Took back {}.", counted(plies, "move", "moves")))?;
         self.show()
     }
 
-    pub(super) fn resign(&mut self) -> Done {
+    pub(super) fn resign(&mut self) -> CommandResult {
         self.finish(GameEnd::Resignation { winner: !self.game().record.position().side_to_move() })
     }
 
-    pub(super) fn tie(&mut self) -> Done {
-        let (setup, record) = (self.game().header.setup, self.game().record.clone());
+    pub(super) fn offer_draw(&mut self) -> CommandResult {
+        let setup = self.game().header.setup;
+        let record = self.game().record.clone();
         let is_for_engine = setup.player(!record.position().side_to_move()) == Player::Engine;
         if is_for_engine && !self.engine.takes_draw(&record) {
             return self.say("The engine declines the draw and plays on.");
@@ -139,20 +152,21 @@ impl Session {
         self.finish(GameEnd::Agreement)
     }
 
-    pub(super) fn status(&mut self) -> Done {
+    pub(super) fn status(&mut self) -> CommandResult {
         let position = self.game().record.position();
         let mover = position.side_to_move();
         let [first, second] =
-            [mover, !mover].map(|color| format!("{color} {}", points(position, color)));
+            [mover, !mover].map(|color| format!("{color} {}", material_points(position, color)));
         self.say(format!("Points: {first}, {second}"))
     }
 
-    pub(super) fn list_moves(&mut self, origin: &str) -> Done {
+    pub(super) fn list_moves(&mut self, origin: &str) -> CommandResult {
         let from = Square::parse(origin);
         if from.is_none() && !origin.is_empty() {
             return self.say("moves takes a square, such as moves g1.");
         }
-        let (rules, position) = (self.game().header.setup.rules, self.game().record.position());
+        let rules = self.game().header.setup.rules;
+        let position = self.game().record.position();
         let wanted = rules
             .moves(position)
             .into_iter()
@@ -167,16 +181,18 @@ impl Session {
         })
     }
 
-    pub(super) fn hint(&mut self) -> Done {
-        let (rules, position) =
-            (self.game().header.setup.rules, self.game().record.position().clone());
+    pub(super) fn hint(&mut self) -> CommandResult {
+        let rules = self.game().header.setup.rules;
+        let position = self.game().record.position().clone();
         let moves = rules.moves(&position);
         // The engine knows only standard chess, where no king can be taken or left in check.
-        let regicide =
+        let king_capture =
             moves.iter().copied().find(|&mv| position.captured(mv) == Some(PieceKind::King));
         let record = self.game().record.clone();
-        let mv = regicide.or_else(|| self.engine.quick_look(&record).best()).unwrap_or(moves[0]);
-        let (san, to) = (self.san(&position, mv), position.changes(mv).added.1);
+        let mv =
+            king_capture.or_else(|| self.engine.quick_look(&record).best()).unwrap_or(moves[0]);
+        let san = self.san(&position, mv);
+        let to = position.landing_square(mv);
         self.say(format!("Hint: {san} ({} to {to})", mv.from()))
     }
 }

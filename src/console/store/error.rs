@@ -9,10 +9,10 @@ use thiserror::Error;
 use crate::formats::files;
 
 #[derive(Debug, Error)]
-#[error("cannot use the database {path}: {fault}")]
+#[error("cannot use the database {path}: {kind}")]
 pub struct StoreError {
     pub path: PathBuf,
-    pub fault: StoreErrorKind,
+    pub kind: StoreErrorKind,
 }
 
 #[derive(Debug, Error)]
@@ -38,7 +38,7 @@ pub enum StoreErrorKind {
     #[error("it has no game {0}")]
     NoSuchGame(i64),
     #[error("another terminal has changed the game")]
-    Overtaken,
+    ChangedElsewhere,
     #[error("{}", files::describe(.0))]
     Io(#[from] io::Error),
     #[error(transparent)]

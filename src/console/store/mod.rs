@@ -36,8 +36,10 @@ impl Store {
         Self::open(path, schema::open_to_write)
     }
 
-    pub fn open_to_practise(path: &Path) -> Result<Self, StoreError> {
-        Self::open(path, schema::open_to_practise)
+    /// Only practice needs the newest schema, so no other command changes an older file.
+    pub(super) fn prepare_for_practice(&mut self) -> Result<(), StoreError> {
+        schema::migrate_to_newest(&mut self.connection)
+            .map_err(|kind| StoreError { path: self.path.clone(), kind })
     }
 
     pub fn open_to_read(path: &Path) -> Result<Self, StoreError> {
@@ -51,7 +53,7 @@ impl Store {
         // An absolute path cannot be one of SQLite's special names, such as `:memory:`.
         match std::path::absolute(path).map_err(StoreErrorKind::from).and_then(|path| open(&path)) {
             Ok(connection) => Ok(Self { connection, path: path.to_owned() }),
-            Err(fault) => Err(StoreError { path: path.to_owned(), fault }),
+            Err(kind) => Err(StoreError { path: path.to_owned(), kind }),
         }
     }
 
@@ -66,7 +68,7 @@ impl Store {
             transaction.commit()?;
             Ok(value)
         };
-        attempt().map_err(|fault| StoreError { path: self.path.clone(), fault })
+        attempt().map_err(|kind| StoreError { path: self.path.clone(), kind })
     }
 
     /// Runs `work` in a transaction that takes the write lock at once.
@@ -113,16 +115,19 @@ impl Store {
         })
     }
 
-    /// The unfinished game, unless there is none or it is to be abandoned; and whether it is new.
+    /// Resumes the unfinished game, unless there is none or it is to be abandoned. Otherwise it adds
+    /// a new one. Returns the game, and whether it is new.
     pub(super) fn begin(
         &self,
         setup: GameSetup,
         start: &Position,
-        is_afresh: bool,
+        abandons_unfinished: bool,
     ) -> Result<(SavedGame, bool), StoreError> {
         self.write(|connection| {
             match rows::unfinished(connection)? {
-                Some(id) if is_afresh => rows::finish(connection, id, GameEnd::Abandoned)?,
+                Some(id) if abandons_unfinished => {
+                    rows::finish(connection, id, GameEnd::Abandoned)?
+                }
                 Some(id) => return Ok((rows::load(connection, id)?, false)),
                 None => {}
             }
@@ -145,7 +150,7 @@ impl Store {
         self.write(|connection| {
             let claim = "UPDATE games SET revision = revision + 1 WHERE id = ? AND revision = ? AND result IS NULL";
             if connection.execute(claim, [id, game.revision])? == 0 {
-                return Err(StoreErrorKind::Overtaken);
+                return Err(StoreErrorKind::ChangedElsewhere);
             }
             connection.execute("DELETE FROM moves WHERE game = ? AND ply > ?", [id, record.plies() as i64])?;
             for (ply, (_, mv)) in (1..).zip(record.history()).skip(game.record.plies()) {

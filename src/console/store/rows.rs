@@ -15,17 +15,17 @@ const PLAYERS: [(Player, &str); 2] = [(Player::Human, "human"), (Player::Engine,
 const RULES: [(Rules, &str); 2] =
     [(Rules::Standard, "standard"), (Rules::KingCapture, "king-capture")];
 
-fn spelling<T: PartialEq>(spellings: [(T, &str); 2], value: T) -> &str {
-    spellings.into_iter().find(|(known, _)| *known == value).expect("each value has a spelling").1
+fn stored_name<T: PartialEq>(names: [(T, &str); 2], value: T) -> &str {
+    names.into_iter().find(|(known, _)| *known == value).expect("each value has a spelling").1
 }
 
-fn spelt<T>(
-    spellings: [(T, &str); 2],
+fn read_named<T>(
+    names: [(T, &str); 2],
     row: &Row,
     column: &'static str,
 ) -> Result<T, StoreErrorKind> {
     let (id, text) = (row.get("id")?, row.get::<_, String>(column)?);
-    let found = spellings.into_iter().find(|(_, spelling)| *spelling == text);
+    let found = names.into_iter().find(|(_, stored_name)| *stored_name == text);
     found.map(|(value, _)| value).ok_or(damaged(id, column))
 }
 
@@ -45,9 +45,9 @@ pub fn header(row: &Row) -> Result<GameHeader, StoreErrorKind> {
         started: Timestamp::from_second(row.get("started")?)
             .map_err(|_| damaged(id, "start time"))?,
         setup: GameSetup {
-            players: [spelt(PLAYERS, row, "white")?, spelt(PLAYERS, row, "black")?],
+            players: [read_named(PLAYERS, row, "white")?, read_named(PLAYERS, row, "black")?],
             level,
-            rules: spelt(RULES, row, "rules")?,
+            rules: read_named(RULES, row, "rules")?,
         },
         end: end.map(|end| end.ok_or(damaged(id, "ending"))).transpose()?,
     })
@@ -58,11 +58,13 @@ pub fn load(connection: &Connection, id: i64) -> Result<SavedGame, StoreErrorKin
     let mut games = connection.prepare_cached("SELECT * FROM games WHERE id = ?")?;
     let mut found = games.query([id])?;
     let row = found.next()?.ok_or(StoreErrorKind::NoSuchGame(id))?;
-    let (header, revision) = (header(row)?, row.get("revision")?);
+    let header = header(row)?;
+    let revision = row.get("revision")?;
     let start = Position::from_fen(&row.get::<_, String>("start_fen")?)
         .map_err(|_| damaged(id, "start"))?;
 
-    let (rules, mut record) = (header.setup.rules, GameRecord::new(start));
+    let rules = header.setup.rules;
+    let mut record = GameRecord::new(start);
     let mut moves =
         connection.prepare_cached("SELECT ply, move FROM moves WHERE game = ? ORDER BY ply")?;
     for row in moves.query_map([id], |row| <(i64, String)>::try_from(row))? {
@@ -91,10 +93,10 @@ pub fn insert(
     setup: GameSetup,
     start: &Position,
 ) -> Result<i64, StoreErrorKind> {
-    let [white, black] = setup.players.map(|player| spelling(PLAYERS, player));
+    let [white, black] = setup.players.map(|player| stored_name(PLAYERS, player));
     connection.execute(
         "INSERT INTO games (started, white, black, level, rules, start_fen) VALUES (?, ?, ?, ?, ?, ?)",
-        params![Timestamp::now().as_second(), white, black, setup.level.number(), spelling(RULES, setup.rules), start.fen()],
+        params![Timestamp::now().as_second(), white, black, setup.level.number(), stored_name(RULES, setup.rules), start.fen()],
     )?;
     Ok(connection.last_insert_rowid())
 }

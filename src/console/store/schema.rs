@@ -13,7 +13,7 @@ use super::error::StoreErrorKind;
 const APPLICATION_ID: i32 = 0x5263_6461;
 const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long another terminal may hold the lock; ours hold it for milliseconds.
-const PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Step `n` leads from version `n` to `n + 1`. A released step never changes.
 #[rustfmt::skip]
@@ -73,6 +73,9 @@ const MIGRATIONS: [&str; 3] = ["
         seen       INTEGER,
         stability  REAL,
         difficulty REAL,
+        phase      TEXT,
+        motifs     TEXT NOT NULL,
+        solving_share REAL,
         UNIQUE (position, played),
         CHECK ((seen IS NULL) = (stability IS NULL) AND (seen IS NULL) = (difficulty IS NULL))
     ) STRICT;
@@ -88,8 +91,17 @@ const MIGRATIONS: [&str; 3] = ["
         FROM old_studies, (SELECT 'White' AS side UNION SELECT 'Black')
         WHERE instr(key, side);
     -- Of several cards for one mistake, the one that was graded last keeps its progress.
-    INSERT OR IGNORE INTO cards (id, origin, fen, played, best, reason, due, seen, stability, difficulty)
-        SELECT id, origin, fen, played, best, reason, due, seen, stability, difficulty
+    -- An old card's motifs are known only from the words of its reason.
+    INSERT OR IGNORE INTO cards (id, origin, fen, played, best, reason, due, seen, stability, difficulty, motifs)
+        SELECT id, origin, fen, played, best, reason, due, seen, stability, difficulty, concat_ws(' ',
+            iif(reason LIKE '%undefended%' AND reason NOT LIKE '%the pawn on __ undefended%', 'hangingPiece', NULL),
+            iif(reason LIKE '%forks%', 'fork', NULL),
+            iif(reason LIKE '%skewers%', 'skewer', NULL),
+            iif(reason LIKE '%uncovers%', 'discoveredAttack', NULL),
+            iif(reason LIKE '% pin%', 'pin', NULL),
+            iif(reason LIKE '%traps%', 'trappedPiece', NULL),
+            iif(reason LIKE '%back rank%', 'backRankMate', NULL),
+            iif(reason LIKE '%a new queen%', 'promotion', NULL))
         FROM old_cards ORDER BY seen DESC NULLS LAST, id;
     INSERT OR IGNORE INTO study_cards
         SELECT studies.key, cards.id
@@ -103,14 +115,6 @@ const MIGRATIONS: [&str; 3] = ["
 
 /// Opens the database to play in, creating it if need be. Games have the same tables in every version.
 pub fn open_to_write(path: &Path) -> Result<Connection, StoreErrorKind> {
-    open_at_least(path, 1)
-}
-
-pub fn open_to_practise(path: &Path) -> Result<Connection, StoreErrorKind> {
-    open_at_least(path, 3)
-}
-
-fn open_at_least(path: &Path, needed: usize) -> Result<Connection, StoreErrorKind> {
     if check_file(path)? {
         if fs::metadata(path)?.permissions().readonly() {
             return Err(StoreErrorKind::ReadOnly);
@@ -120,7 +124,7 @@ fn open_at_least(path: &Path, needed: usize) -> Result<Connection, StoreErrorKin
     }
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     // Taking the write lock finds a locked or read-only file before any game begins.
-    migrate(&mut connection, needed)?;
+    migrate(&mut connection, 1)?;
     Ok(connection)
 }
 
@@ -153,7 +157,7 @@ fn check_file(path: &Path) -> Result<bool, StoreErrorKind> {
 /// Even a reader asks to write, because it may have to undo what a killed writer left half done.
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, StoreErrorKind> {
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(LOCK_TIMEOUT)?;
     Ok(connection)
 }
 
@@ -170,11 +174,18 @@ fn version(connection: &Connection) -> Result<usize, StoreErrorKind> {
     }
 }
 
+pub fn migrate_to_newest(connection: &mut Connection) -> Result<(), StoreErrorKind> {
+    migrate(connection, MIGRATIONS.len())
+}
+
 /// A file older than the `needed` version gets the newest; any other is left as it is.
 fn migrate(connection: &mut Connection, needed: usize) -> Result<(), StoreErrorKind> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let found = version(&transaction)?;
-    for (index, step) in MIGRATIONS.iter().enumerate().skip(found).filter(|_| found < needed) {
+    if found >= needed {
+        return Ok(transaction.commit()?);
+    }
+    for (index, step) in MIGRATIONS.iter().enumerate().skip(found) {
         transaction.execute_batch(step)?;
         transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
         transaction.pragma_update(None, "user_version", index as i32 + 1)?;

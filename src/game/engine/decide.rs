@@ -75,6 +75,13 @@ impl Engine {
         decision
     }
 
+    /// Each legal move with the share of people of this `rating` who would choose it. `None` if
+    /// memory is short.
+    pub fn move_shares(&mut self, record: &GameRecord, rating: Rating) -> Option<Vec<(Move, f32)>> {
+        self.human_like_player = self.human_like_player.take().or_else(HumanLikePlayer::new);
+        Some(self.human_like_player.as_mut()?.move_shares(record, rating))
+    }
+
     /// Like `decide`, but with no reports and no way to stop it early.
     pub fn decide_quietly(&mut self, request: &SearchRequest) -> Decision {
         self.decide(request, &SearchControl::new(Instant::now()), drop)

@@ -12,6 +12,7 @@ pub mod model;
 pub mod perceptron;
 mod player;
 pub mod policy;
+mod prediction;
 pub mod repertoire;
 mod resign_and_draw;
 pub mod selection;

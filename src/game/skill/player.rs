@@ -32,7 +32,7 @@ pub struct ChosenMove {
 
 /// Plays as a person of a given rating might.
 pub struct HumanLikePlayer {
-    search: CandidateSearch,
+    pub(super) search: CandidateSearch,
 }
 
 impl HumanLikePlayer {

@@ -1,11 +1,11 @@
 // Moves and the board. The data says what each move changes, so no rule of chess is needed here.
 
-const SIDE = 40;
+const SQUARE_SIZE = 40;
 const FILES = "abcdefgh";
 /** @type {Record<string, string>} */
 const PIECE_NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
-/** @param {Step} step */
+/** A step taken apart. @param {Step} step */
 function parts(step) {
   const [san, changes] = step.split(" ");
   return { san, changes, from: changes.slice(0, 2), to: changes.slice(-3, -1) };
@@ -31,21 +31,23 @@ function moveNumber(ply) {
   return `${Math.floor(ply / 2) + 1}${ply % 2 ? "..." : "."}`;
 }
 
-/** @param {string} square @param {Side} bottom */
+/** The top left corner of a square. @param {string} square @param {Side} bottom */
 function corner(square, bottom) {
-  const [file, rank] = [FILES.indexOf(square[0]), Number(square[1]) - 1];
-  return bottom ? { x: SIDE * (7 - file), y: SIDE * rank } : { x: SIDE * file, y: SIDE * (7 - rank) };
+  const file = FILES.indexOf(square[0]);
+  const rank = Number(square[1]) - 1;
+  return bottom ? { x: SQUARE_SIZE * (7 - file), y: SQUARE_SIZE * rank } : { x: SQUARE_SIZE * file, y: SQUARE_SIZE * (7 - rank) };
 }
 
 /** @param {Arrow} arrow @param {Side} bottom */
-function drawArrow([kind, step], bottom) {
+function drawArrow({ kind, step }, bottom) {
   if (!step || !parts(step).changes) return null;
   const [start, end] = [parts(step).from, parts(step).to].map((square) => corner(square, bottom));
-  const [across, down] = [end.x - start.x, end.y - start.y];
+  const across = end.x - start.x;
+  const down = end.y - start.y;
   const degrees = (Math.atan2(down, across) * 180) / Math.PI;
   return shape("path", {
     class: `arrow ${kind}`,
-    transform: `translate(${start.x + SIDE / 2} ${start.y + SIDE / 2}) rotate(${degrees})`,
+    transform: `translate(${start.x + SQUARE_SIZE / 2} ${start.y + SQUARE_SIZE / 2}) rotate(${degrees})`,
     d: `M9 -3H${Math.max(24, Math.hypot(across, down)) - 15}v-5.5l15 8.5l-15 8.5v-5.5H9z`,
   });
 }
@@ -59,22 +61,23 @@ function drawBoard(pieces, bottom, arrows, lit = []) {
       return shape(
         "g",
         { class: shade },
-        shape("rect", { x, y, width: SIDE, height: SIDE, "data-square": file + rank }),
+        shape("rect", { x, y, width: SQUARE_SIZE, height: SQUARE_SIZE, "data-square": file + rank }),
         x === 0 && shape("text", { x: 1.5, y: y + 7 }, String(rank)),
-        y === 7 * SIDE && shape("text", { x: x + SIDE - 5, y: y + SIDE - 1.5 }, file),
+        y === 7 * SQUARE_SIZE && shape("text", { x: x + SQUARE_SIZE - 5, y: y + SQUARE_SIZE - 1.5 }, file),
       );
     }),
   );
-  const men = [...pieces].map(([square, letter]) => {
-    const [color, name] = [letter < "a" ? "White" : "Black", PIECE_NAMES[letter.toLowerCase()]];
-    const element = shape("use", { href: `#${name}`, class: color, ...corner(square, bottom) });
+  const drawn = [...pieces].map(([square, letter]) => {
+    const color = letter < "a" ? "White" : "Black";
+    const name = PIECE_NAMES[letter.toLowerCase()];
+    const element = shape("use", { href: `#${name}`, class: color, "data-piece": square, ...corner(square, bottom) });
     return { element, words: `${color} ${name} ${square}` };
   });
   return shape(
     "svg",
-    { class: "board", viewBox: "0 0 320 320", role: "img", "aria-label": men.map((man) => man.words).join(", ") },
+    { class: "board", viewBox: "0 0 320 320", role: "img", "aria-label": drawn.map((piece) => piece.words).join(", ") },
     ...squares,
-    ...men.map((man) => man.element),
+    ...drawn.map((piece) => piece.element),
     ...arrows.map((arrow) => drawArrow(arrow, bottom)),
   );
 }

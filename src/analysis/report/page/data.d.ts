@@ -1,81 +1,89 @@
-// What `script_data.rs` writes.
+// Made from `page_data.rs` by its test.
 
-/** SAN, a space, and each changed square with its new piece or `-`: `Nf3 g1-f3N`. */
 type Step = string;
-/** The score as text, and White's winning chances in percent. */
-type Score = [string, number];
-/** 0 is White. */
-type Side = 0 | 1;
-/** From a square's name to the letter of its piece, as in FEN. */
-type Pieces = Map<string, string>;
 
-interface Heading {
-  number: number;
-  /** Only an unreadable game has this, and then nothing below. */
-  error?: string;
-  players: [string, string];
-  opening: string | null;
-  result: string;
-  accuracy: [number | null, number | null];
-}
+type Score = { text: string,
+/**
+ * White's winning chances in percent.
+ */
+chances: number, };
 
-interface Summary {
-  accuracy: number | null;
-  inaccuracies: number;
-  mistakes: number;
-  blunders: number;
-  mean_centipawn_loss: number | null;
-  phase_accuracy: Record<"opening" | "middlegame" | "ending", number | null>;
-}
+type Heading = { number: number,
+/**
+ * White's name, and Black's.
+ */
+players: [string, string], opening: string | null, result: string,
+/**
+ * White's accuracy, and Black's.
+ */
+accuracy: [number | null, number | null], };
 
-/** A legal move with the reply to it, its score, and whether it is about as good as the best. */
-type Attempt = [Step[], Score, boolean];
+type DamagedHeading = { number: number, error: string, };
 
-interface Mark {
-  kind: "inaccuracy" | "mistake" | "blunder" | "only";
-  verdict: string;
-  reason: string;
-  better: Step[];
-  bestScore: Score;
-  refutation: Step[];
-  /** The moves besides the played and the best one, where the reader may try them. */
-  others: Attempt[] | null;
-}
+type ByPhase<T> = { opening: T, middlegame: T, ending: T, };
 
-interface Move {
-  step: Step;
-  score: Score;
-  sign?: string;
-  threat?: Step;
-  clock?: string;
-  notes?: string[];
-  mark?: Mark;
-}
+type SideFigures = { accuracy: number | null, inaccuracies: number, mistakes: number, blunders: number, mean_centipawn_loss: number | null, phase_accuracy: ByPhase<number | null>, };
 
-interface Game {
-  facts: string[];
-  damage: string[];
-  reader: Side | null;
-  summaries: [Summary, Summary];
-  /** In the form of a step's changes. */
-  start: string;
-  /** Half-moves before the first one, by its move number. */
-  firstPly: number;
-  score: Score;
-  notes: string[];
-  moves: Move[];
-}
+type Game = {
+/**
+ * The event, the site and the date, where they are known.
+ */
+facts: Array<string>, damage: Array<string>,
+/**
+ * The side of `--player`: 0 for White and 1 for Black.
+ */
+reader: number | null,
+/**
+ * White's figures, and Black's.
+ */
+summaries: [SideFigures, SideFigures],
+/**
+ * The first position, in the form of a step's changes.
+ */
+start: string,
+/**
+ * How many half-moves came before the first one, by its move number.
+ */
+firstPly: number,
+/**
+ * The score before the first move. A game without moves has that of a draw.
+ */
+score: Score, notes: Array<string>, moves: Array<GameMove>, };
 
-/** An arrow's class, and the move that it shows. */
-type Arrow = [string, Step | undefined];
+type GameMove = { step: Step, score: Score, sign?: string,
+/**
+ * The first move of the refutation.
+ */
+threat?: Step,
+/**
+ * The time left after the move.
+ */
+clock?: string,
+/**
+ * The user's comments and variations.
+ */
+notes?: Array<string>, mark?: Mark, };
 
-/** What the board and the panel beside it show. */
-interface Scene {
-  pieces: Pieces;
-  score: Score;
-  arrows: Arrow[];
-  panel: Child[];
-}
+type Mark = {
+/**
+ * `inaccuracy`, `mistake`, `blunder`, or `only` for the only move.
+ */
+kind: string, verdict: string, reason: string,
+/**
+ * How many players of this rating would do better.
+ */
+advice: string | null, better: Array<Step>, bestScore: Score, refutation: Array<Step>,
+/**
+ * For each turn of the exercise, every legal move, with the best one first. It may be empty.
+ */
+exercise: Array<Array<Try>>, };
 
-type Child = Node | string | null | undefined | false;
-type Attributes = Record<string, string | number>;
+type Try = {
+/**
+ * The move and the reply to it. A right move that has more to show has its whole line.
+ */
+line: Array<Step>, score: Score,
+/**
+ * What is wrong with the move. A right one has none.
+ */
+objection?: string, };

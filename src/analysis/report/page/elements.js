@@ -1,6 +1,7 @@
 // Building the page. Text only ever becomes a text node or an attribute, never markup.
 
 /**
+ * Sets an element's attributes, and replaces its children.
  * @template {Element} T
  * @param {T} element @param {Attributes} attributes @param {Child[]} children
  */
@@ -27,6 +28,17 @@ function shape(name, attributes = {}, ...children) {
 function button(label, action, attributes = {}) {
   const element = tag("button", { type: "button", ...attributes }, label);
   element.addEventListener("click", action);
+  return element;
+}
+
+/**
+ * A button whose action redraws the page. The second half of a double click would hit whatever
+ * button is then in its place, so such a click is ignored.
+ * @param {string} label @param {() => void} action @param {Attributes} attributes
+ */
+function singleClickButton(label, action, attributes = {}) {
+  const element = tag("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", (event) => event.detail <= 1 && action());
   return element;
 }
 

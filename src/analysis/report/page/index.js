@@ -4,29 +4,32 @@
 const PAGE_ROWS = 200;
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const dossier = /** @type {HTMLTemplateElement | null} */ (document.getElementById("dossier"));
+const summary = /** @type {HTMLTemplateElement | null} */ (document.getElementById("summary"));
 const entries = [...document.querySelectorAll("script[data-heading]")].map((block) => ({
   block,
-  heading: /** @type {Heading} */ (JSON.parse(block.getAttribute("data-heading") ?? "")),
+  heading: /** @type {Heading | DamagedHeading} */ (JSON.parse(block.getAttribute("data-heading") ?? "")),
 }));
 /** @type {Viewer | null} */
 let viewer = null;
 const listing = { filter: "", rows: PAGE_ROWS };
 
-/** @param {Heading} heading @returns {Child[]} */
-function indexRow({ number, error, players, opening, result, accuracy }) {
-  const link = tag("a", { href: `#game${number}` }, error ? "Damaged" : players.join(" – "));
-  const figures = error ? ["", ""] : [result, accuracy.map((it) => figure(it, "%")).join(" – ")];
-  return [String(number), link, error ?? opening, ...figures];
+/** @param {Heading | DamagedHeading} heading @returns {Child[]} */
+function indexRow(heading) {
+  const number = String(heading.number);
+  const link = (/** @type {string} */ text) => tag("a", { href: `#game${number}` }, text);
+  if ("error" in heading) return [number, link("Damaged"), heading.error, "", ""];
+  const accuracies = heading.accuracy.map((it) => figure(it, "%")).join(" – ");
+  return [number, link(heading.players.join(" – ")), heading.opening, heading.result, accuracies];
 }
 
 function indexPage() {
   const list = tag("div", { class: "index" });
   const search = tag("input", { type: "search", placeholder: "Player or opening", "aria-label": "Search" });
   const draw = () => {
-    const found = entries.filter(({ heading }) =>
-      `${heading.players ?? ""} ${heading.opening ?? ""}`.toLowerCase().includes(listing.filter.toLowerCase()),
-    );
+    const found = entries.filter(({ heading }) => {
+      const text = "error" in heading ? "" : `${heading.players} ${heading.opening ?? ""}`;
+      return text.toLowerCase().includes(listing.filter.toLowerCase());
+    });
     const rows = found.slice(0, listing.rows).map(({ heading }) => indexRow(heading));
     const more = button(`Show more of the ${found.length} games`, () => {
       listing.rows *= 5;
@@ -40,7 +43,7 @@ function indexPage() {
     draw();
   });
   draw();
-  return [dossier?.content.cloneNode(true), tag("h1", {}, "Games"), search, list];
+  return [summary?.content.cloneNode(true), tag("h1", {}, "Games"), search, list];
 }
 
 /** @param {number} place among the entries */
@@ -53,7 +56,7 @@ function navigation(place) {
 
 function route() {
   const [, number, ply] = location.hash.match(/^#game(\d+)(?:-ply(\d+))?$/) ?? [];
-  const isAlone = entries.length === 1 && !dossier;
+  const isAlone = entries.length === 1 && !summary;
   const place = isAlone ? 0 : entries.findIndex(({ heading }) => String(heading.number) === number);
   viewer = null;
   if (place < 0) {
@@ -62,10 +65,13 @@ function route() {
   }
   const { heading, block } = entries[place];
   const data = JSON.parse(block.textContent ?? "");
-  viewer = heading.error ? null : new Viewer(heading, data);
-  const content = viewer
-    ? [viewer.page()]
-    : [tag("h1", {}, `Game ${heading.number} is damaged`), tag("p", { class: "blunder" }, heading.error), tag("pre", {}, data)];
+  const content = [];
+  if ("error" in heading) {
+    content.push(tag("h1", {}, `Game ${heading.number} is damaged`), tag("p", { class: "blunder" }, heading.error), tag("pre", {}, data));
+  } else {
+    viewer = new Viewer(heading, data);
+    content.push(viewer.page());
+  }
   filled(main, {}, [!isAlone && navigation(place), ...content]);
   viewer?.go(Number(ply ?? 0));
   scrollTo(0, 0);
@@ -75,6 +81,7 @@ addEventListener("hashchange", route);
 addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof HTMLInputElement && event.key !== "Escape";
   const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
-  if (!isTyping && !isShortcut && viewer?.press(event.key)) event.preventDefault();
+  if (isTyping || isShortcut || viewer?.startsTyping(event.key)) return;
+  if (viewer?.press(event.key)) event.preventDefault();
 });
 route();

@@ -17,9 +17,9 @@ function lineLabels(steps, firstPly) {
 /** @param {Move} move @returns {Arrow[]} */
 function arrowsOf(move) {
   return [
-    ["played", move.step],
-    ["better", move.mark?.better[0]],
-    ["threat", move.threat],
+    { kind: "played", step: move.step },
+    { kind: "better", step: move.mark?.better[0] },
+    { kind: "threat", step: move.threat },
   ];
 }
 
@@ -44,7 +44,7 @@ function moveButtons(game, go) {
  */
 function drawGraph(game, cursor, go) {
   const scores = [game.score, ...game.moves.map((move) => move.score)];
-  const points = scores.map(([, chances], ply) => [(100 * ply) / game.moves.length, 100 - chances]);
+  const points = scores.map(({ chances }, ply) => [(100 * ply) / game.moves.length, 100 - chances]);
   const marks = game.moves.map(({ mark }, index) => {
     const [x, y] = points[index + 1];
     const title = shape("title", {}, moveLabel(game, index));
@@ -72,7 +72,7 @@ function drawGraph(game, cursor, go) {
 
 /** @param {Heading} heading @param {Game} game */
 function summaryTable(heading, game) {
-  /** @type {[Child, (summary: Summary) => string][]} */
+  /** @type {[Child, (figures: SideFigures) => string][]} */
   const rows = [
     [tag("b", {}, "Accuracy"), (it) => figure(it.accuracy, "%")],
     ["in the opening", (it) => figure(it.phase_accuracy.opening, "%")],
@@ -91,7 +91,7 @@ function summaryTable(heading, game) {
 function printedMarks(game, boards) {
   const entries = game.moves.map((move, index) => {
     if (!move.mark) return null;
-    const { kind, verdict, reason, better, others } = move.mark;
+    const { kind, verdict, reason, better, exercise } = move.mark;
     const caption = tag(
       "figcaption",
       {},
@@ -99,7 +99,7 @@ function printedMarks(game, boards) {
       ` ${verdict}. ${reason}`,
       better.length > 0 && ` Better: ${lineLabels(better, game.firstPly + index).join(" ")}`,
     );
-    return tag("figure", {}, others && drawBoard(boards[index], game.reader ?? 0, arrowsOf(move)), caption);
+    return tag("figure", {}, exercise.length > 0 && drawBoard(boards[index], game.reader ? 1 : 0, arrowsOf(move)), caption);
   });
   return tag("div", { class: "printed" }, ...entries);
 }

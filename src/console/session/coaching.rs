@@ -1,16 +1,16 @@
-//! `review [GAME] [FILE.html]`.
+//! The commands `review [GAME] [FILE.html]` and `practice [THEME]`.
 
 use std::path::Path;
 
-use super::{Done, Session};
-use crate::analysis::{Format, REVIEW_NODES};
+use super::{CommandResult, Session};
+use crate::analysis::{Format, REVIEW_NODES, ReviewSettings};
 use crate::console::store::StoreErrorKind;
-use crate::console::{ConsoleError, TerminalReview};
+use crate::console::{ConsoleError, Practice, TerminalReview, Theme};
 use crate::formats::text::split_word;
 use crate::game::Limits;
 
 impl Session {
-    pub(super) fn review(&mut self, words: &str) -> Done {
+    pub(super) fn review(&mut self, words: &str) -> CommandResult {
         let (first, rest) = split_word(words);
         let (id, file) = first.parse().map_or((None, words), |id| (Some(id), rest));
         let report = Some(Path::new(file)).filter(|_| !file.is_empty());
@@ -22,12 +22,12 @@ impl Session {
             store: &self.store,
             terminal: &mut self.terminal,
             engine: &mut self.engine,
-            limits: Limits::nodes(REVIEW_NODES),
+            settings: review_settings(),
             letters: &self.letters,
         };
         match reviewer.run(id, report) {
             Err(ConsoleError::Store(error))
-                if matches!(error.fault, StoreErrorKind::NoSuchGame(_)) =>
+                if matches!(error.kind, StoreErrorKind::NoSuchGame(_)) =>
             {
                 self.say("There is no game of that number; logs lists them.")
             }
@@ -37,4 +37,21 @@ impl Session {
             outcome => outcome,
         }
     }
+
+    pub(super) fn practise(&mut self, theme: &str) -> CommandResult {
+        let themes = match theme.parse::<Theme>() {
+            _ if theme.is_empty() => Vec::new(),
+            Ok(theme) => vec![theme],
+            Err(error) => return self.say(format!("practice can be limited to a theme: {error}.")),
+        };
+        let Self { store, terminal, engine, letters, .. } = self;
+        let mut practice =
+            Practice::new(store, terminal, engine, letters, review_settings(), themes)?;
+        practice.practise_stored_games()?;
+        practice.finish()
+    }
+}
+
+fn review_settings() -> ReviewSettings {
+    ReviewSettings { limits: Limits::nodes(REVIEW_NODES), rating: None }
 }

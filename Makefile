@@ -100,7 +100,7 @@ $(REPORT_TOOLS): tests/report/package.json
 	touch $@
 
 test-report: all $(REPORT_TOOLS)
-	ENGINE="$(ENGINE)" node --test tests/report/report.test.mjs
+	ENGINE="$(ENGINE)" node --test tests/report/*.test.mjs
 
 # It runs the trainer's kernels on the CPU, and needs PyTorch, python-chess and a C++ compiler.
 test-trainer: lab

@@ -5,16 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::RatingArgument;
 use super::batch::BatchArguments;
+use super::counting::GameCounts;
 use super::destination::Destination;
 use super::failure::{CliError, Failure, FlagError};
-use super::games::{self, SelectedGames};
+use super::games::{self, InputGame, SelectedGames};
 use super::jobs;
 use super::messages::print_message;
 use super::play::DatabaseArgument;
 use super::progress::progress_bar;
-use super::source::Source;
-use crate::analysis::{Format, GameReview, PlayerSummary, REVIEW_NODES, ReviewSettings};
-use crate::formats::pgn::{GameText, ParsedGame, PlayerName};
+use super::source::Sources;
+use crate::analysis::{
+    Format, GameContext, GameReview, PlayerSummary, REVIEW_NODES, ReviewSettings,
+};
+use crate::formats::pgn::{ParsedGame, PlayerName};
 use crate::formats::text::{counted, printable};
 use crate::game::{Engine, Limits};
 
@@ -28,7 +31,7 @@ use crate::game::{Engine, Limits};
 }))]
 pub struct AnnotateArguments {
     #[command(flatten)]
-    source: Source,
+    sources: Sources,
     /// Take the terminal games instead of a file
     #[arg(long)]
     stored: bool,
@@ -73,6 +76,7 @@ fn parse_shard(text: &str) -> Result<Shard, FlagError> {
 
 /// One game's part of the output.
 struct AnnotatedGame {
+    number: u64,
     report: String,
     /// Warnings and damage, to be reported on stderr.
     messages: Vec<String>,
@@ -80,13 +84,6 @@ struct AnnotatedGame {
     review: Option<GameReview>,
     is_damaged: bool,
     input_bytes: usize,
-}
-
-#[derive(Default)]
-struct GameCounts {
-    all: usize,
-    read: usize,
-    damaged: usize,
 }
 
 pub fn run(arguments: &AnnotateArguments) -> Result<(), Failure> {
@@ -104,40 +101,41 @@ pub fn run(arguments: &AnnotateArguments) -> Result<(), Failure> {
 }
 
 fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCounts, Failure> {
-    let AnnotateArguments { source, batch, shard: Shard { first, stride }, .. } = arguments;
+    let AnnotateArguments { sources, batch, shard: Shard { first, stride }, .. } = arguments;
     let format = arguments.format.or(path.map(Format::of_file)).unwrap_or(Format::Pgn);
     let settings = arguments.rating.review_settings(batch.limits(Limits::nodes(REVIEW_NODES)));
-    let mut destination = Destination::open(path, source)?;
-    let is_in_shard = |game: &GameText| game.number.wrapping_sub(1) % stride == first - 1;
+    let mut destination = Destination::open(path, sources)?;
+    let is_in_shard = |game: &InputGame| game.text.number.wrapping_sub(1) % stride == first - 1;
     let SelectedGames { games, player } =
-        games::select(source, arguments.player.as_deref(), || open_games(arguments, path))?;
+        games::select(sources, arguments.player.as_deref(), || open_games(arguments, path))?;
     let games = games.filter(|game| game.as_ref().map_or(true, is_in_shard));
     let mut summary = player.clone().map(PlayerSummary::new);
 
     let engines = batch.engines()?;
     let out = destination.writer();
-    let progress = progress_bar(source, *stride);
+    let progress = progress_bar(sources, *stride);
     let mut counts = GameCounts::default();
-    let opening = printable(&format.opening(&source.name()));
-    let work = |engine: &mut Engine, text: Result<GameText, _>| {
-        text.map(|text| annotate_game(engine, &text, source, player.as_ref(), &settings, format))
+    let mut is_empty = true;
+    let opening = printable(&format.opening(&sources.name()));
+    let work = |engine: &mut Engine, input: Result<InputGame, _>| {
+        input
+            .map(|input| annotate_game(engine, &input, sources, player.as_ref(), &settings, format))
     };
     jobs::in_order(games, engines, work, |game| {
         let game = game?;
+        games::report(&progress, &game.messages);
         progress.suspend(|| -> io::Result<()> {
-            for message in &game.messages {
-                source.report(message);
-            }
             let before = if counts.all == 0 { &opening } else { format.separator() };
             write!(out, "{before}{}", game.report)?;
             out.flush()
         })?;
+        is_empty &= game.report.is_empty();
         counts.all += 1;
         counts.read += usize::from(game.review.is_some());
         if let Some(summary) = &mut summary
             && let Some(review) = &game.review
         {
-            summary.add(review);
+            summary.add(game.number, review);
         }
         counts.damaged += usize::from(game.is_damaged);
         progress.set_message(counted(counts.all, "game", "games"));
@@ -146,12 +144,14 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     })?;
     progress.finish_and_clear();
     if counts.all == 0 {
-        source.report("no game falls to this shard");
+        sources.report("no game falls to this shard");
         out.write_all(opening.as_bytes())?;
+    } else if is_empty {
+        sources.report("no mistake makes a puzzle");
     }
     if let Some(summary) = summary {
-        if summary.games() == 0 {
-            source.report(format!("warning: no game has one player called {}", summary.name));
+        if summary.games.is_empty() {
+            sources.report(format!("warning: no game has one player called {}", summary.name));
         } else if let Some(part) = format.summary(&summary) {
             write!(out, "{}{}", format.separator(), printable(&part))?;
         } else {
@@ -160,7 +160,7 @@ fn annotate(arguments: &AnnotateArguments, path: Option<&Path>) -> Result<GameCo
     }
     out.write_all(format.closing().as_bytes())?;
     if counts.read == 0 && counts.all > 0 && destination.replaces_file() {
-        return Err(source.unreadable(CliError::NoReadableGame));
+        return Err(sources.unreadable(CliError::NoReadableGame));
     }
     destination.finish()?;
     Ok(counts)
@@ -170,8 +170,8 @@ fn open_games<'a>(
     arguments: &'a AnnotateArguments,
     output: Option<&Path>,
 ) -> Result<games::GameStream<'a>, Failure> {
-    if arguments.source.is_given() {
-        return games::of_file(&arguments.source, "annotate");
+    if arguments.sources.is_given() {
+        return games::of_files(&arguments.sources, "annotate");
     }
     let database = arguments.database.path()?;
     if output.is_some_and(|output| same_file::is_same_file(output, &database).unwrap_or(false)) {
@@ -182,27 +182,31 @@ fn open_games<'a>(
 
 fn annotate_game(
     engine: &mut Engine,
-    text: &GameText,
-    source: &Source,
+    input: &InputGame,
+    sources: &Sources,
     player: Option<&PlayerName>,
     settings: &ReviewSettings,
     format: Format,
 ) -> AnnotatedGame {
+    let text = &input.text;
     let number = text.number;
-    let parsed = games::read(text, source.letters());
-    let mut messages = games::problems(text, &parsed);
+    let parsed = games::read(text, sources.letters());
+    let mut messages = input.problems(&parsed);
     let is_damaged = !games::damage(&parsed).is_empty();
     let (report, review) = match parsed {
         Ok(ParsedGame { game, damage, result_mismatch }) => {
-            if let Some(mismatch) = result_mismatch {
-                messages.push(format!("game {number}: warning: {mismatch}"));
+            if let Some(mismatch) = &result_mismatch {
+                messages.push(input.message(format_args!(": warning: {mismatch}")));
             }
-            let player_side = player.and_then(|player| player.side_in(&game));
+            let reader = player.and_then(|player| player.side_in(&game));
+            let is_for_one_player = player.is_some();
+            let context =
+                GameContext { number, damage, result_mismatch, reader, is_for_one_player };
             let review = format.review(engine, game, settings);
-            (format.game(number, &review, &damage, player_side), Some(review))
+            (format.game(&review, &context), Some(review))
         }
         Err(damage) => (format.unread_game(text, &damage), None),
     };
     let report = printable(&report);
-    AnnotatedGame { report, messages, review, is_damaged, input_bytes: text.text.len() }
+    AnnotatedGame { number, report, messages, review, is_damaged, input_bytes: text.text.len() }
 }

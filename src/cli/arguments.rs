@@ -1,9 +1,11 @@
 //! The flags that several commands take.
 
-use super::failure::Failure;
+use super::failure::{CliError, Failure};
 use crate::analysis::ReviewSettings;
-use crate::board::Position;
 use crate::board::notation::PieceLetters;
+use crate::board::{GameRecord, Position};
+use crate::formats::pgn;
+use crate::formats::text::one_line;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::skill::Rating;
 use crate::game::{Engine, Limits};
@@ -19,6 +21,36 @@ impl PositionArgument {
     pub fn get(&self) -> Position {
         self.fen.clone().unwrap_or_default()
     }
+}
+
+#[derive(clap::Args)]
+pub struct LineArguments {
+    #[command(flatten)]
+    position: PositionArgument,
+    /// Moves to play from that position first, such as "d4 Nf6" or "1. d4 Nf6"
+    #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
+    moves: String,
+}
+
+impl LineArguments {
+    pub fn record(&self, letters: &PieceLetters) -> Result<GameRecord, Failure> {
+        let mut record = GameRecord::new(self.position.get());
+        for word in pgn::move_words(&self.moves) {
+            let position = record.position();
+            let mv = position.parse_move_in(word, letters).map_err(|reason| {
+                let text = format!("{} {}", position.move_label(), one_line(word));
+                CliError::MovesFlag { text, reason }
+            })?;
+            record.play(mv);
+        }
+        Ok(record)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
 }
 
 #[derive(clap::Args)]

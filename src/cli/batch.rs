@@ -24,9 +24,22 @@ pub struct EffortArguments {
 pub struct BatchArguments {
     #[command(flatten)]
     effort: EffortArguments,
+    #[command(flatten)]
+    jobs: JobsArgument,
+}
+
+#[derive(clap::Args)]
+pub struct JobsArgument {
     /// How many to work on at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+}
+
+impl JobsArgument {
+    pub fn get(&self) -> usize {
+        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.jobs.map_or_else(cores, usize::from)
+    }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, FlagError> {
@@ -54,7 +67,6 @@ impl BatchArguments {
 
     /// Makes one engine for each job.
     pub fn engines(&self) -> Result<Vec<Engine>, Failure> {
-        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        (0..self.jobs.map_or(cores, usize::from)).map(|_| self.effort.engine()).collect()
+        (0..self.jobs.get()).map(|_| self.effort.engine()).collect()
     }
 }

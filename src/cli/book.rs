@@ -3,22 +3,22 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use super::batch::JobsArgument;
+use super::counting::{self, GameCounts, Side};
 use super::destination::Destination;
 use super::failure::{CliError, Failure};
 use super::games::{self, SelectedGames};
 use super::messages::print_message;
-use super::progress::progress_bar;
-use super::source::Source;
-use crate::board::{Color, Move, Position};
-use crate::formats::pgn::{Game, ParsedGame, PlayerName};
+use super::source::Sources;
+use crate::formats::pgn::{Game, PlayerName};
 use crate::formats::text::counted;
-use crate::game::opening::BookBuilder;
+use crate::game::opening::{BookBuilder, GameMoves};
 
 #[derive(clap::Args)]
 #[command(after_help = "A move's weight is the number of games in which it was played.")]
 pub struct BookArguments {
     #[command(flatten)]
-    source: Source,
+    sources: Sources,
     /// Write to FILE, which appears only once it is complete; - is stdout
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -30,39 +30,16 @@ pub struct BookArguments {
     min_games: u32,
     /// Take only this side's moves
     #[arg(long, alias = "color")]
-    colour: Option<BookSide>,
+    colour: Option<Side>,
     /// Take only the moves of players whose name has all these words, in any order
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum BookSide {
-    White,
-    Black,
-}
-
-impl BookSide {
-    fn color(self) -> Color {
-        match self {
-            Self::White => Color::White,
-            Self::Black => Color::Black,
-        }
-    }
-}
-
-/// The moves that a file's games gave, and counts of those games.
-#[derive(Default)]
-struct CollectedMoves {
-    builder: BookBuilder,
-    read: usize,
-    /// The games that gave at least one move.
-    used: usize,
-    damaged: usize,
+    #[command(flatten)]
+    jobs: JobsArgument,
 }
 
 pub fn run(arguments: &BookArguments) -> Result<(), Failure> {
-    let BookArguments { source, output, .. } = arguments;
+    let BookArguments { sources, output, .. } = arguments;
     let path = Some(output.as_path()).filter(|path| *path != Path::new("-"));
     if path.is_none() && io::stdout().is_terminal() {
         return Err(CliError::BookOnTerminal.into());
@@ -71,13 +48,22 @@ pub fn run(arguments: &BookArguments) -> Result<(), Failure> {
         Some(path) => Failure::from(CliError::Write(path.to_owned(), error)),
         None => error.into(),
     };
-    let mut destination = Destination::open(path, source).map_err(write_error)?;
-    let CollectedMoves { mut builder, read, used, damaged } = arguments.collect_moves()?;
+    let mut destination = Destination::open(path, sources).map_err(write_error)?;
+    let open = || games::of_files(sources, "book");
+    let SelectedGames { games, player } =
+        games::select(sources, arguments.player.as_deref(), open)?;
+
+    let mut builder = BookBuilder::default();
+    let mut used = 0;
+    let extract = |game: &Game| arguments.wanted_moves(game, player.as_ref());
+    let GameCounts { read, damaged, .. } =
+        counting::count(sources, games, arguments.jobs.get(), extract, |moves| {
+            used += usize::from(!moves.is_empty());
+            builder.add_game(moves).map_err(|error| sources.unreadable(error))
+        })?;
     builder.drop_rare(arguments.min_games);
     let moves = builder.moves();
-    if read == 0 {
-        return Err(source.unreadable(CliError::NoReadableGame));
-    } else if moves == 0 {
+    if moves == 0 {
         return Err(CliError::EmptyBook { read, used }.into());
     }
     builder.write(destination.writer()).map_err(write_error)?;
@@ -85,40 +71,13 @@ pub fn run(arguments: &BookArguments) -> Result<(), Failure> {
     let moves = counted(moves, "move", "moves");
     let games = counted(used, "game", "games");
     print_message(format_args!("The book has {moves} from {games}."));
-    if damaged == 0 { Ok(()) } else { Err(CliError::DamagedInBook(damaged).into()) }
+    if damaged == 0 { Ok(()) } else { Err(CliError::DamagedInCounts(damaged, "book").into()) }
 }
 
 impl BookArguments {
-    fn collect_moves(&self) -> Result<CollectedMoves, Failure> {
-        let source = &self.source;
-        let SelectedGames { games, player } =
-            games::select(source, self.player.as_deref(), || games::of_file(source, "book"))?;
-        let mut collected = CollectedMoves::default();
-        let progress = progress_bar(source, 1);
-        for text in games {
-            let text = text?;
-            let parsed = games::read(&text, source.letters());
-            for problem in games::problems(&text, &parsed) {
-                progress.suspend(|| source.report(problem));
-            }
-            collected.damaged += usize::from(!games::damage(&parsed).is_empty());
-            if let Ok(ParsedGame { game, .. }) = parsed {
-                let moves = self.wanted_moves(&game, player.as_ref());
-                collected.read += 1;
-                collected.used += usize::from(!moves.is_empty());
-                collected.builder.add_game(moves).map_err(|error| source.unreadable(error))?;
-            }
-            progress.set_message(counted(text.number as usize, "game", "games"));
-            progress.inc(text.text.len() as u64);
-        }
-        progress.finish_and_clear();
-        Ok(collected)
-    }
-
     /// The moves of the game's main line that belong in the book. A null move ends the line.
-    fn wanted_moves(&self, game: &Game, player: Option<&PlayerName>) -> Vec<(Position, Move)> {
-        let mut sides = player.map_or(Color::ALL.to_vec(), |player| player.sides_in(game));
-        sides.retain(|color| self.colour.is_none_or(|side| side.color() == *color));
+    fn wanted_moves(&self, game: &Game, player: Option<&PlayerName>) -> GameMoves {
+        let sides = counting::wanted_sides(game, player, self.colour);
         let turns = game.main.walk(&game.start).take(2 * usize::from(self.depth));
         let moves = turns.map_while(|(position, turn)| Some((position, turn.mv?)));
         moves.filter(|(position, _)| sides.contains(&position.side_to_move())).collect()

@@ -6,8 +6,9 @@ use super::arguments::{LettersArgument, RatingArgument};
 use super::batch::EffortArguments;
 use super::failure::{CliError, Failure};
 use super::games::{self, SelectedGames};
+use super::messages::print_message;
 use super::play::DatabaseArgument;
-use super::source::Source;
+use super::source::Sources;
 use crate::analysis::{REVIEW_NODES, ReviewSettings};
 use crate::board::Color;
 use crate::console::{Practice, Store, Terminal, TerminalReview, Theme};
@@ -48,12 +49,12 @@ pub struct ReviewArguments {
 
 #[derive(clap::Args)]
 #[command(mut_arg("file", |file| {
-    file.required(false).help("A PGN file to take the mistakes from [default: the terminal games]")
+    file.required(false).help("PGN files to take the mistakes from [default: the terminal games]")
 }))]
 pub struct PracticeArguments {
     #[command(flatten)]
-    source: Source,
-    /// Take only this player's mistakes from the file [default: both sides']
+    sources: Sources,
+    /// Take only this player's mistakes from the files [default: both sides']
     #[arg(long, value_name = "NAME", requires = "file")]
     player: Option<String>,
     /// Take only the mistakes that allow or miss this motif, such as fork, pin or hangingPiece
@@ -79,12 +80,13 @@ pub fn review(arguments: &ReviewArguments) -> Result<(), Failure> {
 }
 
 pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
-    let PracticeArguments { source, player, motif, phase, coach } = arguments;
-    if source.is_stdin() {
-        return Err(source.unreadable(CliError::StdinIsForAnswers));
+    let PracticeArguments { sources, player, motif, phase, coach } = arguments;
+    if let Some(stdin) = sources.each().find(|source| source.is_stdin()) {
+        return Err(stdin.unreadable(CliError::StdinIsForAnswers));
     }
-    let open = || games::select(source, player.as_deref(), || games::of_file(source, "annotate"));
-    let file = source.is_given().then(open).transpose()?;
+    let open =
+        || games::select(sources, player.as_deref(), || games::of_files(sources, "annotate"));
+    let file = sources.is_given().then(open).transpose()?;
     let mut engine = coach.effort.engine()?;
     let mut store = Store::open_to_write(&coach.database.path()?)?;
     let mut terminal = Terminal::open(coach.plain)?;
@@ -93,12 +95,12 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
         &mut store,
         &mut terminal,
         &mut engine,
-        source.letters(),
+        sources.letters(),
         coach.settings(),
         themes,
     )?;
     match file {
-        Some(file) => practise_file(&mut practice, file, source)?,
+        Some(file) => practise_file(&mut practice, file, sources)?,
         None => practice.practise_stored_games()?,
     }
     Ok(practice.finish()?)
@@ -108,16 +110,14 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
 fn practise_file(
     practice: &mut Practice,
     file: SelectedGames,
-    source: &Source,
+    sources: &Sources,
 ) -> Result<(), Failure> {
     // This is reported if no game turns out to be usable.
     let mut error = Some(CliError::NothingReadable);
-    for text in file.games {
-        let text = text?;
-        let parsed = games::read(&text, source.letters());
-        for problem in games::problems(&text, &parsed) {
-            source.report(problem);
-        }
+    for input in file.games {
+        let input = input?;
+        let parsed = games::read(&input.text, sources.letters());
+        input.problems(&parsed).into_iter().for_each(print_message);
         let Ok(ParsedGame { game, .. }) = parsed else { continue };
         let mut sides = Color::ALL.to_vec();
         if let Some(name) = &file.player {
@@ -135,7 +135,7 @@ fn practise_file(
         }
     }
     match error {
-        Some(error) => Err(source.unreadable(error)),
+        Some(error) => Err(sources.unreadable(error)),
         None => Ok(()),
     }
 }

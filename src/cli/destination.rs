@@ -6,7 +6,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::source::Source;
+use super::source::Sources;
 use crate::formats::files::AtomicFile;
 
 pub enum Destination {
@@ -19,15 +19,16 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Opens the file at `path`, or stdout if there is no path. It refuses to overwrite the
-    /// `source`.
-    pub fn open(path: Option<&Path>, source: &Source) -> io::Result<Self> {
+    /// Opens the file at `path`, or stdout if there is no path. It refuses to overwrite one
+    /// of the `sources`.
+    pub fn open(path: Option<&Path>, sources: &Sources) -> io::Result<Self> {
         let stream = |out: Box<dyn Write>| Ok(Self::Stream(BufWriter::new(out)));
         let Some(path) = path else { return stream(Box::new(io::stdout())) };
         if fs::metadata(path).is_ok_and(|target| !target.is_file()) {
             return stream(Box::new(File::options().write(true).open(path)?));
         }
-        if Handle::from_path(path).is_ok_and(|target| source.handle() == Some(target)) {
+        let is_input = |target| sources.each().filter_map(|it| it.handle()).any(|it| it == target);
+        if Handle::from_path(path).is_ok_and(is_input) {
             return Err(io::Error::other("it is the input file"));
         }
         Ok(Self::File { file: AtomicFile::begin(path)?, exists: path.exists() })

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
+use crate::board::notation::MoveError;
 use crate::formats::files::describe;
 use crate::formats::text::counted;
 
@@ -36,8 +37,10 @@ pub enum CliError {
     NoSuchPlayer(String),
     #[error("your moves are read from there, so name a file")]
     StdinIsForAnswers,
-    #[error("{} damaged; the book has only what could be read", counted(*.0, "game is", "games are"))]
-    DamagedInBook(usize),
+    #[error("{} damaged; the {} has only what could be read", counted(*.0, "game is", "games are"), .1)]
+    DamagedInCounts(usize, &'static str),
+    #[error("cannot play {text} of --moves: {reason}")]
+    MovesFlag { text: String, reason: MoveError },
     #[error("no book is written, since it would be empty: {}", match .used {
         0 => format!("no move in {} is of the player and colour", counted(*.read, "game", "games")),
         _ => "no move is in as many games as --min-games asks".to_owned(),

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use crate::game::{Engine, STACK_BYTES};
+use crate::game::STACK_BYTES;
 
 /// How many items each job may run ahead of a slow one.
 const LOOKAHEAD: usize = 8;
@@ -27,23 +27,23 @@ fn take_item<I: Iterator, R>(queue: &Mutex<WorkQueue<I, R>>) -> Option<(I::Item,
     Some((item, sender))
 }
 
-/// Runs `work` on each item, with one thread for each engine, and hands the results to `deliver`
+/// Runs `work` on each item, with one thread for each of the `workers`, and hands the results to `deliver`
 /// in the order of the items. The first error from `deliver` ends the run.
-pub fn in_order<T: Send, R: Send, E: From<io::Error>>(
+pub fn in_order<W: Send, T: Send, R: Send, E: From<io::Error>>(
     items: impl Iterator<Item = T> + Send,
-    engines: Vec<Engine>,
-    work: impl Fn(&mut Engine, T) -> R + Sync,
+    workers: Vec<W>,
+    work: impl Fn(&mut W, T) -> R + Sync,
     mut deliver: impl FnMut(R) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (pending_results, results) = mpsc::sync_channel(LOOKAHEAD * engines.len());
+    let (pending_results, results) = mpsc::sync_channel(LOOKAHEAD * workers.len());
     let queue = Arc::new(Mutex::new(WorkQueue { items: items.fuse(), pending_results }));
     thread::scope(|scope| {
-        for mut engine in engines {
+        for mut worker in workers {
             let queue = Arc::clone(&queue);
             let work = &work;
             let job = move || {
                 while let Some((item, sender)) = take_item(&queue) {
-                    let result = work(&mut engine, item);
+                    let result = work(&mut worker, item);
                     if sender.send(result).is_err() {
                         break;
                     }

@@ -7,6 +7,7 @@ mod batch;
 mod bench;
 mod book;
 mod coach;
+mod counting;
 mod destination;
 mod eval;
 mod failure;
@@ -14,6 +15,7 @@ mod games;
 mod genfens;
 mod jobs;
 mod messages;
+mod openings;
 mod options;
 mod perft;
 mod play;
@@ -59,7 +61,7 @@ enum EngineCommand {
     Logs(play::DatabaseArgument),
     /// Write terminal games as PGN
     Export(play::ExportArguments),
-    /// Mark and explain the mistakes in a PGN file or in terminal games
+    /// Mark and explain the mistakes in PGN files or in terminal games
     Annotate(annotate::AnnotateArguments),
     /// Go through the mistakes of a terminal game
     Review(coach::ReviewArguments),
@@ -70,7 +72,9 @@ enum EngineCommand {
     Analyse(analyse::AnalyseArguments),
     /// Solve the positions of an EPD test suite
     Solve(solve::SolveArguments),
-    /// Make a Polyglot opening book from the games of a PGN file
+    /// Show the moves that the games of PGN files have played from a position
+    Openings(openings::OpeningsArguments),
+    /// Make a Polyglot opening book from the games of PGN files
     Book(book::BookArguments),
     /// Show a position's classic terms and the network's score
     Eval(eval::EvalArguments),
@@ -132,6 +136,7 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
         Some(EngineCommand::Practice(arguments)) => coach::practice(&arguments),
         Some(EngineCommand::Analyse(arguments)) => analyse::run(&arguments),
         Some(EngineCommand::Solve(arguments)) => solve::run(&arguments),
+        Some(EngineCommand::Openings(arguments)) => openings::run(&arguments),
         Some(EngineCommand::Book(arguments)) => book::run(&arguments),
         Some(EngineCommand::Eval(arguments)) => eval::run(&arguments),
         Some(EngineCommand::Options) => options::run(),

@@ -2,12 +2,12 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::source::Source;
+use super::source::Sources;
 
-/// A bar that counts the bytes of one of the `shards` of the `source`, or a spinner if the size is
+/// A bar that counts the bytes of one of the `shards` of the `sources`, or a spinner if the size is
 /// unknown. It is drawn on stderr, and only if that is a terminal.
-pub fn progress_bar(source: &Source, shards: u64) -> ProgressBar {
-    let (bar, template) = match source.size() {
+pub fn progress_bar(sources: &Sources, shards: u64) -> ProgressBar {
+    let (bar, template) = match sources.size() {
         Some(size) => (ProgressBar::new(size / shards), "{bar:30} {msg}, {eta} left"),
         None => (ProgressBar::no_length(), "{spinner} {msg}"),
     };

@@ -1,37 +1,36 @@
 //! `engine solve`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
+use super::arguments::TextOrJson;
 use super::batch::BatchArguments;
 use super::failure::{CliError, Failure};
 use super::jobs;
-use super::source::{BAD_BYTES, Source};
+use super::source::{BAD_BYTES, ReadingArguments};
 use crate::analysis::SolveResult;
 use crate::formats::epd::{self, Problem};
 use crate::formats::text::{self, LineError, Lines};
 use crate::game::{Engine, Limits};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum SolveFormat {
-    Text,
-    Json,
-}
-
 #[derive(clap::Args)]
 #[command(after_help = "Without --nodes or --time, each position gets one second.")]
 pub struct SolveArguments {
+    /// The file to read; - is stdin
+    file: PathBuf,
     #[command(flatten)]
-    source: Source,
+    reading: ReadingArguments,
     #[command(flatten)]
     batch: BatchArguments,
     #[arg(long, default_value = "text")]
-    format: SolveFormat,
+    format: TextOrJson,
 }
 
 pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
-    let SolveArguments { source, batch, format } = arguments;
-    let is_json = *format == SolveFormat::Json;
+    let SolveArguments { file, reading, batch, format } = arguments;
+    let source = reading.source(file);
+    let is_json = *format == TextOrJson::Json;
     let mut lines = (1..)
         .zip(Lines::new(source.open("solve")?, epd::MAX_LINE_BYTES))
         .filter(|(_, line)| !line.as_ref().is_ok_and(|line| epd::is_blank(line)))
@@ -47,7 +46,7 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
     let limits = batch.limits(Limits::time(Duration::from_secs(1)));
     let work = |engine: &mut Engine, (number, line): (u64, Result<String, LineError>)| {
         let outcome = line.map(|line| {
-            let problem = Problem::parse(text::trim(&line), source.letters());
+            let problem = Problem::parse(text::trim(&line), reading.letters());
             problem.map(|problem| SolveResult::new(engine, problem, number, &limits))
         });
         (number, outcome)
@@ -63,8 +62,8 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
         match outcome.map_err(|error| source.unreadable(error))? {
             Ok(attempt) => {
                 match format {
-                    SolveFormat::Text => writeln!(out, "{attempt}")?,
-                    SolveFormat::Json => {
+                    TextOrJson::Text => writeln!(out, "{attempt}")?,
+                    TextOrJson::Json => {
                         let json = text::printable(&attempt.to_json());
                         write!(out, "{}\n{json}", if total > 0 { "," } else { "" })?;
                     }
@@ -80,8 +79,8 @@ pub fn run(arguments: &SolveArguments) -> Result<(), Failure> {
         Ok::<_, Failure>(())
     })?;
     match format {
-        SolveFormat::Text => writeln!(out, "solved {solved} of {total}")?,
-        SolveFormat::Json => writeln!(
+        TextOrJson::Text => writeln!(out, "solved {solved} of {total}")?,
+        TextOrJson::Json => writeln!(
             out,
             "\n],\"solved\":{solved},\"total\":{total},\"unreadable\":{unreadable}}}"
         )?,

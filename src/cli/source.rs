@@ -1,4 +1,4 @@
-//! The file that a command reads, with its encoding and the language of its moves.
+//! The files that a command reads, with their encoding and the language of their moves.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -18,10 +18,23 @@ pub const BAD_BYTES: &str =
     "warning: some bytes are not text in this encoding, and became \u{fffd}; try --encoding";
 
 #[derive(clap::Args)]
-pub struct Source {
-    /// The file to read; - is stdin
+pub struct Sources {
+    /// The files to read; - is stdin
     #[arg(required = true)]
-    file: Option<PathBuf>,
+    file: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingArguments,
+}
+
+/// One of the files.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    path: &'a Path,
+    encoding: Option<&'static Encoding>,
+}
+
+#[derive(clap::Args)]
+pub struct ReadingArguments {
     /// The file's encoding, such as windows-1250 [default: a guess]
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
@@ -36,35 +49,78 @@ fn parse_encoding(name: &str) -> Result<&'static Encoding, FlagError> {
         .ok_or(FlagError("a name such as utf-8, utf-16le, latin1, windows-1251 or koi8-r"))
 }
 
-impl Source {
-    /// Whether a file was named. Only the commands that can use the stored games allow none.
-    pub fn is_given(&self) -> bool {
-        self.file.is_some()
-    }
-
-    fn path(&self) -> &Path {
-        self.file.as_deref().unwrap_or(Path::new(""))
-    }
-
-    pub fn is_stdin(&self) -> bool {
-        self.path() == Path::new("-")
+impl ReadingArguments {
+    pub fn source<'a>(&self, path: &'a Path) -> Source<'a> {
+        Source { path, encoding: self.encoding }
     }
 
     pub fn letters(&self) -> &PieceLetters {
         &self.letters.piece_letters
     }
+}
+
+impl Sources {
+    /// Whether a file was named. Only the commands that can use the stored games allow none.
+    pub fn is_given(&self) -> bool {
+        !self.file.is_empty()
+    }
+
+    pub fn each(&self) -> impl Iterator<Item = Source<'_>> + Send {
+        self.file.iter().map(|path| self.reading.source(path))
+    }
+
+    pub fn letters(&self) -> &PieceLetters {
+        self.reading.letters()
+    }
 
     pub fn name(&self) -> String {
-        match &self.file {
-            None => "stored games".to_owned(),
-            Some(_) if self.is_stdin() => "stdin".to_owned(),
-            Some(file) => file.display().to_string(),
+        let names: Vec<_> = self.each().map(|source| source.name()).collect();
+        match &names[..] {
+            [] => "stored games".to_owned(),
+            [first, _, _, _, ..] => format!("{first} and {} other files", names.len() - 1),
+            _ => names.join(", "),
         }
     }
 
-    /// The size in bytes, or `None` unless it is a regular file.
+    /// The size in bytes, or `None` unless they are all regular files.
     pub fn size(&self) -> Option<u64> {
-        let file = fs::metadata(self.path()).ok().filter(|file| file.is_file() && !self.is_stdin());
+        self.each().map(|source| source.size()).sum::<Option<u64>>().filter(|_| self.is_given())
+    }
+
+    /// The error that says that these files are of no use, and why.
+    pub fn unreadable(&self, reason: impl Into<Failure>) -> Failure {
+        CliError::Read { name: self.name(), reason: reason.into() }.into()
+    }
+
+    /// Tells the user something about all the files.
+    pub fn report(&self, fault: impl Display) {
+        print_message(about_file(&self.name(), fault));
+    }
+}
+
+/// A message on the file with this `name`, which fits on one line.
+pub fn about_file(name: &str, fault: impl Display) -> String {
+    format!("{name}: {}", one_line(&fault.to_string()))
+}
+
+impl Source<'_> {
+    pub fn is_stdin(&self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    pub fn name(&self) -> String {
+        if self.is_stdin() { "stdin".to_owned() } else { self.path.display().to_string() }
+    }
+
+    /// Whether it can be read only once, as a pipe can.
+    pub fn is_stream(&self) -> bool {
+        let is_special = |file: fs::Metadata| !file.is_file() && !file.is_dir();
+        self.is_stdin() || fs::metadata(self.path).is_ok_and(is_special)
+    }
+
+    /// The size in bytes, or `None` unless it is a regular file.
+    fn size(&self) -> Option<u64> {
+        let file = fs::metadata(self.path).ok().filter(|file| file.is_file() && !self.is_stdin());
         file.map(|file| file.len())
     }
 
@@ -74,7 +130,7 @@ impl Source {
         if self.is_stdin() {
             Handle::stdin().ok()
         } else {
-            self.size().and_then(|_| Handle::from_path(self.path()).ok())
+            self.size().and_then(|_| Handle::from_path(self.path).ok())
         }
     }
 
@@ -91,7 +147,7 @@ impl Source {
         let decoded = if self.is_stdin() {
             text::decode(io::stdin(), self.encoding, on_guess)
         } else {
-            File::open(self.path())
+            File::open(self.path)
                 .map_err(DecodeError::Io)
                 .and_then(|file| text::decode(file, self.encoding, on_guess))
         };
@@ -111,7 +167,7 @@ impl Source {
 
     /// Tells the user of a fault in the file that does not end the run.
     pub fn report(&self, fault: impl Display) {
-        print_message(format_args!("{}: {}", self.name(), one_line(&fault.to_string())));
+        print_message(about_file(&self.name(), fault));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::saved::SavedGame;
 use super::{ConsoleError, Store, Terminal, diagram, export};
-use crate::analysis::{self, Format, GameReview, MoveReview, ReviewSettings};
+use crate::analysis::{self, Format, GameContext, GameReview, MoveReview, ReviewSettings};
 use crate::board::notation::{PieceLetters, looks_like_move};
 use crate::board::{Color, GameRecord, Move, Position};
 use crate::formats::files::AtomicFile;
@@ -119,7 +119,8 @@ fn write_report(mut draft: AtomicFile, saved: &SavedGame, review: &GameReview) -
     let html = Format::Html;
     let id = saved.header.id;
     let reader = <[Color; 1]>::try_from(saved.human_sides()).ok().map(|[color]| color);
-    let game = html.game(id.unsigned_abs(), review, &[], reader);
+    let game = html
+        .game(review, &GameContext { number: id.unsigned_abs(), reader, ..GameContext::default() });
     write!(draft, "{}{game}{}", html.opening(&format!("game {id}")), html.closing())?;
     draft.finish()
 }

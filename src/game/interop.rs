@@ -1,4 +1,4 @@
-//! Our positions in the form that the tablebase and Polyglot code of `shakmaty` takes.
+//! Our positions in the form that the tablebase code of `shakmaty` takes.
 
 use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
 

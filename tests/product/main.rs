@@ -16,6 +16,7 @@ mod limits;
 mod names;
 mod network;
 mod openbench;
+mod openings;
 mod output;
 mod pgn;
 mod pgn_properties;

@@ -1,89 +1,16 @@
-// The HTML report in Chromium. `ENGINE` and `CHROMIUM` name the programs; with `SCREENSHOTS`, a
-// folder gets a picture of each test's end.
+// A game's page, its exercises and the index, in Chromium.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-/** @typedef {import("playwright-core").Page} Page */
+import { readFileSync } from "node:fs";
+import { DESKTOP, DEVICES, board, bottom, panel, press, report, square, visit } from "./browser.mjs";
 
 const GAMES = readFileSync(new URL("games.pgn", import.meta.url), "utf8");
-const DESKTOP = { viewport: { width: 1200, height: 800 } };
-const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
-const folder = mkdtempSync(join(tmpdir(), "report-"));
-
-/** @param {string} name @param {string} input @param {string} flags */
-function report(name, input, flags) {
-  const [engine, file] = [process.env.ENGINE ?? "target/release/engine", join(folder, name)];
-  // The classic evaluator does not change with the network.
-  const options = ["--option", "Evaluator=classic", ...flags.split(" ")];
-  const run = spawnSync(engine, ["annotate", "-", "-o", file, ...options], { input });
-  assert.ok(existsSync(file), String(run.error ?? run.stderr));
-  return pathToFileURL(file).href;
-}
-
 const FIRST_GAME = GAMES.slice(0, GAMES.indexOf('[Event "<!--'));
 const ONE = report("one.html", FIRST_GAME, "--nodes 50000");
 const [REVIEW] = JSON.parse(readFileSync(new URL(report("one.json", FIRST_GAME, "--nodes 50000")), "utf8"));
 const MANY = report("many.html", GAMES, "--nodes 50000 --player alder");
 
-/** @type {import("playwright-core").Browser} */
-let browser;
-before(async () => {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((place) => join(place, "chromium"));
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
-});
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/**
- * A test that also fails on an error, a request, or a page that is wider than the screen.
- * @param {string} name @param {string} address @param {import("playwright-core").BrowserContextOptions} device
- * @param {(page: Page) => Promise<void>} body
- */
-function visit(name, address, device, body) {
-  test(name, async () => {
-    const page = await browser.newPage(device);
-    /** @type {string[]} */
-    const faults = [];
-    page.setDefaultTimeout(15_000);
-    page.on("console", (message) => faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.isNavigationRequest() || faults.push(request.url()));
-    await page.goto(address);
-    await body(page);
-    assert.deepEqual(faults, []);
-    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= (device.viewport?.width ?? 0));
-    const pictures = process.env.SCREENSHOTS;
-    if (pictures) await page.screenshot({ path: join(pictures, `${name.replace(/\W+/g, "-")}.png`), fullPage: true });
-    await page.close();
-  });
-}
-
-/** @param {Page} page */
-const board = async (page) => (await page.locator(".stage .board").getAttribute("aria-label")) ?? "";
-/** @param {Page} page */
-const panel = async (page) => (await page.locator(".panel").innerText()).replaceAll("\u00a0", " ");
-/** @param {Page} page @param {string} name */
-const square = (page, name) => page.locator(`.stage [data-square="${name}"]`);
-/** @param {Page} page @param {string} keys */
-async function press(page, keys) {
-  for (const key of keys.split(" ")) await page.keyboard.press(key);
-}
-/** @param {Page} page */
-async function bottom(page) {
-  const [first, last] = await Promise.all(["a1", "a8"].map((name) => square(page, name).boundingBox()));
-  return (first?.y ?? 0) > (last?.y ?? 0) ? "White" : "Black";
-}
-
-for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phone", PHONE]])) {
+for (const [size, device] of DEVICES) {
   visit(`${size}: the board follows keys and clicks`, ONE, device, async (page) => {
     await press(page, "ArrowRight ArrowRight ArrowRight ArrowLeft");
     assert.match(await board(page), /White knight g1.*White pawn e4, Black pawn e5/);
@@ -138,7 +65,7 @@ for (const [size, device] of /** @type {const} */ ([["desktop", DESKTOP], ["phon
   visit(`${size}: the index leads to each game`, MANY, device, async (page) => {
     const text = await page.locator("main").innerText();
     assert.match(text, /alder: 2 games.*White\s+1\s+0\s+0\s+1.*Italian Game, as White/s);
-    assert.match(text, /Alder, A – Birch, B\s+C50 Italian Game.*0-1\s+\d+% – \d+%/);
+    assert.match(text, /Alder, A – Birch, B.*C50 Italian Game.*0-1\s+[\d.]+% –\s[\d.]+%/s);
     await page.getByRole("link", { name: "Alder, A – Birch, B" }).click();
     assert.equal(await bottom(page), "White");
     await page.getByRole("link", { name: "Next game" }).click();
@@ -249,4 +176,19 @@ visit("a long index has pages and a search", THOUSAND, DESKTOP, async (page) => 
   await page.getByLabel("Search").fill("dutch");
   await page.locator(".index a").click();
   await page.getByText("Game 1000").waitFor();
+});
+
+visit("the place in a long index lasts", THOUSAND, DESKTOP, async (page) => {
+  await page.getByRole("button", { name: "Show more" }).click();
+  const row = page.locator(".index a").nth(700);
+  await row.scrollIntoViewIfNeeded();
+  const place = await row.boundingBox();
+  for (const goBack of [() => page.goBack(), () => page.getByRole("link", { name: "All games" }).click()]) {
+    await row.click();
+    await page.getByText("Game 701").waitFor();
+    await goBack();
+    assert.deepEqual(await row.boundingBox(), place);
+  }
+  await page.reload();
+  assert.deepEqual(await row.boundingBox(), place);
 });

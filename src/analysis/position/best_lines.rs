@@ -60,9 +60,9 @@ struct ThreatJson<'a> {
 
 impl PositionAnalysis {
     /// Finds as many lines as the engine is set to search.
-    pub fn lines(engine: &mut Engine, position: Position, limits: &Limits) -> Self {
-        let request =
-            SearchRequest::new(GameRecord::new(position.clone()), limits.clone(), Purpose::Analyse);
+    pub fn lines(engine: &mut Engine, record: GameRecord, limits: &Limits) -> Self {
+        let position = record.position().clone();
+        let request = SearchRequest::new(record, limits.clone(), Purpose::Analyse);
         let mut lines = Vec::new();
         engine.decide(&request, &SearchControl::new(Instant::now()), |report| lines = report.lines);
         for line in &mut lines {

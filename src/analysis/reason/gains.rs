@@ -1,5 +1,7 @@
 //! Putting a line that wins material or mates into words.
 
+use std::collections::BTreeSet;
+
 use super::features::{kind_on, name_on, reach, safe_squares};
 use super::tactics::{self, Motif, Tactic};
 use super::variation::{Variation, value};
@@ -56,6 +58,19 @@ pub fn describe(line: &Variation) -> String {
 /// Whether `describe` would name a tactic.
 pub fn has_tactic(line: &Variation) -> bool {
     key_move(line).is_some()
+}
+
+/// The motifs that the words for this `line` tell of.
+pub fn told_motifs(line: &Variation) -> BTreeSet<Motif> {
+    let tactics = tactics::find(line);
+    let named = tactics.iter().find(|tactic| tactic_in_words(line, tactic).is_some());
+    let is_told = |motif: &Motif| match motif {
+        Motif::BackRankMate => true,
+        Motif::Promotion => !line.is_mate() && material_won(line).contains("a new"),
+        Motif::HangingPiece => named.is_none() && !line.is_mate(),
+        _ => named.is_some_and(|tactic| tactic.motif == *motif),
+    };
+    tactics.iter().map(|tactic| tactic.motif).filter(is_told).collect()
 }
 
 /// A whole sentence, if the `line` does no more than take a piece that was left to be taken.

@@ -50,7 +50,9 @@ pub struct Explanation {
     pub refutation: Vec<Move>,
     /// The motifs of the refutation.
     pub motifs: BTreeSet<Motif>,
-    /// The motifs of the better line.
+    /// Those of them that the reason tells of.
+    pub allowed_motifs: BTreeSet<Motif>,
+    /// The motifs of the better line that the reason tells of.
     pub missed_motifs: BTreeSet<Motif>,
     /// How many plies of the better line the reason rests on.
     pub better_plies: usize,
@@ -86,11 +88,17 @@ pub fn explain(
         None => mistake.reply.until_quiet(QUIET_PLIES).moves.len().max(BARE_PLIES),
     };
     let refutation = mistake.reply.first(usual_plies.max(shown_plies));
+    let points = main_points(mistake, harms, chance);
+    let told_motifs = |point: Option<Point>, line: Option<Variation>| {
+        let is_told = point.is_some_and(|point| points.contains(&point));
+        line.filter(|_| is_told).map(|line| gains::told_motifs(&line)).unwrap_or_default()
+    };
     Explanation {
-        reason: Some(sentences(mistake, main_points(mistake, harms, chance)).join(" ")),
+        allowed_motifs: told_motifs(material::allowed(mistake), mistake.reply.winning_part()),
+        missed_motifs: told_motifs(material::missed(mistake), material::missed_line(mistake)),
+        reason: Some(sentences(mistake, points).join(" ")),
         refutation: refutation.moves,
         motifs,
-        missed_motifs: material::missed_line(mistake).iter().flat_map(motifs_of).collect(),
         better_plies,
         needs_history: draws::allowed_draw(mistake).is_some_and(|draw| draw.outcome.needs_claim()),
     }

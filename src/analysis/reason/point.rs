@@ -34,6 +34,7 @@ impl Weight {
     }
 }
 
+#[derive(PartialEq, Eq)]
 pub struct Point {
     pub weight: Weight,
     pub sentence: String,

@@ -56,6 +56,10 @@ impl Motif {
         }
     }
 
+    pub fn in_plural(self) -> String {
+        format!("{}s", self.in_words())
+    }
+
     /// The squares of the targets, if the move of the `line` at this ply has the motif.
     fn targets(self, line: &Variation, ply: usize) -> Option<Vec<Square>> {
         match self {

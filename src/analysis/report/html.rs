@@ -4,23 +4,32 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
 
+use super::context::GameContext;
+use super::heading::Heading;
 use super::json;
-use super::page_data::{DamagedHeading, Game, Heading};
+use super::page_data::Game;
+use super::player_data::{Player, Repertoires};
+use crate::analysis::player::summary::PlayerSummary;
 use crate::analysis::review::GameReview;
-use crate::analysis::review::player_summary::PlayerSummary;
-use crate::board::Color;
 use crate::formats::pgn::{Damage, GameText};
 
 /// The files share one scope, and the last one starts the page.
 pub const FOOTER: &str = concat!(
     "\n<script>\n\"use strict\";\n",
     include_str!("page/elements.js"),
+    include_str!("page/address.js"),
     include_str!("page/board.js"),
+    include_str!("page/pointer.js"),
     include_str!("page/panels.js"),
+    include_str!("page/move_list.js"),
     include_str!("page/typed_move.js"),
     include_str!("page/exercise.js"),
     include_str!("page/viewer.js"),
+    include_str!("page/selection.js"),
+    include_str!("page/player.js"),
+    include_str!("page/tree.js"),
     include_str!("page/index.js"),
+    include_str!("page/main.js"),
     "</script></body></html>\n",
 );
 
@@ -45,36 +54,27 @@ pub fn header(title: &str) -> String {
     header.into_string()
 }
 
-/// One game in the page. The index reads only its `heading`.
-fn block(heading: &impl Serialize, data: &impl Serialize) -> Markup {
-    // With no `<` in it, no text can end the script element or open a comment there.
-    let data = json::to_text(data).replace('<', "\\u003c");
-    html! { script type="application/json" data-heading=(json::to_text(heading)) { (PreEscaped(data)) } }
+/// With no `<` in it, no text can end the script element or open a comment there.
+fn script_text(data: &impl Serialize) -> PreEscaped<String> {
+    PreEscaped(json::to_text(data).replace('<', "\\u003c"))
 }
 
-pub fn game(number: u64, review: &GameReview, damage: &[Damage], reader: Option<Color>) -> Markup {
-    block(&Heading::new(number, review), &Game::new(review, damage, reader))
+/// One game in the page. The index reads only its `heading`.
+fn block(heading: &Heading, data: &impl Serialize) -> Markup {
+    html! { script type="application/json" data-heading=(json::to_text(heading)) { (script_text(data)) } }
+}
+
+pub fn game(review: &GameReview, context: &GameContext) -> Markup {
+    block(&Heading::new(review, context), &Game::new(review, context))
 }
 
 pub fn damaged(game: &GameText, damage: &Damage) -> Markup {
-    let heading = DamagedHeading { number: game.number, error: damage.to_string() };
-    block(&heading, &game.text.trim())
+    block(&Heading::of_unread_game(game, damage), &game.text.trim())
 }
 
 pub fn summary(summary: &PlayerSummary) -> Markup {
     html! {
-        template #summary {
-            h1 { (summary.title()) }
-            div.tables {
-                @for table in summary.tables() {
-                    div tabindex="0" {
-                        table {
-                            tr { @for name in table.header { th { (name) } } }
-                            @for row in table.rows { tr { @for cell in row { td { (cell) } } } }
-                        }
-                    }
-                }
-            }
-        }
+        script #player type="application/json" { (script_text(&Player::new(summary))) }
+        script #repertoires type="application/json" { (script_text(&Repertoires::new(summary))) }
     }
 }

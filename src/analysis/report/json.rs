@@ -1,11 +1,16 @@
 //! The JSON report. Each type here is an object of it, and `docs/analysis.md` lists their fields.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crate::analysis::reason::Motif;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::analysis::judging::judgement::Judgement;
+use crate::analysis::player::results::Results;
+use crate::analysis::player::summary::{OpeningGames, PlayerMistake, PlayerSummary};
 use crate::analysis::review::phase::ByPhase;
-use crate::analysis::review::player_summary::{OpeningResults, PlayerSummary, Results};
 use crate::analysis::review::{GameReview, MoveReview, SideSummary};
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Damage, GameText, Movetext, Note, Turn};
@@ -222,6 +227,19 @@ pub struct Player {
     accuracy: Option<f64>,
     phase_accuracy: ByPhase<Option<f64>>,
     motifs: Map<String, Value>,
+    missed_motifs: Map<String, Value>,
+    inaccuracies: usize,
+    mistakes: usize,
+    blunders: usize,
+    time_trouble_mistakes: Option<usize>,
+    unconverted_wins: Vec<u64>,
+    study_plan: Vec<Weakness>,
+}
+
+#[derive(Serialize)]
+struct Weakness {
+    subject: String,
+    points: f64,
 }
 
 #[derive(Serialize)]
@@ -233,22 +251,46 @@ struct PlayedOpening {
 
 impl From<&PlayerSummary> for Player {
     fn from(summary: &PlayerSummary) -> Self {
-        let opening = |it: &OpeningResults| PlayedOpening {
+        let all_games = summary.games_where(|_| true);
+        let with_color = |color| summary.results(&summary.games_where(|game| game.color == color));
+        let opening = |it: OpeningGames| PlayedOpening {
             name: it.name,
             color: it.color.to_string().to_lowercase(),
-            results: it.results,
+            results: summary.results(&it.games),
         };
-        let motifs = summary.motifs().into_iter();
+        let count = |judgement| summary.mistakes_where(|it| it.judgement == Some(judgement)).len();
+        let hasty_mistakes = summary.mistakes_where(|it| it.is_in_time_trouble);
+        let unconverted_wins = summary.unconverted_wins().into_iter();
+        let plan = summary.study_plan().into_iter();
         Self {
             player: summary.name.to_string(),
-            as_white: summary.as_white,
-            as_black: summary.as_black,
+            as_white: with_color(Color::White),
+            as_black: with_color(Color::Black),
             openings: summary.openings().into_iter().map(opening).collect(),
-            accuracy: summary.accuracy.mean(),
-            phase_accuracy: ByPhase::from_fn(|phase| summary.phase_accuracy[phase].mean()),
-            motifs: motifs
-                .map(|(motif, count)| (motif.lichess_name().to_owned(), count.into()))
+            accuracy: summary.accuracy(&all_games, None),
+            phase_accuracy: ByPhase::from_fn(|phase| summary.accuracy(&all_games, Some(phase))),
+            motifs: motif_counts(summary, |it| &it.fell_for),
+            missed_motifs: motif_counts(summary, |it| &it.missed),
+            inaccuracies: count(Judgement::Inaccuracy),
+            mistakes: count(Judgement::Mistake),
+            blunders: count(Judgement::Blunder),
+            time_trouble_mistakes: summary.has_clocks.then_some(hasty_mistakes.len()),
+            unconverted_wins: unconverted_wins.map(|index| summary.games[index].number).collect(),
+            study_plan: plan
+                .map(|it| Weakness { subject: it.subject, points: rounded(it.points, 1) })
                 .collect(),
         }
     }
+}
+
+/// How often each motif is among the `motifs` of a mistake, the commonest first.
+fn motif_counts(
+    summary: &PlayerSummary,
+    motifs: impl Fn(&PlayerMistake) -> &BTreeSet<Motif>,
+) -> Map<String, Value> {
+    let count = |motif| summary.mistakes_where(|it| motifs(it).contains(&motif)).len();
+    let mut counts = Motif::ALL.map(|motif| (motif, count(motif)));
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let occurring = counts.into_iter().filter(|&(_, count)| count > 0);
+    occurring.map(|(motif, count)| (motif.lichess_name().to_owned(), count.into())).collect()
 }

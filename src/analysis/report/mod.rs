@@ -1,17 +1,25 @@
 //! Reviews as PGN, JSON or HTML. Each game is rendered alone, so that a report can stream.
 
+mod context;
+#[cfg(test)]
+mod declarations;
+mod heading;
 mod html;
 pub(super) mod json;
 mod page_data;
 mod pgn;
+mod player_data;
+mod puzzles;
+mod step;
+mod user_notes;
 
+pub use context::GameContext;
 pub use pgn::summary_in_words;
 
 use std::path::Path;
 
-use super::review::player_summary::PlayerSummary;
+use super::player::summary::PlayerSummary;
 use super::review::{GameReview, ReviewSettings};
-use crate::board::Color;
 use crate::formats::pgn::{Damage, Game, GameText};
 use crate::game::Engine;
 
@@ -20,6 +28,8 @@ pub enum Format {
     Pgn,
     Json,
     Html,
+    /// PGN with a puzzle for each mistake
+    Puzzles,
 }
 
 impl Format {
@@ -35,7 +45,7 @@ impl Format {
     /// What stands before the first game.
     pub fn opening(self, title: &str) -> String {
         match self {
-            Self::Pgn => String::new(),
+            Self::Pgn | Self::Puzzles => String::new(),
             Self::Json => "[\n".to_owned(),
             Self::Html => html::header(title),
         }
@@ -50,19 +60,14 @@ impl Format {
         review
     }
 
-    /// One game. `damage` is what kept parts of it from being reviewed, and `reader` is the side of
-    /// the player whom the report is for.
-    pub fn game(
-        self,
-        number: u64,
-        review: &GameReview,
-        damage: &[Damage],
-        reader: Option<Color>,
-    ) -> String {
+    pub fn game(self, review: &GameReview, context: &GameContext) -> String {
+        let GameContext { number, damage, reader, .. } = context;
         match self {
             Self::Pgn => pgn::annotated(review).to_string(),
-            Self::Json => json::to_text(&json::Game::new(number, review, damage)),
-            Self::Html => html::game(number, review, damage, reader).into_string(),
+            Self::Json => json::to_text(&json::Game::new(*number, review, damage)),
+            Self::Html => html::game(review, context).into_string(),
+            Self::Puzzles if context.is_for_one_player && reader.is_none() => String::new(),
+            Self::Puzzles => puzzles::of_game(review, *reader),
         }
     }
 
@@ -72,13 +77,14 @@ impl Format {
             Self::Pgn => text.text_to_copy(),
             Self::Json => json::to_text(&json::UnreadableGame::new(text, damage)),
             Self::Html => html::damaged(text, damage).into_string(),
+            Self::Puzzles => String::new(),
         }
     }
 
     /// The player's summary, which follows the games. PGN has no place for it.
     pub fn summary(self, summary: &PlayerSummary) -> Option<String> {
         match self {
-            Self::Pgn => None,
+            Self::Pgn | Self::Puzzles => None,
             Self::Json => Some(json::to_text(&json::Player::from(summary))),
             Self::Html => Some(html::summary(summary).into_string()),
         }
@@ -87,7 +93,7 @@ impl Format {
     /// What stands between two games.
     pub fn separator(self) -> &'static str {
         match self {
-            Self::Pgn => "",
+            Self::Pgn | Self::Puzzles => "",
             Self::Json => ",\n",
             Self::Html => "\n",
         }
@@ -96,7 +102,7 @@ impl Format {
     /// What ends the report.
     pub fn closing(self) -> &'static str {
         match self {
-            Self::Pgn => "",
+            Self::Pgn | Self::Puzzles => "",
             Self::Json => "\n]\n",
             Self::Html => html::FOOTER,
         }

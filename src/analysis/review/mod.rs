@@ -5,7 +5,6 @@ pub mod cleaning;
 mod game;
 mod moves;
 pub mod phase;
-pub mod player_summary;
 mod shares;
 
 pub use game::{GameReview, REVIEW_NODES, ReviewSettings, SideSummary};

@@ -61,6 +61,11 @@ impl PieceLetters {
     /// and the rest of the text. The longest letter wins, as Russian has both `К` and `Кр`.
     pub fn strip<'a>(&self, text: &'a str) -> Option<(PieceKind, &'a str)> {
         let first = text.chars().next()?;
+        // Nearly all moves take this short way.
+        if first.is_ascii() && *self == Self::ENGLISH {
+            let kind = KINDS.into_iter().find(|kind| kind.letter() == first.to_ascii_uppercase());
+            return kind.filter(|&kind| kind != PieceKind::Pawn).map(|kind| (kind, &text[1..]));
+        }
         let figurine = figurine(first).map(|kind| (kind, &text[first.len_utf8()..]));
         let lettered = self.pieces().filter_map(|(letter, kind)| {
             let (head, rest) = text.split_at_checked(letter.len())?;

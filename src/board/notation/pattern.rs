@@ -1,6 +1,10 @@
 //! Parses the text of a move into patterns, which are then matched against a position's moves. It
 //! takes forms such as `e2e4`, `Nf3`, `nf3`, `Ng1-f3`, `♘f3`, `0-0` and `e8=Q`.
 
+use std::borrow::Cow;
+
+use arrayvec::ArrayVec;
+
 use super::letters::{self, PieceLetters};
 use crate::board::square::{parse_file, parse_rank};
 use crate::board::{Bitboard, CastlingSide, Move, PieceKind, Position, Square, castling_targets};
@@ -24,31 +28,39 @@ pub(super) struct PieceMove {
 }
 
 /// The text of a move without its decoration and its signs for capture and promotion.
-pub(super) struct NormalisedMove(String);
+pub(super) struct NormalisedMove<'a>(Cow<'a, str>);
 
-impl NormalisedMove {
-    pub fn new(text: &str) -> Self {
-        let is_decoration = |sign: char| "+#!?.†‡".contains(sign) || sign.is_whitespace();
+impl<'a> NormalisedMove<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let is_decoration = |sign: char| {
+            matches!(sign, '+' | '#' | '!' | '?' | '.' | '†' | '‡') || sign.is_whitespace()
+        };
         let text = text.trim_end_matches(is_decoration);
         let text = text.strip_suffix("e.p").or(text.strip_suffix("ep")).unwrap_or(text);
-        let is_kept = |sign: &char| !"xX-:=()/ +".contains(*sign);
+        let is_kept = |sign: &char| {
+            !matches!(sign, 'x' | 'X' | '-' | ':' | '=' | '(' | ')' | '/' | ' ' | '+')
+        };
+        if text.chars().all(|sign| sign.is_ascii() && is_kept(&sign)) {
+            return Self(text.into());
+        }
         Self(text.chars().map(letters::normalise_char).filter(is_kept).collect())
     }
 
     /// What the text may mean, likeliest first: `bxc3` is a pawn's move, or else a bishop's.
-    pub fn patterns(&self, letters: &PieceLetters) -> Vec<MovePattern> {
-        let text = self.0.as_str();
-        if text.chars().all(|letter| "O0o".contains(letter)) {
-            return match text.len() {
-                2 => vec![MovePattern::Castle(CastlingSide::King)],
-                3 => vec![MovePattern::Castle(CastlingSide::Queen)],
-                _ => Vec::new(),
+    pub fn patterns(&self, letters: &PieceLetters) -> ArrayVec<MovePattern, 2> {
+        let text = &*self.0;
+        if text.chars().all(|letter| matches!(letter, 'O' | '0' | 'o')) {
+            let side = match text.len() {
+                2 => Some(CastlingSide::King),
+                3 => Some(CastlingSide::Queen),
+                _ => None,
             };
+            return side.map(MovePattern::Castle).into_iter().collect();
         }
         let (body, ending) = self.split();
         let promotion = read_promotion(ending, letters);
         if promotion.is_none() && !ending.is_empty() {
-            return Vec::new();
+            return ArrayVec::new();
         }
         let pawn = || body.strip_prefix(['P', 'p']).filter(|_| *letters == PieceLetters::ENGLISH);
         let piece = letters.strip(body).or_else(|| Some((PieceKind::Pawn, pawn()?)));
@@ -147,19 +159,36 @@ impl PieceMove {
 impl Position {
     /// Those of the `moves` that match the `pattern`.
     pub(super) fn matching_moves(&self, pattern: MovePattern, moves: &[Move]) -> Vec<Move> {
-        let fits = |mv: &Move| match pattern {
-            MovePattern::Castle(side) => mv.is_castling() && CastlingSide::of(*mv) == side,
+        moves.iter().copied().filter(|&mv| self.fits(pattern, mv)).collect()
+    }
+
+    /// The one legal move that matches the `pattern`, if that is an ordinary move or capture.
+    /// It is found without generating all moves, which is most of the work of reading a game.
+    pub(super) fn only_plain_match(&self, pattern: MovePattern) -> Option<Move> {
+        let MovePattern::Piece(PieceMove { kind, origins, to, .. }) = pattern else { return None };
+        let us = self.side_to_move();
+        let pieces = kind.map_or(self.of_color(us), |kind| self.pieces(us, kind)) & origins;
+        // The same squares may also mean castling, or a capture en passant.
+        let may_be_special = (pieces.has(self.king(us)) && to.rank() == us.relative_rank(0))
+            || Some(to) == self.en_passant;
+        let moves = pieces.into_iter().map(|from| Move::new(from, to));
+        let mut matches = moves.filter(|&mv| self.is_legal(mv) && self.fits(pattern, mv));
+        matches.next().filter(|_| !may_be_special && matches.next().is_none())
+    }
+
+    fn fits(&self, pattern: MovePattern, mv: Move) -> bool {
+        match pattern {
+            MovePattern::Castle(side) => mv.is_castling() && CastlingSide::of(mv) == side,
             MovePattern::Piece(piece_move) => {
                 piece_move.origins.has(mv.from())
-                    && piece_move.kind.is_none_or(|kind| self.moved_piece(*mv).kind() == kind)
+                    && piece_move.kind.is_none_or(|kind| self.moved_piece(mv).kind() == kind)
                     && piece_move.promotion.is_none_or(|kind| mv.promotion() == Some(kind))
                     && if mv.is_castling() {
-                        piece_move.castles(*mv)
+                        piece_move.castles(mv)
                     } else {
                         mv.to() == piece_move.to
                     }
             }
-        };
-        moves.iter().copied().filter(fits).collect()
+        }
     }
 }

@@ -12,7 +12,13 @@ impl Position {
 
     /// Reads a legal move in coordinates, or in SAN with these `letters`.
     pub fn parse_move_in(&self, text: &str, letters: &PieceLetters) -> Result<Move, MoveError> {
-        self.parse_move_among(text, letters, &self.legal_moves())
+        let normalised = NormalisedMove::new(text);
+        let patterns = normalised.patterns(letters);
+        let likeliest = patterns.first().filter(|_| normalised.as_dutch_knight().is_none());
+        match likeliest.and_then(|&pattern| self.only_plain_match(pattern)) {
+            Some(mv) => Ok(mv),
+            None => self.parse_move_among(text, letters, &self.legal_moves()),
+        }
     }
 
     /// Reads one of the `allowed` moves.

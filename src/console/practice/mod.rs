@@ -141,7 +141,7 @@ impl<'a> Practice<'a> {
             best: *review.best_line().first()?,
             reason: sentences.join(" "),
             phase: review.phase,
-            motifs: explanation.motifs.union(&explanation.missed_motifs).copied().collect(),
+            motifs: explanation.allowed_motifs.union(&explanation.missed_motifs).copied().collect(),
             solving_share: game.solving_share(self.engine, &self.settings.limits, ply),
         })
     }
@@ -149,7 +149,7 @@ impl<'a> Practice<'a> {
 
 /// The players, the event and the date of a game, where they are known.
 fn origin(game: &Game) -> String {
-    let known = |name: &str| game.tag(name).filter(|value| value.contains(char::is_alphanumeric));
+    let known = |name: &str| game.known_tag(name);
     let players =
         known("White").zip(known("Black")).map(|(white, black)| format!("{white} - {black}"));
     let parts: Vec<_> =

@@ -61,6 +61,24 @@ impl Game {
         }
     }
 
+    /// A tag's value, unless it only says "unknown", as `?` and `-` do.
+    pub fn known_tag(&self, name: &str) -> Option<&str> {
+        self.tag(name).filter(|value| value.contains(char::is_alphanumeric))
+    }
+
+    /// As much of the date as is known, such as `2024.03.17` or `2024`.
+    pub fn date(&self) -> Option<String> {
+        let tag = self.known_tag("Date").or(self.known_tag("UTCDate"))?;
+        let numbers = tag.split(['.', '-', '/']).map_while(|part| part.trim().parse::<u16>().ok());
+        let mut numbers: Vec<_> = numbers.take(3).collect();
+        // Some people write the year last.
+        if numbers.last() > Some(&31) {
+            numbers.reverse();
+        }
+        let parts: Vec<_> = numbers.iter().map(|number| format!("{number:02}")).collect();
+        (*numbers.first()? > 31).then(|| parts.join("."))
+    }
+
     /// The `Result` tag, in its usual spelling if it has one.
     pub fn result(&self) -> String {
         let tag = self.tag("Result").unwrap_or(result::UNKNOWN);
@@ -78,8 +96,8 @@ impl Movetext {
     pub fn walk(&self, start: &Position) -> impl Iterator<Item = (Position, &Turn)> {
         let mut position = start.clone();
         self.turns.iter().map(move |turn| {
-            let next = turn.position_after(&position);
-            let before = std::mem::replace(&mut position, next);
+            let before = position.clone();
+            turn.play(&mut position);
             (before, turn)
         })
     }
@@ -91,13 +109,32 @@ impl Movetext {
 }
 
 impl Turn {
+    pub fn play(&self, position: &mut Position) {
+        match self.mv {
+            Some(mv) => position.play(mv),
+            None => *position = position.after_null_move(),
+        }
+    }
+
     /// The position after this turn is played in `position`.
     pub fn position_after(&self, position: &Position) -> Position {
-        self.mv.map_or_else(|| position.after_null_move(), |mv| position.after(mv))
+        let mut next = position.clone();
+        self.play(&mut next);
+        next
     }
 
     pub fn san(&self, position: &Position) -> String {
         self.mv.map_or("--".to_owned(), |mv| position.san(mv))
+    }
+
+    /// The time left after the move, as its `[%clk]` command gives it.
+    pub fn clock(&self) -> Option<&str> {
+        commands(&self.notes, "clk").next()
+    }
+
+    pub fn seconds_left(&self) -> Option<f64> {
+        let mut parts = self.clock()?.split(':');
+        parts.try_fold(0.0, |total, part| Some(60.0 * total + part.parse::<f64>().ok()?))
     }
 
     /// The sign of the move's own mark, such as `!?`.
@@ -112,4 +149,16 @@ impl Turn {
             _ => None,
         })
     }
+}
+
+/// The arguments of each command with this `name` among the `notes`, such as `[%clk 0:05:00]`.
+pub fn commands<'a>(notes: &'a [Note], name: &'a str) -> impl Iterator<Item = &'a str> {
+    let comments = notes.iter().filter_map(|note| match note {
+        Note::Comment(text) => Some(text),
+        _ => None,
+    });
+    comments.flat_map(|text| text.split("[%").skip(1)).filter_map(move |command| {
+        let (arguments, _) = command.strip_prefix(name)?.split_once(']')?;
+        arguments.starts_with(char::is_whitespace).then(|| arguments.trim())
+    })
 }

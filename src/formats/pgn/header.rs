@@ -106,8 +106,9 @@ fn is_complete_fen(fen: &str) -> bool {
     fen.is_ascii() && ["w", "b"].contains(&side) && has_counters
 }
 
-/// Completes the tags, and compares the `Result` tag with the moves and the `marker` after them.
-pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch> {
+/// Completes the tags. It compares the `Result` tag with the position at the `end` of the moves,
+/// and with the `marker` after them.
+pub fn complete(game: &mut Game, end: &Position, marker: Option<&str>) -> Option<ResultMismatch> {
     let is_blank = game.tag("Result").is_none_or(|tag| ["", "?"].contains(&tag.trim()));
     put_in_export_format(game);
     if is_blank {
@@ -119,7 +120,7 @@ pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch>
         *marker == tag || (*marker == result::UNKNOWN && !result::is_standard(&tag))
     };
     let Some(marker) = marker.filter(|marker| !agrees(marker)) else {
-        let ending = contradicting_ending(game, &tag)?;
+        let ending = contradicting_ending(end, &tag).filter(|_| !game.main.turns.is_empty())?;
         return Some(ResultMismatch { tag, ending });
     };
     if result::is_standard(marker) {
@@ -131,9 +132,7 @@ pub fn complete(game: &mut Game, marker: Option<&str>) -> Option<ResultMismatch>
 }
 
 /// Describes the final checkmate or stalemate, if it contradicts the result in the `tag`.
-fn contradicting_ending(game: &Game, tag: &str) -> Option<String> {
-    let (position, turn) = game.main.walk(&game.start).last()?;
-    let end = turn.position_after(&position);
+fn contradicting_ending(end: &Position, tag: &str) -> Option<String> {
     let outcome = end.outcome().filter(|_| !end.has_legal_move())?;
     let is_decided = result::is_standard(tag) && tag != result::UNKNOWN;
     let actual = result_text(outcome.winner());

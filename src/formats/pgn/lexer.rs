@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
+use compact_str::CompactString;
+
 use super::damage::{MAX_GAME_BYTES, MAX_TEXT_BYTES, ReadError};
 use super::prose::{self, LineContext};
 use super::token::{self, Token};
@@ -44,8 +46,9 @@ pub struct Lexeme {
     pub token: Token,
     pub gap: Gap,
     pub line: u64,
-    /// The text as it stood in the file, including the gap before it.
-    pub source: String,
+    /// The text as it stood in the file, including the gap before it. A move is short enough to
+    /// need no allocation.
+    pub source: CompactString,
 }
 
 impl Lexeme {
@@ -94,36 +97,37 @@ impl<R: Read> Lexer<R> {
     }
 
     /// Moves the next `length` bytes of the line to `source`.
-    fn take(&mut self, length: usize, source: &mut String) {
+    fn take(&mut self, length: usize, source: &mut CompactString) {
         source.push_str(&self.line[self.offset..self.offset + length]);
         self.offset += length;
     }
 
     pub fn next(&mut self, section: Section) -> Result<Option<Lexeme>, ReadError> {
-        let mut source = String::new();
+        let mut source = CompactString::default();
         let mut gap = Gap::Space;
-        loop {
+        let gap_length = loop {
             let rest = &self.line[self.offset..];
-            self.take(rest.len() - rest.trim_start_matches(token::is_gap).len(), &mut source);
-            if self.offset < self.line.len() {
-                break;
+            let length = rest.len() - rest.trim_start_matches(token::is_gap).len();
+            if length < rest.len() {
+                break length;
             }
+            self.take(length, &mut source);
             if self.is_at_line_start {
                 gap = Gap::BlankLine;
             }
             if !self.advance(&source)? {
                 return Ok(None);
             }
-        }
+        };
         if self.is_at_line_start {
             self.is_at_line_start = false;
             gap = gap.max(Gap::LineBreak);
         }
-        let rest = &self.line[self.offset..];
+        let (before, rest) = self.line.split_at(self.offset + gap_length);
         let line = self.line_number();
         let is_escape = rest.starts_with('%')
             && gap > Gap::Space
-            && self.line[..self.offset].trim_start_matches('\u{feff}').is_empty();
+            && before.trim_start_matches('\u{feff}').is_empty();
         let (mut token, length) = if is_escape {
             (Token::Escape, rest.trim_end().len())
         } else if section.context(gap).is_some_and(|context| prose::is_prose(rest, context)) {
@@ -140,8 +144,8 @@ impl<R: Read> Lexer<R> {
                 other => other,
             }
         };
-        let start = source.len();
-        self.take(length, &mut source);
+        let start = source.len() + gap_length;
+        self.take(gap_length + length, &mut source);
         if token == Token::OpenComment {
             token = self.finish_comment(&mut source, start + 1)?;
         }
@@ -150,7 +154,11 @@ impl<R: Read> Lexer<R> {
 
     /// Reads the remaining lines of a comment whose text begins at `start` in `source`. A comment
     /// that is never closed ends where the next game starts, so that it damages only its own game.
-    fn finish_comment(&mut self, source: &mut String, start: usize) -> Result<Token, ReadError> {
+    fn finish_comment(
+        &mut self,
+        source: &mut CompactString,
+        start: usize,
+    ) -> Result<Token, ReadError> {
         let indent = self.line.len() - self.line.trim_start_matches([' ', '\t']).len();
         let mut is_known_to_close = false;
         while self.advance(source)? {

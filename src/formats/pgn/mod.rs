@@ -18,12 +18,13 @@ mod splitter;
 mod token;
 mod writer;
 
-pub use damage::Damage;
 #[cfg(feature = "lab")]
 pub use damage::ReadError;
-pub use game::{Game, Movetext, Note, Turn};
+pub use damage::{Damage, ResultMismatch};
+pub use game::{Game, Movetext, Note, Turn, commands};
 pub use parser::ParsedGame;
-pub use player::{NameMatches, PlayerName};
+pub use player::{NameMatches, PlayerName, plain_words};
 pub use recovery::UNREAD;
 pub use splitter::{GameReader, GameText};
 pub(super) use token::{Token, tokens};
+pub use token::{move_words, sign_of};

@@ -31,14 +31,16 @@ impl GameText {
             _ => (&self.lexemes[..], None, &[][..]),
         };
         let mut parser = MoveParser { letters, damage: Vec::new(), marker };
-        game.main = parser.read_line(moves, game.start.clone(), true)?;
+        let LineBuilder { line, position: end, .. } =
+            parser.read_line(moves, game.start.clone(), true)?;
+        game.main = line;
         if let Some(damage) = parser.damage.last().filter(|_| game.main.turns.is_empty()) {
             return Err(damage.clone());
         }
         for lexeme in trailing_text {
             add_text(game.main.last_notes(), lexeme, None);
         }
-        let result_mismatch = header::complete(&mut game, parser.marker);
+        let result_mismatch = header::complete(&mut game, &end, parser.marker);
         Ok(ParsedGame { game, damage: parser.damage, result_mismatch })
     }
 }
@@ -89,8 +91,8 @@ impl LineBuilder {
             turn.notes
                 .extend(self.line.leading_notes.extract_if(.., |it| matches!(it, Note::Nag(_))));
         }
-        let next = turn.position_after(&self.position);
-        self.before_last = Some(std::mem::replace(&mut self.position, next));
+        self.before_last = Some(self.position.clone());
+        turn.play(&mut self.position);
         self.line.turns.push(turn);
         self.must_check_prose = true;
     }
@@ -125,7 +127,7 @@ impl MoveParser<'_> {
         lexemes: &[Lexeme],
         start: Position,
         is_main: bool,
-    ) -> Result<Movetext, Damage> {
+    ) -> Result<LineBuilder, Damage> {
         let mut builder = LineBuilder::new(start);
         let last_non_text = lexemes.iter().rposition(|lexeme| !lexeme.token.is_text());
         let mut at = 0;
@@ -189,7 +191,7 @@ impl MoveParser<'_> {
                 }
             }
         }
-        Ok(builder.line)
+        Ok(builder)
     }
 
     /// Deals with a token that is not a move or a variation.
@@ -234,7 +236,7 @@ impl MoveParser<'_> {
         match start {
             _ if is_remark(inner) => Ok(vec![as_comment("", whole)?]),
             Some(start) => {
-                let line = self.read_line(inner, start.clone(), false)?;
+                let line = self.read_line(inner, start.clone(), false)?.line;
                 // Other programs refuse a variation without moves.
                 Ok(if line.turns.is_empty() {
                     vec![as_comment(UNREAD, whole)?]

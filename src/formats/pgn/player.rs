@@ -17,7 +17,7 @@ const MAX_MATCHES: usize = 12;
 
 /// A name's words, sorted and in lower-case ASCII, so that their order, case, accents and hyphens
 /// make no difference.
-fn words(name: &str) -> Vec<String> {
+pub fn plain_words(name: &str) -> Vec<String> {
     let plain = deunicode(&name.nfkc().collect::<String>()).to_lowercase().replace('\'', "");
     let words = plain.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let mut words: Vec<_> = words.filter(|word| !word.is_empty()).map(String::from).collect();
@@ -37,7 +37,7 @@ pub struct PlayerName {
 
 impl PlayerName {
     pub fn new(typed: &str) -> Self {
-        Self { typed: typed.to_owned(), words: words(typed), is_whole: false }
+        Self { typed: typed.to_owned(), words: plain_words(typed), is_whole: false }
     }
 
     fn matches(&self, name: &[String]) -> bool {
@@ -48,7 +48,8 @@ impl PlayerName {
     /// The sides whose player it matches. If it is one player's whole name, it means only that
     /// player.
     pub fn sides_in(&self, game: &Game) -> Vec<Color> {
-        let names = Color::ALL.map(|color| words(game.tag(&color.to_string()).unwrap_or_default()));
+        let names =
+            Color::ALL.map(|color| plain_words(game.tag(&color.to_string()).unwrap_or_default()));
         let is_whole = names.contains(&self.words);
         let is_meant = |color: &Color| {
             let name = &names[color.index()];
@@ -95,7 +96,7 @@ impl NameMatches {
 
     pub fn add(&mut self, game: &GameText) {
         for written in Color::ALL.into_iter().filter_map(|color| game.tag(&color.to_string())) {
-            let words = words(written);
+            let words = plain_words(written);
             let has_room = self.found.len() < MAX_MATCHES || words == self.player.words;
             let is_new = self.found.iter().all(|known| known.words != words);
             if has_room && is_new && self.player.matches(&words) {

@@ -29,7 +29,7 @@ pub struct GameText {
 }
 
 impl GameText {
-    pub(super) fn tag(&self, name: &str) -> Option<&str> {
+    pub fn tag(&self, name: &str) -> Option<&str> {
         self.lexemes.iter().find_map(|lexeme| match &lexeme.token {
             Token::Tag(tag) if tag.name == name => Some(tag.value.as_str()),
             _ => None,
@@ -40,6 +40,9 @@ impl GameText {
     pub fn lines_with_bad_bytes(&self) -> Vec<u64> {
         let is_bad = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
         let mut numbers = Vec::new();
+        if !is_bad(&self.text) {
+            return numbers;
+        }
         for lexeme in self.lexemes.iter().filter(|lexeme| is_bad(&lexeme.source)) {
             let text = text::printable(lexeme.text());
             let lines = (lexeme.line..).zip(text.lines());

@@ -59,6 +59,18 @@ const SIGNS: &[(&str, u8)] = &[
 /// Signs that count only as words of their own.
 const WORD_SIGNS: [(&str, u8); 5] = [("inf", 13), ("RR", 145), ("N", 146), ("TN", 146), ("D", 220)];
 
+/// NAGs that say of Black what the one before them says of White, with the same sign.
+const BLACKS_NAGS: [u8; 8] = [23, 27, 33, 37, 41, 45, 133, 139];
+
+/// The sign that books print for a NAG, or else `$` and its number.
+pub fn sign_of(nag: u8) -> String {
+    let wanted = if BLACKS_NAGS.contains(&nag) { nag - 1 } else { nag };
+    let signs = || SIGNS.iter().chain(&WORD_SIGNS).filter(|&&(_, other)| other == wanted);
+    // A mark such as `!?` is printed as it is typed, and the others have symbols.
+    let symbol = signs().find(|(sign, _)| nag > 6 && !sign.is_ascii());
+    symbol.or(signs().next()).map_or(format!("${nag}"), |(sign, _)| (*sign).to_owned())
+}
+
 pub const OPENING_QUOTES: [char; 3] = ['"', '“', '„'];
 /// How often `\"]` may stand inside a tag's value. A bound keeps reading a long line linear.
 const MAX_ESCAPED_ENDS: usize = 8;
@@ -81,6 +93,15 @@ pub fn tokens(mut line: &str) -> impl Iterator<Item = (Token, &str)> {
     })
 }
 
+/// The words of a line of moves that must be moves, without numbers, signs, comments or a result.
+pub fn move_words(line: &str) -> impl Iterator<Item = &str> {
+    let is_decoration = |token: &Token| {
+        use Token::{Comment, Filler, Nag, Number, Result};
+        matches!(token, Comment(_) | Filler | Nag(_) | Number { .. } | Result(_))
+    };
+    tokens(line).filter(move |(token, _)| !is_decoration(token)).map(|(_, text)| text)
+}
+
 /// The token that `line` starts with, and its length. A comment may be closed on a later line.
 pub fn scan(line: &str) -> (Token, usize) {
     match line.as_bytes()[0] {
@@ -92,6 +113,8 @@ pub fn scan(line: &str) -> (Token, usize) {
         b'(' => (Token::OpenParen, 1),
         b')' => (Token::CloseParen, 1),
         b'[' => scan_bracket(line).unwrap_or_else(|| scan_word(line)),
+        // Most tokens are moves, and no result or number starts with a letter.
+        first if first.is_ascii_alphabetic() => scan_word(line),
         _ => match result::scan(line) {
             Some((result, length)) if !result::is_ambiguous(&result) => {
                 (Token::Result(result), length)
@@ -176,7 +199,9 @@ fn scan_word(text: &str) -> (Token, usize) {
     if word.len() > MAX_WORD_BYTES {
         return (too_long("word", MAX_WORD_BYTES), word.len());
     }
-    let token = match word.chars().map(normalise_char).collect::<String>().as_str() {
+    let normalised =
+        (!word.is_ascii()).then(|| word.chars().map(normalise_char).collect::<String>());
+    let token = match normalised.as_deref().unwrap_or(word) {
         "e.p." | "e.p" | "ep" | "e.p.+" | "e.p.#" | "+" | "++" | "#" => Token::Filler,
         "--" | "Z0" | "@@@@" | "0000" | "null" => Token::NullMove,
         _ => WORD_SIGNS
@@ -190,7 +215,8 @@ fn scan_word(text: &str) -> (Token, usize) {
 /// A word ends at a gap, a delimiter or a NAG sign, but the `(Q)` of a promotion is part of it.
 fn word_length(text: &str) -> usize {
     let mut promotion_end = 0;
-    for (at, letter) in text.char_indices().skip(1) {
+    let possible_ends = text.char_indices().skip(1).filter(|(_, it)| !it.is_ascii_alphanumeric());
+    for (at, letter) in possible_ends {
         let (head, rest) = text.split_at(at);
         if is_bracketed_promotion(head, rest) {
             promotion_end = at + rest.find(')').unwrap_or(0);

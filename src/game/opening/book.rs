@@ -6,13 +6,11 @@ use std::path::Path;
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use shakmaty::zobrist::Zobrist64;
-use shakmaty::{EnPassantMode, Position as _};
+use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use thiserror::Error;
 
-use crate::board::{GameRecord, Move, Position};
+use crate::board::{Color, GameRecord, Move, PieceKind, Position, attacks};
 use crate::formats::files;
-use crate::game::interop;
 
 const MAX_BYTES: u64 = 1 << 30;
 /// From this half-move count on, the book is not used.
@@ -57,9 +55,33 @@ pub(super) fn entry(key: u64, code: u16, weight: u16) -> BookEntry {
     (u128::from(key) << 64 | u128::from(code) << 48 | u128::from(weight) << 32).to_be_bytes()
 }
 
-/// `None` for a position that no game can reach.
-pub(super) fn polyglot_key(position: &Position) -> Option<u64> {
-    Some(interop::to_shakmaty(position)?.zobrist_hash::<Zobrist64>(EnPassantMode::PseudoLegal).0)
+/// The format's random numbers come from `shakmaty`. Its own hashing would first have to convert
+/// and check the position, which is slow over a large file of games.
+pub(super) fn polyglot_key(position: &Position) -> u64 {
+    let theirs = |color| shakmaty::Color::from_white(color == Color::White);
+    let mut key = Zobrist64(0);
+    for (piece, square) in position.placements() {
+        let piece = shakmaty::Role::ALL[piece.kind().index()].of(theirs(piece.color()));
+        key ^= Zobrist64::zobrist_for_piece(shakmaty::Square::ALL[square.index()], piece);
+    }
+    for color in Color::ALL {
+        for rook in position.castling_rooks() & position.of_color(color) {
+            let is_king_side = rook.file() > position.king(color).file();
+            let side = shakmaty::CastlingSide::from_king_side(is_king_side);
+            key ^= Zobrist64::zobrist_for_castling_right(theirs(color), side);
+        }
+    }
+    // The format counts a capture en passant even if the pawn is pinned.
+    let us = position.side_to_move();
+    let capturers = |square| attacks::pawn(!us, square) & position.pieces(us, PieceKind::Pawn);
+    if let Some(square) = position.double_step_square().filter(|&it| capturers(it).any()) {
+        let file = shakmaty::File::ALL[usize::from(square.file())];
+        key ^= Zobrist64::zobrist_for_en_passant_file(file);
+    }
+    if us == Color::White {
+        key ^= Zobrist64::zobrist_for_white_turn();
+    }
+    key.0
 }
 
 /// A move's code in a book, which writes castling as we store it: king takes rook.
@@ -82,7 +104,7 @@ impl Book {
 
     /// The book's legal moves for `position`, heaviest first. A weight of zero means "never".
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
-        let Some(key) = polyglot_key(position) else { return Vec::new() };
+        let key = polyglot_key(position);
         let (entries, _) = self.0.as_chunks();
         let first = entries.partition_point(|entry| key_of(entry) < key);
         let entries = entries[first..].iter().take_while(|entry| key_of(entry) == key);

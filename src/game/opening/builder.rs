@@ -1,80 +1,56 @@
 //! Makes a Polyglot book from games.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::io::{self, Write};
 
 use thiserror::Error;
 
-use super::book::{MAX_ENTRIES, code_of, entry, polyglot_key};
+use super::book::{MAX_ENTRIES, entry};
+#[cfg(feature = "lab")]
+use super::counts::EncodedMove;
+use super::counts::{GameMoves, MoveCounts};
+#[cfg(feature = "lab")]
 use crate::board::{Move, Position};
 
 #[derive(Debug, Error)]
 #[error("its games have over {MAX_ENTRIES} different moves, more than a book may hold")]
 pub struct BookTooLarge;
 
-/// A move in a position, as a book encodes the two.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct EncodedMove {
-    key: u64,
-    code: u16,
-}
-
-impl EncodedMove {
-    fn new(position: &Position, mv: Move) -> Option<Self> {
-        Some(Self { key: polyglot_key(position)?, code: code_of(mv) })
-    }
-}
-
 /// Counts the games in which each move was played.
 #[derive(Default)]
 pub struct BookBuilder {
-    games: HashMap<EncodedMove, u32>,
+    games: MoveCounts<u32>,
 }
 
 impl BookBuilder {
-    /// A move that a game repeats counts once.
-    pub fn add_game(
-        &mut self,
-        moves: impl IntoIterator<Item = (Position, Move)>,
-    ) -> Result<(), BookTooLarge> {
-        let encode = |(position, mv)| EncodedMove::new(&position, mv);
-        let mut encoded: Vec<_> = moves.into_iter().filter_map(encode).collect();
-        encoded.sort_unstable();
-        encoded.dedup();
-        for mv in encoded {
-            let games = self.games.entry(mv).or_default();
-            *games = games.saturating_add(1);
-        }
-        if self.games.len() > MAX_ENTRIES { Err(BookTooLarge) } else { Ok(()) }
+    pub fn add_game(&mut self, moves: GameMoves) -> Result<(), BookTooLarge> {
+        self.games.add_game(moves, |games| *games = games.saturating_add(1));
+        if self.moves() > MAX_ENTRIES { Err(BookTooLarge) } else { Ok(()) }
     }
 
     /// Drops the moves of fewer than `games` games.
     pub fn drop_rare(&mut self, games: u32) {
-        self.games.retain(|_, count| *count >= games);
+        self.games.0.retain(|_, count| *count >= games);
     }
 
     pub fn moves(&self) -> usize {
-        self.games.len()
+        self.games.0.len()
     }
 
     #[cfg(feature = "lab")]
-    pub fn games_with(&self, position: &Position, mv: Move) -> u32 {
-        let games = EncodedMove::new(position, mv).and_then(|encoded| self.games.get(&encoded));
-        games.copied().unwrap_or(0)
+    pub fn moves_in(&self, position: &Position) -> Vec<(Move, u32)> {
+        self.games.moves_in(position).into_iter().map(|(mv, &games)| (mv, games)).collect()
     }
 
     #[cfg(feature = "lab")]
     pub fn set_weight(&mut self, position: &Position, mv: Move, weight: u32) {
-        if let Some(encoded) = EncodedMove::new(position, mv) {
-            self.games.insert(encoded, weight);
-        }
+        self.games.0.insert(EncodedMove::new(position, mv), weight);
     }
 
     /// Writes the book. A move's weight is its count of games. If a count does not fit in 16 bits,
     /// all the weights of that position are scaled down.
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let mut counts: Vec<_> = self.games.into_iter().collect();
+        let mut counts: Vec<_> = self.games.0.into_iter().collect();
         counts.sort_unstable_by_key(|&(mv, games)| (mv.key, Reverse(games), mv.code));
         for position in counts.chunk_by(|(first, _), (second, _)| first.key == second.key) {
             let (_, most_games) = position[0];

@@ -2,6 +2,7 @@
 
 mod book;
 mod builder;
+mod counts;
 mod names;
 mod random;
 
@@ -9,5 +10,6 @@ pub use book::{Book, BookError, BookMove};
 pub use builder::BookBuilder;
 #[cfg(feature = "lab")]
 pub use builder::BookTooLarge;
+pub use counts::{GameMoves, MoveCounts};
 pub use names::{Opening, name_of};
 pub use random::random_moves_from;

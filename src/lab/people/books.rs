@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::games::RatedGame;
 use crate::board::{GameRecord, Move, Position};
-use crate::game::opening::{BookBuilder, BookTooLarge};
+use crate::game::opening::{BookBuilder, BookTooLarge, GameMoves};
 use crate::game::skill::repertoire::{BANDS, band_of};
 use crate::game::{Engine, Limits, Purpose, SearchRequest};
 use crate::lab::progress::progress_bar;
@@ -36,7 +36,7 @@ impl BandCounts {
         let mut total = 0;
         for game in games.iter().filter(|game| !game.is_held_out) {
             let turns = game.turns().take(PLIES).filter(|turn| band_of(turn.rating()) == band);
-            let moves: Vec<_> =
+            let moves: GameMoves =
                 turns.map(|turn| (turn.record().position().clone(), turn.played())).collect();
             total += u32::from(!moves.is_empty());
             counts.add_game(moves)?;
@@ -53,8 +53,7 @@ impl BandCounts {
         let mut seen = HashSet::new();
         let mut open = vec![Position::default()];
         while let Some(position) = open.pop() {
-            let count = |mv| (mv, self.counts.games_with(&position, mv));
-            let mut moves: Vec<_> = position.legal_moves().into_iter().map(count).collect();
+            let mut moves = self.counts.moves_in(&position);
             let games: u32 = moves.iter().map(|(_, games)| games).sum();
             if games < self.min_games || !seen.insert(position.key()) {
                 continue;

@@ -38,10 +38,21 @@ function corner(square, bottom) {
   return bottom ? { x: SQUARE_SIZE * (7 - file), y: SQUARE_SIZE * rank } : { x: SQUARE_SIZE * file, y: SQUARE_SIZE * (7 - rank) };
 }
 
+/** @param {string} kind @param {Step | undefined} step @returns {Arrow[]} */
+function arrowOf(kind, step) {
+  return step && parts(step).changes ? [{ kind, from: parts(step).from, to: parts(step).to }] : [];
+}
+
+/** The user's own arrows and coloured squares. @param {Notes | null | undefined} notes @returns {Arrow[]} */
+function drawingsOf(notes) {
+  return (notes?.drawings ?? []).map((it) => ({ kind: `drawn ${it[0]}`, from: it.slice(1, 3), to: it.slice(-2) }));
+}
+
 /** @param {Arrow} arrow @param {Side} bottom */
-function drawArrow({ kind, step }, bottom) {
-  if (!step || !parts(step).changes) return null;
-  const [start, end] = [parts(step).from, parts(step).to].map((square) => corner(square, bottom));
+function drawArrow({ kind, from, to }, bottom) {
+  const start = corner(from, bottom);
+  const end = corner(to, bottom);
+  if (from === to) return shape("circle", { class: `ring ${kind}`, cx: start.x + SQUARE_SIZE / 2, cy: start.y + SQUARE_SIZE / 2, r: 18 });
   const across = end.x - start.x;
   const down = end.y - start.y;
   const degrees = (Math.atan2(down, across) * 180) / Math.PI;

@@ -1,4 +1,4 @@
-// Made from `page_data.rs` by its test.
+// The test in `declarations.rs` makes this file from the Rust types.
 
 type Step = string;
 
@@ -12,13 +12,15 @@ type Heading = { number: number,
 /**
  * White's name, and Black's.
  */
-players: [string, string], opening: string | null, result: string,
+players: [string, string], ratings: [string | null, string | null], event: string | null, date: string | null, opening: string | null, result: string, accuracy: [number | null, number | null], isDamaged: boolean,
 /**
- * White's accuracy, and Black's.
+ * Why nothing of the game could be read. Its data is then only its text.
  */
-accuracy: [number | null, number | null], };
-
-type DamagedHeading = { number: number, error: string, };
+error: string | null,
+/**
+ * The words of the names and the event in plain ASCII, for the search.
+ */
+words: string, };
 
 type ByPhase<T> = { opening: T, middlegame: T, ending: T, };
 
@@ -26,9 +28,13 @@ type SideFigures = { accuracy: number | null, inaccuracies: number, mistakes: nu
 
 type Game = {
 /**
- * The event, the site and the date, where they are known.
+ * The name and the value of each tag that says something.
  */
-facts: Array<string>, damage: Array<string>,
+tags: Array<[string, string]>,
+/**
+ * What could not be read, and what disagrees.
+ */
+warnings: Array<string>,
 /**
  * The side of `--player`: 0 for White and 1 for Black.
  */
@@ -46,9 +52,9 @@ start: string,
  */
 firstPly: number,
 /**
- * The score before the first move. A game without moves has that of a draw.
+ * The score before the first move. A game without moves has none.
  */
-score: Score, notes: Array<string>, moves: Array<GameMove>, };
+score: Score | null, notes: Notes | null, moves: Array<GameMove>, };
 
 type GameMove = { step: Step, score: Score, sign?: string,
 /**
@@ -58,11 +64,7 @@ threat?: Step,
 /**
  * The time left after the move.
  */
-clock?: string,
-/**
- * The user's comments and variations.
- */
-notes?: Array<string>, mark?: Mark, };
+clock?: string, notes?: Notes, mark?: Mark, };
 
 type Mark = {
 /**
@@ -87,3 +89,75 @@ line: Array<Step>, score: Score,
  * What is wrong with the move. A right one has none.
  */
 objection?: string, };
+
+type Notes = {
+/**
+ * Such as `⩲`. The move's first mark is not among them.
+ */
+signs: Array<string>,
+/**
+ * A colour's initial, and then an arrow's two squares or a single square, as in `Gc4f7`.
+ */
+drawings: Array<string>, remarks: Array<Remark>, };
+
+type Remark = string | { notes: Notes | null, moves: Array<UserMove>, };
+
+type UserMove = { step: Step, sign?: string, notes?: Notes, };
+
+type Player = { title: string, plan: Array<Weakness>, worstOpening: Weakness | null, tables: Array<Table>,
+/**
+ * The number of each of the player's games.
+ */
+games: Array<number>, mistakes: Array<Mistake>, };
+
+type Mistake = {
+/**
+ * The number of its game.
+ */
+game: number,
+/**
+ * The index of the move in the game.
+ */
+index: number, label: string, kind: string, phase: string, isExercise: boolean, };
+
+type Weakness = { subject: string,
+/**
+ * How often it happened, and what it cost.
+ */
+detail: string, points: number, members: Members, };
+
+type Table = {
+/**
+ * The name of the subjects, and then that of each figure.
+ */
+header: Array<string>, rows: Array<Row>, };
+
+type Row = { subject: string, figures: Array<Figure>, };
+
+type Figure = { text: string, members: Members, };
+
+type Members = { "games": Array<number> } | { "mistakes": Array<number> };
+
+type Repertoires = {
+/**
+ * The first position, in the form of a step's changes.
+ */
+start: string,
+/**
+ * The tree with White, and that with Black. Each is a list of positions with their moves.
+ */
+trees: [Array<Array<TreeMove>>, Array<Array<TreeMove>>], };
+
+type TreeMove = { step: Step,
+/**
+ * Indices into the player's games.
+ */
+games: Array<number>,
+/**
+ * Indices into the player's mistakes.
+ */
+mistakes: Array<number>, score: string, opening: string | null, scoresBadly: boolean, isRepeatedMistake: boolean,
+/**
+ * The index of the position that it leads to.
+ */
+next: number | null, };

@@ -49,7 +49,27 @@ function table(header, rows) {
   return tag("table", {}, tag("thead", {}, head), tag("tbody", {}, ...body));
 }
 
-/** @param {number | null} value @param {string} unit */
-function figure(value, unit = "") {
-  return value === null ? "–" : `${Math.round(value)}${unit}`;
+/** @param {number | null} value */
+function percent(value) {
+  return value === null ? "–" : `${value.toFixed(1)}%`;
+}
+
+/** Such as `1 game` or `2 games`. @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} href @param {Child[]} children */
+function link(href, ...children) {
+  return tag("a", { href }, ...children);
+}
+
+/** A user's text, whose direction must not reorder what stands around it. @param {string | null} text */
+function isolated(text) {
+  return tag("bdi", {}, text);
+}
+
+/** The data in a script element. @param {Element | null} block */
+function dataOf(block) {
+  return JSON.parse(block?.textContent ?? "null");
 }

@@ -118,12 +118,12 @@ class Exercise {
 
   /** @param {Try | undefined} attempt @returns {Arrow[]} */
   arrows(attempt) {
-    if (!attempt) return [this.defence ? { kind: "threat", step: this.defence } : { kind: "played", step: this.mistake }];
+    if (!attempt) return this.defence ? arrowOf("threat", this.defence) : arrowOf("played", this.mistake);
     const [step, reply] = attempt.line;
-    return attempt.objection ? [{ kind: "played", step }, { kind: "threat", step: reply }] : [{ kind: "better", step }];
+    return attempt.objection ? [...arrowOf("played", step), ...arrowOf("threat", reply)] : arrowOf("better", step);
   }
 
-  /** @param {HTMLElement[]} exits the buttons that leave this exercise @returns {Scene} */
+  /** @param {Child[]} exits the buttons that leave this exercise @returns {Scene} */
   scene(exits) {
     const attempt = this.tried.length === 1 ? this.tried[0] : undefined;
     const isSolved = this.isSolved();

@@ -1,87 +1,82 @@
-// The list of games, and the way between it and each game. An address ends in `#game3-ply12`.
+// The list of games or mistakes, and its search.
 
 /** More rows than this are slow to lay out, so the list has pages. */
 const PAGE_ROWS = 200;
 
-const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const summary = /** @type {HTMLTemplateElement | null} */ (document.getElementById("summary"));
+/** @type {Entry[]} */
 const entries = [...document.querySelectorAll("script[data-heading]")].map((block) => ({
   block,
-  heading: /** @type {Heading | DamagedHeading} */ (JSON.parse(block.getAttribute("data-heading") ?? "")),
+  heading: JSON.parse(block.getAttribute("data-heading") ?? ""),
 }));
-/** @type {Viewer | null} */
-let viewer = null;
-const listing = { filter: "", rows: PAGE_ROWS };
 
-/** @param {Heading | DamagedHeading} heading @returns {Child[]} */
-function indexRow(heading) {
-  const number = String(heading.number);
-  const link = (/** @type {string} */ text) => tag("a", { href: `#game${number}` }, text);
-  if ("error" in heading) return [number, link("Damaged"), heading.error, "", ""];
-  const accuracies = heading.accuracy.map((it) => figure(it, "%")).join(" – ");
-  return [number, link(heading.players.join(" – ")), heading.opening, heading.result, accuracies];
+/** The words of a text, whatever their case and accents. @param {string} text */
+function searchWords(text) {
+  const bare = text.normalize("NFKD").replace(/[\p{M}'’]/gu, "");
+  return bare.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-function indexPage() {
-  const list = tag("div", { class: "index" });
-  const search = tag("input", { type: "search", placeholder: "Player or opening", "aria-label": "Search" });
-  const draw = () => {
-    const found = entries.filter(({ heading }) => {
-      const text = "error" in heading ? "" : `${heading.players} ${heading.opening ?? ""}`;
-      return text.toLowerCase().includes(listing.filter.toLowerCase());
-    });
-    const rows = found.slice(0, listing.rows).map(({ heading }) => indexRow(heading));
-    const more = button(`Show more of the ${found.length} games`, () => {
-      listing.rows *= 5;
-      draw();
-    });
-    filled(list, {}, [table(["", "Players", "Opening", "Result", "Accuracy"], rows), found.length > rows.length && more]);
+/** The games that fit the address's search and `subset`. @param {Subset | undefined} subset */
+function foundEntries(subset) {
+  const wanted = searchWords(setting("search"));
+  const fits = (/** @type {Heading} */ { players, ratings, event, date, opening, words, isDamaged }) => {
+    const text = searchWords([players, ratings, event, date, opening, words, isDamaged ? "damaged" : ""].join(" ")).join(" ");
+    return wanted.every((word) => text.includes(word));
   };
-  search.value = listing.filter;
+  return entries.filter(({ heading }) => (subset?.games.has(heading.number) ?? true) && (wanted.length === 0 || fits(heading)));
+}
+
+/** @param {Heading} heading */
+function gameDetails({ ratings, event, date }) {
+  const facts = [ratings.some(Boolean) && ratings.map((it) => it ?? "?").join(" – "), event, date];
+  return tag("small", {}, ...facts.flatMap((fact) => (fact ? [" · ", isolated(fact)] : [])).slice(1));
+}
+
+/** @param {Entry} entry @returns {Child[]} */
+function gameRow({ heading }) {
+  const players = link(filteredAddress(gamePage(heading.number)), ...pairing(heading));
+  // The accuracy of a few moves would pass for that of the game.
+  const accuracy = heading.isDamaged ? tag("span", { class: "blunder" }, "damaged") : heading.accuracy.map(percent).join(" – ");
+  return [String(heading.number), tag("div", {}, players, gameDetails(heading)), heading.error ?? heading.opening, heading.result, accuracy];
+}
+
+/** @param {Mistake} mistake @param {Heading} heading @returns {Child[]} */
+function mistakeRow({ game, index, label, kind }, heading) {
+  const move = tag("a", { class: kind, href: filteredAddress(gamePage(game, index + 1)) }, label);
+  return [String(game), tag("div", {}, move, " ", ...pairing(heading), gameDetails(heading)), heading.opening, heading.result];
+}
+
+/** @param {Subset | undefined} subset @param {() => void} redraw @returns {Child[]} */
+function listing(subset, redraw) {
+  const found = foundEntries(subset);
+  if (found.length === 0) return [tag("p", { role: "status" }, "No games match.")];
+  const limit = Number(setting("rows")) || PAGE_ROWS;
+  const headings = new Map(found.map(({ heading }) => [heading.number, heading]));
+  const mistakes = subset?.isOfMoves ? subset.mistakes.filter((it) => headings.has(it.game)) : undefined;
+  const rows =
+    mistakes?.slice(0, limit).map((it) => mistakeRow(it, /** @type {Heading} */ (headings.get(it.game)))) ?? found.slice(0, limit).map(gameRow);
+  const more = button("Show more", () => {
+    remember({ rows: 5 * limit });
+    redraw();
+  });
+  return [
+    tag("p", { role: "status", class: "facts" }, mistakes && `${counted(mistakes.length, "move")} in `, counted(found.length, "game")),
+    subset && practiceLinks(subset, found),
+    table(mistakes ? ["", "Move", "Opening", "Result"] : ["", "Players", "Opening", "Result", "Accuracy"], rows),
+    (mistakes ?? found).length > limit && more,
+  ];
+}
+
+/** @param {Subset | undefined} subset @returns {Child[]} */
+function indexPage(subset) {
+  const list = tag("div", { class: "index" });
+  const search = tag("input", { type: "search", placeholder: "Player, event or opening", "aria-label": "Search" });
+  const draw = () => filled(list, {}, listing(subset, draw));
+  search.value = setting("search");
   search.addEventListener("input", () => {
-    listing.filter = search.value;
+    remember({ search: search.value });
     draw();
   });
   draw();
-  return [summary?.content.cloneNode(true), tag("h1", {}, "Games"), search, list];
+  const top = subset ? [tag("nav", {}, link("#games", "Summary"))] : player ? playerPage(player) : [];
+  return [...top, tag("h1", { class: "subject" }, subset?.title ?? "Games"), search, list];
 }
-
-/** @param {number} place among the entries */
-function navigation(place) {
-  const link = (/** @type {number} */ to, /** @type {string} */ text) =>
-    entries[to] && tag("a", { href: `#game${entries[to].heading.number}` }, text);
-  const links = [link(place - 1, "Previous game"), link(place + 1, "Next game")];
-  return tag("nav", {}, tag("a", { href: "#games" }, "All games"), ...links);
-}
-
-function route() {
-  const [, number, ply] = location.hash.match(/^#game(\d+)(?:-ply(\d+))?$/) ?? [];
-  const isAlone = entries.length === 1 && !summary;
-  const place = isAlone ? 0 : entries.findIndex(({ heading }) => String(heading.number) === number);
-  viewer = null;
-  if (place < 0) {
-    filled(main, {}, indexPage());
-    return;
-  }
-  const { heading, block } = entries[place];
-  const data = JSON.parse(block.textContent ?? "");
-  const content = [];
-  if ("error" in heading) {
-    content.push(tag("h1", {}, `Game ${heading.number} is damaged`), tag("p", { class: "blunder" }, heading.error), tag("pre", {}, data));
-  } else {
-    viewer = new Viewer(heading, data);
-    content.push(viewer.page());
-  }
-  filled(main, {}, [!isAlone && navigation(place), ...content]);
-  viewer?.go(Number(ply ?? 0));
-  scrollTo(0, 0);
-}
-
-addEventListener("hashchange", route);
-addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof HTMLInputElement && event.key !== "Escape";
-  const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
-  if (isTyping || isShortcut || viewer?.startsTyping(event.key)) return;
-  if (viewer?.press(event.key)) event.preventDefault();
-});
-route();

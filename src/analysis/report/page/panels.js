@@ -2,40 +2,41 @@
 
 /** Such as `12... Nf6?`. @param {Game} game @param {number} index */
 function moveLabel(game, index) {
-  const move = game.moves[index];
-  return `${moveNumber(game.firstPly + index)}\u00a0${parts(move.step).san}${move.sign ?? ""}`;
+  return labelOf(game.moves[index], game.firstPly + index);
 }
 
-/** @param {Step[]} steps @param {number} firstPly */
-function lineLabels(steps, firstPly) {
-  return steps.map((step, index) => {
-    const isNumbered = index === 0 || (firstPly + index) % 2 === 0;
-    return (isNumbered ? `${moveNumber(firstPly + index)}\u00a0` : "") + parts(step).san;
-  });
-}
-
-/** @param {Move} move @returns {Arrow[]} */
+/** @param {GameMove} move @returns {Arrow[]} */
 function arrowsOf(move) {
+  return [...arrowOf("played", move.step), ...arrowOf("better", move.mark?.better[0]), ...arrowOf("threat", move.threat)];
+}
+
+/** Both names with a dash between them. @param {Heading} heading */
+function pairing({ players }) {
+  return [isolated(players[0]), " – ", isolated(players[1])];
+}
+
+/** Such as `5+3` for the tag `300+3`. @param {string} value */
+function timeControl(value) {
+  const [, seconds, increment] = value.match(/^(\d+)(?:\+(\d+))?$/) ?? [];
+  return Number(seconds) % 30 === 0 ? `${Number(seconds) / 60}+${increment ?? 0}` : `Time control ${value}`;
+}
+
+/** The title of a game, its main tags and its warnings. @param {Heading} heading @param {Game} game */
+function gameHeader(heading, game) {
+  const { Site, Round, TimeControl } = Object.fromEntries(game.tags);
+  const round = Round && `Round ${Round}`;
+  const facts = [heading.event, Site, heading.date, round, TimeControl && timeControl(TimeControl), heading.opening];
   return [
-    { kind: "played", step: move.step },
-    { kind: "better", step: move.mark?.better[0] },
-    { kind: "threat", step: move.threat },
+    tag("h1", {}, ...pairing(heading), " ", tag("span", { class: "result" }, heading.result)),
+    tag("p", { class: "facts" }, `Game ${heading.number}`, ...facts.flatMap((fact) => (fact ? [" · ", isolated(fact)] : []))),
+    ...game.warnings.map((warning) => tag("p", { class: "blunder" }, warning)),
   ];
 }
 
-/** @param {string[] | undefined} notes */
-function quotes(notes) {
-  return (notes ?? []).map((note) => tag("q", {}, note));
-}
-
-/** A button for each move. @param {Game} game @param {(ply: number) => void} go */
-function moveButtons(game, go) {
-  return game.moves.map((move, index) => {
-    const isBare = (game.firstPly + index) % 2 === 1 && index > 0;
-    const label = isBare ? parts(move.step).san + (move.sign ?? "") : moveLabel(game, index);
-    // The arrow keys reach every move, so Tab need not.
-    return button(label, () => go(index + 1), { class: move.mark?.kind ?? "", tabindex: -1 });
-  });
+/** @param {Game} game */
+function tagList(game) {
+  const rows = game.tags.map(([name, value]) => [name, isolated(value)]);
+  return rows.length > 0 && tag("details", { class: "tags" }, tag("summary", {}, "All tags"), table(["Tag", "Value"], rows));
 }
 
 /**
@@ -44,7 +45,7 @@ function moveButtons(game, go) {
  */
 function drawGraph(game, cursor, go) {
   const scores = [game.score, ...game.moves.map((move) => move.score)];
-  const points = scores.map(({ chances }, ply) => [(100 * ply) / game.moves.length, 100 - chances]);
+  const points = scores.map((score, ply) => [(100 * ply) / game.moves.length, 100 - (score?.chances ?? 50)]);
   const marks = game.moves.map(({ mark }, index) => {
     const [x, y] = points[index + 1];
     const title = shape("title", {}, moveLabel(game, index));
@@ -74,17 +75,17 @@ function drawGraph(game, cursor, go) {
 function summaryTable(heading, game) {
   /** @type {[Child, (figures: SideFigures) => string][]} */
   const rows = [
-    [tag("b", {}, "Accuracy"), (it) => figure(it.accuracy, "%")],
-    ["in the opening", (it) => figure(it.phase_accuracy.opening, "%")],
-    ["in the middlegame", (it) => figure(it.phase_accuracy.middlegame, "%")],
-    ["in the ending", (it) => figure(it.phase_accuracy.ending, "%")],
-    ["Mean centipawn loss", (it) => figure(it.mean_centipawn_loss)],
-    [tag("span", { class: "inaccuracy" }, "Inaccuracies"), (it) => figure(it.inaccuracies)],
-    [tag("span", { class: "mistake" }, "Mistakes"), (it) => figure(it.mistakes)],
-    [tag("span", { class: "blunder" }, "Blunders"), (it) => figure(it.blunders)],
+    [tag("b", {}, "Accuracy"), (it) => percent(it.accuracy)],
+    ["in the opening", (it) => percent(it.phase_accuracy.opening)],
+    ["in the middlegame", (it) => percent(it.phase_accuracy.middlegame)],
+    ["in the ending", (it) => percent(it.phase_accuracy.ending)],
+    ["Mean centipawn loss", (it) => it.mean_centipawn_loss?.toFixed(0) ?? "–"],
+    [tag("span", { class: "inaccuracy" }, "Inaccuracies"), (it) => String(it.inaccuracies)],
+    [tag("span", { class: "mistake" }, "Mistakes"), (it) => String(it.mistakes)],
+    [tag("span", { class: "blunder" }, "Blunders"), (it) => String(it.blunders)],
   ];
   const cells = rows.map(([name, value]) => [name, ...game.summaries.map(value)]);
-  return table(["", ...heading.players], cells);
+  return table(["", ...heading.players.map(isolated)], cells);
 }
 
 /** Paper cannot be stepped through, so it gets every mark. @param {Game} game @param {Pieces[]} boards */
@@ -97,7 +98,7 @@ function printedMarks(game, boards) {
       {},
       tag("b", { class: kind }, moveLabel(game, index)),
       ` ${verdict}. ${reason}`,
-      better.length > 0 && ` Better: ${lineLabels(better, game.firstPly + index).join(" ")}`,
+      better.length > 0 && ` Better: ${better.map((step, made) => labelOf({ step }, game.firstPly + index + made, made === 0)).join(" ")}`,
     );
     return tag("figure", {}, exercise.length > 0 && drawBoard(boards[index], game.reader ? 1 : 0, arrowsOf(move)), caption);
   });

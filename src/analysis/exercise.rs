@@ -13,7 +13,7 @@ const WINNING_CHANCES: f64 = 90.0;
 /// A report holds no more of an exercise's moves than this.
 const MAX_PREPARED_MOVES: usize = 10;
 /// In a report, the moves after the first are searched with the limits divided by this.
-const LATER_MOVES_DIVISOR: u32 = 4;
+const LATER_MOVES_DIVISOR: u32 = 8;
 /// A right move's line is lengthened with the limits divided by this.
 const EXTENSION_DIVISOR: u32 = 64;
 

@@ -1,5 +1,6 @@
 //! Reviewing games, explaining mistakes and solving test suites.
 
+pub mod advice;
 mod exercise;
 mod judging;
 mod player;

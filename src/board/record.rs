@@ -148,4 +148,12 @@ impl GameRecord {
     pub fn outcome(&self) -> Option<Outcome> {
         self.current.outcome().or_else(|| (self.occurrences() >= 3).then_some(Outcome::Repetition))
     }
+
+    /// Whether `mv` captures the piece that has just captured.
+    pub fn is_recapture(&self, mv: Move) -> bool {
+        let last = self.history().last();
+        last.is_some_and(|(position, last)| {
+            position.captured(*last).is_some() && last.to() == mv.to()
+        })
+    }
 }

@@ -202,7 +202,7 @@ fn annotate_game(
             let is_for_one_player = player.is_some();
             let context =
                 GameContext { number, damage, result_mismatch, reader, is_for_one_player };
-            let review = format.review(engine, game, settings);
+            let review = format.review(engine, game, settings, reader);
             (format.game(&review, &context), Some(review))
         }
         Err(damage) => (format.unread_game(text, &damage), None),

@@ -88,17 +88,17 @@ pub fn practice(arguments: &PracticeArguments) -> Result<(), Failure> {
         || games::select(sources, player.as_deref(), || games::of_files(sources, "annotate"));
     let file = sources.is_given().then(open).transpose()?;
     let mut engine = coach.effort.engine()?;
-    let mut store = Store::open_to_write(&coach.database.path()?)?;
+    let store = Store::open_to_write(&coach.database.path()?)?;
     let mut terminal = Terminal::open(coach.plain)?;
     let themes = [*motif, *phase].into_iter().flatten().collect();
     let mut practice = Practice::new(
-        &mut store,
+        &store,
         &mut terminal,
         &mut engine,
         sources.letters(),
         coach.settings(),
         themes,
-    )?;
+    );
     match file {
         Some(file) => practise_file(&mut practice, file, sources)?,
         None => practice.practise_stored_games()?,

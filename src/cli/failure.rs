@@ -52,6 +52,8 @@ pub enum CliError {
     UnreadableLines(usize),
     #[error("king-capture is for two people; the engine plays only the standard rules")]
     EngineWithKingCapture,
+    #[error("the coach knows only the standard rules")]
+    CoachWithKingCapture,
 }
 
 /// A flag's value is not valid. The text describes the values that are.

@@ -25,6 +25,7 @@ pub fn run() -> Result<(), Failure> {
             OptionKind::Path { is_folder, .. } => {
                 (if is_folder { "folders" } else { "a file" }.to_owned(), "none".to_owned())
             }
+            OptionKind::Text(_) => ("text".to_owned(), "none".to_owned()),
             OptionKind::Button(_) => ("a button".to_owned(), String::new()),
         };
         writeln!(out, "| {uci} | {xboard} | {values} | {default} | {} |", spec.help)?;

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use super::arguments::{LettersArgument, OptionArguments, PositionArgument};
 use super::failure::{CliError, Failure};
 use super::messages::print_message;
-use crate::console::{self, GameSetup, Player, Rules, Session, Store, Terminal};
+use crate::console::{
+    self, GameSetup, Player, Preferences, Rules, Session, Store, Terminal, TimeControl,
+};
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::{Engine, Level};
 
@@ -47,9 +49,15 @@ pub struct PlayArguments {
     /// Who has Black [default: the engine, unless it has White or the rules are king-capture]
     #[arg(long)]
     black: Option<Player>,
-    /// 0 to 20, a rating from 100 to 2800, or random, beginner, casual, improver, club, expert, master or full [default: casual]
-    #[arg(long, value_name = "N", value_parser = Level::parse)]
-    level: Option<Level>,
+    /// 0 to 20, a rating from 100 to 2800, or random, beginner, casual, improver, club, expert, master, full or auto [default: casual]
+    #[arg(long, value_name = "N", value_parser = parse_level)]
+    level: Option<LevelChoice>,
+    /// Minutes for each side, and seconds for each move, such as 10+5 [default: no clock]
+    #[arg(long, value_name = "MINUTES+SECONDS")]
+    clock: Option<TimeControl>,
+    /// Warn of each blunder, and offer to take it back
+    #[arg(long)]
+    coach: bool,
     #[arg(long, default_value = "standard")]
     rules: Rules,
     #[command(flatten)]
@@ -65,6 +73,20 @@ pub struct PlayArguments {
     options: OptionArguments,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LevelChoice {
+    Fixed(Level),
+    /// The estimate of the player's rating.
+    Automatic,
+}
+
+fn parse_level(text: &str) -> Result<LevelChoice, String> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(LevelChoice::Automatic);
+    }
+    Level::parse(text).map(LevelChoice::Fixed).map_err(|error| format!("{error}, auto"))
+}
+
 #[derive(clap::Args)]
 pub struct ExportArguments {
     /// The game's number in the log [default: every game]
@@ -74,27 +96,43 @@ pub struct ExportArguments {
 }
 
 pub fn run(arguments: &PlayArguments) -> Result<(), Failure> {
-    let PlayArguments { white, black, rules, .. } = *arguments;
-    let (engine, level) = engine_and_level(arguments)?;
+    let PlayArguments { white, black, rules, clock, coach, .. } = *arguments;
+    let terminal = Terminal::open(arguments.plain)?;
+    let (engine, level) = engine_and_level(arguments, &terminal)?;
     let wants_engine = white == Player::Human && rules == Rules::Standard;
     let black = black.unwrap_or(if wants_engine { Player::Engine } else { Player::Human });
-    let setup = GameSetup { players: [white, black], level, rules };
+    let setup = GameSetup { players: [white, black], level, rules, clock };
+    if coach && rules == Rules::KingCapture {
+        return Err(CliError::CoachWithKingCapture.into());
+    }
     if !setup.is_playable() {
         return Err(CliError::EngineWithKingCapture.into());
     }
     let store = Store::open_to_write(&arguments.database.path()?)?;
-    let terminal = Terminal::open(arguments.plain)?;
+    let preferences = Preferences {
+        setup,
+        start: arguments.position.get(),
+        is_level_automatic: arguments.level == Some(LevelChoice::Automatic),
+        has_coach: coach,
+    };
     let letters = arguments.letters.piece_letters.clone();
-    Ok(Session::new(terminal, store, engine, setup, arguments.position.get(), letters).run()?)
+    Ok(Session::new(terminal, store, engine, preferences, letters).run()?)
 }
 
 /// Sets up the engine and finds the level to play at. `--level` overrides any option that sets one.
-fn engine_and_level(arguments: &PlayArguments) -> Result<(Engine, Level), Failure> {
+fn engine_and_level(
+    arguments: &PlayArguments,
+    terminal: &Terminal,
+) -> Result<(Engine, Level), Failure> {
     let mut engine = Engine::new(DEFAULT_HASH_MEGABYTES)?;
     engine.set_option("Level", DEFAULT_LEVEL)?;
     engine.set_option("Resign", "true")?;
+    engine.set_option("HumanPace", &terminal.is_interactive().to_string())?;
     let mut engine = arguments.options.applied_to(engine)?;
-    let level = arguments.level.unwrap_or(engine.settings().playing_level());
+    let level = match arguments.level {
+        Some(LevelChoice::Fixed(level)) => level,
+        _ => engine.settings().playing_level(),
+    };
     // From here each game sets its own level, and a rating limit would override that.
     engine.set_option("UCI_LimitStrength", "false")?;
     Ok((engine, level))

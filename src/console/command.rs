@@ -13,6 +13,8 @@ pub enum Command {
     Move,
     Moves,
     Hint,
+    Threat,
+    Eval,
     Undo,
     Status,
     Draw,
@@ -54,14 +56,16 @@ const BEFORE: Option<SessionState> = Some(SessionState::BeforeGame);
 const DURING: Option<SessionState> = Some(SessionState::InGame);
 
 #[rustfmt::skip]
-const ENTRIES: [HelpEntry; 18] = [
+const ENTRIES: [HelpEntry; 20] = [
     entry(Command::Start, &["start"], BEFORE, "resume the unfinished game, or set up a new one"),
     entry(Command::Logs, &["logs", "log"], BEFORE, "list finished games; logs 2 shows the next page"),
     entry(Command::Review, &["review"], BEFORE, "explain the last game's mistakes; review 3 game.html takes game 3, and writes a report"),
     entry(Command::Practice, &["practice", "practise"], BEFORE, "try your mistakes again; practice fork or practice opening takes only those"),
     entry(Command::Move, &["move"], DURING, "move e2 e4, or just e2e4, Nf3, 0-0 or e8=Q"),
     entry(Command::Moves, &["moves"], DURING, "list the moves you have; moves g1 lists one piece's"),
-    entry(Command::Hint, &["hint"], DURING, "suggest a move"),
+    entry(Command::Hint, &["hint"], DURING, "give the idea of a good move, and then the move"),
+    entry(Command::Threat, &["threat"], DURING, "say what your opponent threatens"),
+    entry(Command::Eval, &["eval"], DURING, "say who stands better"),
     entry(Command::Undo, &["undo"], DURING, "take back your last move"),
     entry(Command::Status, &["status"], DURING, "count both sides' points"),
     entry(Command::Draw, &["tie", "draw"], DURING, "agree a draw, or offer the engine one"),

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::clock::ClockFace;
 use super::rules::Rules;
 use super::saved::SavedGame;
 use super::{ConsoleError, Store};
@@ -31,6 +32,12 @@ pub fn to_pgn(saved: &SavedGame) -> Game {
     game.set_tag("Result", result);
     game.set_tag("Time", &header.started_as("%H:%M:%S"));
     game.set_tag("Ending", ending);
+    if let Some(clock) = header.setup.clock {
+        game.set_tag("TimeControl", &clock.as_tag());
+    }
+    if header.had_help == Some(true) {
+        game.set_tag("Help", "yes");
+    }
     if let Some(opening) = saved.opening() {
         game.set_tag("ECO", opening.eco);
         game.set_tag("Opening", opening.name);
@@ -57,6 +64,9 @@ fn movetext(saved: &SavedGame) -> Movetext {
         rules == Rules::Standard || (position.is_legal(*mv) && position.after(*mv).has_legal_move())
     };
     let mut line = Movetext::of(history.iter().take_while(is_standard).map(|&(_, mv)| mv));
+    for (turn, &left) in line.turns.iter_mut().zip(&saved.times.after_moves) {
+        turn.notes.push(Note::Comment(format!("[%clk {:#}]", ClockFace(left))));
+    }
     let rest: Vec<_> = history[line.turns.len()..]
         .iter()
         .map(|(position, mv)| format!("{}{}", position.move_label(), rules.san(position, *mv)))

@@ -28,8 +28,13 @@ pub fn print_log(store: &Store, out: &mut impl Write) -> Result<(), ConsoleError
     let mut before = i64::MAX;
     loop {
         let games = store.finished(before, 0, 1000)?;
-        let Some(oldest) = games.last() else { return Ok(out.flush()?) };
+        let Some(oldest) = games.last() else { break };
         before = oldest.id;
         games.iter().try_for_each(|game| writeln!(out, "{}", entry(game)))?;
     }
+    let estimate = store.estimate()?;
+    if estimate.games > 0 {
+        writeln!(out, "{estimate}")?;
+    }
+    Ok(out.flush()?)
 }

@@ -15,8 +15,16 @@ pub enum Rules {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameEnd {
     ByRule(Outcome),
-    KingCaptured { winner: Color },
-    Resignation { winner: Color },
+    KingCaptured {
+        winner: Color,
+    },
+    Resignation {
+        winner: Color,
+    },
+    /// A flag has fallen. It is a draw if the other side cannot mate.
+    OutOfTime {
+        winner: Option<Color>,
+    },
     Agreement,
     Abandoned,
 }
@@ -26,6 +34,7 @@ impl GameEnd {
         match self {
             Self::ByRule(outcome) => outcome.winner(),
             Self::KingCaptured { winner } | Self::Resignation { winner } => Some(winner),
+            Self::OutOfTime { winner } => winner,
             Self::Agreement | Self::Abandoned => None,
         }
     }
@@ -44,6 +53,8 @@ impl GameEnd {
             Self::ByRule(Outcome::Repetition) => "threefold repetition",
             Self::KingCaptured { .. } => "king capture",
             Self::Resignation { .. } => "resignation",
+            Self::OutOfTime { winner: Some(_) } => "time forfeit",
+            Self::OutOfTime { winner: None } => "timeout against insufficient material",
             Self::Agreement => "agreement",
             Self::Abandoned => "abandoned",
         }
@@ -58,9 +69,14 @@ impl GameEnd {
                 Self::ByRule(Checkmate { winner }),
                 Self::KingCaptured { winner },
                 Self::Resignation { winner },
+                Self::OutOfTime { winner: Some(winner) },
             ]
         });
-        let mut all = wins.chain(draws).chain([Self::Agreement, Self::Abandoned]);
+        let mut all = wins.chain(draws).chain([
+            Self::OutOfTime { winner: None },
+            Self::Agreement,
+            Self::Abandoned,
+        ]);
         all.find(|ending| (ending.result(), ending.reason()) == (result, reason))
     }
 }

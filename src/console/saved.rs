@@ -1,8 +1,11 @@
 //! A game as it is stored.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::clock::{TimeControl, Times};
 use super::rules::{GameEnd, Rules};
 use crate::board::{Color, GameRecord};
 use crate::game::Level;
@@ -21,6 +24,7 @@ pub struct GameSetup {
     pub players: [Player; 2],
     pub level: Level,
     pub rules: Rules,
+    pub clock: Option<TimeControl>,
 }
 
 impl GameSetup {
@@ -53,6 +57,10 @@ pub struct GameHeader {
     pub setup: GameSetup,
     /// `None` while the game is unfinished.
     pub end: Option<GameEnd>,
+    /// `None` for a game from before schema 3, which did not record it.
+    pub had_help: Option<bool>,
+    /// Whether it began from the usual position.
+    pub is_from_start: bool,
 }
 
 impl GameHeader {
@@ -66,11 +74,18 @@ impl GameHeader {
 pub struct SavedGame {
     pub header: GameHeader,
     pub record: GameRecord,
+    pub times: Times,
     /// Counts the changes, so that a terminal notices those of another.
     pub revision: i64,
 }
 
 impl SavedGame {
+    /// `None` in a game without a clock.
+    pub fn time_left(&self, color: Color) -> Option<Duration> {
+        let is_to_move = color == self.record.position().side_to_move();
+        Some(self.times.left(self.header.setup.clock?, is_to_move))
+    }
+
     pub fn human_sides(&self) -> Vec<Color> {
         Color::ALL
             .into_iter()

@@ -2,12 +2,16 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Stdin, Write};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::diagram::BoardStyle;
+use super::stopwatch::Stopwatch;
 use crate::formats::text::{self, LineError, Lines};
 
 const MAX_LINE_BYTES: usize = 4096;
@@ -21,6 +25,7 @@ pub struct Terminal {
     input: Input,
     output: AutoStream<io::Stdout>,
     pub(super) style: BoardStyle,
+    pub(super) stopwatch: Stopwatch,
 }
 
 impl Terminal {
@@ -36,7 +41,7 @@ impl Terminal {
         } else {
             Input::Pipe(Box::new(Lines::new(io::stdin(), MAX_LINE_BYTES)))
         };
-        Ok(Self { input, output: anstream::stdout(), style })
+        Ok(Self { input, output: anstream::stdout(), style, stopwatch: Stopwatch::start() })
     }
 
     pub(super) fn say(&mut self, text: impl Display) -> io::Result<()> {
@@ -44,24 +49,50 @@ impl Terminal {
         self.output.flush()
     }
 
+    /// Whether a person is typing, and not a script.
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.input, Input::Editor(_))
+    }
+
     /// The next line that is neither blank nor a `#` comment; `None` once the player has left.
     pub(super) fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        self.ask_until(prompt, None)
+    }
+
+    /// The same, but any line will do once the stopwatch has reached the `deadline`.
+    pub(super) fn ask_until(
+        &mut self,
+        prompt: &str,
+        deadline: Option<Duration>,
+    ) -> io::Result<Option<String>> {
         loop {
-            let Some(line) = self.read(prompt)? else { return Ok(None) };
-            let line = text::trim(&line);
-            if !line.is_empty() && !line.starts_with('#') {
-                return Ok(Some(line.to_owned()));
+            let Some(line) = self.read_line(prompt)? else { return Ok(None) };
+            self.stopwatch.obey_comment(&line);
+            let is_late = deadline.is_some_and(|deadline| self.stopwatch.elapsed() >= deadline);
+            if is_late || !(line.is_empty() || line.starts_with('#')) {
+                return Ok(Some(line));
             }
         }
     }
 
-    /// Lets a person read before more is shown; `false` if they want no more. A pipe never waits.
-    pub(super) fn pause(&mut self) -> io::Result<bool> {
-        if let Input::Pipe(_) = self.input {
-            return Ok(true);
+    /// The next line, which may be empty; `None` once the player has left.
+    pub(super) fn read_line(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        Ok(self.read(prompt)?.map(|line| text::trim(&line).to_owned()))
+    }
+
+    /// Shows a person the `message` after this `delay`, even while they type, unless the returned
+    /// value is dropped first.
+    pub(super) fn set_alarm(&self, delay: Duration, message: &'static str) -> Sender<()> {
+        let (alarm, cancelled) = mpsc::channel();
+        if self.is_interactive() {
+            // The clock is right without the alarm, so a failure to ring is no error.
+            let _ = thread::Builder::new().spawn(move || {
+                if cancelled.recv_timeout(delay) == Err(RecvTimeoutError::Timeout) {
+                    let _ = write!(io::stdout(), "\r\n{message}\r\n");
+                }
+            });
         }
-        let answer = self.read("Enter for the next, q to stop> ")?;
-        Ok(answer.is_some_and(|answer| !["q", "quit", "end"].contains(&text::trim(&answer))))
+        alarm
     }
 
     fn read(&mut self, prompt: &str) -> io::Result<Option<String>> {

@@ -1,4 +1,4 @@
-//! Our positions in the form that the tablebase code of `shakmaty` takes.
+//! Our positions in the form that `shakmaty` takes.
 
 use shakmaty::{Board, ByColor, ByRole, CastlingMode, Chess, PositionError, Setup};
 
@@ -22,4 +22,10 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
     };
     let converted = setup.position(CastlingMode::Chess960);
     converted.or_else(PositionError::ignore_impossible_check).ok()
+}
+
+/// Whether `color` has the material for a mate, with the opponent's help if need be.
+pub fn can_mate(position: &Position, color: Color) -> bool {
+    let side = shakmaty::Color::from_white(color == Color::White);
+    to_shakmaty(position).is_none_or(|it| !shakmaty::Position::has_insufficient_material(&it, side))
 }

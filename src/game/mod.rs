@@ -21,6 +21,7 @@ pub use endgame::{Wdl, is_known_draw};
 #[cfg(feature = "lab")]
 pub use engine::StartError;
 pub use engine::{Engine, options};
+pub use interop::can_mate;
 #[cfg(feature = "internals")]
 pub use opening::Book;
 pub use report::{Decision, SearchLine, SearchReport, nodes_per_second};

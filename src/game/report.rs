@@ -44,6 +44,8 @@ pub struct Decision {
     pub score: Option<ReportedScore>,
     /// A fault that the user should hear of, though play goes on.
     pub warning: Option<String>,
+    /// How hard a level found the choice, from 0 for an obvious move to 1.
+    pub difficulty: f32,
 }
 
 impl Decision {

@@ -228,7 +228,10 @@ impl Statement<'_> {
             }
             ["overloads", _, _, _, guard, _, _, _, _, _, _, target, ..] => {
                 let duties = reach(start, square(guard));
-                ("defender", duties.has(square(target)) && line.moves[1].from() == square(guard))
+                // Of a threat, only the first move is shown.
+                let is_drawn_away = line.moves.get(1).is_none_or(|mv| mv.from() == square(guard));
+                let guards_both = duties.has(square(target)) && duties.has(line.moves[0].to());
+                ("defender", guards_both && is_drawn_away)
             }
             ["ignores", ..] => ("threat", before.after_null_move().is_legal(line.moves[0])),
             ["attacks" | "attacking", "the", _, "on", target, ..] => {

@@ -1,10 +1,11 @@
 //! Levels as people meet them: their openings, mistakes, won endings, resignations and draws.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use rocada::internals::{
     Color, Engine, GameRecord, Level, Limits, Outcome, Position, Purpose, ReportedScore,
-    SearchRequest,
+    SearchControl, SearchRequest,
 };
 
 use crate::games::{assert_real_lines, engine_with, play_out, record, request};
@@ -176,4 +177,67 @@ fn a_beginner_who_is_a_pawn_up_declines_a_draw_that_a_master_takes() {
     };
     assert_eq!([takes("beginner", 0), takes("master", 0)], [false, true]);
     assert!(takes("beginner", -200) && !takes("master", 50));
+}
+
+#[test]
+fn a_club_player_usually_meets_a_plain_threat_of_mate() {
+    let threatened = after("e4 e5 Bc4 Nc6 d3 a6 Qh5");
+    let overlooks = |san: &&String| {
+        let next = threatened.position().after(threatened.position().parse_move(san).unwrap());
+        next.parse_move("Qxf7").is_ok_and(|mv| !next.after(mv).has_legal_move())
+    };
+    assert!(
+        choices(rated(1400, 0), &threatened, Purpose::Play).iter().filter(overlooks).count() < 20
+    );
+}
+
+#[test]
+fn the_opponents_rating_sets_the_level_only_when_that_is_asked_for() {
+    let level = |options: &[(&str, &str)]| engine_with(options).settings().playing_level().number();
+    let opponent = |text| [("Level", "5"), ("MatchOpponent", "true"), ("UCI_Opponent", text)];
+    assert_eq!(level(&opponent("none 1720 human Ann Alder")), 1720);
+    assert_eq!(level(&opponent("BOT 3300 computer X")), 2800);
+    assert_eq!(["none none human Ann", "", "0 0"].map(|text| level(&opponent(text))), [5; 3]);
+    assert_eq!(level(&[("UCI_Opponent", "GM 2600 human Ann")]), 20);
+
+    let moves = |setting| {
+        let script = format!("option Seed=3\noption OwnBook=0\n{setting}\nsd 6\ngo\ngo\ngo\ngo\n");
+        Sandbox::new().run(&[], script).success()
+    };
+    assert_eq!(moves("option MatchOpponent=1\nrating 2500 300"), moves("option Level=1"));
+}
+
+#[test]
+fn a_strength_setting_that_does_not_count_is_named_once() {
+    let script = "uci\nsetoption name UCI_Elo value 900\ngo depth 1\ngo depth 1\n";
+    let output = Sandbox::new().run(&[], script).success();
+    assert_eq!(
+        output.matches("UCI_Elo is ignored: UCI_LimitStrength is off").count(),
+        1,
+        "{output}"
+    );
+}
+
+#[test]
+fn a_human_pace_changes_no_move() {
+    let game = |pace| {
+        let mut engine = engine_with(&[("Level", "8"), ("Seed", "5"), ("HumanPace", pace)]);
+        let mut request = SearchRequest::new(after(""), Limits::default(), Purpose::Play);
+        for _ in 0..24 {
+            // The move began long ago, so there is nothing left to wait for.
+            let control = SearchControl::new(Instant::now() - Duration::from_secs(10));
+            let mv = engine.decide(&request, &control, drop).best().unwrap();
+            request.record.play(mv);
+        }
+        request.record.position().fen()
+    };
+    assert_eq!(game("true"), game("false"));
+}
+
+#[test]
+fn a_bad_clock_or_a_coach_for_other_rules_is_refused() {
+    for clock in ["0", "ten", "5+", "5+1.5", "99999+0", "5+9999", "NaN", "inf+0"] {
+        Sandbox::new().run(&["play", "--clock", clock], "").failure("such as 10+5");
+    }
+    Sandbox::new().run_line("play --coach --rules king-capture", "").failure("standard rules");
 }

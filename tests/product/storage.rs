@@ -211,7 +211,8 @@ fn games_go_to_the_data_folder_and_protocol_mode_never_opens_it() {
     assert!(!sandbox.path("data").exists());
     sandbox.run(&["play"], "start\nresign\n").success();
     assert!(sandbox.path("data").exists());
-    assert_eq!(sandbox.run(&["logs"], "").success().lines().count(), 2);
+    // The header, the game and the estimate of the rating.
+    assert_eq!(sandbox.run(&["logs"], "").success().lines().count(), 3);
 }
 
 #[test]

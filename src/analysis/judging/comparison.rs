@@ -34,9 +34,9 @@ struct Stage {
 }
 
 const STAGES: [Stage; 3] = [
-    Stage { divisor: 128, doubtful: 0.0..20.0 },
-    Stage { divisor: 24, doubtful: 1.5..12.0 },
-    Stage { divisor: 5, doubtful: 3.0..7.5 },
+    Stage { divisor: 128, doubtful: 0.0..16.0 },
+    Stage { divisor: 32, doubtful: 2.0..10.0 },
+    Stage { divisor: 8, doubtful: 3.8..6.4 },
 ];
 
 /// Both lines are scored for the side that moves.
@@ -195,14 +195,19 @@ impl MoveComparison {
     }
 }
 
-/// Compares each move of the main line with the best one. The positions are searched from the last
-/// to the first, so that the transposition table already knows how the game went on.
-pub fn compare(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Vec<MoveComparison> {
+/// Compares each move of the main line from `first_ply` on with the best one. The positions are
+/// searched backwards, so that the transposition table already knows how the game went on.
+pub fn compare(
+    engine: &mut Engine,
+    line: &MainLine,
+    first_ply: usize,
+    limits: &Limits,
+) -> Vec<MoveComparison> {
     let first_search = fraction(limits, FIRST_SEARCH_DIVISOR);
     let mut comparisons = Vec::new();
     // The best line after the move, which the previous round of the loop has found.
     let mut reply: Option<ScoredLine> = None;
-    for ply in (0..line.plies()).rev() {
+    for ply in (first_ply..line.plies()).rev() {
         let record = line.record_before(ply);
         let mv = line.move_at(ply);
         let played = match (reply.take(), mv) {
@@ -234,7 +239,7 @@ pub fn compare(engine: &mut Engine, line: &MainLine, limits: &Limits) -> Vec<Mov
             reply = Some(if is_played_better { played } else { best }.clone());
         }
         // The table may hold draws that rest on a history which the earlier moves do not have.
-        if ply > 0 && (!line.follows_on(ply) || record.occurrences() > 1) {
+        if ply > first_ply && (!line.follows_on(ply) || record.occurrences() > 1) {
             engine.new_game();
         }
         comparisons.push(comparison);

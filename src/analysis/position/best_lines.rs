@@ -8,9 +8,9 @@ use serde::Serialize;
 use crate::analysis::judging::scale::on_lichess_scale;
 use crate::analysis::judging::scored_line::fraction;
 use crate::analysis::judging::threat::threat;
-use crate::analysis::reason::{Variation, describe_gain};
+use crate::analysis::reason::{Variation, describe_gain, threat_in_words};
 use crate::analysis::report::json;
-use crate::board::{GameRecord, Move, Position};
+use crate::board::{GameRecord, Position};
 use crate::formats::pgn::Movetext;
 use crate::game::{
     Engine, Limits, Purpose, ReportedScore, SearchControl, SearchLine, SearchRequest,
@@ -23,10 +23,9 @@ const PRINTED_PLIES: usize = 10;
 
 /// What the other side would do with a free move.
 struct Threat {
-    moves: Vec<Move>,
+    gain: Variation,
     /// The score for White if that happened.
     score: ReportedScore,
-    words: String,
 }
 
 pub struct PositionAnalysis {
@@ -37,11 +36,11 @@ pub struct PositionAnalysis {
 }
 
 #[derive(Serialize)]
-struct AnalysisJson<'a> {
+struct AnalysisJson {
     fen: String,
     outcome: Option<String>,
     lines: Vec<LineJson>,
-    threat: Option<ThreatJson<'a>>,
+    threat: Option<ThreatJson>,
 }
 
 #[derive(Serialize)]
@@ -52,10 +51,10 @@ struct LineJson {
 }
 
 #[derive(Serialize)]
-struct ThreatJson<'a> {
+struct ThreatJson {
     eval: json::Score,
     moves: Vec<String>,
-    text: &'a str,
+    text: String,
 }
 
 impl PositionAnalysis {
@@ -80,11 +79,7 @@ impl PositionAnalysis {
             .and_then(|line| {
                 let gain =
                     Variation::new(&self.position.after_null_move(), &line.moves).winning_part()?;
-                Some(Threat {
-                    words: describe_gain(&gain),
-                    moves: gain.moves,
-                    score: line.score.for_white(opponent),
-                })
+                Some(Threat { gain, score: line.score.for_white(opponent) })
             });
     }
 
@@ -100,8 +95,8 @@ impl PositionAnalysis {
             lines: self.lines.iter().map(line).collect(),
             threat: self.threat.as_ref().map(|threat| ThreatJson {
                 eval: threat.score.into(),
-                moves: json::san(&self.position.after_null_move(), &threat.moves),
-                text: &threat.words,
+                moves: json::san(&self.position.after_null_move(), &threat.gain.moves),
+                text: describe_gain(&threat.gain),
             }),
         })
     }
@@ -129,10 +124,7 @@ impl fmt::Display for PositionAnalysis {
         if let Some(outcome) = position.outcome() {
             writeln!(f, "A draw can be claimed by the {outcome}.")?;
         }
-        match &self.threat {
-            Some(threat) => writeln!(f, "{} threatens {}.", !mover, threat.words),
-            None if position.in_check() => writeln!(f, "{mover} is in check."),
-            None => writeln!(f, "{} has no direct threat.", !mover),
-        }
+        let gain = self.threat.as_ref().map(|threat| &threat.gain);
+        writeln!(f, "{}", threat_in_words(position, gain))
     }
 }

@@ -3,7 +3,7 @@
 use super::draws::is_drawn;
 use super::features::{kind_on, name_on, pieces, reach, safe_squares, value_on, with_move};
 use super::gains;
-use super::mistake::{Mistake, takes_back};
+use super::mistake::Mistake;
 use super::point::{Point, Weight};
 use super::tactics::{self, Motif};
 use super::variation::Variation;
@@ -91,7 +91,7 @@ pub fn missed_line(mistake: &Mistake) -> Option<Variation> {
 pub fn missed(mistake: &Mistake) -> Option<Point> {
     let line = missed_line(mistake)?;
     // To take back is to win nothing.
-    let words = if takes_back(mistake.record, line.moves[0]) && line.value() <= line.gain(1) {
+    let words = if mistake.record.is_recapture(line.moves[0]) && line.value() <= line.gain(1) {
         format!("the recapture {}", line.san(0..1))
     } else {
         gains::describe(&line)

@@ -50,7 +50,7 @@ impl Evidence {
 
 /// What the side that has just moved threatens in `position`, if that wins material or mates.
 /// `usual` is that side's score against the best defence.
-fn winning_threat(
+pub fn winning_threat(
     engine: &mut Engine,
     position: &Position,
     limits: &Limits,
@@ -136,15 +136,9 @@ pub fn reply_in(record: &GameRecord, line: &[Move]) -> Variation {
     let mv = line[0];
     let reply = Variation::new(&record.position().after(mv), &line[1..]);
     let exchange_goes_on = reply.moves.iter().step_by(2).take(2).any(|next| next.to() == mv.to());
-    if takes_back(record, mv) && !exchange_goes_on {
+    if record.is_recapture(mv) && !exchange_goes_on {
         reply
     } else {
         reply.counted_from(record.position())
     }
-}
-
-/// Whether `mv` captures the piece that has just captured.
-pub fn takes_back(record: &GameRecord, mv: Move) -> bool {
-    let last = record.history().last();
-    last.is_some_and(|(position, last)| position.captured(*last).is_some() && last.to() == mv.to())
 }

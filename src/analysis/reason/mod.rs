@@ -7,6 +7,7 @@ mod defence;
 mod draws;
 mod features;
 mod gains;
+mod hints;
 mod ideas;
 mod material;
 mod mistake;
@@ -20,7 +21,9 @@ mod variation;
 mod weaknesses;
 
 pub use gains::describe as describe_gain;
-pub use mistake::{Evidence, threat_of_move};
+pub use hints::{hint, threat_in_words};
+pub use mistake::{Evidence, threat_of_move, winning_threat};
+pub use standing::Standing;
 pub use tactics::Motif;
 pub use variation::{FULL_PLIES, Variation};
 
@@ -35,7 +38,6 @@ use crate::board::Move;
 use ideas::{Idea, ideas};
 use mistake::{Mistake, reply_in};
 use point::{Point, Weight};
-use standing::Standing;
 
 /// The length of a refutation that wins nothing.
 const QUIET_PLIES: usize = 6;
@@ -74,7 +76,8 @@ pub fn explain(
     }
     let chance = missed_chance(mistake);
     let shown_plies = harms.first().map_or(0, |harm| harm.plies);
-    let better_plies = chance.as_ref().map_or(0, |chance| chance.plies);
+    let better_plies = chance.as_ref().map(|chance| chance.plies);
+    let better_plies = better_plies.or_else(|| Some(better_idea(mistake)?.plies)).unwrap_or(0);
     let winning_reply = mistake.reply.winning_part();
     let motifs = winning_reply.iter().flat_map(motifs_of).collect();
 
@@ -272,6 +275,9 @@ fn better_idea(mistake: &Mistake) -> Option<Point> {
     let played = Variation::new(before, &[&[mistake.mv], &mistake.reply.moves[..]].concat());
     let played_ideas = ideas(&played, None);
     let mut candidates = ideas(&mistake.better, mistake.evidence.better_threat.as_ref());
+    // A pawn ending is won only if the score says so too.
+    let is_winning = Standing::of(mistake.best_score) >= Standing::ClearlyBetter;
+    candidates.retain(|idea| is_winning || !idea.words.starts_with("wins"));
     candidates.retain(|idea| played_ideas.iter().all(|played| played.words != idea.words));
     let is_rescued = defence::rescue(&played).is_some();
     let defence = defence::against(&mistake.better, &mistake.reply);
@@ -282,7 +288,8 @@ fn better_idea(mistake: &Mistake) -> Option<Point> {
     candidates.extend(rescue.map(|words| Idea { weight: Weight::Initiative, words }));
     let Idea { weight, words } = candidates.into_iter().min_by_key(|idea| Reverse(idea.weight))?;
     let sentence = format!("{} was better: it {words}.", mistake.better.san(0..1));
-    Some(Point { weight, sentence, plies: 0 })
+    let plies = if weight == Weight::Result { mistake.better.moves.len() } else { 0 };
+    Some(Point { weight, sentence, plies })
 }
 
 /// The greatest point about the move, and the greatest about the better one if it adds something.

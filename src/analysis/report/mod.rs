@@ -20,6 +20,7 @@ use std::path::Path;
 
 use super::player::summary::PlayerSummary;
 use super::review::{GameReview, ReviewSettings};
+use crate::board::Color;
 use crate::formats::pgn::{Damage, Game, GameText};
 use crate::game::Engine;
 
@@ -52,10 +53,16 @@ impl Format {
     }
 
     /// Reviews a game as far as this format needs.
-    pub fn review(self, engine: &mut Engine, game: Game, settings: &ReviewSettings) -> GameReview {
+    pub fn review(
+        self,
+        engine: &mut Engine,
+        game: Game,
+        settings: &ReviewSettings,
+        reader: Option<Color>,
+    ) -> GameReview {
         let mut review = GameReview::new(engine, game, settings);
         if let Self::Html = self {
-            review.prepare_exercises(engine, &settings.limits);
+            review.prepare_exercises(engine, &settings.limits, reader);
         }
         review
     }

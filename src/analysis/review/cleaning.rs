@@ -86,9 +86,9 @@ fn rename_evals(note: &mut Note) {
     let Note::Comment(text) = note else { return };
     let own_length = text.find(UNREAD).unwrap_or(text.len());
     let starts = text[..own_length].rmatch_indices("[%eval").map(|(start, _)| start);
-    for start in
-        Vec::from_iter(starts.filter(|&start| command_length(&text[start..], "[%eval").is_some()))
-    {
+    let is_command = |&start: &usize| command_length(&text[start..], "[%eval").is_some();
+    let starts: Vec<_> = starts.filter(is_command).collect();
+    for start in starts {
         text.insert_str(start + "[%".len(), "old");
     }
 }

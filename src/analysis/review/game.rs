@@ -54,7 +54,7 @@ impl GameReview {
         engine.new_game();
         let limits = &settings.limits;
         let line = MainLine::new(&game);
-        let comparisons = comparison::compare(engine, &line, limits);
+        let comparisons = comparison::compare(engine, &line, 0, limits);
         let ratings = Color::ALL.map(|color| settings.rating.or(tagged_rating(&game, color)));
         let mut moves = Vec::<MoveReview>::new();
         let mut changes = Vec::new();
@@ -85,10 +85,12 @@ impl GameReview {
         Some(Exercise::new(self.line.record_before(ply), review.best.clone(), mistake))
     }
 
-    /// Answers every move of every exercise, for a reader who has no engine.
-    pub fn prepare_exercises(&mut self, engine: &mut Engine, limits: &Limits) {
+    /// Answers every move of every exercise, for a reader who has no engine. A reader who has
+    /// played one `side` gets only their own.
+    pub fn prepare_exercises(&mut self, engine: &mut Engine, limits: &Limits, side: Option<Color>) {
         for ply in 0..self.moves.len() {
-            if let Some(exercise) = self.exercise(ply) {
+            let is_wanted = side.is_none_or(|side| side == self.moves[ply].mover());
+            if let Some(exercise) = self.exercise(ply).filter(|_| is_wanted) {
                 self.moves[ply].exercise = exercise.all_answers(engine, limits);
             }
         }

@@ -39,17 +39,15 @@ pub struct Practice<'a> {
 }
 
 impl<'a> Practice<'a> {
-    /// Brings the `store` to the schema that exercises need.
     pub fn new(
-        store: &'a mut Store,
+        store: &'a Store,
         terminal: &'a mut Terminal,
         engine: &'a mut Engine,
         letters: &'a PieceLetters,
         settings: ReviewSettings,
         themes: Vec<Theme>,
-    ) -> Result<Self, ConsoleError> {
-        store.prepare_for_practice()?;
-        Ok(Self {
+    ) -> Self {
+        Self {
             store,
             terminal,
             engine,
@@ -59,7 +57,7 @@ impl<'a> Practice<'a> {
             shown: HashSet::new(),
             graded: 0,
             solved: 0,
-        })
+        }
     }
 
     /// First comes whatever is due, and then the games that are new, from the latest.

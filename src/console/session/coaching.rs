@@ -46,7 +46,7 @@ impl Session {
         };
         let Self { store, terminal, engine, letters, .. } = self;
         let mut practice =
-            Practice::new(store, terminal, engine, letters, review_settings(), themes)?;
+            Practice::new(store, terminal, engine, letters, review_settings(), themes);
         practice.practise_stored_games()?;
         practice.finish()
     }

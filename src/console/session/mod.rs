@@ -1,6 +1,8 @@
 //! One run of `engine play`: the loop, and the commands outside a game.
 
 mod coaching;
+mod help;
+mod timing;
 mod turns;
 
 use std::ops::ControlFlow;
@@ -10,20 +12,30 @@ use super::diagram::BoardStyle;
 use super::saved::{GameSetup, Player, SavedGame};
 use super::store::StoreErrorKind;
 use super::{ConsoleError, Rules, Store, Terminal, export, game_list};
+use crate::analysis::advice;
 use crate::board::notation::{MoveError, PieceLetters};
-use crate::board::{Color, Position};
+use crate::board::{Color, Key, Move, Position};
 use crate::formats::text::one_line;
 use crate::game::Engine;
 
 type CommandResult = Result<(), ConsoleError>;
 
+/// What the command line asks of a session.
+pub struct Preferences {
+    /// How a new game is set up.
+    pub setup: GameSetup,
+    pub start: Position,
+    /// Whether each new game takes its level from the estimate of the player's rating.
+    pub is_level_automatic: bool,
+    /// Whether a blunder gets a warning and can be taken back.
+    pub has_coach: bool,
+}
+
 pub struct Session {
     terminal: Terminal,
     store: Store,
     engine: Engine,
-    /// How a new game is set up.
-    setup: GameSetup,
-    start: Position,
+    preferences: Preferences,
     /// The letters in which moves are typed and shown.
     letters: PieceLetters,
     /// The game being played, or the one just finished.
@@ -32,6 +44,10 @@ pub struct Session {
     bottom: Color,
     /// A pawn's move that waits for the choice of a piece.
     unfinished_move: Option<String>,
+    /// The move whose idea the last hint gave, with the key of its position.
+    hinted_move: Option<(Key, Move)>,
+    /// Whether the coach waits to hear if the last move is to be taken back.
+    offers_takeback: bool,
 }
 
 impl Session {
@@ -39,27 +55,27 @@ impl Session {
         terminal: Terminal,
         store: Store,
         engine: Engine,
-        setup: GameSetup,
-        start: Position,
+        preferences: Preferences,
         letters: PieceLetters,
     ) -> Self {
         Self {
             terminal,
             store,
             engine,
-            setup,
-            start,
+            preferences,
             letters,
             game: None,
             bottom: Color::White,
             unfinished_move: None,
+            hinted_move: None,
+            offers_takeback: false,
         }
     }
 
     pub fn run(mut self) -> CommandResult {
         let action = if self.store.unfinished()?.is_some() { "resume your game" } else { "play" };
         self.say(format!("Rocada chess. Type start to {action}, or help."))?;
-        while let Some(line) = self.terminal.ask(&self.prompt())? {
+        while let Some(line) = self.ask_on_clock()? {
             let outcome = self.handle_line(&line);
             if self.survive_lock(outcome)?.is_break() {
                 break;
@@ -69,6 +85,8 @@ impl Session {
                 self.reload_if_changed(outcome)?;
             }
         }
+        let outcome = if self.has_flag_fallen() { self.end_on_time() } else { self.stop_clock() };
+        self.reload_if_changed(outcome)?;
         if self.state() == SessionState::InGame {
             self.say("The game is saved; start resumes it next time.")?;
         }
@@ -87,13 +105,8 @@ impl Session {
         if self.playing().is_some() { SessionState::InGame } else { SessionState::BeforeGame }
     }
 
-    fn prompt(&self) -> String {
-        self.playing()
-            .map_or("> ".to_owned(), |game| format!("{}> ", game.record.position().side_to_move()))
-    }
-
     fn is_engines_turn(&self) -> bool {
-        self.playing().is_some_and(|game| {
+        self.playing().filter(|_| !self.offers_takeback).is_some_and(|game| {
             game.header.setup.player(game.record.position().side_to_move()) == Player::Engine
         })
     }
@@ -120,6 +133,7 @@ impl Session {
                 if matches!(error.kind, StoreErrorKind::ChangedElsewhere) =>
             {
                 self.game = Some(self.store.load(game.header.id)?);
+                self.offers_takeback = false;
                 self.say(
                     "Nothing changed here: another terminal has played on. The game now stands so:",
                 )?;
@@ -130,6 +144,21 @@ impl Session {
     }
 
     fn handle_line(&mut self, line: &str) -> Result<ControlFlow<()>, ConsoleError> {
+        let wants_to_leave = Command::parse(line) == Some((Command::End, ""));
+        if wants_to_leave {
+            return Ok(ControlFlow::Break(()));
+        }
+        if self.has_flag_fallen() {
+            self.end_on_time()?;
+        } else if !self.offers_takeback {
+            self.obey(line)?;
+        } else if !self.settle_takeback(line)? {
+            self.say("Type yes to take the move back, or no to play on.")?;
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn obey(&mut self, line: &str) -> CommandResult {
         let state = self.state();
         let pawn_move = self.unfinished_move.take().zip(command::promotion(line, &self.letters));
         let line = &pawn_move.map_or(line.to_owned(), |(text, piece)| format!("{text} {piece}"));
@@ -144,7 +173,6 @@ impl Session {
             Some((command, rest)) if !rest.is_empty() && !command.takes_arguments() => {
                 self.say(format!("\"{shown}\": that command takes no more words."))?;
             }
-            Some((Command::End, _)) => return Ok(ControlFlow::Break(())),
             Some((command, rest))
                 if command.fits(state) || (command == Command::Pgn && self.game.is_some()) =>
             {
@@ -155,7 +183,7 @@ impl Session {
             }
             Some(_) => self.say(format!("\"{shown}\" needs a game. {choices}"))?,
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     }
 
     fn run_command(&mut self, command: Command, rest: &str) -> CommandResult {
@@ -169,6 +197,8 @@ impl Session {
             Command::Move => self.human_move(rest),
             Command::Moves => self.list_moves(rest),
             Command::Hint => self.hint(),
+            Command::Threat => self.answer(advice::threat),
+            Command::Eval => self.answer(advice::standing),
             Command::Undo => self.undo(),
             Command::Status => self.status(),
             Command::Draw => self.offer_draw(),
@@ -189,7 +219,12 @@ impl Session {
     }
 
     fn begin(&mut self, abandons_unfinished: bool) -> CommandResult {
-        let (game, is_new) = self.store.begin(self.setup, &self.start, abandons_unfinished)?;
+        let mut wanted = self.preferences.setup;
+        if self.preferences.is_level_automatic {
+            wanted.level = self.store.estimate()?.level();
+        }
+        let (game, is_new) =
+            self.store.begin(wanted, &self.preferences.start, abandons_unfinished)?;
         let header = &game.header;
         let setup = game.header.setup;
         let [white, black] = Color::ALL.map(|color| setup.name(color));
@@ -199,7 +234,7 @@ impl Session {
             "{command} game {}: {white} (White) against {black} (Black){rules}.",
             header.id
         ))?;
-        if setup != self.setup || *game.record.start() != self.start {
+        if setup != wanted || *game.record.start() != self.preferences.start {
             self.say("It keeps its own set-up; new starts one as the command line asks.")?;
         }
         let sits_as_black = setup.players == [Player::Engine, Player::Human]
@@ -230,6 +265,7 @@ impl Session {
         if games.len() > game_list::PAGE as usize {
             self.say(format!("Type logs {} for older games.", page + 1))?;
         }
-        Ok(())
+        let estimate = self.store.estimate()?;
+        if estimate.games > 0 { self.say(estimate) } else { Ok(()) }
     }
 }

@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use super::{CommandResult, Session};
 use crate::board::notation::MoveError;
-use crate::board::{GameRecord, Move, PieceKind, Position, Square};
+use crate::board::{Move, Position, Square};
+use crate::console::clock::{ClockFace, TimeControl};
 use crate::console::command;
 use crate::console::diagram::{self, BoardStyle};
 use crate::console::points::material_points;
 use crate::console::rules::GameEnd;
-use crate::console::saved::Player;
+use crate::console::saved::{GameSetup, Player, SavedGame};
 use crate::formats::text::{counted, one_line};
-use crate::game::{Level, Limits, Purpose, SearchRequest};
+use crate::game::{Level, Limits, Purpose, SearchRequest, TimeLimit};
 
-/// How long the engine thinks at full strength. The other levels count nodes, and answer at once.
+/// How long the engine thinks at full strength, in a game without a clock.
 const THINKING_TIME: Duration = Duration::from_secs(1);
 const MOVES_PER_LINE: usize = 12;
 
@@ -22,7 +23,11 @@ impl Session {
         let game = self.game();
         let text = command::move_text(words, &self.letters);
         match game.header.setup.rules.parse_move(game.record.position(), &text, &self.letters) {
-            Ok(mv) => self.play(mv),
+            Ok(mv) => {
+                let is_coached = self.preferences.has_coach;
+                self.play(mv, is_coached)?;
+                if is_coached && self.playing().is_some() { self.coach_last_move() } else { Ok(()) }
+            }
             Err(MoveError::PromotionMissing) => {
                 self.unfinished_move = Some(text);
                 let letters = self.letters.translate("Q, R, B, N").to_lowercase();
@@ -44,38 +49,61 @@ impl Session {
     pub(super) fn engine_move(&mut self) -> CommandResult {
         let game = self.game();
         let level = game.header.setup.level;
-        let limits =
-            if level == Level::FULL { Limits::time(THINKING_TIME) } else { Limits::default() };
+        let limits = match game.header.setup.clock.zip(self.time_left()) {
+            Some((TimeControl { increment, .. }, remaining)) => {
+                let clock = TimeLimit::Clock {
+                    remaining,
+                    increment,
+                    moves_to_go: None,
+                    max_per_move: None,
+                };
+                Limits { time: Some(clock), ..Limits::default() }
+            }
+            None if level == Level::FULL => Limits::time(THINKING_TIME),
+            None => Limits::default(),
+        };
         let request = SearchRequest::new(game.record.clone(), limits, Purpose::PlayVaried);
-        let decision = self.engine.decide_quietly(&request);
+        let decision = self.on_clock(|session| session.engine.decide_quietly(&request));
+        if self.has_flag_fallen() {
+            return self.end_on_time();
+        }
         let resigns = decision.score.is_some_and(|it| level.resigns(&request.record, it));
         if resigns && self.engine.settings().would_resign(&decision) {
             self.say(format!("Rocada {level} resigns."))?;
             return self.resign();
         }
-        self.play(decision.best().expect("an unfinished game has a move"))
+        self.play(decision.best().expect("an unfinished game has a move"), false)
     }
 
-    fn play(&mut self, mv: Move) -> CommandResult {
-        let rules = self.game().header.setup.rules;
-        let mut record = self.game().record.clone();
-        rules.play(&mut record, mv);
-        let ending = rules.ending(&record);
-        self.commit(record, ending)?;
+    fn play(&mut self, mv: Move, is_with_help: bool) -> CommandResult {
+        self.change(|game| {
+            let GameSetup { rules, clock, .. } = game.header.setup;
+            rules.play(&mut game.record, mv);
+            game.header.end = rules.ending(&game.record);
+            if let Some(control) = clock {
+                game.times.press(control);
+            }
+            if is_with_help {
+                game.header.had_help = Some(true);
+            }
+        })?;
         self.show()
     }
 
-    fn san(&self, position: &Position, mv: Move) -> String {
+    pub(super) fn san(&self, position: &Position, mv: Move) -> String {
         self.letters.translate(&self.game().header.setup.rules.san(position, mv))
     }
 
-    fn commit(&mut self, record: GameRecord, ending: Option<GameEnd>) -> CommandResult {
+    /// Applies an `edit` to the game, which stays as it was unless the change can be stored.
+    pub(super) fn change(&mut self, edit: impl FnOnce(&mut SavedGame)) -> CommandResult {
         let game = self.game.as_mut().expect("only a game is changed");
-        Ok(self.store.update(game, record, ending)?)
+        let mut changed = game.clone();
+        edit(&mut changed);
+        Ok(self.store.update(game, changed)?)
     }
 
-    fn finish(&mut self, ending: GameEnd) -> CommandResult {
-        self.commit(self.game().record.clone(), Some(ending))?;
+    pub(super) fn finish(&mut self, ending: GameEnd) -> CommandResult {
+        self.change(|game| game.header.end = Some(ending))?;
         self.say(self.status_line())
     }
 
@@ -97,8 +125,19 @@ impl Session {
         let earlier = || game.opening_after(game.record.plies() - 1);
         let new_name = game.opening().filter(|&opening| Some(opening) != earlier());
         parts.extend(new_name.map(|opening| format!("Opening: {opening}")));
-        parts.extend([diagram::draw(&game.record, style, self.bottom), self.status_line()]);
+        parts.extend([self.board_with_clocks(), self.status_line()]);
         self.say(parts.join("\n"))
+    }
+
+    /// Each side's time stands beside its own first rank.
+    fn board_with_clocks(&self) -> String {
+        let game = self.game();
+        let board = diagram::draw(&game.record, self.terminal.style, self.bottom);
+        let mut lines: Vec<_> = board.lines().map(String::from).collect();
+        for (row, color) in [(0, !self.bottom), (7, self.bottom)] {
+            lines[row].extend(game.time_left(color).map(|left| format!("   {}", ClockFace(left))));
+        }
+        lines.join("\n")
     }
 
     fn status_line(&self) -> String {
@@ -126,14 +165,20 @@ impl Session {
     /// Against the engine, its reply is taken back too.
     pub(super) fn undo(&mut self) -> CommandResult {
         let plies = if self.game().header.setup.has_engine() { 2 } else { 1 };
-        let mut record = self.game().record.clone();
-        if record.plies() < plies {
+        if self.game().record.plies() < plies {
             return self.say("There is no move to take back.");
         }
-        for _ in 0..plies {
-            record.undo();
-        }
-        self.commit(record, None)?;
+        self.take_back(plies)
+    }
+
+    pub(super) fn take_back(&mut self, plies: usize) -> CommandResult {
+        self.change(|game| {
+            for _ in 0..plies {
+                game.record.undo();
+            }
+            game.times.rewind(game.record.plies());
+            game.header.had_help = Some(true);
+        })?;
         self.say(format!("Took back {}.", counted(plies, "move", "moves")))?;
         self.show()
     }
@@ -179,20 +224,5 @@ impl Session {
         } else {
             lines.join("\n")
         })
-    }
-
-    pub(super) fn hint(&mut self) -> CommandResult {
-        let rules = self.game().header.setup.rules;
-        let position = self.game().record.position().clone();
-        let moves = rules.moves(&position);
-        // The engine knows only standard chess, where no king can be taken or left in check.
-        let king_capture =
-            moves.iter().copied().find(|&mv| position.captured(mv) == Some(PieceKind::King));
-        let record = self.game().record.clone();
-        let mv =
-            king_capture.or_else(|| self.engine.quick_look(&record).best()).unwrap_or(moves[0]);
-        let san = self.san(&position, mv);
-        let to = position.landing_square(mv);
-        self.say(format!("Hint: {san} ({} to {to})", mv.from()))
     }
 }

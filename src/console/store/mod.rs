@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use etcetera::{AppStrategy, AppStrategyArgs};
 use rusqlite::{Connection, Transaction, TransactionBehavior, params};
 
+use super::estimate::Estimate;
 use super::rules::GameEnd;
 use super::saved::{GameHeader, GameSetup, SavedGame};
 use crate::board::{GameRecord, Position};
@@ -34,12 +35,6 @@ impl Store {
 
     pub fn open_to_write(path: &Path) -> Result<Self, StoreError> {
         Self::open(path, schema::open_to_write)
-    }
-
-    /// Only practice needs the newest schema, so no other command changes an older file.
-    pub(super) fn prepare_for_practice(&mut self) -> Result<(), StoreError> {
-        schema::migrate_to_newest(&mut self.connection)
-            .map_err(|kind| StoreError { path: self.path.clone(), kind })
     }
 
     pub fn open_to_read(path: &Path) -> Result<Self, StoreError> {
@@ -139,27 +134,19 @@ impl Store {
         })
     }
 
-    /// Stores `record`, which extends or shortens the game, and only then changes `game` to match.
+    /// Stores the `changed` game, whose moves extend or shorten those of `game`. Only then does it
+    /// replace `game`.
     pub(super) fn update(
         &self,
         game: &mut SavedGame,
-        record: GameRecord,
-        ending: Option<GameEnd>,
+        changed: SavedGame,
     ) -> Result<(), StoreError> {
-        let id = game.header.id;
-        self.write(|connection| {
-            let claim = "UPDATE games SET revision = revision + 1 WHERE id = ? AND revision = ? AND result IS NULL";
-            if connection.execute(claim, [id, game.revision])? == 0 {
-                return Err(StoreErrorKind::ChangedElsewhere);
-            }
-            connection.execute("DELETE FROM moves WHERE game = ? AND ply > ?", [id, record.plies() as i64])?;
-            for (ply, (_, mv)) in (1..).zip(record.history()).skip(game.record.plies()) {
-                connection.execute("INSERT INTO moves VALUES (?, ?, ?)", params![id, ply, mv.to_string()])?;
-            }
-            ending.map_or(Ok(()), |ending| rows::finish(connection, id, ending))
-        })?;
-        game.header.end = ending;
-        (game.record, game.revision) = (record, game.revision.wrapping_add(1));
+        self.write(|connection| rows::update(connection, &changed, game.record.plies()))?;
+        *game = SavedGame { revision: game.revision.wrapping_add(1), ..changed };
         Ok(())
+    }
+
+    pub(super) fn estimate(&self) -> Result<Estimate, StoreError> {
+        Ok(Estimate::new(self.finished(i64::MAX, 0, u32::MAX)?.iter().rev()))
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::error::StoreErrorKind;
+use super::rows;
 
 /// "Rcda", which tells our files from other programs' databases.
 const APPLICATION_ID: i32 = 0x5263_6461;
@@ -57,6 +58,12 @@ const MIGRATIONS: [&str; 3] = ["
     ) STRICT;
     CREATE INDEX cards_of_study ON cards (study);
 ", "
+    ALTER TABLE games ADD COLUMN clock INTEGER;
+    ALTER TABLE games ADD COLUMN increment INTEGER;
+    ALTER TABLE games ADD COLUMN time_spent INTEGER;
+    ALTER TABLE games ADD COLUMN had_help INTEGER;
+    ALTER TABLE moves ADD COLUMN time_left INTEGER;
+
     ALTER TABLE cards RENAME TO old_cards;
     ALTER TABLE studies RENAME TO old_studies;
     CREATE TABLE studies (key TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
@@ -113,7 +120,7 @@ const MIGRATIONS: [&str; 3] = ["
     DROP TABLE old_studies;
 "];
 
-/// Opens the database to play in, creating it if need be. Games have the same tables in every version.
+/// Opens the database to play in, creating or migrating it if need be.
 pub fn open_to_write(path: &Path) -> Result<Connection, StoreErrorKind> {
     if check_file(path)? {
         if fs::metadata(path)?.permissions().readonly() {
@@ -124,7 +131,7 @@ pub fn open_to_write(path: &Path) -> Result<Connection, StoreErrorKind> {
     }
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     // Taking the write lock finds a locked or read-only file before any game begins.
-    migrate(&mut connection, 1)?;
+    migrate(&mut connection)?;
     Ok(connection)
 }
 
@@ -138,7 +145,7 @@ pub fn open_to_read(path: &Path) -> Result<Connection, StoreErrorKind> {
         return Ok(connection);
     }
     let mut empty = Connection::open_in_memory()?;
-    migrate(&mut empty, 1)?;
+    migrate(&mut empty)?;
     Ok(empty)
 }
 
@@ -174,16 +181,15 @@ fn version(connection: &Connection) -> Result<usize, StoreErrorKind> {
     }
 }
 
-pub fn migrate_to_newest(connection: &mut Connection) -> Result<(), StoreErrorKind> {
-    migrate(connection, MIGRATIONS.len())
-}
-
-/// A file older than the `needed` version gets the newest; any other is left as it is.
-fn migrate(connection: &mut Connection, needed: usize) -> Result<(), StoreErrorKind> {
+/// Brings the file to the newest version, in one transaction.
+fn migrate(connection: &mut Connection) -> Result<(), StoreErrorKind> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let found = version(&transaction)?;
-    if found >= needed {
-        return Ok(transaction.commit()?);
+    // A file whose unfinished game is damaged is refused before anything in it has changed.
+    if (1..MIGRATIONS.len()).contains(&found)
+        && let Some(id) = rows::unfinished(&transaction)?
+    {
+        rows::load(&transaction, id)?;
     }
     for (index, step) in MIGRATIONS.iter().enumerate().skip(found) {
         transaction.execute_batch(step)?;

@@ -26,7 +26,7 @@ fn option_type(spec: &OptionSpec) -> String {
         OptionKind::Combo { choices, .. } => {
             format!("combo default {} var {}", choices[0], choices.join(" var "))
         }
-        OptionKind::Path { .. } => "string default <empty>".to_owned(),
+        OptionKind::Path { .. } | OptionKind::Text(_) => "string default <empty>".to_owned(),
         OptionKind::Button(_) => "button".to_owned(),
     }
 }

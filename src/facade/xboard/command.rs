@@ -75,12 +75,12 @@ impl<'a> XboardCommand<'a> {
             || if rest.is_empty() { Err(CommandError::TooFewParameters) } else { Ok(rest) };
         let option = |name| argument().map(|value| Self::SetOption { name, value });
         Ok(match word {
-            "xboard" | "accepted" | "rejected" | "computer" | "name" | "rating" | "ics"
-            | "setscore" | "lift" | "put" | "hover" | "partner" | "ptell" | "holding" => {
-                Self::Ignored
-            }
+            "xboard" | "accepted" | "rejected" | "computer" | "name" | "ics" | "setscore"
+            | "lift" | "put" | "hover" | "partner" | "ptell" | "holding" => Self::Ignored,
             _ if word.starts_with('#') => Self::Ignored,
             "protover" => Self::Protover(whole_number(rest)?),
+            // Its two numbers stand where UCI has the title and the rating.
+            "rating" => Self::SetOption { name: "UCI_Opponent", value: rest },
             "new" => Self::New,
             "variant" if rest == "normal" => Self::Variant(Variant::Standard),
             "variant" if rest == "fischerandom" => Self::Variant(Variant::Chess960),

@@ -59,6 +59,7 @@ fn option_type(spec: &OptionSpec) -> String {
         OptionKind::Combo { choices, .. } => format!("-combo *{}", choices.join(" /// ")),
         OptionKind::Path { is_folder: true, .. } => "-path ".to_owned(),
         OptionKind::Path { is_folder: false, .. } => "-file ".to_owned(),
+        OptionKind::Text(_) => "-string ".to_owned(),
         OptionKind::Button(_) => "-button".to_owned(),
     }
 }

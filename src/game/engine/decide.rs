@@ -1,6 +1,7 @@
 //! From a request to a move: the level, the book, what is known of the ending, and the search.
 
 use std::cmp::Reverse;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -15,17 +16,62 @@ use crate::game::report::{Decision, SearchReport};
 use crate::game::request::{Limits, Purpose, SearchRequest, TimeSource};
 use crate::game::search::{self, SearchTask};
 use crate::game::skill::{
-    self, ChosenMove, HumanLikePlayer, Level, MoveRequest, Rating, repertoire,
+    self, ChosenMove, HumanLikePlayer, Level, MoveRequest, Rating, pace, repertoire,
 };
 
 /// A move that may take this long can wait for an ending to be solved.
 const TIME_TO_SOLVE: Duration = Duration::from_secs(1);
+/// While it waits, a level looks this often whether it has been told to move.
+const STOP_LATENCY: Duration = Duration::from_millis(5);
 /// Enough to judge a draw offer or to give a hint, in a few hundredths of a second.
 const QUICK_LOOK_NODES: u64 = 50_000;
 
 impl Engine {
     /// Chooses a move, and meanwhile tells `on_report` what the search finds.
     pub fn decide(
+        &mut self,
+        request: &SearchRequest,
+        control: &SearchControl,
+        on_report: impl FnMut(SearchReport),
+    ) -> Decision {
+        let mut decision = self.choose(request, control, on_report);
+        if self.purpose_of(request).is_playing() {
+            decision.warning = decision.warning.or_else(|| self.new_strength_notice());
+            self.keep_human_pace(request, &decision, control);
+        }
+        decision
+    }
+
+    fn new_strength_notice(&mut self) -> Option<String> {
+        let notice = self.settings.ignored_strength();
+        let is_new = notice != self.strength_notice;
+        self.strength_notice.clone_from(&notice);
+        notice.filter(|_| is_new)
+    }
+
+    /// Waits until a person would have moved, or until the search is stopped.
+    fn keep_human_pace(
+        &self,
+        request: &SearchRequest,
+        decision: &Decision,
+        control: &SearchControl,
+    ) {
+        let is_paced = self.settings.has_human_pace && self.settings.playing_level() != Level::FULL;
+        let Some(mv) = decision.best().filter(|_| is_paced) else { return };
+        let time = pace::thinking_time(
+            &request.record,
+            mv,
+            decision.difficulty,
+            request.limits.time,
+            self.settings.overhead,
+            &mut rand::rng(),
+        );
+        while !control.is_stopped() && control.started().elapsed() < time {
+            thread::sleep(time.saturating_sub(control.started().elapsed()).min(STOP_LATENCY));
+        }
+    }
+
+    fn choose(
         &mut self,
         request: &SearchRequest,
         control: &SearchControl,
@@ -103,7 +149,8 @@ impl Engine {
         let position = record.position();
         let request = SearchRequest::new(record.clone(), Limits::default(), Purpose::Play);
         let is_limited = level.rating().is_some() && !self.settings.is_analysing;
-        let theirs = if is_limited { self.decide_quietly(&request).score } else { None };
+        let control = &SearchControl::new(Instant::now());
+        let theirs = if is_limited { self.choose(&request, control, drop).score } else { None };
         let theirs = theirs.or_else(|| self.quick_look(record).score);
         theirs.is_some_and(|theirs| level.takes_draw(position, !position.side_to_move(), -theirs))
     }
@@ -143,12 +190,13 @@ impl Engine {
         let Some(human_like_player) = &mut self.human_like_player else {
             let warning = Some("memory is too short for a level, so this move is random".into());
             let moves = skill::random_move(moves, rng).into_iter().collect();
-            return Decision { moves, score: None, warning };
+            return Decision { moves, warning, ..Decision::default() };
         };
         let SearchRequest { record, limits, .. } = request;
         let move_request =
             MoveRequest { record, rating, limits, overhead: self.settings.overhead, control };
-        let ChosenMove { line, standing } = human_like_player.choose(&move_request, moves, rng);
+        let ChosenMove { line, standing, difficulty } =
+            human_like_player.choose(&move_request, moves, rng);
         let units_per_pawn = human_like_player.units_per_pawn();
         let mut builder =
             LineBuilder { record: record.clone(), moves: &[], ending: None, units_per_pawn };
@@ -163,7 +211,7 @@ impl Engine {
             elapsed: control.elapsed(limits.time_source),
             warning: None,
         });
-        Decision { moves, score: Some(standing), warning: None }
+        Decision { moves, score: Some(standing), warning: None, difficulty }
     }
 
     /// Our own solution of the ending, if there is one. It is waited for only if there is time.
@@ -265,6 +313,7 @@ impl Engine {
         );
         let best = pvs.first().map(|pv| builder.build(pv));
         Decision {
+            difficulty: 0.0,
             score: best.as_ref().map(|line| builder.position_score(line)),
             moves: best.map_or_else(|| vec![moves[0].mv], |line| line.moves),
             warning: warning.or(take_damage()),

@@ -55,6 +55,8 @@ pub struct Engine {
     pub(super) tablebase: Option<Tablebase>,
     /// Plays the limited levels. It is made when one of them first moves.
     pub(super) human_like_player: Option<HumanLikePlayer>,
+    /// The last notice of a strength setting that is ignored. Each is given only once.
+    pub(super) strength_notice: Option<String>,
     /// Stands in for the `Seed` option while that is 0.
     pub(super) game_seed: u64,
     network: Arc<Network>,
@@ -72,6 +74,7 @@ impl Engine {
             book: None,
             tablebase: None,
             human_like_player: None,
+            strength_notice: None,
             game_seed: rand::random(),
             is_classic: false,
             workspace_use: WorkspaceUse::Nothing,

@@ -64,7 +64,7 @@ impl Searcher<'_> {
         let mut window = node.window;
         let mut results = MoveResults::new();
         let threats = Threats::against_mover(node.position, node.attack_maps);
-        self.stack.begin_move_loop(threats.dangers.all);
+        self.stack.begin_move_loop(threats.unsafe_squares.all);
         let mut picker = MovePicker::new(node.tt_move);
         let mut deferred = DeferredMoves::new(self.shared.abdada.as_ref());
 

@@ -60,7 +60,7 @@ impl Candidate {
             number,
             is_quiet,
             checks: threats.checks.include(position, mv),
-            lands_on_attacked: threats.dangers.all.has(mv.to()),
+            lands_on_attacked: threats.unsafe_squares.all.has(mv.to()),
             score,
             base_reduction,
             lmr_depth: (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth),

@@ -71,6 +71,11 @@ impl Level {
         number.map(Self).filter(is_known).ok_or(LevelError)
     }
 
+    /// The level that plays at this `rating`, or as near to it as any does.
+    pub fn nearest_to(rating: Rating) -> Self {
+        Self(rating.clamp(Rating::MIN, Rating::MAX).0)
+    }
+
     /// The level's number or rating, which `parse` accepts.
     pub fn number(self) -> u16 {
         self.0

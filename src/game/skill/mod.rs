@@ -9,6 +9,7 @@
 pub mod candidates;
 mod level;
 pub mod model;
+pub mod pace;
 pub mod perceptron;
 mod player;
 pub mod policy;

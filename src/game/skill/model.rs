@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::perceptron::{Perceptron, Row, WIDTH, softmax};
-use super::selection::LOSS_BUCKETS;
+use super::selection::{FIRST_BLUNDER_BUCKET, LOSS_BUCKETS};
 
 /// The file holds little-endian `i16`s. The first is the number of the policy network's rows. The
 /// biases and the rows of both networks follow, as multiples of this step.
@@ -31,9 +31,25 @@ impl Biases {
             let knots = self.0.iter().zip(Self::knot_weights(rating));
             knots.map(|(knot, weight)| weight * knot[bucket]).sum()
         };
-        let adjust = |(logit, &bucket): (&f32, &usize)| SHARPNESS * logit + bias(bucket);
-        softmax(logits.iter().zip(buckets).map(adjust).collect())
+        // Moves are sharpened only among the blunders, and among the rest. Sharpening one group
+        // against the other would put all blunders into a few positions, where they were certain.
+        let mut adjusted = vec![0.0; logits.len()];
+        for is_blunder in [false, true] {
+            let is_member = |&index: &usize| (buckets[index] >= FIRST_BLUNDER_BUCKET) == is_blunder;
+            let members: Vec<_> = (0..logits.len()).filter(is_member).collect();
+            let total = |factor: f32| log_sum_exp(members.iter().map(|&it| factor * logits[it]));
+            let shift = total(1.0) - total(SHARPNESS);
+            for &index in &members {
+                adjusted[index] = SHARPNESS * logits[index] + shift + bias(buckets[index]);
+            }
+        }
+        softmax(adjusted)
     }
+}
+
+fn log_sum_exp(values: impl Iterator<Item = f32> + Clone) -> f32 {
+    let largest = values.clone().fold(f32::MIN, f32::max);
+    largest + libm::logf(values.map(|value| libm::expf(value - largest)).sum())
 }
 
 /// Predicts the move of a person of a given rating.

@@ -28,6 +28,8 @@ pub struct ChosenMove {
     pub line: PvLine,
     /// The score of the best candidate, since the player is unaware of any mistake in the move.
     pub standing: ReportedScore,
+    /// How hard the choice is, from 0 for an obvious move to 1.
+    pub difficulty: f32,
 }
 
 /// Plays as a person of a given rating might.
@@ -72,21 +74,32 @@ impl HumanLikePlayer {
         } else if skips_search {
             Vec::new()
         } else {
-            without_needless_repetition(self.search.likely_moves(request, &priors), record)
+            let mut candidates = self.search.likely_moves(request, &priors);
+            let is_safe = |it: &Candidate| !won_endings::is_stalemate(position, it.mv());
+            let is_aware = rng.random::<f32>() < won_endings::stalemate_awareness(position, rating);
+            if is_aware && candidates.iter().any(is_safe) {
+                candidates.retain(is_safe);
+            }
+            without_needless_repetition(candidates, record)
         };
+        let difficulty = 1.0 - priors.iter().map(|&(_, prior)| prior).fold(0.0, f32::max);
         if candidates.is_empty() {
             return self.unsearched(position, policy_move);
         }
         let probabilities = probabilities(model, position, &candidates, rating);
         let weighted: Vec<_> = candidates.iter().zip(probabilities).collect();
         let candidate = *sample(&weighted, rng);
-        ChosenMove { line: candidate.line.clone(), standing: selection::best_score(&candidates) }
+        ChosenMove {
+            line: candidate.line.clone(),
+            standing: selection::best_score(&candidates),
+            difficulty,
+        }
     }
 
     fn unsearched(&mut self, position: &Position, mv: Move) -> ChosenMove {
         let score = self.search.evaluator.evaluate(position, 0);
         let standing = ReportedScore::new(score, self.units_per_pawn());
-        ChosenMove { line: PvLine { moves: vec![mv], score, depth: 1 }, standing }
+        ChosenMove { line: PvLine { moves: vec![mv], score, depth: 1 }, standing, difficulty: 0.0 }
     }
 }
 

@@ -121,6 +121,19 @@ impl BestCapture {
     }
 }
 
+/// A move that mates at once, if the side to move has one.
+fn mating_move(position: &Position) -> Option<Move> {
+    position.legal_moves().into_iter().find(|&mv| {
+        let next = position.after(mv);
+        next.in_check() && !next.has_legal_move()
+    })
+}
+
+/// The move with which the opponent would mate if the side to move passed.
+pub fn threatened_mate(position: &Position) -> Option<Move> {
+    if position.in_check() { None } else { mating_move(&position.after_null_move()) }
+}
+
 /// The position after a move, as it looks without a search.
 struct Child {
     next: Position,
@@ -151,6 +164,7 @@ struct Parent<'a> {
     centipawns: i32,
     /// What the opponent would capture if we passed.
     threat: BestCapture,
+    mate_threat: Option<Move>,
     our_capture: BestCapture,
     children: &'a [Child],
 }
@@ -185,6 +199,7 @@ pub fn features(
         was_capture: earlier(0).is_some_and(|(before, mv)| before.captured(*mv).is_some()),
         centipawns,
         threat: BestCapture::threatened(position),
+        mate_threat: threatened_mate(position),
         our_capture: BestCapture::in_position(position),
         children: &children,
     };
@@ -200,6 +215,8 @@ pub fn features(
         parent.encode_recent_moves(&mut encoder, mv, &child.next);
         parent.encode_safety(&mut encoder, mv, child);
         parent.encode_threats(&mut encoder, mv, &child.next);
+        parent.encode_trade(&mut encoder, mv, child);
+        parent.encode_mate_threat(&mut encoder, mv, &child.next);
         parent.encode_evaluation(&mut encoder, child);
         encoder.features.end_group();
     }
@@ -252,11 +269,13 @@ impl Parent<'_> {
         let (kind, to) = self.kind_and_target(mv);
         let piece = piece_kind(kind);
         let their_king = position.king(!us);
-        encoder.always([piece, self.square(mv.from())]);
-        encoder.always([piece, self.square(to)]);
-        encoder.always([piece, distance(mv.from(), to), direction(mv, us)]);
+        // Whoever takes a piece cares little for the squares, which would otherwise outweigh it.
+        let is_placing = position.captured(mv).is_none_or(|victim| victim == PieceKind::Pawn);
+        encoder.when(is_placing, [piece, self.square(mv.from())]);
+        encoder.when(is_placing, [piece, self.square(to)]);
+        encoder.when(is_placing, [piece, distance(mv.from(), to), direction(mv, us)]);
         let approaches = to.distance(their_king) < mv.from().distance(their_king);
-        encoder.always([piece, distance(to, their_king), flag(approaches), self.phase()]);
+        encoder.when(is_placing, [piece, distance(to, their_king), flag(approaches), self.phase()]);
         encoder.when(mv.is_castling(), [flag(CastlingSide::of(mv) == CastlingSide::King)]);
         encoder.when(!mv.is_plain() && !mv.is_castling(), [optional_kind(mv.promotion())]);
         let gives_up_castling = position.castling_rooks() != next.castling_rooks();
@@ -266,7 +285,7 @@ impl Parent<'_> {
         let is_passed =
             ((ahead | ahead.west() | ahead.east()) & next.pieces(!us, PieceKind::Pawn)).is_empty();
         let rank = Category { index: to.relative_to(us).rank().into(), count: 8 };
-        encoder.when(kind == PieceKind::Pawn, [flag(is_passed), rank, self.phase()]);
+        encoder.when(kind == PieceKind::Pawn && is_placing, [flag(is_passed), rank, self.phase()]);
         let pawns_on = |square: Square, color| {
             flag((Bitboard::file(square.file()) & position.pieces(color, PieceKind::Pawn)).any())
         };
@@ -289,6 +308,7 @@ impl Parent<'_> {
         encoder.when(has_last, [distance(to, last.to()), captures, flag(self.was_capture)]);
         encoder.when(has_last, [distance(mv.from(), last.to())]);
         encoder.when(has_own, [distance(to, own_last.to()), captures]);
+        encoder.when(!has_own, [flag(has_last), captures]);
         let moves_again = mv.from() == own_last.to();
         let returns = to == own_last.from();
         encoder.when(has_own && moves_again, [piece_kind(kind), flag(returns), captures]);
@@ -384,6 +404,33 @@ impl Parent<'_> {
         let ends_game =
             (next.in_check() || !next.has_non_pawn_pieces(!us)) && !next.has_legal_move();
         encoder.when(ends_game, [flag(next.in_check())]);
+    }
+
+    /// Encodes what the move takes beside what it leaves, and whether it carries out a threat.
+    fn encode_trade(&self, encoder: &mut Encoder, mv: Move, child: &Child) {
+        let position = self.record.position();
+        let victim = position.captured(mv);
+        let taken = victim.map_or(0, PieceKind::exchange_value);
+        let balance = taken - child.reply_capture.centipawns();
+        encoder.when(victim.is_some(), [bucket(balance, &[-400, -150, -50, 50, 150, 400])]);
+        encoder.when(victim.is_some(), [optional_kind(victim), child.reply_capture.category()]);
+        let is_best_capture = flag(self.our_capture.mv.is_some_and(|best| best.to() == mv.to()));
+        encoder.always([self.our_capture.category(), is_best_capture]);
+        let follows_up = self.own_last.is_some_and(|own_last| own_last.to() == mv.from());
+        encoder.when(follows_up, [optional_kind(victim), is_best_capture]);
+    }
+
+    /// Encodes whether the move meets a threat of mate, and how plain that threat is.
+    fn encode_mate_threat(&self, encoder: &mut Encoder, mv: Move, next: &Position) {
+        let position = self.record.position();
+        let is_threatened = self.mate_threat.is_some();
+        let threat = self.mate_threat.unwrap_or(mv);
+        let ignores = flag(is_threatened && mating_move(next).is_some());
+        let is_by_queen = flag(position.of_kind(PieceKind::Queen).has(threat.from()));
+        let has_just_moved = flag(self.last.is_some_and(|last| last.to() == threat.from()));
+        encoder.when(is_threatened, [ignores]);
+        encoder.when(is_threatened, [ignores, is_by_queen, has_just_moved]);
+        encoder.when(is_threatened, [ignores, flag(position.captured(mv).is_some())]);
     }
 
     /// Encodes the evaluation after the move, compared with the present one and with other moves'.

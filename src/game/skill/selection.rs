@@ -3,12 +3,15 @@
 use super::candidates::Candidate;
 use super::level::Rating;
 use super::perceptron::Features;
-use crate::board::Position;
+use super::policy::threatened_mate;
+use crate::board::{PieceKind, Position};
 use crate::game::reported_score::ReportedScore;
 
 /// Moves are put in buckets by the winning chances that they lose. These are the bounds, in points.
 const BUCKET_LIMITS: [f32; 5] = [2.0, 5.0, 10.0, 15.0, 30.0];
 pub const LOSS_BUCKETS: usize = BUCKET_LIMITS.len() + 1;
+/// Moves in this loss bucket and the later ones count as blunders.
+pub const FIRST_BLUNDER_BUCKET: usize = LOSS_BUCKETS - 2;
 
 /// Lichess's winning chances, from 0 to 100.
 fn winning_chances(score: ReportedScore) -> f32 {
@@ -58,10 +61,13 @@ pub fn features(
     let shared =
         [1.0, rating.as_input(), lead, lead.abs(), position.occupied().len() as f32 / 32.0];
     add_group(0, &shared);
+    let is_threatened = threatened_mate(position).is_some();
     for candidate in candidates {
         let priors = [1.0 + libm::logf(candidate.prior.max(1e-5)) / 2.0, candidate.prior];
         let losses = [0, 1, 3, usize::MAX].map(|depth| losses_at(depth, candidate, candidates));
-        let values = [&priors, losses.as_flattened(), &line_features(position, candidate)].concat();
+        let values =
+            [&priors, losses.as_flattened(), &line_features(position, candidate, is_threatened)]
+                .concat();
         add_group(shared.len(), &values);
     }
     features
@@ -78,7 +84,8 @@ fn losses_at(depth: usize, candidate: &Candidate, candidates: &[Candidate]) -> [
 }
 
 /// Flags for where the candidate's line leads, and for how hard the reply is to see.
-fn line_features(position: &Position, candidate: &Candidate) -> [f32; 13] {
+/// `is_threatened` says whether the opponent threatens mate.
+fn line_features(position: &Position, candidate: &Candidate, is_threatened: bool) -> [f32; 16] {
     let mv = candidate.mv();
     let score = candidate.score();
     let next = position.after(mv);
@@ -97,6 +104,9 @@ fn line_features(position: &Position, candidate: &Candidate) -> [f32; 13] {
         reply(&|reply| reply.to() == mv.to()),
         reply(&|reply| reply.from().distance(reply.to()) >= 4),
         reply(&|reply| next.after(reply).in_check()),
+        is_threatened && score == ReportedScore::Mated(1),
+        position.captured(mv).is_some() && position.see_at_least(mv, 250),
+        position.captured(mv) == Some(PieceKind::Queen),
     ]
     .map(f32::from)
 }

@@ -5,13 +5,11 @@ use std::fmt;
 use super::examples::SearchedTurn;
 use crate::game::skill::model::{Biases, PeopleModel};
 use crate::game::skill::perceptron::Perceptron;
-use crate::game::skill::selection::LOSS_BUCKETS;
+use crate::game::skill::selection::FIRST_BLUNDER_BUCKET;
 
 const ROUNDS: usize = 60;
 /// Both counts of a bucket start here, so that the bias of a rare bucket stays bounded.
 const PRIOR_COUNT: f32 = 2.0;
-/// Moves in this loss bucket and the later ones count as blunders.
-const FIRST_BLUNDER_BUCKET: usize = LOSS_BUCKETS - 2;
 
 /// Fits the biases by iterative proportional fitting: each round shifts a bias by the log of how
 /// much more often people play moves of its bucket than the level does.

@@ -12,8 +12,22 @@ use crate::game::{Limits, SearchControl};
 
 /// An example for the policy network, or `None` for a forced move, which teaches nothing.
 pub fn policy_example(turn: RatedTurn, search: &mut CandidateSearch) -> Option<Example<u16>> {
-    let record = turn.record();
+    let record = with_history_sometimes_cut(turn.record());
     example_with_moves(turn, &record, &record.position().legal_moves(), search)
+}
+
+/// A game from a set-up position has no earlier moves. Some examples lose theirs, or the network
+/// would come to rely on them.
+fn with_history_sometimes_cut(record: GameRecord) -> GameRecord {
+    match (record.position().key() % 16, record.history().last()) {
+        (0, _) => GameRecord::new(record.position().clone()),
+        (1..=3, Some((before, last))) => {
+            let mut short = GameRecord::new(before.clone());
+            short.play(*last);
+            short
+        }
+        _ => record,
+    }
 }
 
 fn example_with_moves(

@@ -92,7 +92,7 @@ function summaryTable(heading, game) {
 function printedMarks(game, boards) {
   const entries = game.moves.map((move, index) => {
     if (!move.mark) return null;
-    const { kind, verdict, reason, better, exercise } = move.mark;
+    const { kind, verdict, reason, better } = move.mark;
     const caption = tag(
       "figcaption",
       {},
@@ -100,7 +100,7 @@ function printedMarks(game, boards) {
       ` ${verdict}. ${reason}`,
       better.length > 0 && ` Better: ${better.map((step, made) => labelOf({ step }, game.firstPly + index + made, made === 0)).join(" ")}`,
     );
-    return tag("figure", {}, exercise.length > 0 && drawBoard(boards[index], game.reader ? 1 : 0, arrowsOf(move)), caption);
+    return tag("figure", {}, ["mistake", "blunder"].includes(kind) && drawBoard(boards[index], game.reader ? 1 : 0, arrowsOf(move)), caption);
   });
   return tag("div", { class: "printed" }, ...entries);
 }

@@ -54,6 +54,8 @@ pub enum OptionKind {
         is_folder: bool,
         set: fn(&mut Engine, Option<&str>) -> Result<(), ValueError>,
     },
+    /// Any text. The default is none.
+    Text(fn(&mut Settings, &str)),
     Button(fn(&mut Engine)),
 }
 
@@ -113,6 +115,7 @@ impl OptionSpec {
                 let is_empty = path.is_empty() || path == "<empty>";
                 set(engine, if is_empty { None } else { Some(path) })?;
             }
+            OptionKind::Text(set) => set(&mut engine.settings, text),
             OptionKind::Button(press) => press(engine),
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::spec::{OfferedIn, OptionKind, OptionSpec};
 use crate::game::endgame::Tablebase;
 use crate::game::engine::resources::Engine;
-use crate::game::engine::settings::DEFAULT_HASH_MEGABYTES;
+use crate::game::engine::settings::{DEFAULT_ELO, DEFAULT_HASH_MEGABYTES};
 use crate::game::eval::nnue::Network;
 use crate::game::opening::Book;
 #[cfg(feature = "tune")]
@@ -75,7 +75,7 @@ pub static OPTIONS: &[OptionSpec] = &[
                 Ok(())
             },
         },
-        help: "Playing strength, as a number or a level's name. Analysis ignores it.",
+        help: "Playing strength, while `UCI_LimitStrength` is off. Analysis ignores it.",
     },
     OptionSpec {
         name: "UCI_LimitStrength",
@@ -90,12 +90,39 @@ pub static OPTIONS: &[OptionSpec] = &[
         name: "UCI_Elo",
         offered: OfferedIn::Both,
         kind: stored_spin!(
-            1500,
+            DEFAULT_ELO.0 as i64,
             Rating::MIN.0 as i64,
             Rating::MAX.0 as i64,
             rated_level = |elo| Level(elo as u16)
         ),
-        help: "Play like a person of this Lichess rating.",
+        help: "Play like a person of this Lichess rating, while `UCI_LimitStrength` is on.",
+    },
+    OptionSpec {
+        name: "MatchOpponent",
+        offered: OfferedIn::Both,
+        kind: OptionKind::Check {
+            default: false,
+            set: |settings, on| settings.matches_opponent = on,
+        },
+        help: "Play at the opponent's rating whenever the client gives it, whatever else is set.",
+    },
+    OptionSpec {
+        name: "UCI_Opponent",
+        offered: OfferedIn::Uci,
+        kind: OptionKind::Text(|settings, text| {
+            let rating = text.split_whitespace().nth(1).and_then(|word| word.parse().ok());
+            settings.opponents_rating = rating.filter(|&rating| rating > 0).map(Rating);
+        }),
+        help: "The opponent's title, rating, kind and name, which the client sends.",
+    },
+    OptionSpec {
+        name: "HumanPace",
+        offered: OfferedIn::Both,
+        kind: OptionKind::Check {
+            default: false,
+            set: |settings, on| settings.has_human_pace = on,
+        },
+        help: "A level takes as long over a move as a person might. `engine play` turns it on in a terminal.",
     },
     OptionSpec {
         name: "MultiPV",

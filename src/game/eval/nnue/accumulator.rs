@@ -13,7 +13,7 @@ use multiversion::multiversion;
 use super::inputs::{InputBoard, InputChanges, InputSet, Perspective, Tallies, tally};
 use super::layers::output_bucket;
 use super::network::Network;
-use super::quantisation::{Block, SCORE_SCALE};
+use super::quantisation::{SCORE_SCALE, VectorBlock};
 use super::simd::{Activations, Kernel, Propagation, Update};
 use crate::board::{AttackMap, Color, PieceKind, Position, Square};
 use crate::game::score::{MAX_PLY, Ply};
@@ -27,7 +27,7 @@ const REFRESH_DISTANCE: u32 = 5;
 /// One side's sums, or White's and then Black's, with the board that they belong to.
 struct Accumulator {
     board: InputBoard,
-    sums: Box<[Block]>,
+    sums: Box<[VectorBlock]>,
 }
 
 /// How to get the sums of a position.

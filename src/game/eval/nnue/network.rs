@@ -2,7 +2,7 @@
 
 use super::inputs::{Features, InputSet};
 use super::layers::Layers;
-use super::quantisation::{Block, LANES, NarrowBlock};
+use super::quantisation::{LANES, NarrowBlock, VectorBlock};
 use super::simd::Factors;
 use crate::board::Color;
 use crate::game::memory::{HugePages, prefetch_far};
@@ -13,9 +13,9 @@ const DEFAULT_BLOCKS: usize = 768 / LANES;
 /// The weights as the kernels use them. Every row is as long as that of the biases.
 pub struct Network {
     pub(super) inputs: InputSet,
-    pub(super) biases: Vec<Block>,
+    pub(super) biases: Vec<VectorBlock>,
     /// For each king bucket, a row for each placement.
-    pub(super) placements: HugePages<Block>,
+    pub(super) placements: HugePages<VectorBlock>,
     /// A row for each threat and pair of pawns; in an older network, for each relation.
     pub(super) pairs: HugePages<NarrowBlock>,
     /// The later layers of each output bucket.
@@ -48,7 +48,7 @@ impl Network {
 
     /// The first half of the `sums` is multiplied with the second. An older network squares each.
     #[inline(always)]
-    pub(super) fn factors<'a>(&self, sums: &'a [Block]) -> Factors<'a> {
+    pub(super) fn factors<'a>(&self, sums: &'a [VectorBlock]) -> Factors<'a> {
         match self.inputs {
             InputSet::ThreatsAndPawnPairs => sums.split_at(sums.len() / 2).into(),
             InputSet::Relations => [sums, sums],

@@ -19,7 +19,7 @@ pub const LANES: usize = 32;
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Block(pub [i16; LANES]);
+pub struct VectorBlock(pub [i16; LANES]);
 
 /// A block of 8-bit weights.
 #[derive(Clone, Copy, Pod, Zeroable)]

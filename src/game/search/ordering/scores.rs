@@ -34,7 +34,7 @@ impl MoveScorer<'_> {
     #[inline(always)]
     pub fn quiet_history(&self) -> impl Fn(Move) -> i32 {
         let earlier = self.stack.continuations(0);
-        self.histories.quiet_scores(self.position, self.threats.dangers.all, earlier)
+        self.histories.quiet_scores(self.position, self.threats.unsafe_squares.all, earlier)
     }
 
     /// Scores a quiet move by its histories, by whether it is the killer or the countermove, and by
@@ -48,18 +48,19 @@ impl MoveScorer<'_> {
             stack.parent().played.and_then(|last| histories.countermove(last.piece_to));
         // This move would take back our last one.
         let retraction = stack.above(2).played.map(|ours| Move::new(ours.mv.to(), ours.mv.from()));
-        let endangered = threats.dangers.threatened_pieces;
+        let endangered = threats.unsafe_squares.threatened_pieces;
         let threatening = threatening_squares(position);
         // While a piece is threatened, every move pays this, and only an escape makes up for it.
         let neglect = quiet_order_neglect() * i32::from(endangered.any() & !position.in_check());
         move |mv| {
             let kind = position.moved_piece(mv).kind().index();
-            let is_exposed = threats.dangers.by_cheaper[kind].has(mv.to());
+            let is_exposed = threats.unsafe_squares.by_cheaper[kind].has(mv.to());
             let checks = threats.checks.include(position, mv);
             history(mv) - neglect + quiet_order_escape() * i32::from(endangered.has(mv.from()))
                 - quiet_order_exposure() * i32::from(is_exposed)
                 + quiet_order_check() * i32::from(checks)
-                + quiet_order_safe_check() * i32::from(checks & !threats.dangers.all.has(mv.to()))
+                + quiet_order_safe_check()
+                    * i32::from(checks & !threats.unsafe_squares.all.has(mv.to()))
                 + quiet_order_attack() * i32::from(threatening[kind].has(mv.to()) & !is_exposed)
                 + quiet_order_killer() * i32::from(Some(mv) == killer)
                 + quiet_order_countermove() * i32::from(Some(mv) == countermove)

@@ -4,7 +4,7 @@ use super::checks::Checks;
 use crate::board::{AttackMap, Bitboard, Color, PieceKind, Position, attacks};
 
 /// The squares on which one side's pieces are not safe.
-pub struct Dangers {
+pub struct UnsafeSquares {
     /// Every square that the other side attacks.
     pub all: Bitboard,
     /// For each kind of piece, the squares that a cheaper one attacks.
@@ -13,7 +13,7 @@ pub struct Dangers {
     pub threatened_pieces: Bitboard,
 }
 
-impl Dangers {
+impl UnsafeSquares {
     #[inline(always)]
     fn to(attack_maps: &[AttackMap; 2], color: Color) -> Self {
         let ours = &attack_maps[color.index()];
@@ -33,19 +33,19 @@ impl Dangers {
 
 /// Whether a non-pawn piece of `color` would be lost if the other side were to move.
 pub fn has_threatened_piece(attack_maps: &[AttackMap; 2], color: Color) -> bool {
-    Dangers::to(attack_maps, color).threatened_pieces.any()
+    UnsafeSquares::to(attack_maps, color).threatened_pieces.any()
 }
 
 /// What the side to move has to fear, and how it could give check.
 pub struct Threats {
-    pub dangers: Dangers,
+    pub unsafe_squares: UnsafeSquares,
     pub checks: Checks,
 }
 
 impl Threats {
     /// For nodes where working them out would cost more than it gains.
     pub const UNKNOWN: Self = Self {
-        dangers: Dangers {
+        unsafe_squares: UnsafeSquares {
             all: Bitboard::EMPTY,
             by_cheaper: [Bitboard::EMPTY; 6],
             threatened_pieces: Bitboard::EMPTY,
@@ -55,8 +55,8 @@ impl Threats {
 
     #[inline]
     pub fn against_mover(position: &Position, attack_maps: &[AttackMap; 2]) -> Self {
-        let dangers = Dangers::to(attack_maps, position.side_to_move());
-        Self { dangers, checks: Checks::of_mover(position) }
+        let unsafe_squares = UnsafeSquares::to(attack_maps, position.side_to_move());
+        Self { unsafe_squares, checks: Checks::of_mover(position) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::game::eval::nnue::inputs::{KING_BUCKETS, PLACEMENTS, TALLIES};
 use crate::game::eval::nnue::layers::{
     GROUP, GroupWeights, Layers, OUTPUT_BUCKETS, OutputLayer, RUN, TILE, Tile,
 };
-use crate::game::eval::nnue::quantisation::{Block, LANES};
+use crate::game::eval::nnue::quantisation::{LANES, VectorBlock};
 use crate::game::memory::{HugePages, OutOfMemory};
 
 /// A bias and the shared weights of 32 pieces must sum within an `i16`.
@@ -38,7 +38,7 @@ impl SharedWeights {
         self.0.len() / (PLACEMENTS + 1) * PLACEMENTS
     }
 
-    pub fn biases(&self) -> Vec<Block> {
+    pub fn biases(&self) -> Vec<VectorBlock> {
         pod_collect_to_vec(&self.0[self.bucket_size()..])
     }
 
@@ -46,10 +46,10 @@ impl SharedWeights {
     pub fn plus<'a>(
         &self,
         own: impl Fn(usize) -> &'a [u8],
-    ) -> Result<HugePages<Block>, NetworkError> {
+    ) -> Result<HugePages<VectorBlock>, NetworkError> {
         let mut rows = HugePages::zeroed(KING_BUCKETS * self.bucket_size() / LANES)
             .map_err(|_| OutOfMemory)?;
-        let buckets = cast_slice_mut::<Block, i16>(&mut rows).chunks_mut(self.bucket_size());
+        let buckets = cast_slice_mut::<VectorBlock, i16>(&mut rows).chunks_mut(self.bucket_size());
         let piece_size = self.bucket_size() / Piece::COUNT;
         for (bucket, weights) in buckets.enumerate() {
             for (piece, weights) in Piece::ALL.iter().zip(weights.chunks_mut(piece_size)) {

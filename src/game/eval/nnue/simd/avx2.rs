@@ -4,10 +4,10 @@ use std::arch::x86_64::*;
 
 use super::propagation::{Activations, EXCESS_SHIFT, Operations, Propagation, list_by_table};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
+use crate::game::eval::nnue::quantisation::{HIDDEN_ONE, VectorBlock};
 
 #[target_feature(enable = "avx2")]
-pub fn update(new: &mut [Block], update: &Update) {
+pub fn update(new: &mut [VectorBlock], update: &Update) {
     let math = Arithmetic {
         add: |a, b| _mm256_add_epi16(a, b),
         subtract: |a, b| _mm256_sub_epi16(a, b),

@@ -7,10 +7,10 @@ use bytemuck::cast;
 
 use super::propagation::{Activations, EXCESS_SHIFT, Operations, Propagation};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
+use crate::game::eval::nnue::quantisation::{HIDDEN_ONE, VectorBlock};
 
 #[target_feature(enable = "avx512bw")]
-pub fn update(new: &mut [Block], update: &Update) {
+pub fn update(new: &mut [VectorBlock], update: &Update) {
     let math = Arithmetic {
         add: |a, b| _mm512_add_epi16(a, b),
         subtract: |a, b| _mm512_sub_epi16(a, b),

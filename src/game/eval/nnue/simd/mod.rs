@@ -11,7 +11,7 @@ mod propagation;
 mod scalar;
 mod update;
 
-use super::quantisation::Block;
+use super::quantisation::VectorBlock;
 pub use propagation::{Activations, Factors, Propagation};
 pub use update::Update;
 
@@ -80,7 +80,7 @@ impl Kernel {
     }
 
     /// Sets `new` to the updated sums.
-    pub(super) fn update(self, new: &mut [Block], update: &Update) {
+    pub(super) fn update(self, new: &mut [VectorBlock], update: &Update) {
         dispatch!(self.update(new, update));
     }
 

@@ -6,10 +6,10 @@ use bytemuck::cast;
 
 use super::propagation::{Activations, EXCESS_SHIFT, Operations, Propagation, list_by_table};
 use super::update::{Arithmetic, Update};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE};
+use crate::game::eval::nnue::quantisation::{HIDDEN_ONE, VectorBlock};
 
 #[target_feature(enable = "neon")]
-pub fn update(new: &mut [Block], update: &Update) {
+pub fn update(new: &mut [VectorBlock], update: &Update) {
     let math = Arithmetic {
         add: |a, b| vaddq_s16(a, b),
         subtract: |a, b| vsubq_s16(a, b),

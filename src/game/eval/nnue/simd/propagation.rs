@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, cast_slice_mut};
 
 use crate::game::eval::nnue::inputs::{TALLIES, Tallies};
 use crate::game::eval::nnue::layers::{GROUP, GroupWeights, Layers, TILE};
-use crate::game::eval::nnue::quantisation::{Block, MAX_WIDTH, PRODUCT_SHIFT};
+use crate::game::eval::nnue::quantisation::{MAX_WIDTH, PRODUCT_SHIFT, VectorBlock};
 
 /// A vector multiplication rounds off 15 bits, so a kernel first shifts one factor left by the
 /// excess. The other factor needs no lower limit, since packing turns a negative product into zero.
@@ -47,7 +47,7 @@ pub fn list_by_table(mask: u16, first: u16, list: &mut [u16; GROUPS_PER_BLOCK]) 
 }
 
 /// The hidden sums of one side, as two rows that are multiplied with each other.
-pub type Factors<'a> = [&'a [Block]; 2];
+pub type Factors<'a> = [&'a [VectorBlock]; 2];
 
 /// The inputs and weights of one pass through the later layers.
 pub struct Propagation<'a> {
@@ -83,7 +83,7 @@ pub struct Operations<Multiply, Pack, NonZero, List, Dot> {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Totals([i32; TILE]);
+struct TileSums([i32; TILE]);
 
 impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, List, Dot> {
     /// The network's output. It keeps `CHAINS` separate totals, so that an addition need not wait
@@ -107,7 +107,8 @@ impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, Lis
         let outputs = &mut buffer.groups.as_chunks_mut::<GROUPS_PER_BLOCK>().0[..blocks];
         let mut count = 0;
         for block in 0..blocks {
-            let vector = |row: &[Block], at: usize| cast_slice::<_, V>(from_ref(&row[block]))[at];
+            let vector =
+                |row: &[VectorBlock], at: usize| cast_slice::<_, V>(from_ref(&row[block]))[at];
             let mut mask = 0;
             for (at, output) in cast_slice_mut(&mut outputs[block]).iter_mut().enumerate() {
                 let product = |[first, second]: Factors| {
@@ -129,7 +130,7 @@ impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, Lis
         for tile in &layers.tiles {
             let weights = rest.split_off(..products.len()).expect("each tile has its weights");
             let tally_weights = rest.split_off(..tallies.len()).expect("each tile has its weights");
-            let mut chains = [Totals::zeroed(); CHAINS];
+            let mut chains = [TileSums::zeroed(); CHAINS];
             for group in 0..tallies.len() {
                 self.add_group(&mut chains[group % CHAINS], tallies[group], &tally_weights[group]);
             }
@@ -154,7 +155,7 @@ impl<Multiply, Pack, NonZero, List, Dot> Operations<Multiply, Pack, NonZero, Lis
     }
 
     #[inline(always)]
-    fn add_group<V: Pod>(&self, totals: &mut Totals, inputs: [u8; GROUP], weights: &GroupWeights)
+    fn add_group<V: Pod>(&self, totals: &mut TileSums, inputs: [u8; GROUP], weights: &GroupWeights)
     where
         Dot: Fn(V, [u8; GROUP], V) -> V,
     {

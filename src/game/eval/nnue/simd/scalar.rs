@@ -7,11 +7,11 @@ use bytemuck::cast;
 use super::propagation::{Activations, Operations, Propagation, list_by_table};
 use super::update::{Arithmetic, Update};
 use crate::game::eval::nnue::layers::{GROUP, RUN};
-use crate::game::eval::nnue::quantisation::{Block, HIDDEN_ONE, PRODUCT_SHIFT};
+use crate::game::eval::nnue::quantisation::{HIDDEN_ONE, PRODUCT_SHIFT, VectorBlock};
 
 type ScalarVector = [i16; RUN];
 
-pub fn update(new: &mut [Block], update: &Update) {
+pub fn update(new: &mut [VectorBlock], update: &Update) {
     let math = Arithmetic {
         add: |a: ScalarVector, b: ScalarVector| from_fn(|lane| a[lane].wrapping_add(b[lane])),
         subtract: |a: ScalarVector, b: ScalarVector| from_fn(|lane| a[lane].wrapping_sub(b[lane])),

@@ -12,8 +12,8 @@ use crate::game::eval::nnue::inputs::{
 use crate::game::eval::nnue::layers::{GROUP, GroupWeights, Layers, TILE};
 use crate::game::eval::nnue::quantisation::{LANES, MAX_WIDTH, NarrowBlock};
 
-fn random_blocks(count: usize, limit: i16, rng: &mut Xoshiro256PlusPlus) -> Vec<Block> {
-    (0..count).map(|_| Block(from_fn(|_| rng.random_range(-limit..=limit)))).collect()
+fn random_blocks(count: usize, limit: i16, rng: &mut Xoshiro256PlusPlus) -> Vec<VectorBlock> {
+    (0..count).map(|_| VectorBlock(from_fn(|_| rng.random_range(-limit..=limit)))).collect()
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn every_kernel_gives_the_same_bits_at_every_width() {
 
 #[test]
 fn the_largest_inputs_and_weights_do_not_saturate() {
-    let sums = &[Block([i16::MAX; LANES]); MAX_WIDTH / LANES];
+    let sums = &[VectorBlock([i16::MAX; LANES]); MAX_WIDTH / LANES];
     let mut layers = empty_layers(sums.len(), 1);
     // The output is then the first neuron's total.
     layers.tiles[0].scales[0] = 1.0;

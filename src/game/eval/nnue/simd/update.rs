@@ -4,16 +4,16 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use crate::board::Color;
 use crate::game::eval::nnue::inputs::InputChanges;
-use crate::game::eval::nnue::quantisation::{Block, NarrowBlock};
+use crate::game::eval::nnue::quantisation::{NarrowBlock, VectorBlock};
 
 /// One side's sums, and the inputs by which the new ones differ.
 pub struct Update<'a> {
     /// The rows of all inputs.
-    pub placements: &'a [Block],
+    pub placements: &'a [VectorBlock],
     pub pairs: &'a [NarrowBlock],
     /// Whose numbering of the inputs to use.
     pub side: Color,
-    pub old: &'a [Block],
+    pub old: &'a [VectorBlock],
     pub changes: &'a InputChanges,
 }
 
@@ -30,7 +30,7 @@ impl Update<'_> {
     #[inline(always)]
     pub fn apply<const VECTORS: usize, V: Pod, Narrow: Pod>(
         &self,
-        new: &mut [Block],
+        new: &mut [VectorBlock],
         math: Arithmetic<impl Fn(V, V) -> V, impl Fn(V, V) -> V, impl Fn(Narrow) -> V>,
     ) {
         let mut rest = cast_slice_mut::<_, V>(new);

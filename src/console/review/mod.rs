@@ -1,5 +1,7 @@
 //! Going through the mistakes of a stored game.
 
+mod walkthrough;
+
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -43,7 +45,7 @@ impl TerminalReview<'_> {
         let plies = counted(game.main.turns.len(), "half-move", "half-moves");
         self.terminal.say(format!("Analysing {plies}..."))?;
         let format = if draft.is_some() { Format::Html } else { Format::Pgn };
-        let review = format.review(self.engine, game, &self.settings);
+        let review = format.review(self.engine, game, &self.settings, reader(&saved));
         if let Some((path, draft)) = draft {
             write_report(draft, &saved, &review).map_err(|error| unwritable(path, error))?;
             self.terminal.say(format!("The report is in {}.", path.display()))?;
@@ -67,11 +69,11 @@ impl TerminalReview<'_> {
         if !marked.iter().any(|review| review.is_criticised()) {
             self.terminal.say("There is no mistake to show.")?;
         }
-        for (index, review) in marked.iter().enumerate() {
-            if index > 0 && !self.terminal.pause()? {
+        for review in marked {
+            self.terminal.say(format!("\n{}", self.page(review)))?;
+            if !self.linger(review)? {
                 break;
             }
-            self.terminal.say(format!("\n{}", self.page(review)))?;
         }
         Ok(())
     }
@@ -115,10 +117,15 @@ pub fn translated(text: &str, letters: &PieceLetters) -> String {
     text.split_inclusive([' ', '\n']).map(word).collect()
 }
 
+/// The side of the person, in a game against the engine.
+fn reader(saved: &SavedGame) -> Option<Color> {
+    <[Color; 1]>::try_from(saved.human_sides()).ok().map(|[color]| color)
+}
+
 fn write_report(mut draft: AtomicFile, saved: &SavedGame, review: &GameReview) -> io::Result<()> {
     let html = Format::Html;
     let id = saved.header.id;
-    let reader = <[Color; 1]>::try_from(saved.human_sides()).ok().map(|[color]| color);
+    let reader = reader(saved);
     let game = html
         .game(review, &GameContext { number: id.unsigned_abs(), reader, ..GameContext::default() });
     write!(draft, "{}{game}{}", html.opening(&format!("game {id}")), html.closing())?;

@@ -8,6 +8,7 @@ mod position;
 mod reason;
 mod report;
 mod review;
+mod rounding;
 
 pub use exercise::{Answer, Exercise};
 pub use player::opening_tree::{TreeBuilder, TreeScope};

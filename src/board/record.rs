@@ -65,6 +65,10 @@ impl Position {
             || (others == bishops && (light == bishops || light.is_empty()))
     }
 
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && !self.has_legal_move()
+    }
+
     /// How the game ends here, leaving repetition aside. Mate outranks every draw.
     pub fn outcome(&self) -> Option<Outcome> {
         if !self.has_legal_move() {

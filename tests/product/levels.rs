@@ -187,7 +187,7 @@ fn a_club_player_usually_meets_a_plain_threat_of_mate() {
         next.parse_move("Qxf7").is_ok_and(|mv| !next.after(mv).has_legal_move())
     };
     assert!(
-        choices(rated(1400, 0), &threatened, Purpose::Play).iter().filter(overlooks).count() < 20
+        choices(rated(1400, 0), &threatened, Purpose::Play).iter().filter(overlooks).count() < 12
     );
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use thiserror::Error;
 
 use super::results::{GameResult, Results};
+use crate::analysis::rounding::rounded;
 use crate::board::{Color, Position};
 use crate::formats::pgn::Game;
 use crate::formats::text::counted;
@@ -110,7 +111,7 @@ impl Figures {
     fn new(results: Results, opening: Option<&Opening>) -> Self {
         Self {
             results,
-            score: results.score().map(|score| (10.0 * score).round() / 10.0),
+            score: results.score().map(|score| rounded(score, 1)),
             opening: opening.map(|it| OpeningName { eco: it.eco.to_string(), name: it.name }),
         }
     }

@@ -8,6 +8,7 @@ use crate::analysis::judging::judgement::{Judgement, winning_chances};
 use crate::analysis::reason::Motif;
 use crate::analysis::review::phase::{ByPhase, GamePhase};
 use crate::analysis::review::{GameReview, MoveReview};
+use crate::analysis::rounding::rounded;
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Game, PlayerName};
 use crate::formats::text::counted;
@@ -157,7 +158,7 @@ impl PlayerSummary {
         };
         let values: Vec<_> = games.iter().filter_map(of_game).collect();
         let mean = values.iter().sum::<f64>() / values.len() as f64;
-        (!values.is_empty()).then(|| (10.0 * mean).round() / 10.0)
+        (!values.is_empty()).then(|| rounded(mean, 1))
     }
 
     /// The games that the player drew or lost from a won position.

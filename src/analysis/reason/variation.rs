@@ -63,7 +63,7 @@ impl Variation {
     /// Whether the side that begins the line mates at its end.
     pub fn is_mate(&self) -> bool {
         let end = self.end();
-        end.side_to_move() != self.side() && end.in_check() && !end.has_legal_move()
+        end.side_to_move() != self.side() && end.is_checkmate()
     }
 
     /// The line up to so many plies.

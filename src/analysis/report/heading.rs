@@ -5,8 +5,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::context::GameContext;
-use super::json;
 use crate::analysis::review::GameReview;
+use crate::analysis::rounding::rounded;
 use crate::board::Color;
 use crate::formats::pgn::{Damage, Game, GameText, plain_words};
 
@@ -36,7 +36,7 @@ pub struct Heading {
 
 impl Heading {
     pub fn new(review: &GameReview, context: &GameContext) -> Self {
-        let accuracy = |color| review.summary(color).accuracy.map(|it| json::rounded(it, 1));
+        let accuracy = |color| review.summary(color).accuracy.map(|it| rounded(it, 1));
         Self {
             opening: review.opening.as_ref().map(ToString::to_string),
             accuracy: Color::ALL.map(accuracy),

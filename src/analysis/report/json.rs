@@ -12,6 +12,7 @@ use crate::analysis::player::results::Results;
 use crate::analysis::player::summary::{OpeningGames, PlayerMistake, PlayerSummary};
 use crate::analysis::review::phase::ByPhase;
 use crate::analysis::review::{GameReview, MoveReview, SideSummary};
+use crate::analysis::rounding::rounded;
 use crate::board::{Color, Move, Position};
 use crate::formats::pgn::{Damage, GameText, Movetext, Note, Turn};
 use crate::game::ReportedScore;
@@ -25,11 +26,6 @@ pub fn to_text(value: &impl Serialize) -> String {
 pub fn san(start: &Position, moves: &[Move]) -> Vec<String> {
     let line = Movetext::of(moves.iter().copied());
     line.walk(start).map(|(position, turn)| turn.san(&position)).collect()
-}
-
-pub fn rounded(value: f64, decimals: i32) -> f64 {
-    let factor = 10_f64.powi(decimals);
-    (value * factor).round() / factor
 }
 
 #[derive(Serialize)]

@@ -5,12 +5,13 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::context::GameContext;
-use super::json::{self, Side};
+use super::json::Side;
 use super::step::Step;
 use super::user_notes::Notes;
 use crate::analysis::exercise::Answer;
 use crate::analysis::judging::judgement::{Judgement, winning_chances};
 use crate::analysis::review::{GameReview, MoveReview};
+use crate::analysis::rounding::rounded;
 use crate::board::{Color, Position};
 use crate::formats::pgn::Turn;
 use crate::game::ReportedScore;
@@ -101,7 +102,7 @@ impl Score {
             ReportedScore::Mates(0) | ReportedScore::Mated(0) => "#".to_owned(),
             _ => for_white.in_words(),
         };
-        Self { text, chances: json::rounded(winning_chances(for_white), 1) }
+        Self { text, chances: rounded(winning_chances(for_white), 1) }
     }
 }
 

@@ -14,10 +14,8 @@ pub fn of_game(review: &GameReview, solver: Option<Color>) -> String {
     puzzles.map(|puzzle| puzzle.to_string()).collect()
 }
 
-/// A puzzle has only a position, so a draw by repetition or by the fifty-move rule makes none.
 fn puzzle(game: &Game, review: &MoveReview) -> Option<Game> {
-    let explanation = review.explanation.as_ref();
-    let explanation = explanation.filter(|it| review.is_worth_practising() && !it.needs_history)?;
+    let explanation = review.puzzle_explanation()?;
     let mover = review.mover();
     let label = format!("{} {}", review.position.move_label(), review.san);
 

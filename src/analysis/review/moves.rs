@@ -111,6 +111,12 @@ impl MoveReview {
         self.judgement >= Some(Judgement::Mistake) || self.missed_mate == Some(1)
     }
 
+    /// The explanation, if the move makes an exercise that needs only its position. A draw by
+    /// repetition or by the fifty-move rule makes none.
+    pub fn puzzle_explanation(&self) -> Option<&Explanation> {
+        self.explanation.as_ref().filter(|it| self.is_worth_practising() && !it.needs_history)
+    }
+
     pub fn nag(&self) -> Option<u8> {
         self.judgement.map(Judgement::nag).or(self.is_only_move.then_some(GOOD_MOVE_NAG))
     }

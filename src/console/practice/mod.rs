@@ -124,12 +124,9 @@ impl<'a> Practice<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// A card holds only a position, so a draw by repetition or by the fifty-move rule makes none.
     fn card(&mut self, game: &GameReview, ply: usize, origin: &str) -> Option<Card> {
         let review = &game.moves[ply];
-        let explanation = review.explanation.as_ref();
-        let explanation =
-            explanation.filter(|it| review.is_worth_practising() && !it.needs_history)?;
+        let explanation = review.puzzle_explanation()?;
         let sentences: Vec<_> =
             explanation.reason.clone().into_iter().chain(review.advice()).collect();
         Some(Card {

@@ -89,7 +89,7 @@ impl MateProver {
     /// Whether the defender, who is to move, is mated in time whatever the move.
     fn is_mated(&mut self, searcher: &mut Searcher, position: &Position) -> SearchResult<bool> {
         if searcher.ply() == self.plies {
-            return Ok(position.in_check() && !position.has_legal_move());
+            return Ok(position.is_checkmate());
         }
         let likeliest = self.defences[searcher.ply()].filter(|&mv| position.is_legal(mv));
         if searcher.stack.is_draw(position) {

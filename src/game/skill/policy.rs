@@ -123,10 +123,7 @@ impl BestCapture {
 
 /// A move that mates at once, if the side to move has one.
 fn mating_move(position: &Position) -> Option<Move> {
-    position.legal_moves().into_iter().find(|&mv| {
-        let next = position.after(mv);
-        next.in_check() && !next.has_legal_move()
-    })
+    position.legal_moves().into_iter().find(|&mv| position.after(mv).is_checkmate())
 }
 
 /// The move with which the opponent would mate if the side to move passed.

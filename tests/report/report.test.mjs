@@ -65,7 +65,7 @@ for (const [size, device] of DEVICES) {
   visit(`${size}: the index leads to each game`, MANY, device, async (page) => {
     const text = await page.locator("main").innerText();
     assert.match(text, /alder: 2 games.*White\s+1\s+0\s+0\s+1.*Italian Game, as White/s);
-    assert.match(text, /Alder, A – Birch, B.*C50 Italian Game.*0-1\s+[\d.]+% –\s[\d.]+%/s);
+    assert.match(text, /Alder, A – Birch, B\n[^\t]*\s+C50 Italian Game.*0-1\s+\d+\.\d% – \d+\.\d%/);
     await page.getByRole("link", { name: "Alder, A – Birch, B" }).click();
     assert.equal(await bottom(page), "White");
     await page.getByRole("link", { name: "Next game" }).click();

@@ -192,6 +192,15 @@ fn a_club_player_usually_meets_a_plain_threat_of_mate() {
 }
 
 #[test]
+fn a_club_player_usually_takes_a_queen_that_stays_under_attack() {
+    let both_hang = record("r1b1kbnr/pp5p/2N1p1p1/2p4Q/4P3/8/PP3PPP/RqB2RK1 b kq -", "");
+    for game in [after("e4 e5 Qh5 g6 a3"), both_hang] {
+        let moves = choices(rated(1400, 0), &game, Purpose::Play);
+        assert!(moves.iter().filter(|san| *san == "gxh5").count() > 30, "{moves:?}");
+    }
+}
+
+#[test]
 fn the_opponents_rating_sets_the_level_only_when_that_is_asked_for() {
     let level = |options: &[(&str, &str)]| engine_with(options).settings().playing_level().number();
     let opponent = |text| [("Level", "5"), ("MatchOpponent", "true"), ("UCI_Opponent", text)];

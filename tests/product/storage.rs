@@ -225,6 +225,18 @@ fn the_log_has_pages() {
 }
 
 #[test]
+fn a_kill_keeps_the_clocks_of_the_last_move_that_was_shown() {
+    let sandbox = Sandbox::new();
+    let mut terminal = sandbox.start(&[PLAY, &["--clock", "10+5"]].concat());
+    terminal.send("# wait 0;start;# wait 65;e4;# wait 20;e5");
+    terminal.until("1... e5");
+    terminal.kill();
+    let resumed = sandbox.run(PLAY, "# wait 0\nstart\n# wait 10\nNf3\npgn\n").success();
+    let moves = "1. e4 { [%clk 0:09:00] } 1... e5 { [%clk 0:09:45] } 2. Nf3 { [%clk 0:08:55] }";
+    assert!(resumed.contains(moves), "{resumed}");
+}
+
+#[test]
 fn kills_lose_no_move_that_was_shown() {
     let sandbox = Sandbox::new();
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);

@@ -10,7 +10,10 @@ use super::selection::{FIRST_BLUNDER_BUCKET, LOSS_BUCKETS};
 const WEIGHT_STEP: f32 = 1.0 / 1024.0;
 /// Sampling from the raw model would play too many unlikely moves, since it mixes many people's
 /// habits. So the logits are multiplied by this, and the biases then restore the rate of mistakes.
-const SHARPNESS: f32 = 4.0;
+const SHARPNESS: f32 = 7.0;
+/// The odds of the blunders together against the other moves are sharpened much less. Otherwise all
+/// blunders would come in a few positions, where they would be certain.
+const BLUNDER_SHARPNESS: f32 = 2.0;
 /// The biases are stored for three ratings (the lowest fitted, the middle and the highest), and
 /// interpolated linearly between them.
 const KNOTS: usize = 3;
@@ -31,14 +34,12 @@ impl Biases {
             let knots = self.0.iter().zip(Self::knot_weights(rating));
             knots.map(|(knot, weight)| weight * knot[bucket]).sum()
         };
-        // Moves are sharpened only among the blunders, and among the rest. Sharpening one group
-        // against the other would put all blunders into a few positions, where they were certain.
         let mut adjusted = vec![0.0; logits.len()];
         for is_blunder in [false, true] {
             let is_member = |&index: &usize| (buckets[index] >= FIRST_BLUNDER_BUCKET) == is_blunder;
             let members: Vec<_> = (0..logits.len()).filter(is_member).collect();
             let total = |factor: f32| log_sum_exp(members.iter().map(|&it| factor * logits[it]));
-            let shift = total(1.0) - total(SHARPNESS);
+            let shift = BLUNDER_SHARPNESS * total(1.0) - total(SHARPNESS);
             for &index in &members {
                 adjusted[index] = SHARPNESS * logits[index] + shift + bias(buckets[index]);
             }

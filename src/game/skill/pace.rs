@@ -11,8 +11,9 @@ use crate::game::request::TimeLimit;
 const REFLEX: Duration = Duration::from_millis(500);
 /// The time for a choice of middling difficulty, in a game without a clock.
 const USUAL_TIME: Duration = Duration::from_millis(2500);
-/// With a clock, it is the move's share of the time, but no more than this. Nobody likes to wait.
-const MAX_USUAL_TIME: Duration = Duration::from_secs(8);
+/// With a clock, it is half of the move's share of the time, since most choices count as harder
+/// than middling. It is never more than this, because nobody likes to wait.
+const MAX_USUAL_TIME: Duration = Duration::from_secs(6);
 /// To take back is this much easier than the position would make it seem.
 const RECAPTURE_FACTOR: f64 = 0.2;
 
@@ -27,7 +28,7 @@ pub fn thinking_time(
 ) -> Duration {
     let budget = limit.map(|limit| limit.budget(overhead));
     let share = budget.map(|budget| budget.soft.unwrap_or(budget.hard / 2).min(budget.hard / 2));
-    let usual = share.map_or(USUAL_TIME, |share| share.min(MAX_USUAL_TIME));
+    let usual = share.map_or(USUAL_TIME, |share| (share / 2).min(MAX_USUAL_TIME));
     let ease = if record.is_recapture(mv) { RECAPTURE_FACTOR } else { 1.0 };
     let thought = usual.mul_f64(2.0 * f64::from(difficulty) * ease * rng.random_range(0.6..1.4));
     let wanted = REFLEX.min(usual / 2) + thought;

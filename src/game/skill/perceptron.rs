@@ -3,7 +3,7 @@
 //! It only adds, multiplies and divides, in a fixed order, and takes `exp` from the `libm` crate
 //! instead of the platform. So every machine gets the same bits.
 
-pub const WIDTH: usize = 32;
+pub const WIDTH: usize = 64;
 /// The output weights are the first of these rows plus the rating times the second.
 pub const OUTPUT_ROWS: usize = 2;
 

@@ -8,7 +8,7 @@ use super::level::Rating;
 use super::model::PeopleModel;
 use super::perceptron::softmax;
 use super::{policy, selection, won_endings};
-use crate::board::{GameRecord, Move, Position};
+use crate::board::{GameRecord, Move, PieceKind, Position};
 use crate::game::reported_score::ReportedScore;
 use crate::game::search::PvLine;
 
@@ -20,6 +20,9 @@ const UNSEARCHED_SHARPNESS: f32 = 0.5;
 /// At the highest rating, a move's logit falls by this for each point of winning chances that the
 /// move loses. The penalty falls to zero at the highest fitted rating.
 const MAX_LOSS_PENALTY: f32 = 0.25;
+/// What is added to the logit of a sound move that carries out a pawn's threat to the queen. Such a
+/// threat is hardly ever left standing, so the networks have too few examples to learn it from.
+const QUEEN_THREAT_BONUS: f32 = 2.3;
 /// A player does not repeat a position if another move scores at least this, in centipawns.
 const PLAYABLE: i32 = -150;
 
@@ -86,7 +89,7 @@ impl HumanLikePlayer {
         if candidates.is_empty() {
             return self.unsearched(position, policy_move);
         }
-        let probabilities = probabilities(model, position, &candidates, rating);
+        let probabilities = probabilities(model, record, &candidates, rating);
         let weighted: Vec<_> = candidates.iter().zip(probabilities).collect();
         let candidate = *sample(&weighted, rng);
         ChosenMove {
@@ -123,20 +126,36 @@ fn without_needless_repetition(
 /// The probability with which each of the `candidates` is played.
 fn probabilities(
     model: &PeopleModel,
-    position: &Position,
+    record: &GameRecord,
     candidates: &[Candidate],
     rating: Rating,
 ) -> Vec<f32> {
     // Even a small penalty removes most blunders, so it has to set in slowly.
     let beyond = rating.progress(Rating::HIGHEST_FITTED, Rating::MAX);
     let penalty = MAX_LOSS_PENALTY * beyond * beyond * beyond;
-    let mut logits = model.selection.logits(&selection::features(position, candidates, rating));
-    for (logit, candidate) in logits.iter_mut().zip(candidates) {
-        *logit -= penalty * selection::loss(candidate, candidates);
-    }
     let buckets: Vec<_> =
         candidates.iter().map(|candidate| selection::loss_bucket(candidate, candidates)).collect();
+    let features = selection::features(record.position(), candidates, rating);
+    let mut logits = model.selection.logits(&features);
+    for ((logit, candidate), &bucket) in logits.iter_mut().zip(candidates).zip(&buckets) {
+        *logit -= penalty * selection::loss(candidate, candidates);
+        if bucket == 0 && takes_threatened_queen(record, candidate.mv()) {
+            *logit += QUEEN_THREAT_BONUS;
+        }
+    }
     model.biases.apply(&logits, &buckets, rating.as_input())
+}
+
+/// Whether a pawn takes the queen that it was just pushed to attack. If the earlier moves are
+/// unknown, the attack counts as new.
+fn takes_threatened_queen(record: &GameRecord, mv: Move) -> bool {
+    let position = record.position();
+    let is_new = match record.history() {
+        [.., (_, own_last), (_, last)] => own_last.to() == mv.from() && last.to() != mv.to(),
+        _ => true,
+    };
+    let is_pawn = position.moved_piece(mv).kind() == PieceKind::Pawn;
+    is_new && is_pawn && position.captured(mv) == Some(PieceKind::Queen)
 }
 
 fn sample<'a, T>(weighted: &'a [(T, f32)], rng: &mut impl Rng) -> &'a T {
@@ -149,7 +168,7 @@ mod tests {
     use rand::SeedableRng;
     use rand::rngs::Xoshiro256PlusPlus;
 
-    use super::super::perceptron::{Perceptron, WIDTH};
+    use super::super::perceptron::Perceptron;
     use super::*;
     use crate::game::score::Score;
 
@@ -169,8 +188,12 @@ mod tests {
         let candidates =
             [("e4", 0.6, [45, 31]), ("a3", 0.3, [-7, 2]), ("g4", 0.1, [12, -140])].map(candidate);
         let features = selection::features(&position, &candidates, Rating(1350));
+        // Only so many neurons have weights, whatever the network's width.
+        let neurons = 32;
         let weight = |index: usize| (index * 37 % 101) as f32 / 199.0 - 0.25;
-        let row = |row: usize| std::array::from_fn(|neuron| weight(row * WIDTH + neuron));
+        let row = |row: usize| {
+            std::array::from_fn(|at| if at < neurons { weight(row * neurons + at) } else { 0.0 })
+        };
         let probabilities =
             softmax(Perceptron { rows: (0..64).map(row).collect() }.logits(&features));
         let bits: Vec<_> = probabilities.iter().map(|probability| probability.to_bits()).collect();

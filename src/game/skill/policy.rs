@@ -9,7 +9,9 @@ use crate::board::{
 use crate::game::eval::Evaluator;
 
 /// Material won, in centipawns: a pawn, the exchange, a piece, a rook and a queen.
-const GAINS: [i32; 5] = [90, 160, 290, 480, 800];
+const GAINS: [i32; 5] = [90, 160, PIECE_GAIN, ROOK_GAIN, 800];
+const PIECE_GAIN: i32 = 290;
+const ROOK_GAIN: i32 = 480;
 /// The bounds of the buckets for a difference of two evaluations, in centipawns.
 const SCORE_BOUNDS: [i32; 11] = [8, 18, 30, 45, 65, 95, 140, 210, 320, 500, 800];
 
@@ -131,6 +133,18 @@ pub fn threatened_mate(position: &Position) -> Option<Move> {
     if position.in_check() { None } else { mating_move(&position.after_null_move()) }
 }
 
+/// Whether the side to move faces mate in one, or can win a piece other than by a recapture.
+/// Such turns are rare, and yet they decide games.
+#[cfg(feature = "lab")]
+pub fn is_critical(record: &GameRecord) -> bool {
+    let position = record.position();
+    let best = BestCapture::in_position(position);
+    let is_recapture = record.history().last().is_some_and(|(before, last)| {
+        before.captured(*last).is_some() && best.mv.is_some_and(|mv| mv.to() == last.to())
+    });
+    (best.centipawns() >= PIECE_GAIN && !is_recapture) || threatened_mate(position).is_some()
+}
+
 /// The position after a move, as it looks without a search.
 struct Child {
     next: Position,
@@ -138,6 +152,8 @@ struct Child {
     centipawns: i32,
     /// The opponent's best capture.
     reply_capture: BestCapture,
+    /// Whether the move takes as much as that capture wins, so that a person sees a trade in it.
+    is_trade: bool,
 }
 
 impl Child {
@@ -180,11 +196,10 @@ pub fn features(
     let centipawns = evaluate(position, 0);
     let child = |&mv: &Move| {
         let next = position.after(mv);
-        Child {
-            centipawns: -evaluate(&next, 1),
-            reply_capture: BestCapture::in_position(&next),
-            next,
-        }
+        let reply_capture = BestCapture::in_position(&next);
+        let taken = position.captured(mv).map(PieceKind::exchange_value);
+        let is_trade = taken.is_some_and(|taken| taken >= reply_capture.centipawns());
+        Child { centipawns: -evaluate(&next, 1), reply_capture, is_trade, next }
     };
     let children: Vec<_> = moves.iter().map(child).collect();
     let earlier = |plies| record.history().iter().nth_back(plies);
@@ -238,6 +253,10 @@ impl Parent<'_> {
         (position.moved_piece(mv).kind(), to)
     }
 
+    fn is_best_capture_of_last_mover(&self) -> bool {
+        self.our_capture.mv.zip(self.last).is_some_and(|(best, last)| best.to() == last.to())
+    }
+
     fn phase(&self) -> Category {
         let position = self.record.position();
         bucket((position.occupied() ^ position.of_kind(PieceKind::Pawn)).len() as i32, &[7, 12])
@@ -266,8 +285,10 @@ impl Parent<'_> {
         let (kind, to) = self.kind_and_target(mv);
         let piece = piece_kind(kind);
         let their_king = position.king(!us);
-        // Whoever takes a piece cares little for the squares, which would otherwise outweigh it.
-        let is_placing = position.captured(mv).is_none_or(|victim| victim == PieceKind::Pawn);
+        // Whoever takes a piece, or can win a major one, cares little for the squares. A routine
+        // move would otherwise outweigh the capture.
+        let is_placing = position.captured(mv).is_none_or(|victim| victim == PieceKind::Pawn)
+            && self.our_capture.centipawns() < ROOK_GAIN;
         encoder.when(is_placing, [piece, self.square(mv.from())]);
         encoder.when(is_placing, [piece, self.square(to)]);
         encoder.when(is_placing, [piece, distance(mv.from(), to), direction(mv, us)]);
@@ -302,9 +323,13 @@ impl Parent<'_> {
         let has_last = self.last.is_some();
         let has_own = self.own_last.is_some();
         let captures = flag(position.captured(mv).is_some());
-        encoder.when(has_last, [distance(to, last.to()), captures, flag(self.was_capture)]);
-        encoder.when(has_last, [distance(mv.from(), last.to())]);
-        encoder.when(has_own, [distance(to, own_last.to()), captures]);
+        // Most captures far from the last move are bad ones, which says nothing of a free piece.
+        let wins_piece = position.is_noisy(mv) && position.see_at_least(mv, PIECE_GAIN);
+        let is_ordinary = has_last && !wins_piece;
+        encoder.when(is_ordinary, [distance(to, last.to()), captures, flag(self.was_capture)]);
+        encoder.when(is_ordinary, [distance(mv.from(), last.to())]);
+        encoder.when(has_last && wins_piece, [flag(to == last.to()), flag(self.was_capture)]);
+        encoder.when(has_own && !wins_piece, [distance(to, own_last.to()), captures]);
         encoder.when(!has_own, [flag(has_last), captures]);
         let moves_again = mv.from() == own_last.to();
         let returns = to == own_last.from();
@@ -347,23 +372,24 @@ impl Parent<'_> {
         let threat = self.threat.mv;
         let reply_capture = child.reply_capture.mv;
         let reply = reply_capture.unwrap_or(mv);
+        let is_trade = flag(child.is_trade);
         let is_old = threat.is_some_and(|threat| threat.to() == reply.to());
         // The reply takes the piece that moved, one that is newly exposed, or one that already was.
         let index = if reply.to() == to { 0 } else { 1 + usize::from(is_old) };
         let target = Category { index, count: 3 };
         encoder.when(
             reply_capture.is_some(),
-            [child.reply_capture.category(), target, flag(victim.is_some())],
+            [child.reply_capture.category(), target, flag(victim.is_some()), is_trade],
         );
         let capturer = optional_kind(next.piece_at(reply.from()).map(|piece| piece.kind()));
         encoder.when(
             reply_capture.is_some(),
-            [capturer, distance(reply.from(), reply.to()), direction(reply, !us)],
+            [capturer, distance(reply.from(), reply.to()), direction(reply, !us), is_trade],
         );
         let flees = flag(threat.is_some_and(|threat| threat.to() == mv.from()));
         encoder.when(
             threat.is_some(),
-            [self.threat.category(), child.reply_capture.category(), flees],
+            [self.threat.category(), child.reply_capture.category(), flees, is_trade],
         );
     }
 
@@ -412,7 +438,8 @@ impl Parent<'_> {
         encoder.when(victim.is_some(), [bucket(balance, &[-400, -150, -50, 50, 150, 400])]);
         encoder.when(victim.is_some(), [optional_kind(victim), child.reply_capture.category()]);
         let is_best_capture = flag(self.our_capture.mv.is_some_and(|best| best.to() == mv.to()));
-        encoder.always([self.our_capture.category(), is_best_capture]);
+        let is_recapture = flag(self.was_capture && self.is_best_capture_of_last_mover());
+        encoder.always([self.our_capture.category(), is_best_capture, is_recapture]);
         let follows_up = self.own_last.is_some_and(|own_last| own_last.to() == mv.from());
         encoder.when(follows_up, [optional_kind(victim), is_best_capture]);
     }

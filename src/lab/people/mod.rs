@@ -7,10 +7,12 @@ mod games;
 mod training;
 
 use std::io::{self, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rayon::prelude::*;
 
 use super::error::LabError;
 use super::progress::progress_bar;
@@ -19,7 +21,8 @@ use crate::game::Engine;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::skill::candidates::CandidateSearch;
 use crate::game::skill::model::PeopleModel;
-use crate::game::skill::repertoire;
+use crate::game::skill::perceptron::Perceptron;
+use crate::game::skill::{policy, repertoire};
 use books::BandCounts;
 use calibration::Agreement;
 use examples::SearchedTurn;
@@ -28,18 +31,24 @@ use training::Schedule;
 
 const POLICY: Schedule = Schedule {
     name: "fitting the policy network",
-    epochs: 4,
-    learning_rate: 0.06,
+    epochs: 6,
+    learning_rate: 0.05,
     initial_range: 0.05,
+    dropout: 0.1,
 };
 const SELECTION: Schedule = Schedule {
     name: "fitting the selection network",
     epochs: 20,
     learning_rate: 0.1,
     initial_range: 0.3,
+    dropout: 0.0,
 };
 /// For every so many positions searched for training, one of a held-out game is measured.
 const SEARCHES_PER_HELD_OUT: usize = 6;
+/// The policy network sees each critical turn so many times in an epoch.
+const CRITICAL_REPEATS: usize = 3;
+/// For every so many random positions, the selection network gets a critical one as well.
+const SEARCHES_PER_CRITICAL: usize = 4;
 
 #[derive(clap::Args)]
 pub struct PeopleArguments {
@@ -88,32 +97,48 @@ pub fn run(arguments: &PeopleArguments) -> Result<(), LabError> {
     Ok(())
 }
 
+/// The turns that each part of the fit gets. The two networks get different ones, since in play the
+/// selection network sees the policy's priors for positions that the policy was not trained on.
+#[derive(Default)]
+struct Samples<'a> {
+    for_policy: Vec<RatedTurn<'a>>,
+    for_selection: Vec<RatedTurn<'a>>,
+    /// More turns for the selection network. They would distort the rates of mistakes, so the
+    /// biases are fitted without them.
+    critical: Vec<RatedTurn<'a>>,
+    held_out: Vec<RatedTurn<'a>>,
+}
+
+impl<'a> Samples<'a> {
+    fn new(games: &'a [RatedGame], arguments: &PeopleArguments, rng: &mut impl Rng) -> Self {
+        let mut samples = Self::default();
+        let searches = arguments.searches as usize;
+        for mut band in games::turns_by_band(games, false, rng) {
+            let count = searches.min(band.len() / 2);
+            samples.for_selection.extend(band.drain(..count));
+            let critical = band.extract_if(.., |turn| policy::is_critical(&turn.record()));
+            samples.critical.extend(critical.take(count / SEARCHES_PER_CRITICAL));
+            samples.for_policy.extend(band.into_iter().take(arguments.positions as usize));
+        }
+        for band in games::turns_by_band(games, true, rng) {
+            let count = searches.div_ceil(SEARCHES_PER_HELD_OUT);
+            samples.held_out.extend(band.into_iter().take(count));
+        }
+        samples
+    }
+}
+
 fn fit(games: &[RatedGame], arguments: &PeopleArguments) -> Result<PeopleModel, LabError> {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    let search = &mut CandidateSearch::new().ok_or(LabError::Memory)?;
-    // The two networks get different turns, since in play the selection network sees the policy's
-    // priors for positions that the policy was not trained on.
-    let mut for_selection = Vec::new();
-    let mut for_policy = Vec::new();
-    let mut held_out = Vec::new();
-    let searches = arguments.searches as usize;
-    for band in games::turns_by_band(games, false, rng) {
-        let (searched, rest) = band.split_at(searches.min(band.len() / 2));
-        for_selection.extend(searched);
-        for_policy.extend(rest.iter().take(arguments.positions as usize));
-    }
-    for band in games::turns_by_band(games, true, rng) {
-        held_out.extend(band.into_iter().take(searches.div_ceil(SEARCHES_PER_HELD_OUT)));
-    }
-
-    let examples =
-        map_with_progress(&for_policy, "observing", |turn| examples::policy_example(turn, search));
-    let policy = training::fit(&examples.iter().collect::<Vec<_>>(), &POLICY, rng);
-    drop(examples);
-    let mut search_turn = |turn: RatedTurn| SearchedTurn::new(turn, &policy, search);
-    let turns = map_with_progress(&for_selection, "calculating", &mut search_turn);
-    let held_out = map_with_progress(&held_out, "calculating held-out games", &mut search_turn);
-    let usable = turns.iter().filter(|turn| turn.played_a_candidate());
+    let samples = Samples::new(games, arguments, rng);
+    let policy = fit_policy(&samples.for_policy, rng)?;
+    let search_all = |turns, name| {
+        map_in_parallel(turns, name, |turn, search| SearchedTurn::new(turn, &policy, search))
+    };
+    let turns = search_all(&samples.for_selection, "calculating")?;
+    let critical = search_all(&samples.critical, "calculating critical positions")?;
+    let held_out = search_all(&samples.held_out, "calculating held-out games")?;
+    let usable = turns.iter().chain(&critical).filter(|turn| turn.played_a_candidate());
     let examples: Vec<_> = usable.map(|turn| &turn.example).collect();
     let selection = training::fit(&examples, &SELECTION, rng);
     let biases = calibration::fit_biases(&selection, &turns);
@@ -131,13 +156,27 @@ fn fit(games: &[RatedGame], arguments: &PeopleArguments) -> Result<PeopleModel, 
     Ok(model)
 }
 
-fn map_with_progress<T>(
+fn fit_policy(turns: &[RatedTurn], rng: &mut impl Rng) -> Result<Perceptron, LabError> {
+    let examples = map_in_parallel(turns, "observing", |turn, search| {
+        let repeats = if policy::is_critical(&turn.record()) { CRITICAL_REPEATS } else { 1 };
+        Some((examples::policy_example(turn, search)?, repeats))
+    })?;
+    let repeated = examples.iter().flat_map(|(example, repeats)| iter::repeat_n(example, *repeats));
+    Ok(training::fit(&repeated.collect::<Vec<_>>(), &POLICY, rng))
+}
+
+/// The results come in the order of the `turns`, so the fit is the same on any number of cores.
+fn map_in_parallel<T: Send>(
     turns: &[RatedTurn],
     name: &'static str,
-    work: impl FnMut(RatedTurn) -> Option<T>,
-) -> Vec<T> {
+    work: impl Fn(RatedTurn, &mut CandidateSearch) -> Option<T> + Sync,
+) -> Result<Vec<T>, LabError> {
     let bar = progress_bar(0, turns.len() as u64).with_message(name);
-    let results = bar.wrap_iter(turns.iter().copied()).filter_map(work).collect();
+    let results = turns.par_iter().map_init(CandidateSearch::new, |search, &turn| {
+        bar.inc(1);
+        search.as_mut().map(|search| work(turn, search)).ok_or(LabError::Memory).transpose()
+    });
+    let results = results.flatten().collect();
     bar.finish_and_clear();
     results
 }

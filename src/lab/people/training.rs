@@ -1,5 +1,9 @@
 //! Fits a perceptron to people's choices, by maximum likelihood with row-wise AdaGrad.
 
+use std::hash::BuildHasher;
+use std::iter;
+
+use foldhash::quality::FixedState;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
@@ -29,6 +33,9 @@ pub struct Schedule {
     pub learning_rate: f32,
     /// The inputs' weights start at random, at most this far from zero.
     pub initial_range: f32,
+    /// The share of the inputs that each step hides. The network then cannot lean on any one of
+    /// them, and judges an unusual move by what it has in common with usual ones.
+    pub dropout: f32,
 }
 
 /// The optimiser, with the network that it trains.
@@ -64,11 +71,30 @@ pub fn fit<F: Feature>(
         for (index, example) in bar.wrap_iter(order.iter().enumerate()) {
             let done = (epoch * examples.len() + index) as f32 / total as f32;
             optimiser.learning_rate = schedule.learning_rate * (1.0 - done);
-            optimiser.learn(example);
+            let features = with_dropout(&example.features, schedule.dropout, rng);
+            optimiser.learn(&features, example.played);
         }
     }
     bar.finish_and_clear();
+    // In play no input is hidden, so each must count for less.
+    for weight in optimiser.perceptron.rows[OUTPUT_ROWS..].as_flattened_mut() {
+        *weight *= 1.0 - schedule.dropout;
+    }
     optimiser.perceptron
+}
+
+/// The `features` without a random `share` of the inputs. An input is hidden from all moves or from
+/// none, so that they stay comparable.
+fn with_dropout<F: Feature>(features: &Features<F>, share: f32, rng: &mut impl Rng) -> Features<F> {
+    let hasher = FixedState::with_seed(rng.random());
+    let threshold = (share * u64::MAX as f32) as u64;
+    let is_kept = |input: &&F| hasher.hash_one(input.index_and_value().0) >= threshold;
+    let mut kept = Features::new(features.rating);
+    for group in iter::once(features.of_position()).chain(features.of_moves()) {
+        kept.active.extend(group.iter().filter(is_kept).copied());
+        kept.end_group();
+    }
+    kept
 }
 
 fn add_scaled(sums: &mut Row, factor: f32, terms: &Row) {
@@ -78,10 +104,10 @@ fn add_scaled(sums: &mut Row, factor: f32, terms: &Row) {
 }
 
 impl AdaGrad {
-    fn learn<F: Feature>(&mut self, Example { features, played }: &Example<F>) {
+    fn learn<F: Feature>(&mut self, features: &Features<F>, played: usize) {
         let activations = self.perceptron.activations(features);
         let mut errors = softmax(self.perceptron.logits_from(&activations, features.rating));
-        errors[*played] -= 1.0;
+        errors[played] -= 1.0;
         let weights = self.perceptron.output_weights(features.rating);
         let mut output_gradient = [0.0; WIDTH];
         let mut position_gradient = [0.0; WIDTH];

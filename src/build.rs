@@ -22,8 +22,11 @@ fn main() {
 }
 
 fn embed(path: &Path) -> io::Result<()> {
-    let unpacked = unpack(&fs::read(path)?)
-        .ok_or(io::Error::other("it is not a Rocada network, or it is damaged"))?;
+    let file = fs::read(path)?;
+    let unpacked =
+        unpack(&file).ok_or(io::Error::other("it is not a Rocada network, or it is damaged"))?;
+    let name = path.file_name().unwrap_or_default().display();
+    println!("cargo::rustc-env=ROCADA_NETWORK={name}, CRC-32 {:08x}", crc32fast::hash(&file));
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     fs::write(folder.join("network.unpacked"), unpacked)
 }

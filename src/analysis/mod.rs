@@ -13,7 +13,7 @@ mod rounding;
 pub use exercise::{Answer, Exercise};
 pub use player::opening_tree::{TreeBuilder, TreeScope};
 pub use player::summary::PlayerSummary;
-pub use position::{PositionAnalysis, SolveResult};
+pub use position::{PositionAnalysis, SolveResult, evaluation_lines};
 pub use reason::Motif;
 pub use report::{Format, GameContext, summary_in_words};
 pub use review::cleaning::is_annotated;

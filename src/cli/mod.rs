@@ -7,6 +7,7 @@ mod batch;
 mod bench;
 mod book;
 mod coach;
+mod completions;
 mod counting;
 mod destination;
 mod eval;
@@ -24,6 +25,7 @@ mod solve;
 mod source;
 #[cfg(feature = "tune")]
 mod spsa;
+mod version;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -32,7 +34,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::facade;
 use crate::game::options::DEFAULT_HASH_MEGABYTES;
@@ -44,7 +46,7 @@ const CLOSED_PIPE_STATUS: u8 = 141;
 
 /// Rocada, a chess engine. Without a command it speaks XBoard or UCI on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "engine", version)]
+#[command(name = "engine", version = version::text())]
 struct CommandLine {
     /// Append the dialogue and the engine's decisions to FILE
     #[arg(long, global = true, value_name = "FILE")]
@@ -80,6 +82,8 @@ enum EngineCommand {
     Eval(eval::EvalArguments),
     /// List the options of both protocols
     Options,
+    /// Print the script with which a shell completes the commands and flags
+    Completions(completions::CompletionsArguments),
     /// Count the legal move sequences of a given length
     Perft(perft::PerftArguments),
     /// Search fixed positions; the node count identifies the search and the network
@@ -140,6 +144,9 @@ fn run(arguments: CommandLine) -> Result<(), Failure> {
         Some(EngineCommand::Book(arguments)) => book::run(&arguments),
         Some(EngineCommand::Eval(arguments)) => eval::run(&arguments),
         Some(EngineCommand::Options) => options::run(),
+        Some(EngineCommand::Completions(arguments)) => {
+            completions::run(&arguments, CommandLine::command())
+        }
         Some(EngineCommand::Perft(arguments)) => perft::run(&arguments),
         Some(EngineCommand::Bench(arguments)) => bench::run(&arguments),
         Some(EngineCommand::Genfens(arguments)) => genfens::run(&arguments),

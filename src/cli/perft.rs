@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use super::arguments::PositionArgument;
-use super::bench::print_speed;
 use super::failure::Failure;
 use crate::board::{MAX_PERFT_DEPTH, divided_perft, perft};
+use crate::game::bench::speed_line;
 
 #[derive(clap::Args)]
 pub struct PerftArguments {
@@ -23,14 +23,16 @@ pub struct PerftArguments {
 pub fn run(arguments: &PerftArguments) -> Result<(), Failure> {
     let position = arguments.position.get();
     let started = Instant::now();
-    if !arguments.divide || arguments.depth == 0 {
-        return Ok(print_speed(perft(&position, arguments.depth), started)?);
-    }
-    let counts = divided_perft(&position, arguments.depth, position.implied_variant(), &|| false);
     let mut total = 0;
-    for (name, count) in counts.unwrap_or_default() {
-        writeln!(io::stdout(), "{name}: {count}")?;
-        total += count;
+    if arguments.divide && arguments.depth > 0 {
+        let variant = position.implied_variant();
+        let counts = divided_perft(&position, arguments.depth, variant, &|| false);
+        for (name, count) in counts.unwrap_or_default() {
+            writeln!(io::stdout(), "{name}: {count}")?;
+            total += count;
+        }
+    } else {
+        total = perft(&position, arguments.depth);
     }
-    Ok(print_speed(total, started)?)
+    Ok(writeln!(io::stdout(), "{}", speed_line(total, started))?)
 }

@@ -23,6 +23,8 @@ pub enum SearchMessage {
     Decision(Decision),
     /// Each first move with its count of move sequences; `None` if the counting was stopped.
     Perft(Option<Vec<(String, u64)>>),
+    BenchLine(String),
+    BenchEnded,
 }
 
 /// Tells the messages of the current search from those of a cancelled one.

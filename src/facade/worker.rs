@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::event::{Event, SearchId, SearchMessage};
 use crate::board::{Position, Variant, divided_perft};
-use crate::game::{Engine, STACK_BYTES, SearchControl, SearchRequest};
+use crate::game::{Engine, STACK_BYTES, SearchControl, SearchRequest, bench};
 
 /// Owns the engine, and the thread of its current search.
 pub struct SearchWorker {
@@ -41,6 +41,19 @@ impl SearchWorker {
         self.spawn(Instant::now(), move |control, send| {
             let counts = divided_perft(&position, depth, variant, &|| control.is_stopped());
             send(SearchMessage::Perft(counts));
+        });
+    }
+
+    /// Starts the bench, in place of any search. A stop ends it after the current position.
+    pub fn start_bench(&mut self) {
+        let engine = Arc::clone(&self.engine);
+        self.spawn(Instant::now(), move |control, send| {
+            let engine = &mut lock(&engine);
+            let lines = bench::lines(engine, bench::DEFAULT_DEPTH);
+            for line in lines.take_while(|_| !control.is_stopped()) {
+                send(SearchMessage::BenchLine(line));
+            }
+            send(SearchMessage::BenchEnded);
         });
     }
 

@@ -1,6 +1,7 @@
 //! The engine proper: requests in, reports and decisions out. It knows no protocol and never
 //! prints.
 
+pub mod bench;
 mod control;
 mod endgame;
 mod engine;
@@ -24,7 +25,7 @@ pub use engine::{Engine, options};
 pub use interop::can_mate;
 #[cfg(feature = "internals")]
 pub use opening::Book;
-pub use report::{Decision, SearchLine, SearchReport, nodes_per_second};
+pub use report::{Decision, SearchLine, SearchReport};
 pub use reported_score::ReportedScore;
 pub use request::{Limits, MAX_DEPTH, Purpose, SearchRequest, TimeLimit, TimeSource};
 pub use search::STACK_BYTES;

@@ -31,7 +31,18 @@ pub struct SearchReport {
     pub warning: Option<String>,
 }
 
-pub fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {
+impl SearchReport {
+    /// A `line` that was completed from a table may be longer than any that was searched.
+    pub fn selective_depth_of(&self, line: &SearchLine) -> usize {
+        self.selective_depth.max(line.moves.len())
+    }
+
+    pub fn nodes_per_second(&self) -> u64 {
+        nodes_per_second(self.nodes, self.elapsed)
+    }
+}
+
+pub(super) fn nodes_per_second(nodes: u64, elapsed: Duration) -> u64 {
     (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64
 }
 

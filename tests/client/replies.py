@@ -19,7 +19,7 @@ ILLEGAL = r"[Ii]llegal move"
 COMPLAINT = rf"{ILLEGAL}|Error"
 FEATURE = r'(\w+)=("[^"]*"|\S+)'
 
-_THINKING = re.compile(r"\s*(\d+)[.&+-]?\s+([+-]?\d+)\s+(\d+)\s+(\d+)\s*(.*)")
+_THINKING = re.compile(r"\s*(\d+)[.&+-]?\s+([+-]?\d+)\s+(\d+)\s+(\d+)([ \d]*\t)?\s*(.*)")
 _COORDINATES = re.compile(r"[a-h][1-8][a-h][1-8][qrbn]?")
 
 
@@ -31,6 +31,8 @@ class Thinking:
     score: int
     centiseconds: int
     nodes: int
+    extras: tuple[int, ...]
+    """The selective depth, the speed and the tablebase hits, or as many of them as were sent."""
     pv: str
 
     def moves(self, root: chess.Board) -> list[chess.Move]:
@@ -49,7 +51,9 @@ class Thinking:
 def thinking(lines: Iterable[str]) -> list[Thinking]:
     """Return the real search reports among the lines, without depth-0 remarks."""
     found = (match for match in map(_THINKING.fullmatch, lines) if match)
-    reports = (Thinking(int(m[1]), int(m[2]), int(m[3]), int(m[4]), m[5]) for m in found)
+    reports = (
+        Thinking(int(m[1]), int(m[2]), int(m[3]), int(m[4]), tuple(map(int, (m[5] or "").split())), m[6]) for m in found
+    )
     return [report for report in reports if report.depth > 0]
 
 

@@ -1,4 +1,8 @@
-//! `perft`, `bench`, `eval`, `options` and `--log`.
+//! `perft`, `bench`, `eval`, `options`, `completions`, `--version`, `--log` and the man page.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rocada::internals::eval::nnue::Kernel;
 
 use crate::process::{Sandbox, tests_path};
 
@@ -50,19 +54,59 @@ fn the_manual_holds_the_option_table() {
     );
 }
 
+/// The long flags that a `text` names.
+fn flags(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+    words.filter(|word| word.len() > 2 && word.starts_with("--")).collect()
+}
+
 #[test]
-fn the_man_page_names_every_command_and_flag() {
+fn the_man_page_has_exactly_the_commands_and_their_flags() {
     let page = std::fs::read_to_string(tests_path("../docs/rocada.6")).unwrap().replace("\\-", "-");
+    let part = |name: &str| page.split("\n.SH ").find(|part| part.starts_with(name)).unwrap();
+    let sections = part("COMMANDS").split("\n.SS ").skip(1);
+    let sections: BTreeMap<_, _> =
+        sections.map(|text| (text.split_whitespace().next().unwrap(), text)).collect();
     let help = |arguments: &[&str]| Sandbox::new().run(arguments, "").success();
     let overview = help(&["-h"]);
     let commands = overview.lines().skip_while(|&line| line != "Commands:").skip(1);
-    let commands = commands.map_while(|line| line.split_whitespace().next());
-    for command in commands.filter(|&command| command != "help") {
-        assert!(page.contains(&format!("\n.SS {command}")), "{command}");
-        for flag in help(&[command, "-h"]).split_whitespace().filter(|it| it.starts_with("--")) {
-            assert!(page.contains(flag.trim_end_matches(',')), "{command} {flag}");
-        }
+    let mut commands: BTreeSet<_> =
+        commands.map_while(|line| line.split_whitespace().next()).collect();
+    commands.remove("help");
+    assert_eq!(commands, sections.keys().copied().collect());
+
+    let shared = flags(part("OPTIONS"));
+    let mut unused = &shared - &flags(&overview);
+    for (command, section) in sections {
+        let help = help(&[command, "-h"]);
+        let [real, listed] = [&help, section].map(flags);
+        assert_eq!(&(&real - &listed) - &shared, BTreeSet::new(), "missing under {command}");
+        assert_eq!(&listed - &real, BTreeSet::new(), "not flags of {command}");
+        unused.retain(|flag| !real.contains(flag));
     }
+    assert_eq!(unused, BTreeSet::new());
+}
+
+#[test]
+fn the_version_names_the_network_and_the_kernel() {
+    let network = std::fs::read(tests_path("../src/game/eval/nnue/default.nnue")).unwrap();
+    let expected = format!(
+        "engine {}\nnetwork: default.nnue, CRC-32 {:08x}\nkernel: {}\n",
+        env!("CARGO_PKG_VERSION"),
+        crc32fast::hash(&network),
+        Kernel::fastest().name()
+    );
+    assert_eq!(Sandbox::new().run(&["--version"], "").success(), expected);
+}
+
+#[test]
+fn completions_know_the_flags_and_either_name() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = sandbox.run(&["completions", shell, "--name", "rocada"], "").success();
+        assert!(["rocada", "annotate", "piece-letters"].iter().all(|word| script.contains(word)));
+    }
+    sandbox.run(&["completions", "cmd"], "").failure("possible values: bash");
 }
 
 #[test]

@@ -31,9 +31,9 @@ fn a_ponder_hit_keeps_its_work() {
     engine.send("xboard;new;hard;post;st 100000;sd 9;go");
     let first = engine.until("move").pop().unwrap();
     let pondered = engine.until("9 ").pop().unwrap();
-    engine.send(&format!("usermove {}", pondered.split(' ').nth(4).unwrap()));
+    let line: Vec<_> = pondered.split_once('\t').unwrap().1.split(' ').take(2).collect();
+    engine.send(&format!("usermove {}", line[0]));
     let answer = engine.until("move");
-    let line: Vec<_> = pondered.split(' ').skip(4).take(2).collect();
     let game = record(&Position::default().fen(), &format!("{} {}", &first[5..], line.join(" ")));
     let (_, pondered_reply) = game.history()[2];
     assert_eq!(answer, [format!("move {pondered_reply}")]);
@@ -43,8 +43,8 @@ fn a_ponder_hit_keeps_its_work() {
 fn analysis_shows_several_lines_and_follows_exclusions() {
     let mut engine = Sandbox::new().start(&[]);
     engine.send("xboard;option MultiPV=3;exclude all;include a3;include h3;analyze");
-    let mut first_moves: Vec<_> =
-        engine.until("3 ").iter().map(|line| line.split(' ').nth(4).unwrap().to_owned()).collect();
+    let first_move = |line: &String| line.split_whitespace().nth(7).unwrap().to_owned();
+    let mut first_moves: Vec<_> = engine.until("3 ").iter().map(first_move).collect();
     first_moves.sort();
     first_moves.dedup();
     assert_eq!(first_moves, ["a3", "h3"]);

@@ -22,6 +22,21 @@ fn the_bench_counts_the_pinned_number_of_nodes() {
     );
 }
 
+#[test]
+fn the_bench_in_uci_counts_the_same_whatever_was_searched_before() {
+    let output = Sandbox::new().run(&[], "uci\ngo depth 9\nbench 16 1\nisready\n").success();
+    assert!(output.contains("\ninfo string bench ignores 16 1\n"), "{output}");
+    assert!(output.contains(&format!("\ninfo string {BENCH_NODES} nodes ")), "{output}");
+}
+
+#[test]
+fn a_live_client_can_stop_the_bench() {
+    let mut engine = Sandbox::new().start(&[]);
+    engine.send("bench;stop");
+    let lines = engine.until("info string bench was stopped");
+    assert!(lines.iter().all(|line| !line.ends_with(" nps")), "{lines:?}");
+}
+
 fn genfens(sandbox: &Sandbox, words: &str) -> Finished {
     sandbox.run(&[&format!("genfens {words}"), "quit"], "")
 }

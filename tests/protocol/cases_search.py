@@ -35,6 +35,19 @@ def thinking_format(engine: Engine) -> None:
 
 
 @case
+def thinking_extras(engine: Engine) -> None:
+    """The selective depth, the speed and the tablebase hits come before a tab and the variation."""
+    client = engine.cecp()
+    client.new_game(OFF_BOOK)
+    client.limit_depth(8)
+    report = thinking(client.go())[-1]
+    check(len(report.extras) == 3, f"expected three numbers before a tab, got {report.extras}")
+    selective_depth, speed, hits = report.extras
+    check(selective_depth >= len(report.pv.split()), f"selective depth {selective_depth} for {report.pv!r}")
+    check(speed > 0 and hits == 0, f"speed {speed} and {hits} hits without tablebases")
+
+
+@case
 def thinking_san(engine: Engine) -> None:
     """Variations are in SAN, exactly as python-chess writes it: checks, castling and promotion too."""
     client = engine.cecp()

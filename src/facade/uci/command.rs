@@ -20,6 +20,11 @@ pub enum UciCommand<'a> {
     Go(&'a str),
     /// `go perft`, with the words after it.
     Perft(&'a str),
+    /// `d`, which shows the position.
+    Display,
+    Eval,
+    /// `bench`, with the words after it.
+    Bench(&'a str),
     Stop,
     PonderHit,
     Quit,
@@ -46,6 +51,9 @@ impl<'a> UciCommand<'a> {
                     ("perft", depth) => Self::Perft(depth),
                     _ => Self::Go(rest),
                 },
+                "d" => Self::Display,
+                "eval" => Self::Eval,
+                "bench" => Self::Bench(rest),
                 "stop" => Self::Stop,
                 "ponderhit" => Self::PonderHit,
                 "quit" => Self::Quit,

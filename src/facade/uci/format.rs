@@ -2,7 +2,7 @@
 
 use crate::board::{Move, Variant};
 use crate::game::options::{OfferedIn, OptionKind, OptionSpec};
-use crate::game::{Decision, ReportedScore, SearchReport, nodes_per_second};
+use crate::game::{Decision, ReportedScore, SearchReport};
 
 /// The reply to `uci`.
 pub fn greeting() -> Vec<String> {
@@ -50,11 +50,11 @@ pub fn info(
         format!(
             "info depth {} seldepth {} multipv {number} score {}{} nodes {} nps {} hashfull {} tbhits {} time {} pv {}",
             line.depth,
-            report.selective_depth.max(line.moves.len()),
+            report.selective_depth_of(line),
             score(line.score),
             if shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() },
             report.nodes,
-            nodes_per_second(report.nodes, report.elapsed),
+            report.nodes_per_second(),
             report.hashfull,
             report.tablebase_hits,
             report.elapsed.as_millis(),

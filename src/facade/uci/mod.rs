@@ -3,6 +3,7 @@
 mod command;
 mod format;
 mod go;
+mod tools;
 
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -11,7 +12,7 @@ use super::dialogue::{Protocol, Timing};
 use super::event::SearchMessage;
 use super::output::Output;
 use super::worker::SearchWorker;
-use crate::board::{GameRecord, MAX_PERFT_DEPTH, Position, Variant};
+use crate::board::{GameRecord, Position, Variant};
 use crate::formats::text::{one_line, split_word};
 use crate::game::{Decision, MAX_DEPTH, Purpose, ReportedScore, SearchRequest, TimeLimit};
 use command::{PositionError, UciCommand};
@@ -20,7 +21,8 @@ use go::GoArguments;
 /// Whether a client that starts with this line must be speaking UCI.
 pub fn is_uci_command(line: &str) -> bool {
     let (command, _) = split_word(line);
-    ["uci", "isready", "ucinewgame", "setoption", "position"].contains(&command)
+    ["uci", "isready", "ucinewgame", "setoption", "position", "d", "eval", "bench"]
+        .contains(&command)
 }
 
 /// A `go` that has not had its `bestmove` yet.
@@ -45,8 +47,8 @@ pub struct Uci<'a> {
     /// The game to search, or why the last `position` command was refused.
     game: Result<GameRecord, PositionError>,
     search: Option<Search>,
-    /// Whether a `go perft` is running.
-    is_running_perft: bool,
+    /// Whether `go perft` or `bench` is running.
+    is_counting: bool,
     variant: Variant,
     shows_wdl: bool,
 }
@@ -58,7 +60,7 @@ impl<'a> Uci<'a> {
             output,
             game: Ok(GameRecord::default()),
             search: None,
-            is_running_perft: false,
+            is_counting: false,
             variant: Variant::Standard,
             shows_wdl: false,
         }
@@ -131,35 +133,8 @@ impl<'a> Uci<'a> {
         self.worker.start(request, received);
     }
 
-    fn start_perft(&mut self, depth: &str) {
-        let depth = depth.parse().ok().filter(|depth| (1..=MAX_PERFT_DEPTH).contains(depth));
-        match (&self.game, depth) {
-            (Err(error), _) => {
-                self.send_info(&format!("there is no position to count in: {error}"))
-            }
-            (_, None) => {
-                self.send_info(&format!("go perft takes a depth from 1 to {MAX_PERFT_DEPTH}"))
-            }
-            (Ok(record), Some(depth)) => {
-                self.worker.start_perft(record.position().clone(), depth, self.variant);
-                self.is_running_perft = true;
-            }
-        }
-    }
-
-    /// Sends the counts in Stockfish's format, which tools for debugging move generators read.
-    fn finish_perft(&mut self, counts: Option<Vec<(String, u64)>>) {
-        self.is_running_perft = false;
-        let Some(counts) = counts else { return self.send_info("go perft was stopped") };
-        for (mv, count) in &counts {
-            self.output.send(format_args!("{mv}: {count}"));
-        }
-        let total: u64 = counts.iter().map(|(_, count)| count).sum();
-        self.output.send(format_args!("\nNodes searched: {total}\n"));
-    }
-
     fn stop(&mut self) {
-        if self.is_running_perft {
+        if self.is_counting {
             self.worker.control().stop();
         }
         if let Some(search) = &mut self.search {
@@ -200,7 +175,7 @@ impl Protocol for Uci<'_> {
     }
 
     fn owes_move(&self) -> bool {
-        self.search.is_some() || self.is_running_perft
+        self.search.is_some() || self.is_counting
     }
 
     fn timing(&self, line: &str) -> Timing {
@@ -213,13 +188,15 @@ impl Protocol for Uci<'_> {
                 | UciCommand::IsReady
                 | UciCommand::Ignored,
             ) => Timing::Now,
+            Some(UciCommand::Display) => Timing::NowIfLive,
             Some(UciCommand::Quit) => Timing::Abort,
             // These would wait for ever behind a search that has no limit.
-            Some(UciCommand::Go(_) | UciCommand::Perft(_) | UciCommand::NewGame)
-                if self.is_open_ended() =>
-            {
-                Timing::Abort
-            }
+            Some(
+                UciCommand::Go(_)
+                | UciCommand::Perft(_)
+                | UciCommand::Bench(_)
+                | UciCommand::NewGame,
+            ) if self.is_open_ended() => Timing::Abort,
             _ => Timing::AfterMove,
         }
     }
@@ -239,6 +216,9 @@ impl Protocol for Uci<'_> {
             Some(UciCommand::Position(text)) => self.set_position(text),
             Some(UciCommand::Go(text)) => self.go(text, received),
             Some(UciCommand::Perft(depth)) => self.start_perft(depth),
+            Some(UciCommand::Display) => self.display(),
+            Some(UciCommand::Eval) => self.evaluate(),
+            Some(UciCommand::Bench(words)) => self.start_bench(words),
             Some(UciCommand::Stop) => self.stop(),
             Some(UciCommand::PonderHit) => self.hit_ponder(received),
             Some(UciCommand::Quit) => return ControlFlow::Break(()),
@@ -265,6 +245,8 @@ impl Protocol for Uci<'_> {
             }
             (SearchMessage::Decision(_), None) => {}
             (SearchMessage::Perft(counts), _) => self.finish_perft(counts),
+            (SearchMessage::BenchLine(line), _) => self.send_info(&line),
+            (SearchMessage::BenchEnded, _) => self.finish_bench(),
         }
     }
 

@@ -96,7 +96,15 @@ pub fn thinking(
         moves = moves.replace('#', "+");
     }
     let centiseconds = report.elapsed.as_millis() / 10;
-    format!("{} {score} {centiseconds} {} {moves}", line.depth, report.nodes)
+    // The protocol allows more numbers before the moves, if a tab follows them.
+    format!(
+        "{} {score} {centiseconds} {} {} {} {}\t{moves}",
+        line.depth,
+        report.nodes,
+        report.selective_depth_of(line),
+        report.nodes_per_second(),
+        report.tablebase_hits,
+    )
 }
 
 pub fn result(outcome: Outcome) -> String {

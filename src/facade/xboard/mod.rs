@@ -278,7 +278,7 @@ impl Protocol for Xboard<'_> {
             SearchMessage::Report(report) => self.send_thinking(&report),
             SearchMessage::Decision(decision) => self.handle_decision(decision),
             // Only UCI asks for one.
-            SearchMessage::Perft(_) => {}
+            SearchMessage::Perft(_) | SearchMessage::BenchLine(_) | SearchMessage::BenchEnded => {}
         }
         self.start_background_search();
     }

@@ -29,7 +29,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 ENGINE := $(TARGET)/release/engine$(SUFFIX)
 LAB := $(TARGET)/release/lab$(SUFFIX)
 
-.PHONY: all pgo install uninstall run test test-peers test-report test-trainer test-install soak fuzz lint bench strength network network-check lab people
+.PHONY: all pgo install install-files uninstall run test test-peers test-report test-trainer test-install soak fuzz lint bench strength network network-check lab people
 
 all:
 	cargo build --release --features "$(FEATURES)"
@@ -51,23 +51,42 @@ pgo:
 	$(PROFDATA) merge -o "$(PGO)/bench.profdata" "$(PGO)/bench.profraw"
 	cargo build --release --config "build.rustflags=['-Cprofile-use=$(PGO)/bench.profdata']"
 
-BIN = $(DESTDIR)$(PREFIX)/bin
-MAN = $(DESTDIR)$(PREFIX)/share/man/man6
-PLUGINS = $(DESTDIR)$(PREFIX)/share/games/plugins/xboard
+BINDIR ?= $(PREFIX)/bin
+BIN = $(DESTDIR)$(BINDIR)
+SHARE = $(DESTDIR)$(PREFIX)/share
+MAN = $(SHARE)/man/man6
+PLUGINS = $(SHARE)/games/plugins/xboard
+ZSH_COMPLETIONS ?= $(SHARE)/zsh/site-functions
+PLUGIN_COMMAND ?= $(BINDIR)/rocada
+# What runs a program that was built for another system, such as wine.
+RUNNER ?=
 
 # Under sudo there is often no cargo, so then it installs what `make` has built.
-# XBoard lists an engine by its command, hence the second name.
 install: $(if $(shell command -v cargo || true),all)
+	$(MAKE) install-files
+
+# XBoard lists an engine by its command, hence the second name.
+install-files:
 	install -d "$(BIN)" "$(MAN)" "$(PLUGINS)"
 	install -m 755 "$(ENGINE)" "$(BIN)/engine$(SUFFIX)"
 	ln -sf engine$(SUFFIX) "$(BIN)/rocada$(SUFFIX)"
 	install -m 644 docs/rocada.6 "$(MAN)/rocada.6"
 	ln -sf rocada.6 "$(MAN)/engine.6"
-	printf 'plugin spec 0.0\n%s\nchess,fischerandom,nocastle\n' "$(PREFIX)/bin/rocada" >"$(PLUGINS)/rocada.eng"
+	printf 'plugin spec 0.0\n%s\nchess,fischerandom,nocastle\n' "$(PLUGIN_COMMAND)" >"$(PLUGINS)/rocada.eng"
 	chmod 644 "$(PLUGINS)/rocada.eng"
+	install -d "$(SHARE)/bash-completion/completions" "$(SHARE)/fish/vendor_completions.d" "$(ZSH_COMPLETIONS)"
+	set -e; umask 022; for name in engine rocada; do \
+		$(RUNNER) "$(ENGINE)" completions bash --name $$name >"$(SHARE)/bash-completion/completions/$$name"; \
+		$(RUNNER) "$(ENGINE)" completions fish --name $$name >"$(SHARE)/fish/vendor_completions.d/$$name.fish"; \
+		$(RUNNER) "$(ENGINE)" completions zsh --name $$name >"$(ZSH_COMPLETIONS)/_$$name"; \
+	done
 
 uninstall:
-	rm -f "$(BIN)/engine$(SUFFIX)" "$(BIN)/rocada$(SUFFIX)" "$(MAN)/rocada.6" "$(MAN)/engine.6" "$(PLUGINS)/rocada.eng"
+	rm -f "$(PLUGINS)/rocada.eng"
+	set -e; for name in engine rocada; do \
+		rm -f "$(BIN)/$$name$(SUFFIX)" "$(MAN)/$$name.6" "$(SHARE)/bash-completion/completions/$$name"; \
+		rm -f "$(SHARE)/fish/vendor_completions.d/$$name.fish" "$(ZSH_COMPLETIONS)/_$$name"; \
+	done
 
 run:
 	cargo run --release -- play
@@ -154,3 +173,6 @@ network-check:
 # The recipe of docs/training.md.
 network: network-check lab
 	$(TRAINER) -- $(PLAYER)
+
+# `make dist` and the other targets for releases.
+include .release/release.mk

@@ -4,23 +4,36 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  test:
+  all-checks:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup default 1.95.0
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/run
+
+  tests:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-24.04-arm, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup default 1.95.0
-      # What `make test` runs; not every runner has make.
-      - run: cargo test --locked
-      - run: cargo test --locked --features tune --test tune --config profile.dev.opt-level=0
-        env:
-          ROCADA_EVALFILE: tests/fixtures/format-5.nnue
+      - uses: Swatinem/rust-cache@v2
+      - if: runner.os == 'Windows'
+        run: choco install make --no-progress
+      - run: make test

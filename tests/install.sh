@@ -29,6 +29,8 @@ test -z "$(find stage ! -type d)"
 CARGO_INSTALL_ROOT="$scratch/from-git" documented 'cargo install --locked --git URL'
 plays "$scratch/from-git/bin/engine"
 
+# An earlier version may have left its package.
+rm -f "$CARGO_TARGET_DIR"/package/rocada-*.crate
 (cd clone && cargo package --no-verify)
 tar xf "$CARGO_TARGET_DIR"/package/rocada-*.crate
 (cd rocada-* && CARGO_INSTALL_ROOT="$scratch/from-archive" documented 'cargo install --locked --path .')

@@ -123,10 +123,12 @@ impl TrialLog {
                 }
             }
             if let Some(trial) = own {
+                let line = trial.to_string();
                 // The line break comes first, since an editor may have dropped a last one.
-                self.file.write_all(format!("\n{trial}").as_bytes())?;
+                self.file.write_all(format!("\n{line}").as_bytes())?;
                 self.lines_read += 1;
-                learn(trial);
+                // The line's numbers are rounded, and every run must learn from the same ones.
+                learn(&Trial::parse(&line).ok_or(FileFlaw::NotTrial(self.lines_read))?);
             }
             Ok(self.file.unlock()?)
         };

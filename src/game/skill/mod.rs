@@ -7,6 +7,7 @@
 //! `lab people` fits the files in the folder `fitted` to Lichess's games (CC0).
 
 pub mod candidates;
+mod encoder;
 mod level;
 pub mod model;
 pub mod pace;
@@ -17,6 +18,7 @@ mod prediction;
 pub mod repertoire;
 mod resign_and_draw;
 pub mod selection;
+pub mod tactics;
 mod won_endings;
 
 pub use candidates::MoveRequest;

@@ -1,149 +1,18 @@
 //! The features of the policy network: what a person notices about a move without calculating.
 
+use super::encoder::{
+    Category, Encoder, bucket, direction, distance, flag, optional_kind, piece_kind,
+};
 use super::level::Rating;
 use super::perceptron::Features;
+use super::tactics::{BestCapture, PIECE_GAIN, ROOK_GAIN, mating_move, threatened_mate};
 use crate::board::{
-    Bitboard, CastlingSide, Color, GameRecord, Move, MoveFilter, PieceKind, Position, Square,
-    attacks,
+    Bitboard, CastlingSide, Color, GameRecord, Move, PieceKind, Position, Square, attacks,
 };
 use crate::game::eval::Evaluator;
 
-/// Material won, in centipawns: a pawn, the exchange, a piece, a rook and a queen.
-const GAINS: [i32; 5] = [90, 160, PIECE_GAIN, ROOK_GAIN, 800];
-const PIECE_GAIN: i32 = 290;
-const ROOK_GAIN: i32 = 480;
 /// The bounds of the buckets for a difference of two evaluations, in centipawns.
 const SCORE_BOUNDS: [i32; 11] = [8, 18, 30, 45, 65, 95, 140, 210, 320, 500, 800];
-
-/// The value of a categorical feature, which is encoded one-hot.
-#[derive(Clone, Copy)]
-struct Category {
-    index: usize,
-    /// How many values the feature can have.
-    count: usize,
-}
-
-fn flag(holds: bool) -> Category {
-    Category { index: holds.into(), count: 2 }
-}
-
-fn piece_kind(kind: PieceKind) -> Category {
-    Category { index: kind.index(), count: PieceKind::ALL.len() }
-}
-
-fn optional_kind(kind: Option<PieceKind>) -> Category {
-    let kinds = PieceKind::ALL.len();
-    Category { index: kind.map_or(kinds, PieceKind::index), count: kinds + 1 }
-}
-
-/// The interval between the ascending `bounds` in which the `value` lies.
-fn bucket(value: i32, bounds: &[i32]) -> Category {
-    Category { index: bounds.partition_point(|&bound| bound <= value), count: bounds.len() + 1 }
-}
-
-fn distance(from: Square, to: Square) -> Category {
-    Category { index: from.distance(to).into(), count: 8 }
-}
-
-/// Whether the move goes backward, sideways or forward.
-fn direction(mv: Move, mover: Color) -> Category {
-    let [from, to] = [mv.from(), mv.to()].map(|square| square.relative_to(mover).rank());
-    Category { index: (to.cmp(&from) as i8 + 1) as usize, count: 3 }
-}
-
-/// Numbers the features. Each call takes the next block of inputs, so no call may be skipped or
-/// moved.
-struct Encoder {
-    features: Features<u16>,
-}
-
-impl Encoder {
-    /// Takes a block with an input for each combination of categories, and sets the `active` ones.
-    /// Only the counts of `shape` matter: they give the block's size.
-    fn each<const N: usize>(
-        &mut self,
-        shape: [Category; N],
-        active: impl Iterator<Item = [Category; N]>,
-    ) {
-        for categories in active {
-            let index = categories.iter().fold(0, |index, it| index * it.count + it.index);
-            self.features.active.push((self.features.input_count + index) as u16);
-        }
-        self.features.input_count += shape.iter().map(|category| category.count).product::<usize>();
-    }
-
-    /// Takes a block, and sets the input of the `categories` only if the condition `holds`.
-    fn when<const N: usize>(&mut self, holds: bool, categories: [Category; N]) {
-        self.each(categories, holds.then_some(categories).into_iter());
-    }
-
-    fn always<const N: usize>(&mut self, categories: [Category; N]) {
-        self.when(true, categories);
-    }
-}
-
-/// The capture that wins most for the side to move, by SEE.
-#[derive(Clone, Copy, Default)]
-struct BestCapture {
-    /// How many of the `GAINS` it reaches.
-    gains_reached: usize,
-    mv: Option<Move>,
-}
-
-impl BestCapture {
-    fn in_position(position: &Position) -> Self {
-        let mut best = Self::default();
-        position.generate(MoveFilter::Noisy, &mut |mv| {
-            for &gain in &GAINS[best.gains_reached..] {
-                if !position.see_at_least(mv, gain) {
-                    break;
-                }
-                best.gains_reached += 1;
-                best.mv = Some(mv);
-            }
-        });
-        best
-    }
-
-    /// What the side that has just moved threatens to take.
-    fn threatened(position: &Position) -> Self {
-        if position.in_check() {
-            Self::default()
-        } else {
-            Self::in_position(&position.after_null_move())
-        }
-    }
-
-    fn category(self) -> Category {
-        Category { index: self.gains_reached, count: GAINS.len() + 1 }
-    }
-
-    fn centipawns(self) -> i32 {
-        GAINS[..self.gains_reached].last().copied().unwrap_or(0)
-    }
-}
-
-/// A move that mates at once, if the side to move has one.
-fn mating_move(position: &Position) -> Option<Move> {
-    position.legal_moves().into_iter().find(|&mv| position.after(mv).is_checkmate())
-}
-
-/// The move with which the opponent would mate if the side to move passed.
-pub fn threatened_mate(position: &Position) -> Option<Move> {
-    if position.in_check() { None } else { mating_move(&position.after_null_move()) }
-}
-
-/// Whether the side to move faces mate in one, or can win a piece other than by a recapture.
-/// Such turns are rare, and yet they decide games.
-#[cfg(feature = "lab")]
-pub fn is_critical(record: &GameRecord) -> bool {
-    let position = record.position();
-    let best = BestCapture::in_position(position);
-    let is_recapture = record.history().last().is_some_and(|(before, last)| {
-        before.captured(*last).is_some() && best.mv.is_some_and(|mv| mv.to() == last.to())
-    });
-    (best.centipawns() >= PIECE_GAIN && !is_recapture) || threatened_mate(position).is_some()
-}
 
 /// The position after a move, as it looks without a search.
 struct Child {
@@ -251,10 +120,6 @@ impl Parent<'_> {
         let position = self.record.position();
         let (_, to) = position.changes(mv).added;
         (position.moved_piece(mv).kind(), to)
-    }
-
-    fn is_best_capture_of_last_mover(&self) -> bool {
-        self.our_capture.mv.zip(self.last).is_some_and(|(best, last)| best.to() == last.to())
     }
 
     fn phase(&self) -> Category {
@@ -438,7 +303,7 @@ impl Parent<'_> {
         encoder.when(victim.is_some(), [bucket(balance, &[-400, -150, -50, 50, 150, 400])]);
         encoder.when(victim.is_some(), [optional_kind(victim), child.reply_capture.category()]);
         let is_best_capture = flag(self.our_capture.mv.is_some_and(|best| best.to() == mv.to()));
-        let is_recapture = flag(self.was_capture && self.is_best_capture_of_last_mover());
+        let is_recapture = flag(self.our_capture.mv.is_some_and(|it| self.record.is_recapture(it)));
         encoder.always([self.our_capture.category(), is_best_capture, is_recapture]);
         let follows_up = self.own_last.is_some_and(|own_last| own_last.to() == mv.from());
         encoder.when(follows_up, [optional_kind(victim), is_best_capture]);

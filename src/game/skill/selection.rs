@@ -3,7 +3,7 @@
 use super::candidates::Candidate;
 use super::level::Rating;
 use super::perceptron::Features;
-use super::policy::threatened_mate;
+use super::tactics::threatened_mate;
 use crate::board::{PieceKind, Position};
 use crate::game::reported_score::ReportedScore;
 

@@ -22,7 +22,7 @@ use crate::game::options::DEFAULT_HASH_MEGABYTES;
 use crate::game::skill::candidates::CandidateSearch;
 use crate::game::skill::model::PeopleModel;
 use crate::game::skill::perceptron::Perceptron;
-use crate::game::skill::{policy, repertoire};
+use crate::game::skill::{repertoire, tactics};
 use books::BandCounts;
 use calibration::Agreement;
 use examples::SearchedTurn;
@@ -116,7 +116,7 @@ impl<'a> Samples<'a> {
         for mut band in games::turns_by_band(games, false, rng) {
             let count = searches.min(band.len() / 2);
             samples.for_selection.extend(band.drain(..count));
-            let critical = band.extract_if(.., |turn| policy::is_critical(&turn.record()));
+            let critical = band.extract_if(.., |turn| tactics::is_critical(&turn.record()));
             samples.critical.extend(critical.take(count / SEARCHES_PER_CRITICAL));
             samples.for_policy.extend(band.into_iter().take(arguments.positions as usize));
         }
@@ -158,7 +158,7 @@ fn fit(games: &[RatedGame], arguments: &PeopleArguments) -> Result<PeopleModel, 
 
 fn fit_policy(turns: &[RatedTurn], rng: &mut impl Rng) -> Result<Perceptron, LabError> {
     let examples = map_in_parallel(turns, "observing", |turn, search| {
-        let repeats = if policy::is_critical(&turn.record()) { CRITICAL_REPEATS } else { 1 };
+        let repeats = if tactics::is_critical(&turn.record()) { CRITICAL_REPEATS } else { 1 };
         Some((examples::policy_example(turn, search)?, repeats))
     })?;
     let repeated = examples.iter().flat_map(|(example, repeats)| iter::repeat_n(example, *repeats));

@@ -5,7 +5,11 @@ use super::params::*;
 use super::searcher::Searcher;
 use super::tables::TtEntry;
 use super::window::{Bound, Depth, Window};
+use crate::board::Move;
 use crate::game::score::Score;
+
+/// After so many plies without a capture or a pawn move, a line may be mere shuffling.
+const SHUFFLING_PLIES: u32 = 12;
 
 /// What the test for a singular extension has shown.
 pub enum Singularity {
@@ -30,6 +34,7 @@ impl Searcher<'_> {
         if entry.depth < node.depth - 3
             || !entry.bound.is_lower_or_exact()
             || entry.score.is_decisive()
+            || self.is_shuffling(node, mv)
         {
             return Ok(Singularity::Extend(0));
         }
@@ -44,18 +49,40 @@ impl Searcher<'_> {
 
         let beta = node.window.beta;
         Ok(if score < singular_beta {
-            let gap = singular_beta - score - double_extension_pv_margin() * i32::from(N::PV);
-            let is_double = gap > double_extension_margin();
-            let is_triple = gap > triple_extension_margin() && !node.position.is_noisy(mv);
-            Singularity::Extend(1 + i32::from(is_double) + i32::from(is_triple))
+            Singularity::Extend(extension::<N>(node, mv, singular_beta - score))
         } else if !N::PV && score >= beta && !score.is_decisive() {
             Singularity::Cutoff(score)
-        } else if entry.score >= beta || node.cut_node {
+        } else if entry.score >= beta {
+            Singularity::Extend(-3)
+        } else if node.cut_node {
             Singularity::Extend(-2)
         } else {
             Singularity::Extend(0)
         })
     }
+
+    /// Whether `mv` is a piece's third move in a row, in a line that has long made no progress.
+    /// Every move that holds such a line is singular, so the extensions would never end.
+    fn is_shuffling(&self, node: &Node, mv: Move) -> bool {
+        let own_move = |plies| self.stack.above(plies).played.map(|played| played.mv);
+        let [Some(last), Some(before)] = [2, 4].map(own_move) else { return false };
+        node.position.halfmove_clock() >= SHUFFLING_PLIES
+            && !node.position.is_noisy(mv)
+            && before.to() == last.from()
+            && last.to() == mv.from()
+    }
+}
+
+/// The plies for a singular move that is ahead of all others by a `gap`. A smaller gap will do for
+/// a quiet move or a doubtful evaluation, since a shallow search judges those worst. Other engines
+/// have found that smaller margins pay only at long clocks.
+fn extension<N: NodeKind>(node: &Node, mv: Move, gap: i32) -> Depth {
+    let is_quiet = !node.position.is_noisy(mv);
+    let gap = gap - double_extension_pv_margin() * i32::from(N::PV)
+        + extension_quiet_discount() * i32::from(is_quiet)
+        + extension_complexity_percent() * node.eval.map_or(0, |eval| eval.complexity) / 100;
+    let is_triple = is_quiet && gap > triple_extension_margin();
+    1 + i32::from(gap > double_extension_margin()) + i32::from(is_triple)
 }
 
 /// A guess for nodes too near the leaves for the test. If a move has caused a cutoff although the

@@ -152,10 +152,12 @@ impl Searcher<'_> {
 
         let is_first = candidate.number == 1;
         let above_alpha = window.alpha + 1;
+        let reduction = |searcher: &Self| {
+            lmr::<N>(node, &searcher.stack, candidate, child, searcher.root.is_tactical)
+        };
         let mut score = above_alpha;
         if !is_first && node.depth >= 2 {
-            let reduction = lmr::<N>(node, &self.stack, candidate, child, self.root.is_tactical);
-            let reduced = (depth - reduction).clamp(1, depth + 1);
+            let reduced = reduction(self).for_late_move(depth);
             self.stack.here_mut().reduction = depth - reduced;
             let result = self.scout(child, above_alpha, reduced, true);
             self.stack.here_mut().reduction = 0;
@@ -168,6 +170,9 @@ impl Searcher<'_> {
                 }
             }
         } else if !is_first || !N::PV {
+            if depth >= 2 && Some(candidate.mv) != node.tt_move && !self.root.is_tactical {
+                depth = reduction(self).for_first_move(depth);
+            }
             score = self.scout(child, above_alpha, depth, !node.cut_node)?;
         }
         if N::PV && score >= above_alpha {

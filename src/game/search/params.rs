@@ -141,9 +141,11 @@ tunables! {
     shallow_singular_margin = 25, 0..=50;
     double_extension_margin = 10, 0..=20;
     double_extension_pv_margin = 160, 0..=320;
-    triple_extension_margin = 75, 0..=130;
+    triple_extension_margin = 105, 0..=200;
+    extension_quiet_discount = 40, 0..=120;
+    extension_complexity_percent = 40, 0..=120;
 
-    iir_depth = 3, 2..=8;
+    iir_depth = 5, 2..=8;
     settled_reduction_depth = 12, 6..=24;
     hindsight_extension_reduction = 3, 1..=6;
     hindsight_reduction_margin = 90, 0..=180;
@@ -153,8 +155,13 @@ tunables! {
     lmr_per_log_product = 390, 0..=820;
     lmr_hunting_root = 2600, 0..=6000;
     lmr_pv = 800, 0..=1600;
-    lmr_former_pv = 1030, 0..=1600;
-    lmr_cut_node = 1880, 0..=3400;
+    lmr_former_pv = 650, 0..=1600;
+    lmr_former_pv_beats_alpha = 650, 0..=1400;
+    lmr_former_pv_deep = 750, 0..=1600;
+    lmr_cut_node = 1950, 0..=3400;
+    lmr_cut_node_no_tt_move = 1400, 0..=2800;
+    lmr_first_move_threshold = 3300, 2000..=5000;
+    lmr_first_move_step = 1800, 900..=3600;
     lmr_not_improving = 780, 0..=1400;
     lmr_check = 400, 0..=1800;
     lmr_noisy_tt_move = 770, 0..=1800;

@@ -4,7 +4,7 @@ use super::node::{Candidate, MoveResults, Node, NodeKind};
 use super::ordering::MoveScorer;
 use super::params::*;
 use super::stack::{Frame, Stack};
-use super::window::Depth;
+use super::window::{Bound, Depth};
 use crate::board::{Move, Position};
 
 const ONE_PLY: i32 = 1024;
@@ -82,18 +82,55 @@ pub fn lmr<N: NodeKind>(
     candidate: &Candidate,
     child: &Position,
     is_tactical: bool,
-) -> Depth {
+) -> Reduction {
     let has_noisy_tt_move = node.tt_move.is_some_and(|mv| node.position.is_noisy(mv));
-    let reduction = candidate.base_reduction
-        - lmr_hunting_root() * i32::from(N::ROOT && is_tactical)
-        - lmr_pv() * i32::from(N::PV)
-        - lmr_former_pv() * i32::from(node.tt_pv)
-        - lmr_check() * i32::from(child.in_check())
-        - lmr_per_correction() * node.eval.map_or(0, |eval| eval.complexity)
-        + lmr_cut_node() * i32::from(node.cut_node)
-        + lmr_noisy_tt_move() * i32::from(has_noisy_tt_move)
-        + lmr_easy_cutoffs() * i32::from(stack.below(1).cutoffs > 2);
-    reduction / ONE_PLY
+    // A deep sacrifice leads to many such nodes, so the tactical mode spares them.
+    let is_unknown_cut_node = node.cut_node && node.tt_move.is_none() && !is_tactical;
+    Reduction(
+        candidate.base_reduction
+            - lmr_hunting_root() * i32::from(N::ROOT && is_tactical)
+            - lmr_pv() * i32::from(N::PV)
+            - former_pv_discount(node)
+            - lmr_check() * i32::from(child.in_check())
+            - lmr_per_correction() * node.eval.map_or(0, |eval| eval.complexity)
+            + lmr_cut_node() * i32::from(node.cut_node)
+            + lmr_cut_node_no_tt_move() * i32::from(is_unknown_cut_node)
+            + lmr_noisy_tt_move() * i32::from(has_noisy_tt_move)
+            + lmr_easy_cutoffs() * i32::from(stack.below(1).cutoffs > 2),
+    )
+}
+
+/// A node that was on the PV may return to it, above all if its entry is deep or beats alpha.
+/// Other engines have found that a larger discount pays only at long clocks.
+#[inline(always)]
+fn former_pv_discount(node: &Node) -> i32 {
+    if !node.tt_pv {
+        return 0;
+    }
+    let searched = node.entry.filter(|entry| entry.bound != Bound::None);
+    let beats_alpha = searched.is_some_and(|entry| entry.score > node.window.alpha);
+    let is_deep = searched.is_some_and(|entry| entry.depth >= node.depth);
+    lmr_former_pv()
+        + lmr_former_pv_beats_alpha() * i32::from(beats_alpha)
+        + lmr_former_pv_deep() * i32::from(is_deep)
+}
+
+/// How little is expected of a move, in 1/1024 of a ply.
+#[derive(Clone, Copy)]
+pub struct Reduction(i32);
+
+impl Reduction {
+    /// The depth for a late move. A very promising one gains up to two plies.
+    pub fn for_late_move(self, depth: Depth) -> Depth {
+        (depth - self.0 / ONE_PLY).clamp(1, depth + 2)
+    }
+
+    /// The depth for a first move that is not the TT's. It is never searched again, so it loses a
+    /// ply or two only if it looks very poor.
+    pub fn for_first_move(self, depth: Depth) -> Depth {
+        let excess = self.0 - lmr_first_move_threshold();
+        (depth - i32::from(excess > 0) - i32::from(excess > lmr_first_move_step())).max(1)
+    }
 }
 
 /// The node's depth, once its TT entry and its evaluation are known.
@@ -102,7 +139,7 @@ pub fn revised_depth<N: NodeKind>(node: &Node, parent: &Frame) -> Depth {
     if N::ROOT || node.excluded.is_some() {
         return node.depth;
     }
-    (node.depth + hindsight(node, parent) - iir(node)).max(1)
+    (node.depth + hindsight(node, parent) - iir::<N>(node)).max(1)
 }
 
 /// Takes back some of the parent's reduction if its move turned out well, and adds to it if the
@@ -118,10 +155,11 @@ fn hindsight(node: &Node, parent: &Frame) -> Depth {
     }
 }
 
-/// Internal iterative reduction (IIR): a node without a TT move is new and badly ordered, or has
-/// never had a good move.
-fn iir(node: &Node) -> Depth {
-    i32::from(node.depth >= iir_depth() && node.tt_move.is_none())
+/// Internal iterative reduction (IIR): a node that should have a good move, and has none in the TT,
+/// is new and badly ordered. A node that is expected to fail low never has one, and is spared.
+/// Other engines have found that more of it does badly at long clocks.
+fn iir<N: NodeKind>(node: &Node) -> Depth {
+    i32::from((N::PV || node.cut_node) && node.depth >= iir_depth() && node.tt_move.is_none())
 }
 
 /// Once a move has raised alpha, the others are unlikely to raise it again, and lose a ply.

@@ -134,7 +134,7 @@ fn pruning_and_multi_cut_return_no_mate_that_is_not_there() {
         searcher.probe_tt::<NonPv>(&mut node);
         assert!(matches!(
             searcher.singular_extension::<NonPv>(&node),
-            Ok(extensions::Singularity::Extend(-2))
+            Ok(extensions::Singularity::Extend(-3))
         ));
     });
 }

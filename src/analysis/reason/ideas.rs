@@ -130,8 +130,9 @@ fn takes_opposition(it: &FirstMove) -> Option<String> {
 }
 
 fn sacrifices_for_attack(it: &FirstMove) -> Option<String> {
-    let is_sacrifice =
-        it.kind != PieceKind::Pawn && !it.stays() && it.line.gain(it.line.moves.len().min(2)) <= -2;
+    // A line may be counted from before a capture by the opponent, which is no cost of this move.
+    let cost = it.line.gain(0) - it.line.gain(it.line.moves.len().min(2));
+    let is_sacrifice = it.kind != PieceKind::Pawn && !it.stays() && cost >= 2;
     let is_near_king = it.mv.to().distance(it.enemy_king()) <= 2 && it.before.is_noisy(it.mv);
     let checks_soon = it.line.checks(0) || it.line.checks(2) || it.line.checks(4);
     (is_sacrifice && is_near_king && checks_soon && has_queen(it.after, it.side)).then(|| {

@@ -154,6 +154,17 @@ fn a_king_that_has_castled_long_ago_is_not_said_to_lose_castling() {
 }
 
 #[test]
+fn a_trade_that_answers_a_capture_is_not_called_a_sacrifice() {
+    let case = Case {
+        fen: "r1bq1rk1/p2p3p/2p5/1p1P2p1/2NQp3/2P3R1/PP2K3/5RN1 b - - 1 22",
+        played: "bxc4 Rxf8+ Kxf8 Qh8+ Ke7 Qxh7+ Kf6",
+        best: "Rxf1 Kxf1 bxc4 Qxe4 Bb7 Qe5 Qf8+ Kg2",
+    };
+    let reason = case.reason(ReportedScore::Centipawns(232), ReportedScore::Centipawns(120));
+    assert!(!reason.contains("gives up the rook"), "{reason}");
+}
+
+#[test]
 fn a_threat_that_was_there_before_is_called_ignored() {
     let case = Case {
         fen: "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 b",

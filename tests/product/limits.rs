@@ -85,7 +85,7 @@ fn threads_after_searching_on_48_cores(limit: &str) -> usize {
 #[test]
 fn threads_whose_stacks_do_not_fit_in_memory_are_left_out() {
     // In this much memory the tables of 48 threads fit, but their stacks do not.
-    let limited = threads_after_searching_on_48_cores("600000");
+    let limited = threads_after_searching_on_48_cores("750000");
     assert!(limited < 48, "{limited} threads");
     // With all the memory that the system allows, the same count does reach 48.
     let unlimited = threads_after_searching_on_48_cores("\"$(ulimit -H -v)\"");

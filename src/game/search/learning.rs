@@ -7,6 +7,7 @@ use super::stack::PlayedMove;
 use super::tables::TtEntry;
 use super::window::Depth;
 use crate::board::Move;
+use crate::game::score::Score;
 
 fn bonus(depth: Depth) -> i32 {
     (history_bonus_per_depth() * depth - history_bonus_offset()).min(history_bonus_limit())
@@ -22,7 +23,7 @@ impl Searcher<'_> {
     pub fn learn<N: NodeKind>(&mut self, node: &Node, results: &MoveResults) {
         match results.best_move {
             Some(best) => self.reward_best_move(node, best, &results.failed_moves),
-            None => self.reward_last_move(node),
+            None => self.reward_last_move(node, results.best_score),
         }
         // A search of only some moves says nothing about the position itself.
         if node.excluded.is_some() || (N::ROOT && self.root.is_partial()) {
@@ -36,7 +37,7 @@ impl Searcher<'_> {
             && !results.best_move.is_some_and(|mv| position.is_noisy(mv))
         {
             let error = score - eval.corrected;
-            self.corrections.update(position, self.stack.last_moves(), error, node.depth);
+            self.corrections.update(position, self.stack.move_pairs(), error, node.depth);
         }
         // If nothing helps here, the move that led here is likely to join the parent's line.
         let may_join_pv =
@@ -48,6 +49,7 @@ impl Searcher<'_> {
     }
 
     /// Gives the `best` move a bonus, and the `failed_moves` that were tried before it a penalty.
+    /// The penalty fades along the list, since a late move was not expected to do well anyway.
     fn reward_best_move(&mut self, node: &Node, best: Move, failed_moves: &[Move]) {
         let position = node.position;
         let histories = self.histories;
@@ -63,8 +65,11 @@ impl Searcher<'_> {
                 histories.set_countermove(last.piece_to, best);
             }
         }
-        for &mv in failed_moves.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv)) {
-            histories.update(position, threatened, earlier, mv, penalty(depth));
+        let punished = failed_moves.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv));
+        let half_life = history_penalty_half_life();
+        for (place, &mv) in (0..).zip(punished) {
+            let penalty = penalty(depth) * half_life / (half_life + place);
+            histories.update(position, threatened, earlier, mv, penalty);
         }
     }
 
@@ -74,23 +79,35 @@ impl Searcher<'_> {
         self.stack.parent().played.filter(|last| last.is_quiet && node.excluded.is_none())
     }
 
-    /// With no best move here, the opponent's last one has refuted them all.
-    fn reward_last_move(&self, node: &Node) {
+    /// With no best move here, the opponent's last one has refuted them all. It has more to teach
+    /// if it was ordered late, and if the `score` is worse than the evaluations had promised.
+    fn reward_last_move(&self, node: &Node, score: Score) {
         let Some(last) = self.last_quiet_move(node) else { return };
         let parent = self.stack.parent();
-        // A refutation that was ordered late has more to teach.
-        let percent = history_refutation_percent() * (1 + i32::from(parent.moves_before >= 4));
+        let promised = [node.eval.map(|eval| eval.corrected), parent.eval.map(|eval| -eval)];
+        let is_surprise = |eval: &Score| score + history_surprise_margin() <= *eval;
+        let surprises = promised.into_iter().flatten().filter(is_surprise).count() as i32;
+        let is_late = parent.moves_before >= 4;
+        let percent = history_refutation_percent() * (1 + i32::from(is_late) + surprises);
         let reward = bonus(node.depth) * percent / 100;
         self.histories.update_butterfly(last.piece_to.color(), parent.threatened, last.mv, reward);
         self.histories.update_continuations(self.stack.continuations(1), last.piece_to, reward);
     }
 
-    /// A TT cutoff refutes the last move, which should not have been tried so early.
+    /// An `entry` that fails high stands for a search that would have taught the histories. Its
+    /// move is rewarded if quiet, and the last move is punished if it was tried early.
     #[inline(always)]
     pub fn learn_from_tt_cutoff(&self, node: &Node, entry: TtEntry) {
-        if node.depth > 0
-            && entry.score >= node.window.beta
-            && self.stack.parent().moves_before <= 2
+        if node.depth <= 0 || entry.score < node.window.beta {
+            return;
+        }
+        let position = node.position;
+        if let Some(mv) = entry.mv.filter(|&mv| position.is_legal(mv) && !position.is_noisy(mv)) {
+            let threatened = node.attack_maps[(!position.side_to_move()).index()].attacked;
+            let reward = bonus(node.depth) * history_tt_cutoff_percent() / 100;
+            self.histories.update(position, threatened, self.stack.continuations(0), mv, reward);
+        }
+        if self.stack.parent().moves_before <= 2
             && let Some(last) = self.last_quiet_move(node)
         {
             let earlier = self.stack.continuations(1);

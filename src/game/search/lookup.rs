@@ -50,7 +50,7 @@ impl Searcher<'_> {
     /// Works out the attack maps, while the position's table entries are loaded into the cache.
     #[inline(always)]
     pub fn attack_maps(&self, position: &Position) -> [AttackMap; 2] {
-        self.corrections.prefetch(position, self.stack.last_moves());
+        self.corrections.prefetch(position, self.stack.move_pairs());
         position.attack_maps()
     }
 
@@ -141,7 +141,7 @@ impl Searcher<'_> {
             self.tt.store(position, self.ply(), TtEntry::only_eval(raw, node.tt_pv));
         }
         let time_left = fifty_move_horizon() - idle_plies(position);
-        let correction = self.corrections.get(position, self.stack.last_moves());
+        let correction = self.corrections.get(position, self.stack.move_pairs());
         let estimate = raw.0 * time_left / fifty_move_horizon() + correction;
         let idle_plies = self.idle_plies_at_horizon(position);
         let corrected = endgame::scale(position, idle_plies, Score::estimate(estimate));

@@ -167,7 +167,8 @@ tunables! {
     lmr_noisy_tt_move = 770, 0..=1800;
     lmr_easy_cutoffs = 1120, 0..=1800;
     lmr_history_divisor = 13, 4..=18;
-    lmr_quiet_order_divisor = 19, 9..=36;
+    lmr_quiet_order_divisor = 18, 9..=36;
+    lmr_fixed_bonus_percent = 60, 0..=100;
     lmr_per_shortfall = 3, 0..=6;
     lmr_surplus_limit = 150, 0..=300;
     lmr_shortfall_limit = 300, 50..=650;
@@ -180,16 +181,19 @@ tunables! {
     history_bonus_limit = 2600, 950..=3800;
     history_penalty_per_depth = 290, 100..=500;
     history_penalty_offset = 70, 0..=140;
-    history_penalty_limit = 1600, 800..=3200;
+    history_penalty_limit = 1900, 800..=3200;
+    history_penalty_half_life = 16, 4..=40;
+    history_tt_cutoff_percent = 50, 0..=100;
     history_per_eval_gain = 11, 0..=16;
     history_eval_gain_limit = 840, 350..=1400;
     history_eval_offset = 100, 0..=300;
-    history_refutation_percent = 32, 0..=90;
+    history_refutation_percent = 22, 0..=60;
+    history_surprise_margin = 40, 0..=120;
 
     noisy_order_victim = 16, 4..=32;
     noisy_order_see_divisor = 55, 24..=96;
 
-    correction_divisor = 15, 6..=26;
+    correction_divisor = 17, 6..=26;
     fifty_move_horizon = 230, 120..=400;
 
     time_rivalry_percent = 260, 220..=340;

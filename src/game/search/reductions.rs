@@ -42,11 +42,14 @@ impl Candidate {
         let MoveScorer { position, threats, histories, .. } = *scorer;
         let is_quiet = !position.is_noisy(mv);
         let (score, base) = if is_quiet {
-            let score = quiet_score.unwrap_or_else(|| scorer.quiet_history()(mv));
+            let history = scorer.quiet_history()(mv);
+            let score = quiet_score.unwrap_or(history);
+            // The fixed bonuses are guesses from the board, so they count less than experience.
+            let merit = history + (score - history) * lmr_fixed_bonus_percent() / 100;
             let shortfall = node.shortfall(node.window.alpha);
             let shortfall = shortfall.clamp(-lmr_surplus_limit(), lmr_shortfall_limit());
             let base = lmr_quiet_base() + lmr_per_shortfall() * shortfall;
-            (score, base - score / lmr_quiet_order_divisor())
+            (score, base - merit / lmr_quiet_order_divisor())
         } else {
             let history = histories.noisy_score(position, mv);
             (history, lmr_noisy_base() - history / lmr_history_divisor())

@@ -2,7 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::tables::{CONTINUATION_PLIES, Continuations, PieceSquare};
+use super::tables::{
+    CONTINUATION_PLIES, CORRECTION_PLIES, Continuations, EarlierMove, MovePairs, PieceSquare,
+};
 use super::window::Depth;
 use crate::board::{BLACK_TO_MOVE, Bitboard, FIFTY_MOVES, GameRecord, Key, Move, Position};
 use crate::game::score::{MAX_PLY, Ply, Score};
@@ -13,6 +15,7 @@ pub struct PlayedMove {
     pub mv: Move,
     pub piece_to: PieceSquare,
     pub is_quiet: bool,
+    context: EarlierMove,
 }
 
 /// What a node leaves for the nodes above and below it.
@@ -111,6 +114,7 @@ impl Stack {
             mv,
             piece_to: PieceSquare::of(position, mv),
             is_quiet: !position.is_noisy(mv),
+            context: EarlierMove::of(position, mv),
         });
         self.below_mut(1).plies_since_null = mv.map_or(0, |_| self.here().plies_since_null + 1);
         self.keys[self.root_index + usize::from(self.ply)] = position.key();
@@ -129,16 +133,19 @@ impl Stack {
         self.parent().played.map(|last| last.mv)
     }
 
-    /// The side to move's last move, and the reply to it.
+    /// The pairs of earlier moves that index correction history.
     #[inline(always)]
-    pub fn last_moves(&self) -> Option<[PieceSquare; 2]> {
-        Some([self.above(2).played?.piece_to, self.parent().played?.piece_to])
+    pub fn move_pairs(&self) -> MovePairs {
+        CORRECTION_PLIES
+            .map(|plies| Some([self.above(plies).played?.piece_to, self.parent().played?.piece_to]))
     }
 
     /// The earlier moves that index continuation history, for a move made `plies_above` this node.
     #[inline(always)]
     pub fn continuations(&self, plies_above: u8) -> Continuations {
-        CONTINUATION_PLIES.map(|plies| self.above(plies_above + plies).played.map(|it| it.piece_to))
+        CONTINUATION_PLIES.map(|plies| {
+            self.above(plies_above + plies).played.map_or(EarlierMove::NONE, |it| it.context)
+        })
     }
 
     /// The PV after the move that was just searched.
@@ -248,8 +255,10 @@ mod tests {
     fn a_null_move_clears_en_passant_and_leaves_no_move_for_the_histories() {
         let (stack, position) = walk(Position::default(), "e4 a6 e5", "d5 --");
         assert_eq!(position, Position::from_fen(&position.fen()).unwrap());
-        assert!(position.double_step_square().is_none() && stack.last_moves().is_none());
-        assert_eq!(stack.continuations(0).map(|it| it.is_some()), [false, true, false]);
+        assert!(position.double_step_square().is_none());
+        assert!(stack.move_pairs().iter().all(Option::is_none));
+        let is_known = stack.continuations(0).map(|it| it != EarlierMove::NONE);
+        assert_eq!(is_known, [false, true, false, false]);
     }
 
     #[test]

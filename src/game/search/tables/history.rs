@@ -14,9 +14,28 @@ const PAWN_STRUCTURES: usize = 512;
 const MAX_GAIN: i32 = 200;
 
 /// Continuation history pairs a quiet move with the moves that were made so many plies before it.
-pub const CONTINUATION_PLIES: [u8; 3] = [1, 2, 4];
-/// Those earlier moves. There is `None` for a null move, and for a move before the root.
-pub type Continuations = [Option<PieceSquare>; CONTINUATION_PLIES.len()];
+pub const CONTINUATION_PLIES: [u8; 4] = [1, 2, 4, 6];
+/// What each of those pairs counts for, in eighths.
+const CONTINUATION_WEIGHTS: [i32; CONTINUATION_PLIES.len()] = [8, 6, 5, 3];
+/// Those earlier moves.
+pub type Continuations = [EarlierMove; CONTINUATION_PLIES.len()];
+
+/// A move as the context of later ones. What should follow it depends not only on its piece and
+/// square, but also on whether it was noisy, and whether it answered a check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EarlierMove(u16);
+
+impl EarlierMove {
+    const COUNT: usize = 4 * PieceSquare::COUNT;
+    /// Stands for a null move, and for a move before the root.
+    pub const NONE: Self = Self(Self::COUNT as u16);
+
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        let kind = 2 * usize::from(position.in_check()) + usize::from(position.is_noisy(mv));
+        Self((kind * PieceSquare::COUNT + PieceSquare::of(position, mv).index()) as u16)
+    }
+}
 
 #[derive(Zeroable)]
 #[repr(C)]
@@ -39,7 +58,7 @@ pub struct Histories {
     /// Pawn history, by the pawn structure.
     pawn: [PieceToHistory<8192>; PAWN_STRUCTURES],
     /// Continuation history, by an earlier move. The last row stands for none, and stays zero.
-    continuation: [PieceToHistory<16384>; PieceSquare::COUNT + 1],
+    continuation: [PieceToHistory<16384>; EarlierMove::COUNT + 1],
     /// The bits of the last quiet move that refuted each move.
     countermoves: [AtomicU16; PieceSquare::COUNT],
 }
@@ -63,8 +82,8 @@ impl Histories {
         &self.pawn[usize::from(position.structure_keys().parts()[0]) % PAWN_STRUCTURES]
     }
 
-    fn continuation_row(&self, earlier: Option<PieceSquare>) -> &PieceToHistory<16384> {
-        &self.continuation[earlier.map_or(PieceSquare::COUNT, PieceSquare::index)]
+    fn continuation_row(&self, earlier: EarlierMove) -> &PieceToHistory<16384> {
+        &self.continuation[usize::from(earlier.0)]
     }
 
     pub fn noisy_score(&self, position: &Position, mv: Move) -> i32 {
@@ -97,15 +116,15 @@ impl Histories {
     ) -> impl Fn(Move) -> i32 {
         let us = position.side_to_move();
         let pawn = self.pawn_row(position);
-        let [last, ours, ours_before] = earlier.map(|it| self.continuation_row(it));
+        let rows = earlier.map(|it| self.continuation_row(it));
         move |mv| {
             let piece_to = PieceSquare::of(position, mv).index();
             let entry = self.butterfly(us, threatened, mv);
+            let continuations = rows.iter().zip(CONTINUATION_WEIGHTS);
             2 * entry.success.get()
                 + quiet_order_per_gain() * i32::from(entry.gain.load(Relaxed))
                 + pawn[piece_to].get()
-                + last[piece_to].get()
-                + (6 * ours[piece_to].get() + 5 * ours_before[piece_to].get()) / 8
+                + continuations.map(|(row, weight)| weight * row[piece_to].get()).sum::<i32>() / 8
         }
     }
 
@@ -138,8 +157,8 @@ impl Histories {
     }
 
     pub fn update_continuations(&self, earlier: Continuations, piece_to: PieceSquare, bonus: i32) {
-        for earlier in earlier.into_iter().flatten() {
-            self.continuation[earlier.index()][piece_to.index()].add(bonus);
+        for earlier in earlier.into_iter().filter(|&it| it != EarlierMove::NONE) {
+            self.continuation_row(earlier)[piece_to.index()].add(bonus);
         }
     }
 
@@ -161,10 +180,25 @@ mod tests {
         let histories: Box<Histories> = bytemuck::zeroed_box();
         let start = Position::default();
         let [good, other, last] = ["Nf3", "Nc3", "e4"].map(|text| start.parse_move(text).unwrap());
-        let after_last = [Some(PieceSquare::of(&start, last)), None, None];
+        let none = [EarlierMove::NONE; _];
+        let mut after_last = none;
+        after_last[0] = EarlierMove::of(&start, last);
         histories.update(&start, Bitboard::EMPTY, after_last, good, 1000);
         let score = |earlier, mv| histories.quiet_scores(&start, Bitboard::EMPTY, earlier)(mv);
-        assert!(score(after_last, good) > score([None; 3], good) && score([None; 3], good) > 0);
+        assert!(score(after_last, good) > score(none, good) && score(none, good) > 0);
         assert_eq!(score(after_last, other), 0);
+    }
+
+    #[test]
+    fn a_capture_and_an_answer_to_check_are_contexts_of_their_own() {
+        let context = |ranks: &str| {
+            let position = Position::from_fen(&format!("{ranks}/2B1K3 w")).unwrap();
+            EarlierMove::of(&position, position.parse_move("c1e3").unwrap())
+        };
+        let quiet = context("k7/8/8/8/8/8/8");
+        let capture = context("k7/8/8/8/8/4p3/8");
+        let evasion = context("k3r3/8/8/8/8/8/8");
+        assert_eq!(quiet, context("k7/p7/8/8/8/8/8"));
+        assert!(quiet != capture && quiet != evasion && capture != evasion);
     }
 }

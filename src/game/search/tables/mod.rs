@@ -5,7 +5,7 @@ mod history;
 mod statistic;
 mod transposition;
 
-pub use correction::CorrectionHistory;
-pub use history::{CONTINUATION_PLIES, Continuations, Histories};
+pub use correction::{CORRECTION_PLIES, CorrectionHistory, MovePairs};
+pub use history::{CONTINUATION_PLIES, Continuations, EarlierMove, Histories};
 pub use statistic::PieceSquare;
 pub use transposition::{TranspositionTable, TtEntry};

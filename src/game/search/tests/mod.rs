@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::node::{Aborted, Node, NonPv, Pv, Root};
+use super::ordering::Threats;
 use super::prover::MateProver;
 use super::quiescence::QuiescenceMoves;
 use super::root::RootState;
@@ -184,6 +185,18 @@ fn the_table_cuts_at_equal_depth_but_not_across_late_counts_nor_in_a_singularity
 }
 
 #[test]
+fn a_quiet_move_that_cuts_from_the_table_is_rewarded() {
+    at(MIDDLEGAME, |searcher, root| {
+        let mv = root.parse_move("a3").unwrap();
+        searcher.tt.store(root, 0, TtEntry { mv: Some(mv), ..entry(Score(90), 9, Bound::Lower) });
+        let node = Node::new(root, Window::null(Score(0)), 4, true);
+        assert_eq!(searcher.search::<NonPv>(node), Ok(Score(90)));
+        let threats = Threats::against_mover(root, &root.attack_maps());
+        assert!(searcher.scorer(root, &threats).quiet_history()(mv) > 0);
+    });
+}
+
+#[test]
 fn an_illegal_tt_move_is_ignored() {
     at(MIDDLEGAME, |searcher, root| {
         let mv = Position::default().parse_move("e4").ok();
@@ -197,7 +210,7 @@ fn an_illegal_tt_move_is_ignored() {
 #[test]
 fn the_table_gets_the_cutoff_move_and_the_raw_eval_and_keeps_the_move() {
     at("4k3/8/8/3q4/4P3/8/8/4K3 w - - 30 40", |searcher, root| {
-        searcher.corrections.update(root, None, 2000, 10);
+        searcher.corrections.update(root, [None; _], 2000, 10);
         searcher.search::<Pv>(Node::new(root, Window::null(Score(0)), 3, false)).unwrap();
         let table = searcher.tt;
         let capture = root.parse_move("exd5").ok();

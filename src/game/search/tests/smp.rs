@@ -1,6 +1,7 @@
 //! Threads. For the most part one searcher is real, and the test plays the others.
 
 use super::super::smp::Iteration;
+use super::super::tables::EarlierMove;
 use super::*;
 
 fn iteration(position: &Position, text: &str, depth: i32) -> Iteration {
@@ -111,7 +112,13 @@ fn threads_learn_in_pairs_however_their_number_came_about() {
     };
     workers.add(vec![Evaluator::Classic]).unwrap();
     for worker in workers.each() {
-        worker.histories.update(&position, Default::default(), [None; 3], capture, 100);
+        worker.histories.update(
+            &position,
+            Default::default(),
+            [EarlierMove::NONE; _],
+            capture,
+            100,
+        );
     }
     workers.add((0..4).map(|_| Evaluator::Classic).collect()).unwrap();
     assert_eq!(informed(&mut workers), [true, true, false, false, false]);

@@ -9,6 +9,7 @@ use super::prover::MateProver;
 use super::searcher::Searcher;
 use super::smp::Iteration;
 use super::task::PvLine;
+use super::time::Rivalry;
 use super::window::{Depth, Window};
 use crate::board::{GameRecord, Move};
 use crate::game::control::Progress;
@@ -183,9 +184,11 @@ impl Searcher<'_> {
     /// Asks the timer whether to stop here. A helper has none, and always goes on.
     fn has_searched_enough(&mut self, best: &PvLine) -> bool {
         let nodes = self.publish_nodes();
-        let node_share = self.root.node_share(best.moves[0]);
-        let is_forced = self.task.moves.len() == 1;
         let Some(timer) = &mut self.timer else { return false };
-        timer.should_stop_deepening(best, node_share, is_forced, nodes)
+        let rivalry = Rivalry {
+            node_share: self.root.node_share(best.moves[0]),
+            best_move_changes: self.root.best_move_changes,
+        };
+        timer.should_stop_deepening(best, rivalry, nodes)
     }
 }

@@ -63,7 +63,7 @@ impl Searcher<'_> {
 
     /// Whether `mv` is a piece's third move in a row, in a line that has long made no progress.
     /// Every move that holds such a line is singular, so the extensions would never end.
-    fn is_shuffling(&self, node: &Node, mv: Move) -> bool {
+    pub fn is_shuffling(&self, node: &Node, mv: Move) -> bool {
         let own_move = |plies| self.stack.above(plies).played.map(|played| played.mv);
         let [Some(last), Some(before)] = [2, 4].map(own_move) else { return false };
         node.position.halfmove_clock() >= SHUFFLING_PLIES

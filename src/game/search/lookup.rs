@@ -142,7 +142,8 @@ impl Searcher<'_> {
         }
         let time_left = fifty_move_horizon() - idle_plies(position);
         let correction = self.corrections.get(position, self.stack.move_pairs());
-        let estimate = raw.0 * time_left / fifty_move_horizon() + correction;
+        let hoped_for = raw.0 + self.root.optimism.lean(position);
+        let estimate = hoped_for * time_left / fifty_move_horizon() + correction;
         let idle_plies = self.idle_plies_at_horizon(position);
         let corrected = endgame::scale(position, idle_plies, Score::estimate(estimate));
         let closer = node.entry.filter(|entry| {

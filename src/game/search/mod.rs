@@ -7,6 +7,7 @@ mod learning;
 mod lookup;
 mod negamax;
 mod node;
+mod optimism;
 mod ordering;
 mod params;
 mod prover;

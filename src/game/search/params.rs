@@ -70,7 +70,8 @@ tunables! {
     hunting_score = 400, 100..=1000;
     hunting_caution = 2, 1..=4;
     prover_longest_mate = 5, 2..=8;
-    prover_node_percent = 50, 10..=80;
+    prover_node_percent = 35, 10..=80;
+    prover_node_limit = 100_000, 0..=400_000;
 
     razor_depth = 4, 2..=8;
     razor_base = 200, 0..=400;
@@ -196,7 +197,15 @@ tunables! {
     correction_divisor = 17, 6..=26;
     fifty_move_horizon = 230, 120..=400;
 
+    optimism_limit = 40, 0..=90;
+    optimism_score_for_half = 50, 20..=140;
+
+    time_opening_percent = 95, 60..=130;
+    time_growth_percent = 45, 0..=90;
+    time_stability_percent = 42, 20..=70;
+    time_change_percent = 42, 0..=90;
     time_rivalry_percent = 260, 220..=340;
     time_effort_percent = 190, 100..=210;
     time_decline_divisor = 60, 20..=200;
+    time_disappointment_divisor = 110, 40..=300;
 }

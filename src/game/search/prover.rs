@@ -5,7 +5,7 @@
 
 use super::node::SearchResult;
 use super::ordering::Checks;
-use super::params::{prover_longest_mate, prover_node_percent};
+use super::params::{prover_longest_mate, prover_node_limit, prover_node_percent};
 use super::searcher::Searcher;
 use super::tables::TtEntry;
 use super::window::Bound;
@@ -57,6 +57,8 @@ impl MateProver {
             // The search has to be deep enough to follow the proof.
             && (self.plies as i32) < searcher.root.depth.min(2 * prover_longest_mate())
             && self.nodes * 100 < searcher.nodes * prover_node_percent() as u64
+            // A long search finds short mates by itself, and has better uses for its nodes.
+            && (self.nodes < prover_node_limit() as u64 || searcher.root.is_asked_for_mate)
     }
 
     /// Whether the attacker's move `mv` mates in time.

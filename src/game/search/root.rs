@@ -1,5 +1,6 @@
 //! The moves at the root: which are to be searched, and what is known of them.
 
+use super::optimism::Optimism;
 use super::params::hunting_score;
 use super::task::{PvLine, SearchTask};
 use super::window::{Depth, Window};
@@ -18,11 +19,15 @@ pub struct RootState {
     /// positions that loses more depth than it gains, so the mode is on only when the game is all
     /// but won, or when a mate was asked for.
     pub is_tactical: bool,
-    is_asked_for_mate: bool,
+    pub is_asked_for_mate: bool,
+    pub optimism: Optimism,
     /// The move to search first.
     pub first_move: Option<Move>,
     /// The line of the last move to beat alpha in this iteration. That move was fully searched.
     pub best_line: Option<PvLine>,
+    /// How often a move has displaced the best one in this iteration's first line.
+    pub best_move_changes: u32,
+    is_first_line: bool,
     /// The moves that compete for the current line.
     candidates: Vec<Move>,
     /// The candidates that count only if they mate.
@@ -38,8 +43,11 @@ impl RootState {
             is_iterating: false,
             is_tactical: false,
             is_asked_for_mate: task.limits.mate.is_some(),
+            optimism: Optimism::new(task.record.position()),
             first_move: None,
             best_line: None,
+            best_move_changes: 0,
+            is_first_line: true,
             candidates: Vec::new(),
             must_mate: Vec::new(),
             legal_count: task.record.position().legal_moves().len(),
@@ -70,6 +78,11 @@ impl RootState {
         let is_winning = previous.first().is_some_and(|line| line.score >= Score(hunting_score()));
         self.is_tactical = is_winning || self.is_asked_for_mate;
         self.best_line = None;
+        self.is_first_line = finished.is_empty();
+        if self.is_first_line {
+            self.best_move_changes = 0;
+            self.optimism.follow(previous.first().map_or(Score::DRAW, |line| line.score));
+        }
     }
 
     pub fn is_candidate(&self, mv: Move) -> bool {
@@ -109,7 +122,8 @@ impl RootState {
 
     /// Notes that the first of the `moves` has beaten alpha with this `score`.
     pub fn set_best_line(&mut self, moves: Vec<Move>, score: Score) {
-        self.first_move = Some(moves[0]);
+        let is_change = self.first_move.replace(moves[0]).is_some_and(|mv| mv != moves[0]);
+        self.best_move_changes += u32::from(is_change && self.is_first_line);
         self.best_line = Some(PvLine { moves, score, depth: self.depth });
     }
 }

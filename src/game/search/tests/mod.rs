@@ -141,6 +141,23 @@ fn pruning_and_multi_cut_return_no_mate_that_is_not_there() {
 }
 
 #[test]
+fn a_third_move_of_one_piece_is_shuffling_only_in_a_line_without_progress() {
+    let is_shuffling = |clock: u32, third: &str| {
+        at(&format!("7k/7r/8/8/8/8/R7/K7 w - - {clock} 90"), |searcher, root| {
+            let position = &mut root.clone();
+            for text in ["Rb2", "Rg7", "Rc2", "Rf7"] {
+                let mv = position.parse_move(text).unwrap();
+                searcher.make_move(position, mv).unwrap();
+                searcher.stack.push();
+            }
+            let node = Node::new(position, Window::FULL, 8, false);
+            searcher.is_shuffling(&node, position.parse_move(third).unwrap())
+        })
+    };
+    assert!(is_shuffling(20, "Rd2") && !is_shuffling(20, "Kb1") && !is_shuffling(0, "Rd2"));
+}
+
+#[test]
 fn blends_and_estimates_stay_clear_of_proven_scores() {
     assert_eq!(Score::mate_at(3).towards(Score(0)), Score::mate_at(3));
     assert_eq!(Score(100).towards(Score::mated_at(3)), Score(100));

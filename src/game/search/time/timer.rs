@@ -3,16 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::budget::TimeBudget;
-use crate::board::Move;
+use super::difficulty::{Difficulty, Rivalry};
 use crate::game::request::TimeSource;
-use crate::game::score::Score;
-use crate::game::search::params::*;
 use crate::game::search::task::{PvLine, SearchTask};
 
 /// No shorter mate is expected once the depth is twice a mate's length in plies, plus this.
 const MATE_CONFIRMATION: u32 = 16;
-/// The soft limit's factor, by how many iterations the best move has held.
-const STABILITY_FACTORS: [f64; 6] = [1.7, 1.3, 1.1, 1.0, 0.9, 0.8];
+/// The soft limit's factor for the only legal move, which is searched just for a score and a reply.
+const FORCED_MOVE_FACTOR: f64 = 0.01;
 
 /// Watches the limits of a search for its main thread.
 pub struct Timer<'a> {
@@ -25,9 +23,7 @@ pub struct Timer<'a> {
     clock_start: Instant,
     /// The factor on the soft limit, which is worked out anew after each iteration.
     soft_limit_factor: f64,
-    best_move: Option<Move>,
-    stable_iterations: usize,
-    average_score: Option<Score>,
+    difficulty: Difficulty,
 }
 
 impl<'a> Timer<'a> {
@@ -46,9 +42,7 @@ impl<'a> Timer<'a> {
             is_pondering: limits.is_ponder,
             clock_start: task.control.started(),
             soft_limit_factor: 1.0,
-            best_move: None,
-            stable_iterations: 0,
-            average_score: None,
+            difficulty: Difficulty::new(task.record.position(), task.tt),
         }
     }
 
@@ -98,18 +92,12 @@ impl<'a> Timer<'a> {
         })
     }
 
-    /// Whether to start no further iteration after the one that found `best`. That move took
-    /// `node_share` of the nodes, and `is_forced` if there is no other.
-    pub fn should_stop_deepening(
-        &mut self,
-        best: &PvLine,
-        node_share: f64,
-        is_forced: bool,
-        nodes: u64,
-    ) -> bool {
+    /// Whether to start no further iteration after the one that found `best`.
+    pub fn should_stop_deepening(&mut self, best: &PvLine, rivalry: Rivalry, nodes: u64) -> bool {
         self.notice_ponder_hit();
+        let is_forced = self.task.moves.len() == 1;
         self.soft_limit_factor =
-            if is_forced { 0.01 } else { self.next_soft_limit_factor(best, node_share) };
+            if is_forced { FORCED_MOVE_FACTOR } else { self.difficulty.judge(best, rivalry) };
         let mate = best.score.plies_to_mate();
         let is_wanted_mate = match (mate, self.task.limits.mate) {
             (Some(plies), Some(moves)) => best.score.is_win() && plies.div_ceil(2) <= moves,
@@ -120,22 +108,5 @@ impl<'a> Timer<'a> {
         is_wanted_mate
             || (is_settled_mate && self.budget.is_some())
             || self.is_past_soft_limit(nodes)
-    }
-
-    /// The soft limit grows for a move that is new, that has close rivals, or whose score is
-    /// falling.
-    fn next_soft_limit_factor(&mut self, best: &PvLine, node_share: f64) -> f64 {
-        let has_held = self.best_move == Some(best.moves[0]);
-        self.best_move = Some(best.moves[0]);
-        self.stable_iterations = if has_held { self.stable_iterations + 1 } else { 0 };
-        let average = self.average_score.unwrap_or(best.score);
-        self.average_score = Some(Score((2 * average.0 + best.score.0) / 3));
-
-        let stability = STABILITY_FACTORS[self.stable_iterations.min(STABILITY_FACTORS.len() - 1)];
-        let discount = f64::from(time_effort_percent()) * node_share;
-        let rivalry = (f64::from(time_rivalry_percent()) - discount) / 100.0;
-        let fall = f64::from(average - best.score) / f64::from(time_decline_divisor());
-        let decline = (1.0 + fall).clamp(0.85, 1.5);
-        stability * rivalry * decline
     }
 }

@@ -98,8 +98,8 @@ impl SearchControl {
         self.tablebase_hits.load(Relaxed)
     }
 
-    pub(super) fn count_tablebase_hit(&self) {
-        self.tablebase_hits.fetch_add(1, Relaxed);
+    pub(super) fn add_tablebase_hits(&self, hits: u64) {
+        self.tablebase_hits.fetch_add(hits, Relaxed);
     }
 
     pub fn progress(&self) -> Progress {

@@ -239,9 +239,7 @@ impl Engine {
         let by_dtz = tablebase.and_then(|it| endgame::rank_by_dtz_tables(it, record, moves));
         let has_distances = by_dtz.is_some();
         let by_tables = by_dtz.or_else(|| endgame::rank_by_wdl_tables(tablebase?, record, moves));
-        for _ in by_tables.iter().flatten() {
-            control.count_tablebase_hit();
-        }
+        control.add_tablebase_hits(by_tables.as_ref().map_or(0, Vec::len) as u64);
         // Against a bare king our solution knows more than the tables: the distance to mate.
         if (!has_distances || record.position().bare_king().is_some())
             && let Some(ending) = self.solved_ending(request, control)
@@ -292,7 +290,7 @@ impl Engine {
         let pvs = search::search(
             &task,
             workspace.workers.each(),
-            &mut self.helper_threads,
+            &self.helper_threads,
             self.settings.overhead,
             |pvs, selective_depth| {
                 // Only the first warning is passed on.

@@ -158,7 +158,7 @@ impl Engine {
     pub(super) fn forget(&mut self) {
         if self.workspace_use != WorkspaceUse::Nothing {
             self.workspace_use = WorkspaceUse::Nothing;
-            self.workspace.clear();
+            self.workspace.clear(&self.helper_threads);
         }
     }
 
@@ -182,13 +182,14 @@ impl Engine {
     pub(super) fn resize_tt(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
         let tt = &mut self.workspace.tt;
         memory::ensure_available((megabytes.saturating_sub(tt.megabytes()) as u64) << 20)?;
-        tt.resize(megabytes).map_err(|_| OutOfMemory)
+        tt.resize(megabytes, &self.helper_threads)
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), OutOfMemory> {
         let added = (self.workspace.workers.count()..count).map(|_| self.evaluator()).collect();
         self.workspace.workers.add(added).map_err(|_| OutOfMemory)?;
         self.workspace.workers.truncate(count);
+        self.helper_threads.set_count(count - 1);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use crate::game::eval::Evaluator;
 use crate::game::memory::OutOfMemory;
-use crate::game::search::{TranspositionTable, Workers};
+use crate::game::search::{HelperThreads, TranspositionTable, Workers};
 
 pub struct Workspace {
     pub tt: TranspositionTable,
@@ -14,11 +14,11 @@ impl Workspace {
     pub fn new(megabytes: usize, evaluators: Vec<Evaluator>) -> Result<Self, OutOfMemory> {
         let mut workers = Workers::default();
         workers.add(evaluators).map_err(|_| OutOfMemory)?;
-        Ok(Self { tt: TranspositionTable::new(megabytes).map_err(|_| OutOfMemory)?, workers })
+        Ok(Self { tt: TranspositionTable::new(megabytes)?, workers })
     }
 
-    pub fn clear(&mut self) {
-        self.tt.clear();
-        self.workers.forget();
+    pub fn clear(&mut self, threads: &HelperThreads) {
+        self.tt.clear(threads);
+        self.workers.forget(threads);
     }
 }

@@ -8,5 +8,5 @@ mod huge_pages;
 pub use available::{OutOfMemory, ensure_available};
 pub use embedded::Embedded;
 pub(crate) use embedded::embed;
-pub use hardware::{prefer_huge_pages, prefetch, prefetch_far};
+pub use hardware::{prefetch, prefetch_far};
 pub use huge_pages::HugePages;

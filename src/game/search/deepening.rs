@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 
 use super::invariants::assert_legal_line;
-use super::node::{Aborted, Candidate, Node, Root, SearchResult};
+use super::node::{Candidate, Node, Root, SearchResult};
 use super::params::*;
 use super::prover::MateProver;
 use super::searcher::Searcher;
-use super::smp::Iteration;
 use super::task::PvLine;
 use super::time::Rivalry;
 use super::window::{Depth, Window};
@@ -24,7 +23,9 @@ impl Searcher<'_> {
         let mut prover = MateProver::default();
         let last_depth = self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) as Depth;
         while self.root.depth < last_depth {
-            let Ok(deeper) = self.iterate(&lines, prover.mating_move) else {
+            self.root.depth += 1;
+            self.selective_depth = 0;
+            let Ok(deeper) = self.search_lines(&lines, prover.mating_move) else {
                 self.keep_unfinished_line(&mut lines);
                 break;
             };
@@ -39,27 +40,6 @@ impl Searcher<'_> {
             }
         }
         lines
-    }
-
-    /// Goes one ply deeper, or more if another thread has. The first thread to finish a depth
-    /// finishes it for all.
-    fn iterate(
-        &mut self,
-        previous: &[PvLine],
-        mating_move: Option<Move>,
-    ) -> SearchResult<Vec<PvLine>> {
-        let depth = self.root.depth + 1;
-        self.root.depth = depth;
-        self.root.is_iterating = true;
-        self.selective_depth = 0;
-        if let Ok(lines) = self.search_lines(previous, mating_move) {
-            self.shared.publish(Iteration { depth, lines, selective_depth: self.selective_depth });
-        }
-        self.root.is_iterating = false;
-        let finished = self.shared.iteration_reaching(depth).ok_or(Aborted)?;
-        self.root.depth = finished.depth;
-        self.selective_depth = finished.selective_depth;
-        Ok(finished.lines)
     }
 
     /// MultiPV: each line is the best among the moves that no earlier line has taken.
@@ -99,7 +79,9 @@ impl Searcher<'_> {
         if let Some(score) = expected
             && depth >= aspiration_depth()
         {
-            width = aspiration_window() + (score.0 * score.0 / aspiration_score_divisor()).min(500);
+            width = aspiration_window()
+                + self.diversity.aspiration_width
+                + (score.0 * score.0 / aspiration_score_divisor()).min(500);
             window.alpha = (score - width).max(Window::FULL.alpha);
             window.beta = (score + width).min(Window::FULL.beta);
         }
@@ -144,7 +126,7 @@ impl Searcher<'_> {
         let window = self.root.window_for(mv, window);
         let score = self.search_move::<Root>(node, candidate, window, depth, best_score)?;
         let score = self.root.effective_score(mv, score);
-        self.root.add_nodes(mv, self.nodes - nodes_before);
+        self.shared.add_nodes(mv, self.nodes - nodes_before);
         if score > window.alpha {
             let line = [&[mv], self.stack.child_pv()].concat();
             assert_legal_line(node.position, &line);
@@ -181,14 +163,16 @@ impl Searcher<'_> {
         }
     }
 
-    /// Asks the timer whether to stop here. A helper has none, and always goes on.
+    /// Asks the timer whether to stop here. A helper always goes on.
     fn has_searched_enough(&mut self, best: &PvLine) -> bool {
-        let nodes = self.publish_nodes();
-        let Some(timer) = &mut self.timer else { return false };
+        if !self.is_main_thread() {
+            return false;
+        }
         let rivalry = Rivalry {
-            node_share: self.root.node_share(best.moves[0]),
+            node_share: self.shared.node_share(best.moves[0]),
             best_move_changes: self.root.best_move_changes,
         };
-        timer.should_stop_deepening(best, rivalry, nodes)
+        let nodes = self.nodes_of_all_threads();
+        self.timer.should_stop_deepening(best, rivalry, nodes)
     }
 }

@@ -81,7 +81,7 @@ impl Searcher<'_> {
             return None;
         }
         let proven = tablebase.wdl(node.position)?.score(self.ply());
-        self.task.control.count_tablebase_hit();
+        self.unpublished_tablebase_hits += 1;
         let score = self.discount_needless_sacrifice(node.position, proven);
         // A won position may hold more, such as a mate.
         let (bound, is_enough) = if proven.is_win() {

@@ -21,15 +21,17 @@ mod smp;
 mod stack;
 mod tables;
 mod task;
+mod threads;
 mod time;
 mod window;
 
 #[cfg(feature = "tune")]
 pub use params::{TUNABLES, Tunable};
 pub use run::search;
-pub use smp::{HelperThreads, STACK_BYTES, Workers};
+pub use smp::Workers;
 pub use tables::TranspositionTable;
 pub use task::{PvLine, SearchTask};
+pub use threads::{HelperThreads, STACK_BYTES};
 
 #[cfg(test)]
 mod tests;

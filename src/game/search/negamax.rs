@@ -6,7 +6,6 @@ use super::node::{Candidate, MoveResults, Node, NodeKind, NonPv, Pv, SearchResul
 use super::ordering::{MovePicker, Threats};
 use super::reductions::{lmr, re_search_depth, reduction_after_best, revised_depth};
 use super::searcher::Searcher;
-use super::smp::DeferredMoves;
 use super::window::{Depth, Window};
 use crate::board::Position;
 use crate::game::score::Score;
@@ -66,11 +65,10 @@ impl Searcher<'_> {
         let threats = Threats::against_mover(node.position, node.attack_maps);
         self.stack.begin_move_loop(threats.unsafe_squares.all);
         let mut picker = MovePicker::new(node.tt_move);
-        let mut deferred = DeferredMoves::new(self.shared.abdada.as_ref());
 
-        while let Some((candidate, _claim)) = deferred.next_move::<N>(node, || {
+        while let Some(candidate) =
             self.next_candidate::<N>(node, &threats, &mut picker, window, &mut results)
-        }) {
+        {
             let mv = candidate.mv;
             let extension = if Some(mv) == node.tt_move { tt_extension } else { 0 };
             let depth = node.depth - 1 + extension - reduction_after_best::<N>(node, &results);
@@ -126,8 +124,8 @@ impl Searcher<'_> {
             }
             results.moves_seen += 1;
             let number = results.moves_seen;
-            let candidate =
-                Candidate::new(node, &scorer, mv, picker.quiet_score, number, self.lmr_discount);
+            let discount = self.diversity.lmr_discount;
+            let candidate = Candidate::new(node, &scorer, mv, picker.quiet_score, number, discount);
             if !self.prunes_move::<N>(node, &candidate, picker.quiets, window.alpha, results) {
                 return Some(candidate);
             }

@@ -13,8 +13,7 @@ const SMALL_ENDING_PIECES: u32 = 7;
 /// No known draw evaluates as badly as this, so a move that scores less has given up the draw.
 const DRAW_GIVEN_UP: Score = Score(-100);
 
-/// The search was stopped, or overtaken by another thread. Passing this up with `?` keeps
-/// unfinished scores out of every table.
+/// The search was stopped. Passing this up with `?` keeps unfinished scores out of every table.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Aborted;
 

@@ -12,8 +12,6 @@ use crate::game::score::Score;
 pub struct RootState {
     /// The depth of the current iteration.
     pub depth: Depth,
-    /// False between iterations, when the mate prover works.
-    pub is_iterating: bool,
     /// Whether the search is in tactical mode, which the names of its parameters call hunting. It
     /// then prunes less, tries checks at the horizon, and reduces less at the root. In level
     /// positions that loses more depth than it gains, so the mode is on only when the game is all
@@ -33,14 +31,12 @@ pub struct RootState {
     /// The candidates that count only if they mate.
     must_mate: Vec<Move>,
     legal_count: usize,
-    nodes_by_move: Vec<(Move, u64)>,
 }
 
 impl RootState {
     pub fn new(task: &SearchTask) -> Self {
         Self {
             depth: 0,
-            is_iterating: false,
             is_tactical: false,
             is_asked_for_mate: task.limits.mate.is_some(),
             optimism: Optimism::new(task.record.position()),
@@ -51,7 +47,6 @@ impl RootState {
             candidates: Vec::new(),
             must_mate: Vec::new(),
             legal_count: task.record.position().legal_moves().len(),
-            nodes_by_move: task.moves.iter().map(|root_move| (root_move.mv, 0)).collect(),
         }
     }
 
@@ -104,20 +99,6 @@ impl RootState {
     /// Whether some legal moves are left out, or count only if they mate.
     pub fn is_partial(&self) -> bool {
         self.candidates.len() - self.must_mate.len() < self.legal_count
-    }
-
-    /// The fraction of all nodes that went into `mv`.
-    pub fn node_share(&self, mv: Move) -> f64 {
-        let total: u64 = self.nodes_by_move.iter().map(|&(_, nodes)| nodes).sum();
-        let entry = self.nodes_by_move.iter().find(|&&(other, _)| other == mv);
-        let own = entry.map_or(0, |&(_, nodes)| nodes);
-        own as f64 / total.max(1) as f64
-    }
-
-    pub fn add_nodes(&mut self, mv: Move, spent: u64) {
-        if let Some((_, nodes)) = self.nodes_by_move.iter_mut().find(|(other, _)| *other == mv) {
-            *nodes += spent;
-        }
     }
 
     /// Notes that the first of the `moves` has beaten alpha with this `score`.

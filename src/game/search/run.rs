@@ -1,45 +1,55 @@
 //! The entry to the search: a `Searcher` for each thread, all deepening on the same root.
 
+use std::sync::mpsc;
 use std::time::Duration;
 
 use super::searcher::Searcher;
-use super::smp::{HelperThreads, SharedState, Worker};
+use super::smp::{SharedState, Worker, elect};
 use super::task::{PvLine, SearchTask};
-use super::time::Timer;
+use super::threads::HelperThreads;
 
 /// Searches with all `workers`, the first of them on this thread, and returns the best lines.
 /// `report` gets the lines and the selective depth: after each depth, and at the end.
 pub fn search<'a>(
     task: &SearchTask,
     mut workers: impl ExactSizeIterator<Item = Worker<'a>>,
-    threads: &mut HelperThreads,
+    threads: &HelperThreads,
     overhead: Duration,
     mut report: impl FnMut(&[PvLine], usize),
 ) -> Vec<PvLine> {
-    let shared = &SharedState::new(workers.len());
+    let shared = &SharedState::new(task.moves, threads.outnumber_cores());
     let main_worker = workers.next().expect("there is at least one worker");
-    let mut searcher = Searcher::new(task, main_worker, Some(Timer::new(task, overhead)), shared);
+    let mut searcher = Searcher::new(task, main_worker, shared, overhead);
     let mut reported_nodes = 0;
     let main_search = || {
         let lines = searcher.deepen(|searcher, lines| {
-            searcher.publish_nodes();
-            reported_nodes = searcher.nodes;
+            searcher.publish_counts();
+            reported_nodes = searcher.nodes_of_all_threads();
             report(lines, searcher.selective_depth);
         });
         shared.stop_helpers();
         lines
     };
-    let lines = threads.run(workers, |worker| helper_search(task, worker, shared), main_search);
-    searcher.publish_nodes();
-    if searcher.nodes > reported_nodes && !lines.is_empty() {
+    let (ballot_box, ballots) = mpsc::channel();
+    let helper_search = |worker| {
+        let mut helper = Searcher::new(task, worker, shared, overhead);
+        let lines = helper.deepen(|_, _| {});
+        helper.publish_counts();
+        ballot_box.send(lines).expect("the ballots outlive the helpers");
+    };
+    let mut lines = threads.run(workers, helper_search, main_search);
+    searcher.publish_counts();
+
+    let mut has_news = searcher.nodes_of_all_threads() > reported_nodes;
+    // Several lines have to be ranked by one thread, or two of them might start with the same move.
+    if let [main_line] = &mut lines[..] {
+        let ballots: Vec<_> = ballots.try_iter().flatten().collect();
+        let elected = elect(main_line, &ballots).clone();
+        has_news |= elected != *main_line;
+        *main_line = elected;
+    }
+    if has_news && !lines.is_empty() {
         report(&lines, searcher.selective_depth);
     }
     lines
-}
-
-/// A helper reports nothing. Its results reach the main thread through `shared` and the TT.
-fn helper_search(task: &SearchTask, worker: Worker, shared: &SharedState) {
-    let mut searcher = Searcher::new(task, worker, None, shared);
-    searcher.deepen(|_, _| {});
-    searcher.publish_nodes();
 }

@@ -1,9 +1,12 @@
 //! One thread's state during a search, and its steps up and down the tree.
 
+use std::mem;
+use std::time::Duration;
+
 use super::node::{Aborted, SearchResult};
 use super::ordering::{MoveScorer, Threats};
 use super::root::RootState;
-use super::smp::{SharedState, Worker};
+use super::smp::{Diversity, SharedState, Worker};
 use super::stack::Stack;
 use super::tables::{CorrectionHistory, Histories, TranspositionTable};
 use super::task::SearchTask;
@@ -14,11 +17,12 @@ use crate::game::score::Ply;
 
 /// Nodes between two looks at the clock and at the other threads.
 const POLL_INTERVAL: u64 = 128;
-/// Nodes that the first iteration may use whatever the limits, so that its move is a sensible one.
+/// Nodes that the main thread's first iteration may use whatever the limits, so that its move is a
+/// sensible one.
 const FIRST_ITERATION_NODES: u64 = 4096;
-/// What helpers take off every reduction, in 1/1024 of a ply, to find what the main thread passes
-/// over. It is no tunable, since tuning games are played with one thread.
-const HELPER_LMR_DISCOUNT: i32 = 400;
+/// A thread may keep one in so many of its nodes out of the shared count. So the longer the search,
+/// the less often the threads contend for the counter.
+const NODES_PER_UNPUBLISHED: u64 = 256;
 
 /// One thread's search. Its methods are spread over this folder, a file for each technique.
 pub struct Searcher<'a> {
@@ -27,11 +31,11 @@ pub struct Searcher<'a> {
     pub histories: &'a Histories,
     pub corrections: &'a CorrectionHistory,
     pub evaluator: &'a mut Evaluator,
-    /// Only the main thread has one; the helpers run until it is done.
-    pub timer: Option<Timer<'a>>,
+    pub timer: Timer<'a>,
     pub shared: &'a SharedState,
-    /// What this thread takes off every late move reduction.
-    pub lmr_discount: i32,
+    /// The main thread is number 0, and the helpers run until it is done.
+    thread: usize,
+    pub diversity: Diversity,
     pub root: RootState,
     pub stack: Stack,
     /// No null move is tried before this ply while one is being verified.
@@ -40,6 +44,9 @@ pub struct Searcher<'a> {
     pub selective_depth: Ply,
     pub nodes: u64,
     published_nodes: u64,
+    /// The nodes of the other threads, as they stood when this one last published its own.
+    others_nodes: u64,
+    pub unpublished_tablebase_hits: u64,
     next_poll: u64,
 }
 
@@ -47,31 +54,33 @@ impl<'a> Searcher<'a> {
     pub fn new(
         task: &'a SearchTask,
         worker: Worker<'a>,
-        timer: Option<Timer<'a>>,
         shared: &'a SharedState,
+        overhead: Duration,
     ) -> Self {
-        let is_helper = timer.is_none() && shared.abdada.is_some();
         Self {
             task,
             tt: task.tt,
             histories: worker.histories,
             corrections: worker.corrections,
             evaluator: worker.evaluator,
-            timer,
+            timer: Timer::new(task, overhead),
             shared,
-            lmr_discount: if is_helper { HELPER_LMR_DISCOUNT } else { 0 },
+            thread: worker.thread,
+            diversity: Diversity::of_thread(worker.thread),
             root: RootState::new(task),
             stack: Stack::new(task.record, task.avoids_repetition),
             null_move_floor: 0,
             selective_depth: 0,
             nodes: 0,
             published_nodes: 0,
-            next_poll: FIRST_ITERATION_NODES,
+            others_nodes: 0,
+            unpublished_tablebase_hits: 0,
+            next_poll: if worker.thread == 0 { FIRST_ITERATION_NODES } else { 0 },
         }
     }
 
     pub fn is_main_thread(&self) -> bool {
-        self.timer.is_some()
+        self.thread == 0
     }
 
     pub fn ply(&self) -> Ply {
@@ -88,7 +97,6 @@ impl<'a> Searcher<'a> {
     pub fn make_move(&mut self, child: &mut Position, mv: Move) -> SearchResult<()> {
         if self.nodes >= self.next_poll {
             self.poll()?;
-            self.give_up_if_overtaken()?;
         }
         self.nodes += 1;
         self.stack.set_move(child, Some(mv));
@@ -116,8 +124,11 @@ impl<'a> Searcher<'a> {
     /// Looks at the limits and the stop flags, and decides when to look again.
     #[cold]
     pub fn poll(&mut self) -> SearchResult<()> {
-        let total = self.publish_nodes();
-        let nodes_left = self.timer.as_mut().map_or(POLL_INTERVAL, |timer| timer.nodes_left(total));
+        self.shared.take_turns();
+        if self.nodes - self.published_nodes > self.nodes / NODES_PER_UNPUBLISHED {
+            self.publish_counts();
+        }
+        let nodes_left = self.timer.nodes_left(self.nodes_of_all_threads());
         if nodes_left == 0 || self.task.control.is_stopped() || self.shared.are_helpers_stopped() {
             return Err(Aborted);
         }
@@ -125,17 +136,16 @@ impl<'a> Searcher<'a> {
         Ok(())
     }
 
-    /// An iteration that another thread has finished is not worth finishing again.
-    #[cold]
-    fn give_up_if_overtaken(&self) -> SearchResult<()> {
-        let is_overtaken = self.root.is_iterating && self.shared.has_finished(self.root.depth);
-        if is_overtaken { Err(Aborted) } else { Ok(()) }
+    /// It is exact with one thread, and otherwise lags a little.
+    pub fn nodes_of_all_threads(&self) -> u64 {
+        self.nodes + self.others_nodes
     }
 
-    /// Adds this thread's new nodes to the count of all threads, and returns that.
-    pub fn publish_nodes(&mut self) -> u64 {
-        let new = self.nodes - self.published_nodes;
+    /// Adds this thread's new nodes and tablebase hits to the counts of all threads.
+    pub fn publish_counts(&mut self) {
+        let control = self.task.control;
+        control.add_tablebase_hits(mem::take(&mut self.unpublished_tablebase_hits));
+        self.others_nodes = control.add_nodes(self.nodes - self.published_nodes) - self.nodes;
         self.published_nodes = self.nodes;
-        self.task.control.add_nodes(new)
     }
 }

@@ -129,8 +129,9 @@ impl CandidateSearch {
         moves: &[(Move, f32)],
         multi_pv: usize,
     ) -> Vec<Candidate> {
-        self.tt.clear();
-        self.workers.forget();
+        let threads = &HelperThreads::default();
+        self.tt.clear(threads);
+        self.workers.forget(threads);
         self.search(request, moves, multi_pv, None)
     }
 
@@ -167,7 +168,7 @@ impl CandidateSearch {
             control,
         };
         let mut depths: Vec<Vec<PvLine>> = Vec::new();
-        let threads = &mut HelperThreads::default();
+        let threads = &HelperThreads::default();
         search::search(&task, self.workers.each(), threads, Duration::ZERO, |found, _| {
             depths.truncate((found[0].depth as usize).saturating_sub(1));
             depths.push(found.to_vec());

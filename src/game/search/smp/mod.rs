@@ -1,14 +1,15 @@
-//! Symmetric multiprocessing (SMP): the threads of a search, and what they share.
+//! Lazy symmetric multiprocessing (SMP): the threads of a search, and what they share.
 //!
-//! All threads search the same root to the same depth. ABDADA spreads them over different moves,
-//! and each finds the results of the others in the TT.
+//! Each thread deepens on the same root at its own pace, and finds the results of the others in the
+//! TT. Nothing divides the tree among them: the bet is that they soon drift apart. At the end they
+//! vote on the move.
 
-mod abdada;
+mod diversity;
 mod shared;
-mod threads;
+mod voting;
 mod workers;
 
-pub use abdada::DeferredMoves;
-pub use shared::{Iteration, SharedState};
-pub use threads::{HelperThreads, STACK_BYTES};
+pub use diversity::Diversity;
+pub use shared::SharedState;
+pub use voting::elect;
 pub use workers::{Worker, Workers};

@@ -1,57 +1,52 @@
 //! What the threads of one search tell each other, beside what they leave in the TT.
 
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
 
-use super::abdada::Abdada;
-use crate::game::score::Ply;
-use crate::game::search::task::PvLine;
-use crate::game::search::window::Depth;
+use crate::board::Move;
+use crate::game::endgame::RootMove;
 
-/// The result of searching the root to one depth.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Iteration {
-    pub depth: Depth,
-    /// Best first.
-    pub lines: Vec<PvLine>,
-    pub selective_depth: Ply,
-}
-
-#[derive(Default)]
 pub struct SharedState {
-    /// `None` in a search with one thread.
-    pub abdada: Option<Abdada>,
-    deepest: Mutex<Iteration>,
-    /// The depth of `deepest`, to be read without the lock.
-    finished_depth: AtomicI32,
+    /// The nodes that all threads have spent on each root move.
+    nodes_by_move: Vec<(Move, AtomicU64)>,
     are_helpers_stopped: AtomicBool,
+    /// Whether there are more threads than cores.
+    is_crowded: bool,
 }
 
 impl SharedState {
-    pub fn new(threads: usize) -> Self {
-        Self { abdada: (threads > 1).then(Abdada::new), ..Self::default() }
-    }
-
-    /// Keeps `iteration`, unless a deeper one is known.
-    pub fn publish(&self, iteration: Iteration) {
-        let mut deepest = self.deepest();
-        if iteration.depth >= deepest.depth {
-            self.finished_depth.store(iteration.depth, Relaxed);
-            *deepest = iteration;
+    pub fn new(moves: &[RootMove], is_crowded: bool) -> Self {
+        Self {
+            nodes_by_move: moves.iter().map(|root_move| (root_move.mv, 0.into())).collect(),
+            are_helpers_stopped: false.into(),
+            is_crowded,
         }
     }
 
-    pub fn has_finished(&self, depth: Depth) -> bool {
-        self.finished_depth.load(Relaxed) >= depth
+    fn nodes_of(&self, mv: Move) -> Option<&AtomicU64> {
+        self.nodes_by_move.iter().find(|(other, _)| *other == mv).map(|(_, nodes)| nodes)
     }
 
-    /// The deepest iteration of any thread, if it has at least this `depth`.
-    pub fn iteration_reaching(&self, depth: Depth) -> Option<Iteration> {
-        self.has_finished(depth).then(|| self.deepest().clone())
+    pub fn add_nodes(&self, mv: Move, spent: u64) {
+        if let Some(nodes) = self.nodes_of(mv) {
+            nodes.fetch_add(spent, Relaxed);
+        }
     }
 
-    fn deepest(&self) -> MutexGuard<'_, Iteration> {
-        self.deepest.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The fraction of all nodes that went into `mv`.
+    pub fn node_share(&self, mv: Move) -> f64 {
+        // This is read before the total, which other threads may raise meanwhile.
+        let own = self.nodes_of(mv).map_or(0, |nodes| nodes.load(Relaxed));
+        let total: u64 = self.nodes_by_move.iter().map(|(_, nodes)| nodes.load(Relaxed)).sum();
+        own as f64 / total.max(1) as f64
+    }
+
+    /// Lets the next thread have this core, if there are too few. The system's own turns are so
+    /// long that a `stop` would lie unread for a large part of a second.
+    pub fn take_turns(&self) {
+        if self.is_crowded {
+            thread::yield_now();
+        }
     }
 
     /// The main thread calls this when it is done.

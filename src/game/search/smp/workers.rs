@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use crate::game::eval::Evaluator;
 use crate::game::memory::HugePages;
 use crate::game::search::tables::{CorrectionHistory, Histories};
+use crate::game::search::threads::HelperThreads;
 
 /// Threads that share their histories agree on the order of moves, and so repeat less of each
 /// other's work. But the more they are, the more they contend for the same cache lines.
@@ -20,6 +21,8 @@ struct HistoryTables {
 
 /// What one thread searches with.
 pub struct Worker<'a> {
+    /// The thread's number; the main thread has 0.
+    pub thread: usize,
     pub histories: &'a Histories,
     pub corrections: &'a CorrectionHistory,
     pub evaluator: &'a mut Evaluator,
@@ -57,7 +60,7 @@ impl Workers {
         self.evaluators.iter_mut().enumerate().map(|(thread, evaluator)| {
             let HistoryTables { histories, corrections } =
                 &self.tables[thread / THREADS_PER_GROUP][0];
-            Worker { histories, corrections, evaluator }
+            Worker { thread, histories, corrections, evaluator }
         })
     }
 
@@ -70,9 +73,7 @@ impl Workers {
     }
 
     /// Clears all histories.
-    pub fn forget(&mut self) {
-        for tables in &mut self.tables {
-            bytemuck::fill_zeroes(tables);
-        }
+    pub fn forget(&mut self, threads: &HelperThreads) {
+        threads.clear(self.tables.iter_mut().map(|tables| &mut tables[..]));
     }
 }

@@ -3,12 +3,14 @@
 //! A key and its data are separate atomics, so a reader may get another position's entry, just as
 //! after a key collision. That is harmless as long as the entry's move is checked.
 
-use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU16, AtomicU64, Ordering::Relaxed};
 
+use bytemuck::Zeroable;
+
 use crate::board::{FIFTY_MOVES, Key, Move, Position, fibonacci_hash};
-use crate::game::memory;
+use crate::game::memory::{self, HugePages, OutOfMemory};
 use crate::game::score::{Ply, Score};
+use crate::game::search::threads::HelperThreads;
 use crate::game::search::window::{Bound, Depth, Window};
 
 /// From this half-move count on, a score depends so much on the count that each has its own entry.
@@ -91,7 +93,7 @@ impl TtEntry {
 }
 
 /// The slots in which a position may be stored. Each keeps the low 16 bits of its key.
-#[derive(Default)]
+#[derive(Zeroable)]
 #[repr(align(32))]
 struct Cluster {
     data: [AtomicU64; SLOTS],
@@ -112,28 +114,31 @@ fn key_of(position: &Position) -> Key {
     }
 }
 
+/// The clusters for so many `megabytes`. They take no memory until they are written.
+fn allocate(megabytes: usize) -> Result<HugePages<Cluster>, OutOfMemory> {
+    let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
+    HugePages::zeroed(count).map_err(|_| OutOfMemory)
+}
+
 pub struct TranspositionTable {
-    clusters: Vec<Cluster>,
+    clusters: HugePages<Cluster>,
     age: u8,
 }
 
 impl TranspositionTable {
-    pub fn new(megabytes: usize) -> Result<Self, TryReserveError> {
-        let mut table = Self { clusters: Vec::new(), age: 0 };
-        table.resize(megabytes)?;
+    /// A new table is cleared at once, so that no search has to wait for its memory.
+    pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
+        let mut table = Self { clusters: allocate(megabytes)?, age: 0 };
+        table.clear(&HelperThreads::default());
         Ok(table)
     }
 
     /// Keeps the old table if the memory cannot be had. Otherwise the old one is freed before the
     /// new one is written, so the two never take memory at the same time.
-    pub fn resize(&mut self, megabytes: usize) -> Result<(), TryReserveError> {
-        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>());
-        if count != self.clusters.len() {
-            let mut clusters = Vec::new();
-            clusters.try_reserve_exact(count)?;
-            *self = Self { clusters, age: 0 };
-            memory::prefer_huge_pages(self.clusters.spare_capacity_mut());
-            self.clusters.resize_with(count, Cluster::default);
+    pub fn resize(&mut self, megabytes: usize, threads: &HelperThreads) -> Result<(), OutOfMemory> {
+        if megabytes != self.megabytes() {
+            self.clusters = allocate(megabytes)?;
+            self.clear(threads);
         }
         Ok(())
     }
@@ -142,8 +147,8 @@ impl TranspositionTable {
         size_of_val(&*self.clusters) >> 20
     }
 
-    pub fn clear(&mut self) {
-        self.clusters.fill_with(Cluster::default);
+    pub fn clear(&mut self, threads: &HelperThreads) {
+        threads.clear([&mut self.clusters[..]]);
         self.age = 0;
     }
 

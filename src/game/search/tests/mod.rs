@@ -41,11 +41,13 @@ fn record(start: Position, moves: &str) -> GameRecord {
 
 /// Runs `test` on a searcher that stands at the end of `record`, with the classic evaluator.
 fn with_searcher<T>(record: &GameRecord, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {
-    with_shared_state(&SharedState::new(1), record, test)
+    with_last_of_threads(1, &Limits::default(), record, test)
 }
 
-fn with_shared_state<T>(
-    shared: &SharedState,
+/// The other threads do not run.
+fn with_last_of_threads<T>(
+    threads: usize,
+    limits: &Limits,
     record: &GameRecord,
     test: impl FnOnce(&mut Searcher, &Position) -> T,
 ) -> T {
@@ -55,16 +57,17 @@ fn with_shared_state<T>(
         record,
         moves: &moves,
         multi_pv: 1,
-        limits: &Limits::default(),
+        limits,
         avoids_repetition: false,
         tt: &TranspositionTable::new(1).unwrap(),
         tablebase: None,
         control: &SearchControl::new(Instant::now()),
     };
     let mut workers = Workers::default();
-    workers.add(vec![Evaluator::Classic]).unwrap();
-    let worker = workers.each().next().unwrap();
-    test(&mut Searcher::new(&task, worker, None, shared), record.position())
+    workers.add((0..threads).map(|_| Evaluator::Classic).collect()).unwrap();
+    let worker = workers.each().last().unwrap();
+    let shared = &SharedState::new(&moves, false);
+    test(&mut Searcher::new(&task, worker, shared, Duration::ZERO), record.position())
 }
 
 fn at<T>(fen: &str, test: impl FnOnce(&mut Searcher, &Position) -> T) -> T {

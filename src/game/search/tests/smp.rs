@@ -1,105 +1,37 @@
 //! Threads. For the most part one searcher is real, and the test plays the others.
 
-use super::super::smp::Iteration;
 use super::super::tables::EarlierMove;
 use super::*;
 
-fn iteration(position: &Position, text: &str, depth: i32) -> Iteration {
-    let moves = vec![position.parse_move(text).unwrap()];
-    let lines = vec![PvLine { moves, score: Score(10), depth }];
-    Iteration { depth, lines, selective_depth: 40 }
+fn with_helper<T>(limits: Limits, test: impl FnOnce(&mut Searcher) -> T) -> T {
+    let record = &GameRecord::new(position(MIDDLEGAME));
+    with_last_of_threads(2, &limits, record, |helper, _| test(helper))
+}
+
+/// How many nodes the `helper` searches before it stops by itself.
+fn nodes_until_stop(helper: &mut Searcher) -> u64 {
+    helper.deepen(|_, _| {});
+    helper.nodes
 }
 
 #[test]
-fn a_late_shallow_iteration_replaces_no_deeper_one() {
-    let shared = SharedState::new(2);
-    let position = position(MIDDLEGAME);
-    shared.publish(iteration(&position, "a3", 7));
-    shared.publish(iteration(&position, "h3", 6));
-    assert_eq!(shared.iteration_reaching(6), Some(iteration(&position, "a3", 7)));
-    assert_eq!(shared.iteration_reaching(8), None);
-}
-
-#[test]
-fn a_thread_that_is_overtaken_reports_the_others_lines_and_goes_on_from_there() {
-    let shared = SharedState::new(2);
-    let start = position(MIDDLEGAME);
-    let theirs = iteration(&start, "a3", 7);
-    let mut reports = Vec::new();
-    with_shared_state(&shared, &GameRecord::new(start), |searcher, _| {
-        searcher.deepen(|searcher, lines| {
-            reports.push((lines.to_vec(), searcher.selective_depth));
-            match lines[0].depth {
-                2 => shared.publish(theirs.clone()),
-                8 => shared.stop_helpers(),
-                _ => {}
-            }
-        })
-    });
-    let depths: Vec<_> = reports.iter().map(|(lines, _)| lines[0].depth).collect();
-    assert_eq!(depths, [1, 2, 7, 8]);
-    assert_eq!(reports[2], (theirs.lines, theirs.selective_depth));
-}
-
-#[test]
-fn an_iteration_that_another_thread_has_finished_is_given_up_but_a_proof_is_not() {
-    let shared = SharedState::new(2);
-    let start = position("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1");
-    shared.publish(iteration(&start, "Ra2", 9));
-    with_shared_state(&shared, &GameRecord::new(start), |searcher, position| {
-        searcher.root.depth = 9;
-        searcher.nodes = 1 << 30;
-        let mut prover = MateProver::default();
-        assert_eq!(prover.seek_short_mate(searcher, Score::DRAW), Ok(()));
-        assert!(prover.mating_move.is_some());
-
-        searcher.root.is_iterating = true;
-        searcher.nodes = 1 << 31;
-        let node = Node::new(position, Window::FULL, 9, false);
-        assert_eq!(searcher.search::<Pv>(node), Err(Aborted));
+fn a_helper_heeds_the_hard_limits_and_a_stop_without_the_main_thread() {
+    let no_time = Limits { time: Some(TimeLimit::PerMove(Duration::ZERO)), ..Limits::default() };
+    assert_eq!(with_helper(no_time, nodes_until_stop), 0);
+    assert_eq!(with_helper(Limits::nodes(1000), nodes_until_stop), 1000);
+    with_helper(Limits::default(), |helper| {
+        helper.task.control.stop();
+        assert_eq!(nodes_until_stop(helper), 0);
     });
 }
 
 #[test]
-fn a_claim_covers_one_move_until_it_is_dropped() {
-    let claims = SharedState::new(2).abdada.unwrap();
-    let position = position(MIDDLEGAME);
-    let moves = position.legal_moves();
-    let claimed =
-        || moves.iter().filter(|&&mv| claims.is_claimed(&position, mv)).collect::<Vec<_>>();
-    let claim = claims.claim(&position, moves[3]);
-    assert_eq!(claimed(), [&moves[3]]);
-    drop(claim);
-    assert!(claimed().is_empty());
-}
-
-/// The move that a search of `fen` prefers while other threads are on the `busy` ones.
-fn choice(fen: &str, busy: impl Fn(&str) -> bool) -> String {
-    let shared = SharedState::new(2);
-    with_shared_state(&shared, &GameRecord::new(position(fen)), |searcher, position| {
-        let claims = shared.abdada.as_ref().unwrap();
-        let moves = position.legal_moves();
-        let busy = moves.iter().filter(|&&mv| busy(&position.san(mv)));
-        let _held: Vec<_> = busy.map(|&mv| claims.claim(position, mv)).collect();
-        searcher.root.begin_line(searcher.task.moves, &[], &[]);
-        searcher.root.first_move = position.parse_move("Kh1").ok();
-        searcher.search::<Root>(Node::new(position, Window::FULL, 2, false)).unwrap();
-        position.san(searcher.root.first_move.unwrap())
-    })
-}
-
-#[test]
-fn a_claimed_move_is_searched_after_the_others() {
-    let two_mates = "6k1/5ppp/8/8/8/8/8/RR4K1 w - - 0 1";
-    assert_eq!(choice(two_mates, |san| san == "Ra8#"), "Rb8#");
-    assert_eq!(choice(two_mates, |san| san == "Rb8#"), "Ra8#");
-}
-
-#[test]
-fn no_move_is_lost_however_many_are_claimed() {
-    let one_mate = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
-    assert_eq!(choice(one_mate, |san| san == "Ra8#"), "Ra8#");
-    assert_eq!(choice(one_mate, |_| true), "Ra8#");
+fn the_nodes_of_other_threads_count_towards_the_limit() {
+    with_helper(Limits::nodes(100_000), |helper| {
+        helper.task.control.add_nodes(40_000);
+        assert_eq!(nodes_until_stop(helper), 60_000);
+        assert!((99_500..=100_000).contains(&helper.task.control.nodes()));
+    });
 }
 
 #[test]
@@ -124,7 +56,7 @@ fn threads_learn_in_pairs_however_their_number_came_about() {
     assert_eq!(informed(&mut workers), [true, true, false, false, false]);
     workers.truncate(3);
     assert_eq!(informed(&mut workers), [true, true, false]);
-    workers.forget();
+    workers.forget(&HelperThreads::default());
     assert_eq!(informed(&mut workers), [false; 3]);
 }
 
@@ -145,4 +77,20 @@ fn real_threads_report_whole_iterations_in_order_and_stop_at_the_depth_asked_for
         depths.push(best.depth);
     });
     assert!(depths.is_sorted() && depths.last() == Some(&8), "{depths:?}");
+}
+
+#[test]
+fn the_move_that_the_threads_elect_is_the_last_one_reported() {
+    let mut engine = Engine::default();
+    engine.set_option("Threads", "8").unwrap();
+    for nodes in (1..=8).map(|step| 6000 * step) {
+        let record = GameRecord::new(position(MIDDLEGAME));
+        let request = SearchRequest::new(record, Limits::nodes(nodes), Purpose::Analyse);
+        let mut reported = Vec::new();
+        let decision = engine.decide(&request, &SearchControl::new(Instant::now()), |report| {
+            reported.push((report.lines[0].depth, report.lines[0].moves[0]));
+        });
+        assert!(reported.is_sorted_by_key(|&(depth, _)| depth), "{reported:?}");
+        assert_eq!(decision.best(), reported.last().map(|&(_, mv)| mv));
+    }
 }

@@ -65,7 +65,7 @@ impl Difficulty {
     fn instability(&mut self, best: Move, changes: u32) -> f64 {
         let has_held = self.best_move.replace(best) == Some(best);
         self.stable_iterations = if has_held { self.stable_iterations + 1 } else { 0 };
-        // Another thread may have found the new move, so that this one has counted no change.
+        // The first iteration displaces no move, but its choice is new all the same.
         let changes = changes.max((!has_held).into());
         self.recent_changes = self.recent_changes / 2.0 + f64::from(changes);
 

@@ -12,7 +12,8 @@ const MATE_CONFIRMATION: u32 = 16;
 /// The soft limit's factor for the only legal move, which is searched just for a score and a reply.
 const FORCED_MOVE_FACTOR: f64 = 0.01;
 
-/// Watches the limits of a search for its main thread.
+/// Watches the limits of a search for one thread. Every thread heeds the hard limits, because on a
+/// busy machine the main one may get no core until the others stop.
 pub struct Timer<'a> {
     task: &'a SearchTask<'a>,
     overhead: Duration,
@@ -21,8 +22,8 @@ pub struct Timer<'a> {
     is_pondering: bool,
     /// When the engine's own clock began to run.
     clock_start: Instant,
-    /// The factor on the soft limit, which is worked out anew after each iteration.
-    soft_limit_factor: f64,
+    /// The factor on the soft limit. Only the main thread works it out, after each iteration.
+    soft_limit_factor: Option<f64>,
     difficulty: Difficulty,
 }
 
@@ -41,7 +42,7 @@ impl<'a> Timer<'a> {
             budget: limits.time.filter(|_| !limits.is_ponder).map(|time| time.budget(overhead)),
             is_pondering: limits.is_ponder,
             clock_start: task.control.started(),
-            soft_limit_factor: 1.0,
+            soft_limit_factor: None,
             difficulty: Difficulty::new(task.record.position(), task.tt),
         }
     }
@@ -87,8 +88,8 @@ impl<'a> Timer<'a> {
     /// Pondering counts towards the soft limit, so a hit keeps its work and saves the time.
     fn is_past_soft_limit(&self, nodes: u64) -> bool {
         let soft = self.budget.and_then(|budget| budget.soft);
-        soft.is_some_and(|soft| {
-            self.elapsed(self.task.control.started(), nodes) >= soft.mul_f64(self.soft_limit_factor)
+        soft.zip(self.soft_limit_factor).is_some_and(|(soft, factor)| {
+            self.elapsed(self.task.control.started(), nodes) >= soft.mul_f64(factor)
         })
     }
 
@@ -97,7 +98,7 @@ impl<'a> Timer<'a> {
         self.notice_ponder_hit();
         let is_forced = self.task.moves.len() == 1;
         self.soft_limit_factor =
-            if is_forced { FORCED_MOVE_FACTOR } else { self.difficulty.judge(best, rivalry) };
+            Some(if is_forced { FORCED_MOVE_FACTOR } else { self.difficulty.judge(best, rivalry) });
         let mate = best.score.plies_to_mate();
         let is_wanted_mate = match (mate, self.task.limits.mate) {
             (Some(plies), Some(moves)) => best.score.is_win() && plies.div_ceil(2) <= moves,

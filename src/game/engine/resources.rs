@@ -186,10 +186,16 @@ impl Engine {
     }
 
     pub(super) fn set_threads(&mut self, count: usize) -> Result<(), OutOfMemory> {
-        let added = (self.workspace.workers.count()..count).map(|_| self.evaluator()).collect();
+        let count_before = self.workspace.workers.count();
+        let added = (count_before..count).map(|_| self.evaluator()).collect();
         self.workspace.workers.add(added).map_err(|_| OutOfMemory)?;
         self.workspace.workers.truncate(count);
         self.helper_threads.set_count(count - 1);
+        if count > count_before {
+            // The system provides memory only when it is first written. If that were left to the
+            // next search, the threads would wait for it on the clock, and be deaf to `stop`.
+            self.workspace.workers.forget(&self.helper_threads);
+        }
         Ok(())
     }
 

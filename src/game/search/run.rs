@@ -17,7 +17,7 @@ pub fn search<'a>(
     overhead: Duration,
     mut report: impl FnMut(&[PvLine], usize),
 ) -> Vec<PvLine> {
-    let shared = &SharedState::new(task.moves, threads.outnumber_cores());
+    let shared = &SharedState::new(task.moves, threads.lack_cores_for(workers.len()));
     let main_worker = workers.next().expect("there is at least one worker");
     let mut searcher = Searcher::new(task, main_worker, shared, overhead);
     let mut reported_nodes = 0;

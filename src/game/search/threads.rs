@@ -1,5 +1,6 @@
 //! Starts the helper threads, and runs work on them.
 
+use std::num::NonZero;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{iter, thread};
 
@@ -18,8 +19,8 @@ const BYTES_CLEARED_AT_ONCE: usize = 32 << 20;
 pub struct HelperThreads {
     /// How many threads were asked for. The pool may have fewer.
     count: usize,
-    /// Whether these threads and the main one cannot all run at once.
-    outnumber_cores: bool,
+    /// How many threads can run at once. It is not asked until there are helpers.
+    cores: Option<NonZero<usize>>,
     /// The threads start only with their first work, so that the main thread gets its memory
     /// before they do.
     pool: OnceLock<Option<ThreadPool>>,
@@ -28,13 +29,14 @@ pub struct HelperThreads {
 impl HelperThreads {
     pub fn set_count(&mut self, count: usize) {
         if count != self.count {
-            let outnumber_cores = thread::available_parallelism().is_ok_and(|it| count >= it.get());
-            *self = Self { count, outnumber_cores, pool: OnceLock::new() };
+            let cores = thread::available_parallelism().ok();
+            *self = Self { count, cores, pool: OnceLock::new() };
         }
     }
 
-    pub fn outnumber_cores(&self) -> bool {
-        self.outnumber_cores
+    /// Whether so many `workers`, with the main thread among them, cannot all run at once.
+    pub fn lack_cores_for(&self, workers: usize) -> bool {
+        self.cores.is_some_and(|cores| workers > cores.get())
     }
 
     /// Runs `main` on this thread and, meanwhile, `helper` on another one for each of the
@@ -100,12 +102,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_main_thread_takes_one_of_the_cores() {
+    fn cores_are_lacking_only_for_the_workers_in_use() {
         let cores = thread::available_parallelism().unwrap().get();
         let mut threads = HelperThreads::default();
-        for (count, outnumber_cores) in [(cores, true), (cores - 1, false)] {
-            threads.set_count(count);
-            assert_eq!(threads.outnumber_cores(), outnumber_cores);
+        threads.set_count(cores);
+        for (workers, are_lacking) in [(cores + 1, true), (cores, false), (1, false)] {
+            assert_eq!(threads.lack_cores_for(workers), are_lacking);
         }
     }
 

@@ -303,6 +303,8 @@ fn main_points(mistake: &Mistake, harms: Vec<Point>, chance: Option<Point>) -> V
         return vec![harm, tactic];
     }
     let (first, second) = match chance {
+        // Beside a missed mate, a mere threat or a lost pawn is not worth a word.
+        Some(chance) if mistake.better.is_mate() && harm.weight < Weight::Result => (chance, None),
         Some(chance) if chance.weight > harm.weight => (chance, Some(harm)),
         chance => (harm, chance.or_else(|| better_idea(mistake))),
     };

@@ -180,6 +180,16 @@ fn a_threat_that_was_there_before_is_called_ignored() {
 }
 
 #[test]
+fn a_missed_mate_is_told_without_a_lesser_harm() {
+    let fen = "6k1/5ppp/8/8/8/r7/1P3PPP/3R2K1 w";
+    let case = Case { fen, played: "b3 Rxb3 h3 h6", best: "Rd8#" };
+    assert_eq!(
+        case.reason(ReportedScore::Mates(1), LEVEL),
+        "It misses Rd8#, which is checkmate on the back rank."
+    );
+}
+
+#[test]
 fn an_objection_speaks_to_the_player_and_keeps_the_solution_back() {
     let case = Case { fen: "6k1/5ppp/8/8/8/8/5PPP/R5K1 w", played: "h3 h6 Kh2", best: "Ra8#" };
     let comparison = case.comparison(ReportedScore::Mates(1), LEVEL);

@@ -7,7 +7,7 @@ use rocada::internals::Position;
 use crate::process::{Finished, Sandbox};
 
 /// What `engine bench` counts: the fingerprint of the search and the network.
-const BENCH_NODES: u64 = 2584650;
+const BENCH_NODES: u64 = 3386290;
 
 #[test]
 fn the_bench_counts_the_pinned_number_of_nodes() {

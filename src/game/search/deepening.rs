@@ -53,7 +53,9 @@ impl Searcher<'_> {
             self.root.begin_line(self.task.moves, &lines, previous);
             let mating_move = mating_move.filter(|&mv| self.root.is_candidate(mv));
             self.root.first_move = mating_move.or(self.root.first_move);
-            self.aspiration_search(previous.get(index).map(|line| line.score))?;
+            let expected =
+                previous.get(index).map(|line| self.root.average_score(index, line.score));
+            self.aspiration_search(expected)?;
             let mut line = self.root.best_line.take().expect("a score above alpha has a move");
             if line.score.plies_to_mate().is_some() {
                 self.extend_from_tt(&mut line);

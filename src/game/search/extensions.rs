@@ -1,4 +1,4 @@
-//! Singular extensions: searching a move more deeply when it is the only good one.
+//! Extensions: searching the TT move more deeply when it is the only good one, or looks forced.
 
 use super::node::{Node, NodeKind, NonPv, SearchResult};
 use super::params::*;
@@ -59,6 +59,14 @@ impl Searcher<'_> {
         } else {
             Singularity::Extend(0)
         })
+    }
+
+    /// A recapture on the PV is all but forced, so it should not use up a ply of the line.
+    pub fn recapture_extension<N: NodeKind>(&self, node: &Node) -> Depth {
+        let capture = self.stack.parent().played.filter(|last| !last.is_quiet);
+        let recaptures =
+            capture.zip(node.tt_move).is_some_and(|(last, mv)| mv.to() == last.mv.to());
+        i32::from(N::PV && recaptures)
     }
 
     /// Whether `mv` is a piece's third move in a row, in a line that has long made no progress.

@@ -17,6 +17,15 @@ fn penalty(depth: Depth) -> i32 {
     -(history_penalty_per_depth() * depth - history_penalty_offset()).min(history_penalty_limit())
 }
 
+/// The bonus for a best move that came after so many `failures`. A late one has much to make up.
+/// A first one near the leaves had no rival, and so has shown little.
+fn best_move_bonus(depth: Depth, failures: usize) -> i32 {
+    if failures == 0 && depth <= history_unrivalled_depth() {
+        return bonus(depth) / 4;
+    }
+    bonus(depth) * (100 + history_per_failure_percent() * failures.min(8) as i32) / 100
+}
+
 impl Searcher<'_> {
     /// Updates the tables with the `results` of a node's moves.
     #[inline(always)]
@@ -57,13 +66,11 @@ impl Searcher<'_> {
         let earlier = self.stack.continuations(0);
         let is_surprise = node.eval.is_some_and(|eval| eval.corrected <= node.window.alpha);
         let depth = node.depth + i32::from(is_surprise);
-        histories.update(position, threatened, earlier, best, bonus(depth));
+        let reward = best_move_bonus(depth, failed_moves.len());
+        histories.update(position, threatened, earlier, best, reward);
         let is_best_quiet = !position.is_noisy(best);
         if is_best_quiet {
             self.stack.here_mut().killer = Some(best);
-            if let Some(last) = self.stack.parent().played {
-                histories.set_countermove(last.piece_to, best);
-            }
         }
         let punished = failed_moves.iter().filter(|&&mv| is_best_quiet || position.is_noisy(mv));
         let half_life = history_penalty_half_life();
@@ -73,16 +80,25 @@ impl Searcher<'_> {
         }
     }
 
-    /// The opponent's last move, if it is quiet and the node searches all replies to it.
+    /// The opponent's last move, if the node searches all replies to it.
     #[inline(always)]
-    fn last_quiet_move(&self, node: &Node) -> Option<PlayedMove> {
-        self.stack.parent().played.filter(|last| last.is_quiet && node.excluded.is_none())
+    fn last_move(&self, node: &Node) -> Option<PlayedMove> {
+        self.stack.parent().played.filter(|_| node.excluded.is_none())
     }
 
-    /// With no best move here, the opponent's last one has refuted them all. It has more to teach
-    /// if it was ordered late, and if the `score` is worse than the evaluations had promised.
+    #[inline(always)]
+    fn last_quiet_move(&self, node: &Node) -> Option<PlayedMove> {
+        self.last_move(node).filter(|last| last.is_quiet)
+    }
+
+    /// With no best move here, the opponent's last one has refuted them all. A quiet one earns
+    /// more if it was ordered late, and if the `score` is worse than the evaluations had promised.
     fn reward_last_move(&self, node: &Node, score: Score) {
-        let Some(last) = self.last_quiet_move(node) else { return };
+        let Some(last) = self.last_move(node) else { return };
+        if !last.is_quiet {
+            let reward = bonus(node.depth).min(history_capture_refutation_limit());
+            return self.histories.update_capture(last.victim, last.piece_to, reward);
+        }
         let parent = self.stack.parent();
         let promised = [node.eval.map(|eval| eval.corrected), parent.eval.map(|eval| -eval)];
         let is_surprise = |eval: &Score| score + history_surprise_margin() <= *eval;
@@ -92,22 +108,16 @@ impl Searcher<'_> {
         let reward = bonus(node.depth) * percent / 100;
         self.histories.update_butterfly(last.piece_to.color(), parent.threatened, last.mv, reward);
         self.histories.update_continuations(self.stack.continuations(1), last.piece_to, reward);
+        self.histories.update_pawn(last.pawns, last.piece_to, reward / 2);
     }
 
-    /// An `entry` that fails high stands for a search that would have taught the histories. Its
-    /// move is rewarded if quiet, and the last move is punished if it was tried early.
+    /// An `entry` that fails high refutes the last move at once. That move is punished if it was
+    /// tried early, since it was then expected to do well.
     #[inline(always)]
     pub fn learn_from_tt_cutoff(&self, node: &Node, entry: TtEntry) {
-        if node.depth <= 0 || entry.score < node.window.beta {
-            return;
-        }
-        let position = node.position;
-        if let Some(mv) = entry.mv.filter(|&mv| position.is_legal(mv) && !position.is_noisy(mv)) {
-            let threatened = node.attack_maps[(!position.side_to_move()).index()].attacked;
-            let reward = bonus(node.depth) * history_tt_cutoff_percent() / 100;
-            self.histories.update(position, threatened, self.stack.continuations(0), mv, reward);
-        }
-        if self.stack.parent().moves_before <= 2
+        if node.depth > 0
+            && entry.score >= node.window.beta
+            && self.stack.parent().moves_before <= 2
             && let Some(last) = self.last_quiet_move(node)
         {
             let earlier = self.stack.continuations(1);
@@ -130,12 +140,9 @@ impl Searcher<'_> {
     pub fn learn_from_eval(&self, node: &Node) {
         let parent = self.stack.parent();
         if let Some(last) = self.last_quiet_move(node)
-            && let Some(before) = parent.eval
-            && let Some(now) = node.eval
+            && let Some(gain) = node.last_move_gain(parent)
         {
             let color = last.piece_to.color();
-            let gain = -now.corrected - before;
-            self.histories.update_gain(color, parent.threatened, last.mv, gain);
             let limit = history_eval_gain_limit();
             let bonus = (history_per_eval_gain() * gain).clamp(-limit, limit) / 2;
             let bonus = bonus + history_eval_offset();

@@ -125,7 +125,6 @@ impl Searcher<'_> {
         let frame = self.stack.here_mut();
         frame.eval = now;
         frame.tt_pv = node.tt_pv;
-        frame.confidence = 0;
         let before = self.stack.above(2).eval.or(self.stack.above(4).eval);
         node.improving = now.is_some_and(|now| before.is_none_or(|before| now > before));
     }

@@ -44,6 +44,7 @@ impl Searcher<'_> {
         }
         let extension = match self.singular_extension::<N>(&node)? {
             Singularity::Cutoff(score) => return Ok(score),
+            Singularity::Extend(0) => self.recapture_extension::<N>(&node),
             Singularity::Extend(plies) => plies,
         };
         let mut results = self.search_moves::<N>(&node, extension)?;
@@ -150,9 +151,8 @@ impl Searcher<'_> {
 
         let is_first = candidate.number == 1;
         let above_alpha = window.alpha + 1;
-        let reduction = |searcher: &Self| {
-            lmr::<N>(node, &searcher.stack, candidate, child, searcher.root.is_tactical)
-        };
+        let reduction =
+            |searcher: &Self| lmr::<N>(node, &searcher.stack, candidate, searcher.root.is_tactical);
         let mut score = above_alpha;
         if !is_first && node.depth >= 2 {
             let reduced = reduction(self).for_late_move(depth);
@@ -168,7 +168,7 @@ impl Searcher<'_> {
                 }
             }
         } else if !is_first || !N::PV {
-            if depth >= 2 && Some(candidate.mv) != node.tt_move && !self.root.is_tactical {
+            if depth >= 2 && Some(candidate.mv) != node.tt_move {
                 depth = reduction(self).for_first_move(depth);
             }
             score = self.scout(child, above_alpha, depth, !node.cut_node)?;
@@ -182,9 +182,7 @@ impl Searcher<'_> {
 
     /// Leaves on the stack what the child needs to know about the move that leads to it.
     fn begin_move<N: NodeKind>(&mut self, candidate: &Candidate) {
-        let frame = self.stack.here_mut();
-        frame.moves_before = candidate.number - 1;
-        frame.confidence = candidate.confidence();
+        self.stack.here_mut().moves_before = candidate.number - 1;
         if N::PV {
             self.stack.clear_pv(1);
         }

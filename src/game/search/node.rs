@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::stack::Frame;
 use super::tables::TtEntry;
-use super::window::{Depth, Window};
+use super::window::{Bound, Depth, Window};
 use crate::board::{AttackMap, Move, Position};
 use crate::game::endgame::is_known_draw;
 use crate::game::score::Score;
@@ -113,6 +114,17 @@ impl<'a> Node<'a> {
     /// By how much the evaluation falls short of beating `alpha`. It is zero in check.
     pub fn shortfall(&self, alpha: Score) -> i32 {
         self.eval.map_or(0, |eval| alpha + 1 - eval.corrected)
+    }
+
+    /// What the opponent's last move, made in the `parent`, has gained it by the evaluation.
+    /// It is unknown if either side was in check.
+    pub fn last_move_gain(&self, parent: &Frame) -> Option<i32> {
+        Some(-self.eval?.corrected - parent.eval?)
+    }
+
+    /// The TT entry, unless it holds only an evaluation.
+    pub fn searched_entry(&self) -> Option<TtEntry> {
+        self.entry.filter(|entry| entry.bound != Bound::None)
     }
 }
 

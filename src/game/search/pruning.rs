@@ -14,11 +14,6 @@ use crate::game::score::Score;
 /// LMP counts the evaluation's distance from alpha only up to this. A greater one says no more, and
 /// would prune a mating move at every depth.
 const MAX_DISTANCE: i32 = 1600;
-/// The risk of an ordinary node, which leaves the margins as they are.
-const USUAL_RISK: i32 = 1024;
-/// The chance that a lead over beta misleads falls with the lead plus this offset. So it is that
-/// sum, and not the lead alone, that the risk scales.
-const LEAD_OFFSET: i32 = 60;
 
 impl Searcher<'_> {
     /// A score for the whole node, if one of the pruning methods applies.
@@ -29,9 +24,6 @@ impl Searcher<'_> {
         }
         let Some(eval) = node.eval else { return Ok(tt_probcut(node)) };
         if let Some(score) = self.reverse_futility(node, eval) {
-            return Ok(Some(score));
-        }
-        if let Some(score) = self.razor(node, eval)? {
             return Ok(Some(score));
         }
         if let Some(score) = self.null_move(node, eval)? {
@@ -46,23 +38,17 @@ impl Searcher<'_> {
     }
 
     /// Reverse futility pruning (RFP): far above beta and near the leaves, the opponent will not
-    /// catch up. It misses deep threats.
+    /// catch up, least of all if its last move has lost ground. It misses deep threats.
     fn reverse_futility(&self, node: &Node, eval: Eval) -> Option<Score> {
-        let position = node.position;
-        let lead = eval.refined - node.window.beta;
-        if node.tt_pv || node.depth > reverse_futility_depth() || lead < reverse_futility_minimum()
-        {
+        if node.tt_pv || node.depth > reverse_futility_depth() {
             return None;
         }
-        let usual = reverse_futility_per_depth() * node.depth * self.margin_factor()
+        let is_worsening = node.last_move_gain(self.stack.parent()).is_some_and(|gain| gain < 0);
+        let margin = reverse_futility_per_depth() * node.depth * self.margin_factor()
             - reverse_futility_improving() * i32::from(node.improving)
+            - reverse_futility_worsening() * i32::from(is_worsening)
             + reverse_futility_complexity_percent() * eval.complexity / 100;
-        let needed = (usual + LEAD_OFFSET) * self.risk(node) / USUAL_RISK;
-        // A smaller lead will do if a piece can be won, since the evaluation undervalues that.
-        let is_safe = lead + LEAD_OFFSET >= needed
-            || (lead + LEAD_OFFSET >= needed * risk_prey_percent() / 100
-                && has_threatened_piece(node.attack_maps, !position.side_to_move()));
-        if !is_safe {
+        if eval.refined - node.window.beta < margin.max(reverse_futility_minimum()) {
             return None;
         }
         let score = eval.refined.towards(node.window.beta);
@@ -70,36 +56,12 @@ impl Searcher<'_> {
         Some(score)
     }
 
-    /// How likely a good evaluation is to mislead, compared with `USUAL_RISK`. That is likelier
-    /// after a promising move of the opponent, and less likely if the TT knows an answer to it.
-    fn risk(&self, node: &Node) -> i32 {
-        let answer = node.tt_move.map_or(0, |mv| {
-            risk_tt_move() + risk_noisy_tt_move() * i32::from(node.position.is_noisy(mv))
-        });
-        let risk =
-            USUAL_RISK + risk_per_confidence() * self.stack.parent().confidence / 1024 - answer;
-        risk.clamp(USUAL_RISK / 2, 2 * USUAL_RISK)
-    }
-
-    /// Razoring: far below alpha and near the leaves, only a capture could help. It misses quiet
-    /// mates.
-    fn razor(&mut self, node: &Node, eval: Eval) -> SearchResult<Option<Score>> {
-        let margin = razor_base() + razor_per_depth_squared() * node.depth * node.depth;
-        if node.depth > razor_depth()
-            || eval.refined + margin * self.margin_factor() > node.window.alpha
-        {
-            return Ok(None);
-        }
-        self.quiesce::<NonPv>(node.position, node.window, self.moves_at_horizon()).map(Some)
-    }
-
     /// Null move pruning (NMP): if passing still reaches beta, some move will. That is false in
     /// zugzwang, so it needs pieces on the board, and at high depth a verification search.
     fn null_move(&mut self, node: &Node, eval: Eval) -> SearchResult<Option<Score>> {
         let position = node.position;
         let beta = node.window.beta;
-        let usual = null_move_margin() - null_move_margin_per_depth() * node.depth;
-        let margin = (usual + LEAD_OFFSET).max(0) * self.risk(node) / USUAL_RISK - LEAD_OFFSET;
+        let margin = null_move_margin() - null_move_margin_per_depth() * node.depth;
         if node.depth < null_move_depth()
             || !node.cut_node
             || eval.refined < beta
@@ -111,9 +73,7 @@ impl Searcher<'_> {
         {
             return Ok(None);
         }
-        let surplus = ((eval.refined - beta) / null_move_surplus_divisor()).min(3);
-        let depth =
-            node.depth - null_move_reduction() - node.depth / null_move_depth_divisor() - surplus;
+        let depth = node.depth - null_move_reduction() - node.depth / null_move_depth_divisor();
         let child = self.make_null_move(position);
         let score = self.scout(&child, beta, depth, false)?;
         if score < beta {
@@ -138,9 +98,7 @@ impl Searcher<'_> {
         let raised_beta = node.window.beta + margin;
         if node.depth < probcut_depth()
             || raised_beta.is_decisive()
-            || node
-                .entry
-                .is_some_and(|entry| entry.bound != Bound::None && entry.score < raised_beta)
+            || node.searched_entry().is_some_and(|entry| entry.score < raised_beta)
         {
             return Ok(None);
         }
@@ -199,7 +157,8 @@ impl Searcher<'_> {
         results: &MoveResults,
     ) -> bool {
         may_prune::<N>(node, results)
-            && (capture_futility(node, candidate, alpha)
+            && (quiet_futility(node, candidate, alpha, self.margin_factor())
+                || capture_futility(node, candidate, alpha)
                 || see_pruning(node, candidate, wanted, self.margin_factor()))
     }
 }
@@ -213,8 +172,8 @@ fn may_prune<N: NodeKind>(node: &Node, results: &MoveResults) -> bool {
         && !node.needs_drawing_move(results.best_score)
 }
 
-/// Late move pruning (LMP) and futility pruning in one: the score that a quiet move needs in order
-/// to be searched as move `number`. It rises as moves fail and as the evaluation falls short.
+/// Late move pruning (LMP): the score that a quiet move needs in order to be searched as move
+/// `number`. It rises as moves fail and as the evaluation falls short.
 #[inline(always)]
 fn lmp_threshold(node: &Node, alpha: Score, number: i32) -> i32 {
     let shortfall = node.shortfall(alpha);
@@ -246,6 +205,16 @@ fn tt_probcut(node: &Node) -> Option<Score> {
     }
     assert_not_decisive(raised_beta);
     Some(raised_beta)
+}
+
+/// Futility pruning: a quiet move will not lift an evaluation far below alpha in the plies that LMR
+/// leaves it. It reaches depths at which LMP's allowance has grown too large to prune.
+fn quiet_futility(node: &Node, candidate: &Candidate, alpha: Score, margin_factor: i32) -> bool {
+    let margin = quiet_futility_base() + quiet_futility_per_depth() * candidate.lmr_depth;
+    candidate.is_quiet
+        && candidate.lmr_depth <= quiet_futility_depth()
+        && !candidate.checks
+        && node.eval.is_some_and(|eval| eval.corrected + margin * margin_factor <= alpha)
 }
 
 /// Futility pruning: capturing too small a piece will not lift an evaluation far below alpha.

@@ -107,6 +107,7 @@ impl Searcher<'_> {
         {
             let must_defend = best_score.is_loss() || node.needs_drawing_move(best_score);
             if !must_defend && self.quiescence_skips(node, mv, window.alpha, searched) {
+                best_score = best_score.max(skipped_move_score(node, window.alpha));
                 continue;
             }
             self.tt.prefetch(position.likely_key_after(mv));
@@ -158,4 +159,12 @@ impl Searcher<'_> {
         };
         (searched >= quiescence_moves() && !is_urgent) || !position.see_at_least(mv, needed)
     }
+}
+
+/// What a skipped capture is assumed to reach. Far below `alpha`, it might still gain the futility
+/// margin, so the bound that goes into the TT must not be as low as the stand pat.
+#[inline(always)]
+fn skipped_move_score(node: &Node, alpha: Score) -> Score {
+    let hoped_for = node.eval.map(|eval| Score::estimate(eval.corrected.0 + quiescence_futility()));
+    hoped_for.filter(|&score| score <= alpha).unwrap_or(-Score::INFINITE)
 }

@@ -4,8 +4,8 @@ use super::node::{Candidate, MoveResults, Node, NodeKind};
 use super::ordering::MoveScorer;
 use super::params::*;
 use super::stack::{Frame, Stack};
-use super::window::{Bound, Depth};
-use crate::board::{Move, Position};
+use super::window::Depth;
+use crate::board::Move;
 
 const ONE_PLY: i32 = 1024;
 
@@ -69,11 +69,6 @@ impl Candidate {
             lmr_depth: (node.depth - base_reduction / ONE_PLY).clamp(0, node.depth),
         }
     }
-
-    /// How much likelier than usual the move is to succeed, given its place in the order.
-    pub fn confidence(&self) -> i32 {
-        confidence_base() + self.score - confidence_per_log_number() * log(self.number)
-    }
 }
 
 /// Late move reductions (LMR): late moves seldom matter, so they are searched shallower first.
@@ -83,22 +78,22 @@ pub fn lmr<N: NodeKind>(
     node: &Node,
     stack: &Stack,
     candidate: &Candidate,
-    child: &Position,
     is_tactical: bool,
 ) -> Reduction {
     let has_noisy_tt_move = node.tt_move.is_some_and(|mv| node.position.is_noisy(mv));
-    // A deep sacrifice leads to many such nodes, so the tactical mode spares them.
-    let is_unknown_cut_node = node.cut_node && node.tt_move.is_none() && !is_tactical;
+    let has_failed_low =
+        node.searched_entry().is_some_and(|entry| entry.score <= node.window.alpha);
     Reduction(
         candidate.base_reduction
             - lmr_hunting_root() * i32::from(N::ROOT && is_tactical)
+            - lmr_hunting_check() * i32::from(candidate.checks && is_tactical)
             - lmr_pv() * i32::from(N::PV)
             - former_pv_discount(node)
-            - lmr_check() * i32::from(child.in_check())
             - lmr_per_correction() * node.eval.map_or(0, |eval| eval.complexity)
             + lmr_cut_node() * i32::from(node.cut_node)
-            + lmr_cut_node_no_tt_move() * i32::from(is_unknown_cut_node)
+            + lmr_cut_node_no_tt_move() * i32::from(node.cut_node && node.tt_move.is_none())
             + lmr_noisy_tt_move() * i32::from(has_noisy_tt_move)
+            + lmr_tt_fail_low() * i32::from(has_failed_low)
             + lmr_easy_cutoffs() * i32::from(stack.below(1).cutoffs > 2),
     )
 }
@@ -110,7 +105,7 @@ fn former_pv_discount(node: &Node) -> i32 {
     if !node.tt_pv {
         return 0;
     }
-    let searched = node.entry.filter(|entry| entry.bound != Bound::None);
+    let searched = node.searched_entry();
     let beats_alpha = searched.is_some_and(|entry| entry.score > node.window.alpha);
     let is_deep = searched.is_some_and(|entry| entry.depth >= node.depth);
     lmr_former_pv()
@@ -142,20 +137,13 @@ pub fn revised_depth<N: NodeKind>(node: &Node, parent: &Frame) -> Depth {
     if N::ROOT || node.excluded.is_some() {
         return node.depth;
     }
-    (node.depth + hindsight(node, parent) - iir::<N>(node)).max(1)
+    (node.depth + hindsight_extension(node, parent) - iir::<N>(node)).max(1)
 }
 
-/// Takes back some of the parent's reduction if its move turned out well, and adds to it if the
-/// move turned out badly.
-fn hindsight(node: &Node, parent: &Frame) -> Depth {
-    let Some(now) = node.eval else { return 0 };
-    let Some(before) = parent.eval else { return 0 };
-    let our_gain = now.corrected - -before;
-    if parent.reduction >= hindsight_extension_reduction() && our_gain < 0 {
-        1
-    } else {
-        -i32::from(parent.reduction >= 1 && our_gain > hindsight_reduction_margin())
-    }
+/// Takes back a ply of a large reduction, if the parent's move has turned out well.
+fn hindsight_extension(node: &Node, parent: &Frame) -> Depth {
+    let has_gained = node.last_move_gain(parent).is_some_and(|gain| gain > 0);
+    i32::from(parent.reduction >= hindsight_extension_reduction() && has_gained)
 }
 
 /// Internal iterative reduction (IIR): a node that should have a good move, and has none in the TT,

@@ -13,9 +13,9 @@ pub struct RootState {
     /// The depth of the current iteration.
     pub depth: Depth,
     /// Whether the search is in tactical mode, which the names of its parameters call hunting. It
-    /// then prunes less, tries checks at the horizon, and reduces less at the root. In level
-    /// positions that loses more depth than it gains, so the mode is on only when the game is all
-    /// but won, or when a mate was asked for.
+    /// then prunes less, tries checks at the horizon, and reduces checks and root moves less.
+    /// In level positions that loses more depth than it gains, so the mode is on only when the
+    /// game is all but won, or when a mate was asked for.
     pub is_tactical: bool,
     pub is_asked_for_mate: bool,
     pub optimism: Optimism,
@@ -26,6 +26,8 @@ pub struct RootState {
     /// How often a move has displaced the best one in this iteration's first line.
     pub best_move_changes: u32,
     is_first_line: bool,
+    /// For each line, the running average of its scores.
+    average_scores: Vec<Score>,
     /// The moves that compete for the current line.
     candidates: Vec<Move>,
     /// The candidates that count only if they mate.
@@ -44,6 +46,7 @@ impl RootState {
             best_line: None,
             best_move_changes: 0,
             is_first_line: true,
+            average_scores: Vec::new(),
             candidates: Vec::new(),
             must_mate: Vec::new(),
             legal_count: task.record.position().legal_moves().len(),
@@ -78,6 +81,17 @@ impl RootState {
             self.best_move_changes = 0;
             self.optimism.follow(previous.first().map_or(Score::DRAW, |line| line.score));
         }
+    }
+
+    /// Takes the `last` score of a line into its running average, and returns that. Scores swing
+    /// from depth to depth, so the average foretells the next one better than the last one does.
+    pub fn average_score(&mut self, line: usize, last: Score) -> Score {
+        if line == self.average_scores.len() {
+            self.average_scores.push(last);
+        }
+        let average = &mut self.average_scores[line];
+        *average = last.towards(*average);
+        *average
     }
 
     pub fn is_candidate(&self, mv: Move) -> bool {

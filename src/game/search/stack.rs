@@ -3,10 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::tables::{
-    CONTINUATION_PLIES, CORRECTION_PLIES, Continuations, EarlierMove, MovePairs, PieceSquare,
+    CONTINUATION_PLIES, CORRECTION_PLIES, Continuations, EarlierMove, MovePairs, PawnStructure,
+    PieceSquare,
 };
 use super::window::Depth;
-use crate::board::{BLACK_TO_MOVE, Bitboard, FIFTY_MOVES, GameRecord, Key, Move, Position};
+use crate::board::{
+    BLACK_TO_MOVE, Bitboard, FIFTY_MOVES, GameRecord, Key, Move, PieceKind, Position,
+};
 use crate::game::score::{MAX_PLY, Ply, Score};
 
 /// A move on the line being searched.
@@ -15,6 +18,9 @@ pub struct PlayedMove {
     pub mv: Move,
     pub piece_to: PieceSquare,
     pub is_quiet: bool,
+    pub victim: Option<PieceKind>,
+    /// The pawn structure before the move.
+    pub pawns: PawnStructure,
     context: EarlierMove,
 }
 
@@ -32,8 +38,6 @@ pub struct Frame {
     pub reduction: Depth,
     /// How many moves were tried here before the one being searched.
     pub moves_before: i32,
-    /// How much likelier than usual the move being searched is to succeed.
-    pub confidence: i32,
     /// The killer move: the quiet one that was best in the last sibling that had one.
     pub killer: Option<Move>,
     /// How many recent nodes at this ply failed high.
@@ -114,6 +118,8 @@ impl Stack {
             mv,
             piece_to: PieceSquare::of(position, mv),
             is_quiet: !position.is_noisy(mv),
+            victim: position.captured(mv),
+            pawns: PawnStructure::of(position),
             context: EarlierMove::of(position, mv),
         });
         self.below_mut(1).plies_since_null = mv.map_or(0, |_| self.here().plies_since_null + 1);

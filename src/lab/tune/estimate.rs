@@ -20,8 +20,8 @@ const ELO_PER_STEP: f64 = 5.0;
 const TRUST_IN_DEFAULT: f64 = 2000.0;
 /// The slope of the Elo curve at an even score.
 const ELO_PER_SCORE: f64 = 1600.0 / LN_10;
-/// What a side is charged for thinking twice as long; measured at some 10 ms a move.
-const ELO_PER_DOUBLING: f64 = 100.0;
+/// What a side is charged for thinking twice as long; measured at some 30 ms a move.
+const ELO_PER_DOUBLING: f64 = 87.0;
 
 /// The running mean of the suggestions for one parameter.
 struct Estimate {

@@ -13,12 +13,8 @@ const MAX_DOUBLINGS: f64 = 64.0;
 
 /// Aliases for parameters that were renamed: the prefix that stored trials may have, and the prefix
 /// that has replaced it. The first that matches applies.
-const RENAMED: [(&str, &str); 22] = [
+const RENAMED: [(&str, &str); 18] = [
     ("reverse_futility_doubt", "reverse_futility_complexity"),
-    ("risk_per_regard", "risk_per_confidence"),
-    ("risk_table_move", "risk_tt_move"),
-    ("risk_noisy_table_move", "risk_noisy_tt_move"),
-    ("regard_", "confidence_"),
     ("table_probcut", "tt_probcut"),
     ("promise_", "quiet_order_"),
     ("demand_", "lmp_"),

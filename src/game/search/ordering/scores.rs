@@ -19,11 +19,12 @@ pub struct MoveScorer<'a> {
 }
 
 impl MoveScorer<'_> {
-    /// The most valuable victim (MVV) first, adjusted by capture history.
+    /// The most valuable victim (MVV) first, adjusted by capture history and for a check.
     #[inline(always)]
     pub fn noisy(&self, mv: Move) -> i32 {
         noisy_order_victim() * self.position.immediate_gain(mv)
             + self.histories.noisy_score(self.position, mv)
+            + noisy_order_check() * i32::from(self.threats.checks.include(self.position, mv))
     }
 
     #[inline(always)]
@@ -37,17 +38,13 @@ impl MoveScorer<'_> {
         self.histories.quiet_scores(self.position, self.threats.unsafe_squares.all, earlier)
     }
 
-    /// Scores a quiet move by its histories, by whether it is the killer or the countermove, and by
-    /// what it attacks and leaves attacked.
+    /// Scores a quiet move by its histories, by whether it is the killer, and by what it attacks
+    /// and leaves attacked.
     #[inline(always)]
     pub fn quiets(&self) -> impl Fn(Move) -> i32 {
-        let Self { position, threats, histories, stack } = *self;
+        let Self { position, threats, stack, .. } = *self;
         let history = self.quiet_history();
         let killer = stack.here().killer;
-        let countermove =
-            stack.parent().played.and_then(|last| histories.countermove(last.piece_to));
-        // This move would take back our last one.
-        let retraction = stack.above(2).played.map(|ours| Move::new(ours.mv.to(), ours.mv.from()));
         let endangered = threats.unsafe_squares.threatened_pieces;
         let threatening = threatening_squares(position);
         // While a piece is threatened, every move pays this, and only an escape makes up for it.
@@ -63,8 +60,6 @@ impl MoveScorer<'_> {
                     * i32::from(checks & !threats.unsafe_squares.all.has(mv.to()))
                 + quiet_order_attack() * i32::from(threatening[kind].has(mv.to()) & !is_exposed)
                 + quiet_order_killer() * i32::from(Some(mv) == killer)
-                + quiet_order_countermove() * i32::from(Some(mv) == countermove)
-                - quiet_order_retraction() * i32::from(Some(mv) == retraction)
         }
     }
 }

@@ -1,22 +1,14 @@
 //! The history heuristic: statistics on which moves cause cutoffs, in several contexts.
 
-use std::sync::atomic::{AtomicI16, AtomicU16, Ordering::Relaxed};
-
 use bytemuck::Zeroable;
 
 use super::statistic::{PieceSquare, Statistic};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 use crate::game::memory::prefetch;
-use crate::game::search::params::quiet_order_per_gain;
-
-const PAWN_STRUCTURES: usize = 512;
-/// The greatest change of the evaluation that a quiet move is credited with.
-const MAX_GAIN: i32 = 200;
+use crate::game::search::params::*;
 
 /// Continuation history pairs a quiet move with the moves that were made so many plies before it.
 pub const CONTINUATION_PLIES: [u8; 4] = [1, 2, 4, 6];
-/// What each of those pairs counts for, in eighths.
-const CONTINUATION_WEIGHTS: [i32; CONTINUATION_PLIES.len()] = [8, 6, 5, 3];
 /// Those earlier moves.
 pub type Continuations = [EarlierMove; CONTINUATION_PLIES.len()];
 
@@ -37,12 +29,16 @@ impl EarlierMove {
     }
 }
 
-#[derive(Zeroable)]
-#[repr(C)]
-struct ButterflyEntry {
-    success: Statistic<8192>,
-    /// What the move has lately done to the evaluation.
-    gain: AtomicI16,
+/// A short hash of the pawns of both sides.
+#[derive(Clone, Copy)]
+pub struct PawnStructure(u16);
+
+impl PawnStructure {
+    const COUNT: usize = 512;
+
+    pub fn of(position: &Position) -> Self {
+        Self(position.structure_keys().parts()[0])
+    }
 }
 
 type PieceToHistory<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
@@ -52,20 +48,18 @@ type PieceToHistory<const LIMIT: i32> = [Statistic<LIMIT>; PieceSquare::COUNT];
 #[repr(C)]
 pub struct Histories {
     /// Butterfly history: by colour, by which of a move's squares are attacked, and by its squares.
-    butterfly: [[[ButterflyEntry; 64 * 64]; 4]; 2],
+    butterfly: [[[Statistic<8192>; 64 * 64]; 4]; 2],
     /// Capture history, by the victim; the king's place stands for a promotion without one.
     capture: [PieceToHistory<12288>; 6],
     /// Pawn history, by the pawn structure.
-    pawn: [PieceToHistory<8192>; PAWN_STRUCTURES],
+    pawn: [PieceToHistory<8192>; PawnStructure::COUNT],
     /// Continuation history, by an earlier move. The last row stands for none, and stays zero.
     continuation: [PieceToHistory<16384>; EarlierMove::COUNT + 1],
-    /// The bits of the last quiet move that refuted each move.
-    countermoves: [AtomicU16; PieceSquare::COUNT],
 }
 
 impl Histories {
     #[inline(always)]
-    fn butterfly(&self, color: Color, threatened: Bitboard, mv: Move) -> &ButterflyEntry {
+    fn butterfly(&self, color: Color, threatened: Bitboard, mv: Move) -> &Statistic<8192> {
         let from = mv.from();
         let to = mv.to();
         let danger = 2 * usize::from(threatened.has(from)) + usize::from(threatened.has(to));
@@ -73,13 +67,12 @@ impl Histories {
         &self.butterfly[color.index()][danger][from.index() * Square::COUNT + to.index()]
     }
 
-    fn capture(&self, position: &Position, mv: Move) -> &Statistic<12288> {
-        let victim = position.captured(mv).unwrap_or(PieceKind::King);
-        &self.capture[victim.index()][PieceSquare::of(position, mv).index()]
+    fn capture(&self, victim: Option<PieceKind>, piece_to: PieceSquare) -> &Statistic<12288> {
+        &self.capture[victim.unwrap_or(PieceKind::King).index()][piece_to.index()]
     }
 
-    fn pawn_row(&self, position: &Position) -> &PieceToHistory<8192> {
-        &self.pawn[usize::from(position.structure_keys().parts()[0]) % PAWN_STRUCTURES]
+    fn pawn_row(&self, pawns: PawnStructure) -> &PieceToHistory<8192> {
+        &self.pawn[usize::from(pawns.0) % PawnStructure::COUNT]
     }
 
     fn continuation_row(&self, earlier: EarlierMove) -> &PieceToHistory<16384> {
@@ -87,13 +80,13 @@ impl Histories {
     }
 
     pub fn noisy_score(&self, position: &Position, mv: Move) -> i32 {
-        self.capture(position, mv).get()
+        self.capture(position.captured(mv), PieceSquare::of(position, mv)).get()
     }
 
     /// Starts loading the rows that `quiet_scores` will read.
     #[inline(always)]
     pub fn prefetch_quiet_scores(&self, position: &Position, earlier: Continuations) {
-        let pawn = self.pawn_row(position);
+        let pawn = self.pawn_row(PawnStructure::of(position));
         let rows = earlier.map(|it| self.continuation_row(it));
         for kind in PieceKind::ALL {
             let first = Piece::new(position.side_to_move(), kind).index() * Square::COUNT;
@@ -115,16 +108,21 @@ impl Histories {
         earlier: Continuations,
     ) -> impl Fn(Move) -> i32 {
         let us = position.side_to_move();
-        let pawn = self.pawn_row(position);
+        let pawn = self.pawn_row(PawnStructure::of(position));
         let rows = earlier.map(|it| self.continuation_row(it));
+        let weights = [
+            history_weight_1_ply(),
+            history_weight_2_plies(),
+            history_weight_4_plies(),
+            history_weight_6_plies(),
+        ];
         move |mv| {
             let piece_to = PieceSquare::of(position, mv).index();
-            let entry = self.butterfly(us, threatened, mv);
-            let continuations = rows.iter().zip(CONTINUATION_WEIGHTS);
-            2 * entry.success.get()
-                + quiet_order_per_gain() * i32::from(entry.gain.load(Relaxed))
-                + pawn[piece_to].get()
-                + continuations.map(|(row, weight)| weight * row[piece_to].get()).sum::<i32>() / 8
+            let continuations = rows.iter().zip(weights);
+            let sum = history_weight_butterfly() * self.butterfly(us, threatened, mv).get()
+                + history_weight_pawn() * pawn[piece_to].get()
+                + continuations.map(|(row, weight)| weight * row[piece_to].get()).sum::<i32>();
+            sum / 32
         }
     }
 
@@ -137,37 +135,31 @@ impl Histories {
         mv: Move,
         bonus: i32,
     ) {
-        if position.is_noisy(mv) {
-            return self.capture(position, mv).add(bonus);
-        }
         let piece_to = PieceSquare::of(position, mv);
+        if position.is_noisy(mv) {
+            return self.update_capture(position.captured(mv), piece_to, bonus);
+        }
         self.update_butterfly(piece_to.color(), threatened, mv, bonus / 2);
         self.update_continuations(earlier, piece_to, bonus);
-        self.pawn_row(position)[piece_to.index()].add(bonus / 2);
+        self.update_pawn(PawnStructure::of(position), piece_to, bonus / 2);
+    }
+
+    pub fn update_capture(&self, victim: Option<PieceKind>, piece_to: PieceSquare, bonus: i32) {
+        self.capture(victim, piece_to).add(bonus);
     }
 
     pub fn update_butterfly(&self, color: Color, threatened: Bitboard, mv: Move, bonus: i32) {
-        self.butterfly(color, threatened, mv).success.add(bonus);
+        self.butterfly(color, threatened, mv).add(bonus);
     }
 
-    /// Notes that a quiet move has raised its side's evaluation by `gain`.
-    pub fn update_gain(&self, color: Color, threatened: Bitboard, mv: Move, gain: i32) {
-        let known = &self.butterfly(color, threatened, mv).gain;
-        known.store((known.load(Relaxed) + gain.clamp(-MAX_GAIN, MAX_GAIN) as i16) / 2, Relaxed);
+    pub fn update_pawn(&self, pawns: PawnStructure, piece_to: PieceSquare, bonus: i32) {
+        self.pawn_row(pawns)[piece_to.index()].add(bonus);
     }
 
     pub fn update_continuations(&self, earlier: Continuations, piece_to: PieceSquare, bonus: i32) {
         for earlier in earlier.into_iter().filter(|&it| it != EarlierMove::NONE) {
             self.continuation_row(earlier)[piece_to.index()].add(bonus);
         }
-    }
-
-    pub fn countermove(&self, last: PieceSquare) -> Option<Move> {
-        Move::from_bits(self.countermoves[last.index()].load(Relaxed))
-    }
-
-    pub fn set_countermove(&self, last: PieceSquare, mv: Move) {
-        self.countermoves[last.index()].store(mv.bits(), Relaxed);
     }
 }
 

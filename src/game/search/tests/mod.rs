@@ -205,14 +205,32 @@ fn the_table_cuts_at_equal_depth_but_not_across_late_counts_nor_in_a_singularity
 }
 
 #[test]
-fn a_quiet_move_that_cuts_from_the_table_is_rewarded() {
+fn a_quiet_move_that_the_table_refutes_is_punished() {
     at(MIDDLEGAME, |searcher, root| {
-        let mv = root.parse_move("a3").unwrap();
-        searcher.tt.store(root, 0, TtEntry { mv: Some(mv), ..entry(Score(90), 9, Bound::Lower) });
-        let node = Node::new(root, Window::null(Score(0)), 4, true);
-        assert_eq!(searcher.search::<NonPv>(node), Ok(Score(90)));
-        let threats = Threats::against_mover(root, &root.attack_maps());
-        assert!(searcher.scorer(root, &threats).quiet_history()(mv) > 0);
+        let mut position = root.clone();
+        for text in ["a3", "a6"] {
+            let mv = position.parse_move(text).unwrap();
+            searcher.make_move(&mut position, mv).unwrap();
+            searcher.stack.push();
+        }
+        let mv = position.parse_move("h3").unwrap();
+        let mut child = position.clone();
+        searcher.make_move(&mut child, mv).unwrap();
+        searcher.tt.store(&child, 3, entry(Score(90), 9, Bound::Lower));
+        assert_eq!(searcher.scout(&child, Score(0), 4, true), Ok(Score(-90)));
+        let threats = Threats::against_mover(&position, &position.attack_maps());
+        assert!(searcher.scorer(&position, &threats).quiet_history()(mv) < 0);
+    });
+}
+
+#[test]
+fn each_line_has_its_own_average_score_and_a_mate_is_not_averaged() {
+    at(MIDDLEGAME, |searcher, _| {
+        let mut average = |line, last| searcher.root.average_score(line, last);
+        assert_eq!([average(0, Score(100)), average(1, Score(-40))], [Score(100), Score(-40)]);
+        assert_eq!([average(0, Score(20)), average(1, Score(0))], [Score(60), Score(-20)]);
+        assert_eq!(average(0, Score::mate_at(5)), Score::mate_at(5));
+        assert_eq!(average(0, Score(30)), Score(30));
     });
 }
 

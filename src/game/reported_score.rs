@@ -11,7 +11,7 @@ const MAX_CENTIPAWNS: i32 = 9000;
 /// Stands for a tablebase win wherever a score has to be a number.
 const TABLEBASE_WIN: i32 = 9800;
 /// How quickly the chance to win grows round +1.00, where it is one half. Fitted to self-play.
-const WIN_SPREAD: f64 = 33.0;
+const WIN_SPREAD: f64 = 37.0;
 /// An offer of a draw is welcome from this score down.
 const CLEARLY_WORSE: i32 = -80;
 /// A draw is also welcome up to this score, once few pieces are left or the game is long.

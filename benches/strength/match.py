@@ -27,8 +27,9 @@ import chess.pgn
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
+from client.clocks import CLOCK_MARGIN, Clock
 from client.failures import Failure, Resignation
-from client.players import CLOCK_MARGIN, Player, is_claimable
+from client.players import Player, is_claimable
 from client.replies import legal_move
 from openings import generate
 from sides import Side, Spec
@@ -78,7 +79,7 @@ def play_moves(board: chess.Board, players: list[Player], play_out: bool) -> tup
 
     `players` is indexed by colour. If a Failure is raised, the side to move is at fault.
     """
-    clocks = [player.setup.control.base for player in players]
+    clocks = [Clock(player.setup.control) for player in players]
     white_scores: list[int | None] = []
     while True:
         if outcome := board.outcome():
@@ -88,12 +89,11 @@ def play_moves(board: chess.Board, players: list[Player], play_out: bool) -> tup
             return 0.5, "repetition or fifty moves"
         if not play_out and (verdict := adjudicate(white_scores)) is not None:
             return verdict, "adjudication"
-        player = players[board.turn]
+        player, clock = players[board.turn], clocks[board.turn]
         start = time.monotonic()
-        allowed = NODES_TIMEOUT_S if player.setup.nodes else clocks[board.turn] + CLOCK_MARGIN
-        text = player.think(board, [max(clock, MIN_CLOCK_S) for clock in clocks], 0, allowed)
-        left = max(0.0, clocks[board.turn] - (time.monotonic() - start))
-        clocks[board.turn] = left + player.setup.control.increment
+        allowed = NODES_TIMEOUT_S if player.setup.nodes else clock.remaining + CLOCK_MARGIN
+        text = player.think(board, [max(each.remaining, MIN_CLOCK_S) for each in clocks], clock.moves_to_go, allowed)
+        clock.charge(time.monotonic() - start)
         white_scores.append(white_score(player, board.turn))
         board.push(legal_move(board, text))
 
@@ -143,7 +143,7 @@ def arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--engine", nargs="+", action="append", required=True, metavar="KEY=VALUE")
     add("--openings", type=Path, help="one FEN or EPD a line (default: the first engine makes some)")
-    add("--tc", default="10+0.1", help="seconds+increment (default 10+0.1)")
+    add("--tc", default="10+0.1", help="[moves/]seconds[+increment] (default 10+0.1)")
     add("--games", type=int, default=200)
     add("--minutes", type=float, default=float("inf"), help="start no pair after this long")
     add("--concurrency", type=int, default=2)

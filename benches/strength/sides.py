@@ -9,8 +9,9 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 
+from client.clocks import TimeControl
 from client.failures import Failure
-from client.players import Player, Setup, TimeControl, UciPlayer, XboardPlayer
+from client.players import Player, Setup, UciPlayer, XboardPlayer
 from client.process import Process
 
 HASH_MB = 16
@@ -34,8 +35,7 @@ class Spec:
         if program is None:
             raise SystemExit(f"no such program: {cmd[0]}")
         cmd[0] = os.path.abspath(program)
-        base, _, increment = keys.pop("tc", default_tc).partition("+")
-        control = TimeControl(moves=0, base=float(base), increment=float(increment or 0))
+        control = TimeControl.parse(keys.pop("tc", default_tc))
         setup = Setup(control, HASH_MB, nodes=int(keys.pop("nodes", 0)) or None)
         spec = cls(cmd, keys.pop("name", os.path.basename(program)), keys.pop("proto", "uci"), setup)
         for key, value in keys.items():

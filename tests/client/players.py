@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import chess
 
 from .cecp import Cecp
+from .clocks import TimeControl
 from .failures import Refusal, Resignation, check
 from .process import Process
 from .replies import ILLEGAL, MOVE, RESIGN, RESULT, forbid, legal_move, matching, move_text, thinking
@@ -18,20 +19,8 @@ from .uci import Uci
 HANG_TIMEOUT = 20.0
 """Seconds after which an engine that is off the clock counts as hung."""
 
-CLOCK_MARGIN = 0.1
-"""Seconds that the referee and the scheduler may add to a move."""
-
 _CECP_MATE = 100_000
 _UCI_SCORE = re.compile(r"info .*?\bscore (cp|mate) (-?\d+)(?:.*? pv (.*))?")
-
-
-@dataclass(frozen=True)
-class TimeControl:
-    """`base` seconds for each period of `moves` moves, or for the whole game if `moves` is 0."""
-
-    moves: int
-    base: float
-    increment: float
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,9 @@ import chess
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 from checks import StrictProcess, check_search
+from client.clocks import CLOCK_MARGIN, Clock, TimeControl
 from client.failures import Failure, check
-from client.players import CLOCK_MARGIN, HANG_TIMEOUT, Player, Setup, TimeControl, UciPlayer, XboardPlayer, is_claimable
+from client.players import HANG_TIMEOUT, Player, Setup, UciPlayer, XboardPlayer, is_claimable
 from client.replies import legal_move
 
 CONTROLS = {
@@ -45,19 +46,17 @@ def opening(rng: random.Random, is_chess960: bool) -> chess.Board:
 
 def play_moves(board: chess.Board, players: list[Player], control: TimeControl) -> str:
     """Play `board` out, and return how it ended. Lists are indexed by colour."""
-    clocks = [control.base] * 2
-    moves_to_go = [control.moves] * 2
+    clocks = [Clock(control) for _ in players]
     while not (outcome := board.outcome()) and not is_claimable(board):
-        us = board.turn
+        player, clock = players[board.turn], clocks[board.turn]
         started = time.monotonic()
-        text = players[us].think(board, clocks, moves_to_go[us], HANG_TIMEOUT)
-        left = clocks[us] - (time.monotonic() - started)
-        check(left >= -CLOCK_MARGIN, f"loss on time, by {-left:.3f} s")
-        clocks[us] = max(left, 0) + control.increment + control.base * (moves_to_go[us] == 1)
-        moves_to_go[us] = moves_to_go[us] - 1 if moves_to_go[us] > 1 else control.moves
+        text = player.think(board, [each.remaining for each in clocks], clock.moves_to_go, HANG_TIMEOUT)
+        used = time.monotonic() - started
+        check(used <= clock.remaining + CLOCK_MARGIN, f"loss on time, by {used - clock.remaining:.3f} s")
+        clock.charge(used)
         board.push(legal_move(board, text))
-        check_search(players[us], board)
-        players[us].after_move(board, clocks, moves_to_go[us])
+        check_search(player, board)
+        player.after_move(board, [each.remaining for each in clocks], clock.moves_to_go)
     return outcome.termination.name.lower() if outcome else "claimed draw"
 
 

@@ -41,7 +41,8 @@ pub struct Limits {
     pub mate: Option<u32>,
     pub time: Option<TimeLimit>,
     pub time_source: TimeSource,
-    /// No time limit applies until `SearchControl::hit_ponder` supplies one.
+    /// No time limit applies until `SearchControl::hit_ponder` supplies one. Till then, `time` is
+    /// the limit to expect.
     pub is_ponder: bool,
 }
 

@@ -40,6 +40,20 @@ fn a_ponder_hit_keeps_its_work() {
 }
 
 #[test]
+fn pondering_waits_for_an_ending_to_be_solved_only_if_the_move_could() {
+    // White's only move leaves a queen against a knight, which the solution scores near +98.00.
+    let fen = "k7/q7/8/8/8/8/6pN/7K w - - 0 1";
+    for (centiseconds, is_solved) in [(20, false), (9_000_000, true)] {
+        let mut engine = Sandbox::new().start(&[]);
+        engine.send(&format!("xboard;new;force;setboard {fen};hard;post;level 0 5 0"));
+        engine.send(&format!("time {centiseconds};playother"));
+        let pondered = engine.until("1 ").pop().unwrap();
+        let score: i32 = pondered.split(' ').nth(1).unwrap().parse().unwrap();
+        assert_eq!(score > 9000, is_solved, "{pondered}");
+    }
+}
+
+#[test]
 fn analysis_shows_several_lines_and_follows_exclusions() {
     let mut engine = Sandbox::new().start(&[]);
     engine.send("xboard;option MultiPV=3;exclude all;include a3;include h3;analyze");

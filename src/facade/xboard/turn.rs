@@ -149,9 +149,11 @@ impl Xboard<'_> {
             return;
         }
         let mut record = self.game.record.clone();
+        // The reply may come at any moment, so nothing here may wait longer than our move could.
+        let time = Some(self.clock.limit(record.plies() + 1));
         let guess = self.game.expected_reply.or_else(|| {
-            let request =
-                SearchRequest::new(record.clone(), Limits::nodes(GUESS_NODES), Purpose::QuickLook);
+            let limits = Limits { time, ..Limits::nodes(GUESS_NODES) };
+            let request = SearchRequest::new(record.clone(), limits, Purpose::QuickLook);
             engine.decide_quietly(&request).best()
         });
         drop(engine);
@@ -160,6 +162,7 @@ impl Xboard<'_> {
         record.play(guess);
         if record.outcome().is_none() {
             let mut request = self.request(record);
+            request.limits.time = time;
             request.limits.is_ponder = true;
             self.worker.start(request, Instant::now());
             self.activity = Activity::Pondering { guess, done: None };

@@ -214,16 +214,14 @@ impl Engine {
         Decision { moves, score: Some(standing), warning: None, difficulty }
     }
 
-    /// Our own solution of the ending, if there is one. It is waited for only if there is time.
+    /// Our own solution of the ending, if there is one. It is waited for only while there is time.
     fn solved_ending(
         &self,
         request: &SearchRequest,
         control: &SearchControl,
     ) -> Option<SolvedEnding> {
-        let Limits { time, time_source, .. } = request.limits;
-        let has_time = matches!(time_source, TimeSource::Nodes(_))
-            || time.is_none_or(|time| time.budget(self.settings.overhead).hard >= TIME_TO_SOLVE);
-        SolvedEnding::of(request.record.position(), || has_time && !control.is_stopped())
+        let has_time = || has_time_to_solve(&request.limits, control, self.settings.overhead);
+        SolvedEnding::of(request.record.position(), || has_time() && !control.is_stopped())
     }
 
     /// Ranks the `moves` by the tablebase or by our own solution of the ending, whichever knows
@@ -316,5 +314,40 @@ impl Engine {
             moves: best.map_or_else(|| vec![moves[0].mv], |line| line.moves),
             warning: warning.or(take_damage()),
         }
+    }
+}
+
+/// Whether the move can wait any longer for an ending to be solved. A busy machine may be slow to
+/// solve it, so half of the move's time is kept back.
+fn has_time_to_solve(limits: &Limits, control: &SearchControl, overhead: Duration) -> bool {
+    let (clock_start, time) =
+        control.ponder_hit().map_or((control.started(), limits.time), |hit| (hit.at, hit.time));
+    let hard_limit = time.map(|time| time.budget(overhead).hard);
+    matches!(limits.time_source, TimeSource::Nodes(_))
+        || hard_limit.is_none_or(|hard| hard >= TIME_TO_SOLVE && clock_start.elapsed() < hard / 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::request::TimeLimit;
+
+    #[test]
+    fn the_wait_for_a_solution_ends_halfway_through_the_moves_time() {
+        let control = SearchControl::new(Instant::now() - Duration::from_secs(10));
+        let waits = |seconds| {
+            has_time_to_solve(&Limits::time(Duration::from_secs(seconds)), &control, Duration::ZERO)
+        };
+        assert!(waits(3600));
+        assert!(!waits(19));
+    }
+
+    #[test]
+    fn a_ponder_hit_with_little_time_ends_the_wait_for_a_solution() {
+        let limits = Limits { is_ponder: true, ..Limits::time(Duration::from_secs(3600)) };
+        let control = SearchControl::new(Instant::now());
+        assert!(has_time_to_solve(&limits, &control, Duration::ZERO));
+        control.hit_ponder(Instant::now(), Some(TimeLimit::PerMove(TIME_TO_SOLVE / 2)));
+        assert!(!has_time_to_solve(&limits, &control, Duration::ZERO));
     }
 }

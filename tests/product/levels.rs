@@ -90,17 +90,28 @@ fn a_level_that_stands_well_does_not_repeat_the_position() {
     assert!(choices(rated(1500, 1), &fresh, Purpose::Play).contains(&"Nf3".to_owned()));
 }
 
+/// Whether the `player`, who has White, mates the full engine.
+fn mates(player: Engine, fen: &str) -> bool {
+    let mut sides = [player, engine_with(&[])];
+    let mut game = request(fen, Limits::nodes(20_000), Purpose::Play);
+    while game.record.outcome().is_none() {
+        let mv = sides[game.record.plies() % 2].decide_quietly(&game).best().unwrap();
+        game.record.play(mv);
+    }
+    game.record.outcome() == Some(Outcome::Checkmate { winner: Color::White })
+}
+
 #[test]
 fn a_club_player_mates_with_a_queen_or_a_rook() {
     for fen in ["8/8/8/4k3/8/8/8/1Q2K3 w", "8/8/8/4k3/8/8/8/R3K3 w"] {
-        let mut sides = [rated(1600, 1), engine_with(&[])];
-        let mut game = request(fen, Limits::nodes(20_000), Purpose::Play);
-        while game.record.outcome().is_none() {
-            let mv = sides[game.record.plies() % 2].decide_quietly(&game).best().unwrap();
-            game.record.play(mv);
-        }
-        assert_eq!(game.record.outcome(), Some(Outcome::Checkmate { winner: Color::White }));
+        assert!(mates(rated(1600, 1), fen), "{fen}");
     }
+}
+
+#[test]
+fn a_casual_player_nearly_always_mates_with_a_rook() {
+    let wins = (1..=30).filter(|&seed| mates(rated(950, seed), "8/8/8/4k3/8/8/8/R3K3 w")).count();
+    assert!(wins >= 26, "{wins} of 30");
 }
 
 #[test]

@@ -85,7 +85,7 @@ pub fn lmr<N: NodeKind>(
         node.searched_entry().is_some_and(|entry| entry.score <= node.window.alpha);
     Reduction(
         candidate.base_reduction
-            - lmr_hunting_root() * i32::from(N::ROOT && is_tactical)
+            - hunting_root_discount::<N>(node, is_tactical)
             - lmr_hunting_check() * i32::from(candidate.checks && is_tactical)
             - lmr_pv() * i32::from(N::PV)
             - former_pv_discount(node)
@@ -96,6 +96,15 @@ pub fn lmr<N: NodeKind>(
             + lmr_tt_fail_low() * i32::from(has_failed_low)
             + lmr_easy_cutoffs() * i32::from(stack.below(1).cutoffs > 2),
     )
+}
+
+/// In the tactical mode, any root move may be a winning sacrifice, so a late one may even be
+/// searched deeper than the first. Against a bare king that would mislead: each ply adds to the
+/// score there, so the deepest move would always look best.
+#[inline(always)]
+fn hunting_root_discount<N: NodeKind>(node: &Node, is_tactical: bool) -> i32 {
+    let applies = N::ROOT && is_tactical && node.position.bare_king().is_none();
+    lmr_hunting_root() * i32::from(applies)
 }
 
 /// A node that was on the PV may return to it, above all if its entry is deep or beats alpha.
